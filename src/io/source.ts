@@ -37,6 +37,7 @@ export interface Source {
 }
 
 export interface Chunk {
+  /** Never empty. It may be a view of memory that the source keeps, so it is not to be changed or transferred. */
   bytes: Uint8Array;
   /** The share of `storedSize` that this chunk used up, in bytes. */
   storedBytes: number;

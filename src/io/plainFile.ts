@@ -1,0 +1,20 @@
+import { readAtSlices, streamRange } from './ranges';
+import { HEAD_BYTES, type InputFile, type ReadExtent, type Source } from './source';
+
+/** A file's bytes as they are stored. Every later read of them goes through here, so every failure names the file. */
+export async function openPlainFile(input: InputFile, readExtent: ReadExtent): Promise<Source> {
+  const { path, file, size, companion = false } = input;
+  const read: ReadExtent = async (extent) => {
+    try {
+      const bytes = await readExtent(extent);
+      if (bytes.length < extent.size) throw new Error('it has become shorter since it was chosen.');
+      return bytes;
+    } catch (cause) {
+      throw new Error(`Cannot read ${path}: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    }
+  };
+  const slices = { extent: { file, offset: 0, size }, read };
+  const readAt = readAtSlices(slices);
+  const head = await readAt(0, HEAD_BYTES);
+  return { path, companion, head, storedSize: size, slices, stream: () => streamRange(readAt, 0, size) };
+}

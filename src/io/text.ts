@@ -1,0 +1,19 @@
+import { checkTextSize } from './limits';
+import { readWhole } from './pieces';
+import type { Source } from './source';
+
+/** The content as UTF-8, less a byte order mark. */
+export async function readText(source: Source): Promise<string> {
+  const bytes = await readWhole(source);
+  checkTextSize(source.path, bytes.length);
+  return new TextDecoder().decode(bytes);
+}
+
+/** `a/b.c.prv` has the folder `a`, the stem `b.c` and the extension `.prv`. A name's leading dot starts no extension. */
+export function splitPath(path: string): { folder: string; name: string; stem: string; extension: string } {
+  const slash = path.lastIndexOf('/');
+  const name = path.slice(slash + 1);
+  const dot = name.lastIndexOf('.');
+  const stem = dot > 0 ? name.slice(0, dot) : name;
+  return { folder: path.slice(0, Math.max(slash, 0)), name, stem, extension: name.slice(stem.length) };
+}
