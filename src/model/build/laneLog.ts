@@ -1,0 +1,161 @@
+/**
+ * A lane's records as read, before nesting and sorting: the form in which they pass from the worker that read a part
+ * to the one that builds the lane. Each record is some `words`, the first holding its kind and one argument, and some
+ * `numbers`, the first being its time.
+ */
+import { grown } from '../columns';
+import type { LaneSink } from '../sink';
+
+export const ENTER = 0;
+export const LEAVE = 1;
+export const SPAN = 2;
+export const SITE = 3;
+export const READ = 4;
+export const SEND = 5;
+export const POST = 6;
+export const RECEIVE = 7;
+export const CANCEL = 8;
+export const MESSAGE = 9;
+export const COLLECTIVE = 10;
+export const DESCRIBE_COLLECTIVE = 11;
+
+export const KIND_BITS = 4;
+export const KIND_MASK = 15;
+
+/** Words and numbers in a record, by kind. A `READ` has one more number for each of its values. */
+export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 2, 1, 3);
+export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3);
+
+/** One lane's records from one part. */
+export interface LaneRun {
+  lane: number;
+  words: Int32Array;
+  numbers: Float64Array;
+  /** Whether times never step back. Matched messages are not counted: they are sorted apart. */
+  ordered: boolean;
+  /** The times of the first and last record that counts for `ordered`. */
+  headNs: number;
+  tailNs: number;
+  /** Over every time in the records. */
+  minNs: number;
+  maxNs: number;
+}
+
+export class LaneLog implements LaneSink {
+  words = new Int32Array(16);
+  numbers = new Float64Array(16);
+  wordCount = 0;
+  numberCount = 0;
+  ordered = true;
+  headNs = Number.NaN;
+  tailNs = Number.NEGATIVE_INFINITY;
+  minNs = Number.POSITIVE_INFINITY;
+  maxNs = Number.NEGATIVE_INFINITY;
+
+  /** Empties the log but keeps its memory, which is dearer to get than to fill. */
+  reset(): void {
+    this.wordCount = 0;
+    this.numberCount = 0;
+    this.ordered = true;
+    this.headNs = Number.NaN;
+    this.tailNs = Number.NEGATIVE_INFINITY;
+    this.minNs = Number.POSITIVE_INFINITY;
+    this.maxNs = Number.NEGATIVE_INFINITY;
+  }
+
+  enter(ns: number, region: number): void {
+    this.begin(ENTER, region, ns, 1);
+  }
+
+  leave(ns: number, region: number): void {
+    this.begin(LEAVE, region, ns, 1);
+  }
+
+  span(startNs: number, endNs: number, region: number): void {
+    this.begin(SPAN, region, startNs, 2);
+    this.numbers[this.numberCount++] = endNs;
+    if (endNs > this.maxNs) this.maxNs = endNs;
+  }
+
+  site(ns: number, site: number): void {
+    this.begin(SITE, site, ns, 1);
+  }
+
+  read(ns: number, reading: number, values: Float64Array, count: number): void {
+    this.begin(READ, reading, ns, 1 + count);
+    const { numbers, numberCount } = this;
+    for (let i = 0; i < count; i++) numbers[numberCount + i] = values[i];
+    this.numberCount += count;
+  }
+
+  touch(ns: number): void {
+    if (ns < this.minNs) this.minNs = ns;
+    if (ns > this.maxNs) this.maxNs = ns;
+  }
+
+  send(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void {
+    this.begin(SEND, peer, ns, 3);
+    this.addPairs(communicator, tag, bytes, request);
+  }
+
+  post(ns: number, request: number): void {
+    this.begin(POST, 0, ns, 2);
+    this.numbers[this.numberCount++] = request;
+  }
+
+  receive(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void {
+    this.begin(RECEIVE, peer, ns, 3);
+    this.addPairs(communicator, tag, bytes, request);
+  }
+
+  cancel(ns: number, request: number): void {
+    this.begin(CANCEL, 0, ns, 2);
+    this.numbers[this.numberCount++] = request;
+  }
+
+  message(sendNs: number, postNs: number, receiveNs: number, peer: number, tag: number, bytes: number): void {
+    this.reserve(4);
+    this.touch(sendNs);
+    this.words[this.wordCount++] = (peer << KIND_BITS) | MESSAGE;
+    this.words[this.wordCount++] = tag;
+    const { numbers, numberCount } = this;
+    numbers[numberCount] = sendNs;
+    numbers[numberCount + 1] = postNs;
+    numbers[numberCount + 2] = receiveNs;
+    numbers[numberCount + 3] = bytes;
+    this.numberCount += 4;
+  }
+
+  collective(ns: number, operation: number): void {
+    this.begin(COLLECTIVE, operation, ns, 1);
+  }
+
+  describeCollective(ns: number, communicator: number, root: number, sentBytes: number, receivedBytes: number): void {
+    this.begin(DESCRIBE_COLLECTIVE, 0, ns, 3);
+    this.addPairs(communicator, root, sentBytes, receivedBytes);
+  }
+
+  private begin(kind: number, argument: number, ns: number, numbers: number): void {
+    this.reserve(numbers);
+    if (ns < this.tailNs) this.ordered = false;
+    if (ns < this.minNs) this.minNs = ns;
+    if (ns > this.maxNs) this.maxNs = ns;
+    if (this.tailNs === Number.NEGATIVE_INFINITY) this.headNs = ns;
+    this.tailNs = ns;
+    this.words[this.wordCount++] = (argument << KIND_BITS) | kind;
+    this.numbers[this.numberCount++] = ns;
+  }
+
+  private addPairs(wordA: number, wordB: number, numberA: number, numberB: number): void {
+    this.words[this.wordCount++] = wordA;
+    this.words[this.wordCount++] = wordB;
+    this.numbers[this.numberCount++] = numberA;
+    this.numbers[this.numberCount++] = numberB;
+  }
+
+  private reserve(numbers: number): void {
+    if (this.wordCount + 3 > this.words.length) this.words = grown(this.words, 0);
+    if (this.numberCount + numbers > this.numbers.length)
+      this.numbers = grown(this.numbers, this.numberCount + numbers);
+  }
+}

@@ -1,0 +1,139 @@
+import { Arena, type Batch, FLOAT64, INT32 } from '../columns';
+import { stableOrder } from '../search';
+import { MESSAGE_SCHEMA, type Messages, NONE } from '../trace';
+
+/** A lane's receives in posting order. One that was posted but never completed has no `peer`. */
+export const RECEIVE_SCHEMA = {
+  postNs: FLOAT64,
+  receiveNs: FLOAT64,
+  bytes: FLOAT64,
+  peer: INT32,
+  tag: INT32,
+  communicator: INT32,
+  postSpan: INT32,
+  receiveSpan: INT32,
+};
+
+export type Receives = Batch<typeof RECEIVE_SCHEMA>;
+
+/** What the lane knows of its messages beyond the `sent` table, kept until they are matched. */
+export interface LooseEnds {
+  receives: Receives;
+  receiveCount: number;
+  /** Receives that were posted, and neither completed nor cancelled. */
+  neverCompleted: number;
+  /** Rows of `sent` that were cancelled. */
+  cancelledSends: number[];
+  /** By row of `sent`, if the tracer matched the lane's messages: when each receive was posted. */
+  postNs: Float64Array;
+}
+
+export interface EndCounts {
+  sends: number;
+  matched: number;
+  /** At most. */
+  receives: number;
+  cancels: number;
+}
+
+/** Collects one lane's sends and receives. */
+export class MessageEnds {
+  readonly sent: Messages;
+  private readonly ends: LooseEnds;
+  private sentCount = 0;
+  /** Request ids are reused, so these hold only the latest use of each. */
+  private readonly postedRows = new Map<number, number>();
+  private readonly sentRows: Map<number, number> | undefined;
+
+  constructor(counts: EndCounts, arena: Arena) {
+    const scratch = new Arena(false);
+    this.sent = arena.batch(MESSAGE_SCHEMA, counts.sends + counts.matched);
+    this.sent.receiveNs.fill(Number.NaN);
+    for (const column of [this.sent.communicator, this.sent.postSpan, this.sent.receiveSpan]) column.fill(NONE);
+    this.ends = {
+      receives: scratch.batch(RECEIVE_SCHEMA, counts.receives),
+      receiveCount: 0,
+      neverCompleted: 0,
+      cancelledSends: [],
+      postNs: scratch.column(FLOAT64, counts.matched > 0 ? this.sent.peer.length : 0).fill(Number.NaN),
+    };
+    this.sentRows = counts.cancels > 0 ? new Map() : undefined;
+  }
+
+  send(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number, span: number) {
+    const row = this.addSent(ns, peer, tag, bytes, span);
+    this.sent.communicator[row] = communicator;
+    this.sentRows?.set(request, row);
+  }
+
+  matched(sendNs: number, postNs: number, receiveNs: number, peer: number, tag: number, bytes: number): void {
+    const row = this.addSent(sendNs, peer, tag, bytes, NONE);
+    this.sent.receiveNs[row] = receiveNs;
+    this.ends.postNs[row] = postNs;
+  }
+
+  post(ns: number, request: number, span: number): void {
+    this.postedRows.set(request, this.addReceive(ns, span));
+    this.ends.neverCompleted++;
+  }
+
+  receive(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number, span: number) {
+    const row = (Number.isNaN(request) ? undefined : this.takePosted(request)) ?? this.addReceive(ns, span);
+    const { receives } = this.ends;
+    receives.receiveNs[row] = ns;
+    receives.bytes[row] = bytes;
+    receives.peer[row] = peer;
+    receives.tag[row] = tag;
+    receives.communicator[row] = communicator;
+    receives.receiveSpan[row] = span;
+  }
+
+  cancel(request: number): void {
+    if (this.takePosted(request) !== undefined) return;
+    const row = this.sentRows?.get(request);
+    if (row !== undefined) this.ends.cancelledSends.push(row);
+  }
+
+  finish(): LooseEnds {
+    if (this.ends.postNs.length > 0) this.sortBySendTime();
+    return this.ends;
+  }
+
+  private takePosted(request: number): number | undefined {
+    const row = this.postedRows.get(request);
+    if (row === undefined) return undefined;
+    this.postedRows.delete(request);
+    this.ends.neverCompleted--;
+    return row;
+  }
+
+  private addSent(ns: number, peer: number, tag: number, bytes: number, span: number): number {
+    const { sent } = this;
+    const row = this.sentCount++;
+    sent.sendNs[row] = ns;
+    sent.bytes[row] = bytes;
+    sent.peer[row] = peer;
+    sent.tag[row] = tag;
+    sent.sendSpan[row] = span;
+    return row;
+  }
+
+  private addReceive(ns: number, span: number): number {
+    const { receives } = this.ends;
+    const row = this.ends.receiveCount++;
+    receives.postNs[row] = ns;
+    receives.postSpan[row] = span;
+    receives.peer[row] = NONE;
+    return row;
+  }
+
+  private sortBySendTime(): void {
+    const { sendNs } = this.sent;
+    if (sendNs.every((ns, row) => row === 0 || sendNs[row - 1] <= ns)) return;
+    const order = stableOrder(sendNs);
+    for (const column of [...Object.values(this.sent), this.ends.postNs]) {
+      const before = column.slice();
+      for (let row = 0; row < order.length; row++) column[row] = before[order[row]];
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { stableOrder } from '../search';
+import type { MergedReading, Renumbering } from './dictionary';
+import { KIND_BITS, KIND_MASK, type LaneRun, MESSAGE, NUMBERS_OF_KIND, READ, WORDS_OF_KIND } from './laneLog';
+
+/** A run whose part's numbering is known. */
+export interface NumberedRun extends LaneRun {
+  renumbering: Renumbering;
+}
+
+/** Takes the records of `run` from word `firstWord` (and number `firstNumber`) up to word `endWord`. */
+export type RecordVisitor = (run: NumberedRun, firstWord: number, endWord: number, firstNumber: number) => void;
+
+/** Passes all of a lane's records to a visitor. It can be called again and again. */
+export type Replay = (visit: RecordVisitor) => void;
+
+export const asRead =
+  (runs: NumberedRun[]): Replay =>
+  (visit) => {
+    for (const run of runs) visit(run, 0, run.words.length, 0);
+  };
+
+function isOrdered(runs: LaneRun[]): boolean {
+  let tailNs = Number.NEGATIVE_INFINITY;
+  for (const run of runs) {
+    if (!run.ordered || run.headNs < tailNs) return false;
+    tailNs = Math.max(tailNs, run.tailNs);
+  }
+  return true;
+}
+
+/**
+ * By time, and records of one instant as they came, since a call may end and the next begin at once. For the same
+ * reason a lane that is written backwards throughout is read backwards.
+ */
+export function byTime(runs: NumberedRun[], readings: MergedReading[]): Replay {
+  if (isOrdered(runs)) return asRead(runs);
+  const most = runs.reduce((sum, { words }) => sum + words.length, 0);
+  const [runOf, wordOf, numberOf] = [new Int32Array(most), new Int32Array(most), new Int32Array(most)];
+  const timeNs = new Float64Array(most);
+  let count = 0;
+  let backwards = true;
+  let previousNs = Number.POSITIVE_INFINITY;
+  runs.forEach(({ words, numbers, renumbering }, run) => {
+    for (let word = 0, number = 0; word < words.length; count++) {
+      const kind = words[word] & KIND_MASK;
+      runOf[count] = run;
+      wordOf[count] = word;
+      numberOf[count] = number;
+      timeNs[count] = numbers[number];
+      if (kind !== MESSAGE) {
+        backwards &&= numbers[number] <= previousNs;
+        previousNs = numbers[number];
+      }
+      if (kind === READ) number += readings[renumbering.readings[words[word] >> KIND_BITS]].width;
+      number += NUMBERS_OF_KIND[kind];
+      word += WORDS_OF_KIND[kind];
+    }
+  });
+  const order = backwards ? new Int32Array(count).map((_, i) => count - 1 - i) : stableOrder(timeNs.subarray(0, count));
+  return (visit) => {
+    for (const record of order) visit(runs[runOf[record]], wordOf[record], wordOf[record] + 1, numberOf[record]);
+  };
+}

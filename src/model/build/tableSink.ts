@@ -1,0 +1,118 @@
+import { type Fault, FaultLog, type FaultTally, type Place } from '../diagnostics';
+import type { LaneSink, Reading, Region, Sink } from '../sink';
+import type { Site } from '../trace';
+import { LaneLog, type LaneRun } from './laneLog';
+
+export type RegionOrFamily = Omit<Region, 'name'> & Partial<Pick<Region, 'name'>>;
+
+/** What a part defined, numbered as its records refer to it. */
+export interface PartDefinitions {
+  regions: RegionOrFamily[];
+  sites: Site[];
+  readings: Reading[];
+  texts: string[];
+}
+
+export interface PartRecords {
+  definitions: PartDefinitions;
+  /** Runs of one group share a buffer, and no buffer is shared between groups: each can go to another worker. */
+  runs: LaneRun[];
+  faults: FaultTally[];
+  lines?: { file: string; count: number };
+}
+
+const MOST_GROUPS = 64;
+
+/** Lanes are built in groups of neighbours, a group at a time. */
+export const groupOfLane = (lane: number, laneCount: number): number =>
+  Math.floor(lane / Math.ceil(laneCount / MOST_GROUPS));
+
+/** The sink that keeps every record. One is used for part after part, to keep its logs' memory. */
+export class TableSink implements Sink {
+  private definitions: PartDefinitions = { regions: [], sites: [], readings: [], texts: [] };
+  private faults = new FaultLog();
+  private lines: PartRecords['lines'];
+  private readonly logs: (LaneLog | undefined)[];
+  private usedLanes: number[] = [];
+  private readonly spareLogs: LaneLog[] = [];
+
+  constructor(private readonly laneCount: number) {
+    this.logs = new Array(laneCount).fill(undefined);
+  }
+
+  lane(lane: number): LaneSink {
+    return this.logs[lane] ?? this.startLog(lane);
+  }
+
+  defineRegion(region: Region): number {
+    return this.definitions.regions.push(region) - 1;
+  }
+
+  defineFamily({ track, family }: Pick<Region, 'track' | 'family'>): number {
+    return this.definitions.regions.push({ track, family }) - 1;
+  }
+
+  defineSite(site: Site): number {
+    return this.definitions.sites.push(site) - 1;
+  }
+
+  defineReading(reading: Reading): number {
+    return this.definitions.readings.push(reading) - 1;
+  }
+
+  defineText(text: string): number {
+    return this.definitions.texts.push(text) - 1;
+  }
+
+  report(fault: Fault, place: Place, count?: number): void {
+    this.faults.report(fault, place, count);
+  }
+
+  countLines(file: string, count: number): void {
+    this.lines = { file, count };
+  }
+
+  /** Hands over the part's records, and is ready for the next part. */
+  finishPart(): PartRecords {
+    const groups = new Map<number, number[]>();
+    for (const lane of this.usedLanes) {
+      const group = groupOfLane(lane, this.laneCount);
+      if (!groups.get(group)?.push(lane)) groups.set(group, [lane]);
+    }
+    const runs = [...groups.values()].flatMap((lanes) => this.takeRuns(lanes));
+    const records = { definitions: this.definitions, runs, faults: this.faults.tallies(), lines: this.lines };
+    this.definitions = { regions: [], sites: [], readings: [], texts: [] };
+    this.faults = new FaultLog();
+    this.lines = undefined;
+    this.usedLanes = [];
+    return records;
+  }
+
+  private startLog(lane: number): LaneLog {
+    const log = this.spareLogs.pop() ?? new LaneLog();
+    this.logs[lane] = log;
+    this.usedLanes.push(lane);
+    return log;
+  }
+
+  private takeRuns(lanes: number[]): LaneRun[] {
+    const logs = lanes.map((lane) => this.logs[lane] as LaneLog);
+    const numberBytes = logs.reduce((sum, log) => sum + 8 * log.numberCount, 0);
+    const buffer = new ArrayBuffer(logs.reduce((sum, log) => sum + 4 * log.wordCount, numberBytes));
+    let numberOffset = 0;
+    let wordOffset = numberBytes;
+    return logs.map((log, i) => {
+      const numbers = new Float64Array(buffer, numberOffset, log.numberCount);
+      const words = new Int32Array(buffer, wordOffset, log.wordCount);
+      numbers.set(log.numbers.subarray(0, log.numberCount));
+      words.set(log.words.subarray(0, log.wordCount));
+      numberOffset += numbers.byteLength;
+      wordOffset += words.byteLength;
+      const { ordered, headNs, tailNs, minNs, maxNs } = log;
+      log.reset();
+      this.spareLogs.push(log);
+      this.logs[lanes[i]] = undefined;
+      return { lane: lanes[i], words, numbers, ordered, headNs, tailNs, minNs, maxNs };
+    });
+  }
+}

@@ -1,0 +1,37 @@
+/** What time is spent on. The order is the legend's, and the stacking order of the overview. */
+export const CATEGORIES = [
+  'compute',
+  'p2p',
+  'wait',
+  'collective',
+  'io',
+  'dma',
+  'overhead',
+  'interrupt',
+  'runnable',
+  'blocked',
+  'idle',
+  'unknown',
+] as const;
+
+export type Category = (typeof CATEGORIES)[number];
+
+export const CATEGORY_LABELS: Record<Category, string> = {
+  compute: 'Compute',
+  p2p: 'Point-to-point',
+  wait: 'Wait',
+  collective: 'Collective',
+  io: 'I/O',
+  dma: 'Transfer',
+  overhead: 'Overhead',
+  interrupt: 'Interrupt',
+  runnable: 'Runnable',
+  blocked: 'Blocked',
+  idle: 'Idle',
+  unknown: 'Other',
+};
+
+/** Each name's place in `CATEGORIES`, for hot loops. */
+export function categoryCodes(names: readonly { category: Category }[]): Uint8Array {
+  return Uint8Array.from(names, ({ category }) => CATEGORIES.indexOf(category));
+}

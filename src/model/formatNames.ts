@@ -1,0 +1,4 @@
+const FORMAT_NAMES: Record<string, string> = { paraver: 'Paraver', otf2: 'OTF2' };
+
+/** A trace's `format` as people write it. */
+export const formatName = (format: string): string => FORMAT_NAMES[format] ?? format;

@@ -1,0 +1,12 @@
+/** Input past one of these is refused by name. `docs/formats.md` lists them. */
+export const LIMITS = {
+  lanes: { most: 262_144, what: 'lanes (nodes, ranks and threads)' },
+  /** The level-of-detail index packs a name's number into 22 bits. */
+  names: { most: 4_000_000, what: 'distinct names' },
+  nesting: { most: 10_000, what: 'spans open at once on one lane' },
+} as const;
+
+export function checkLimit(limit: keyof typeof LIMITS, count: number): void {
+  const { most, what } = LIMITS[limit];
+  if (count > most) throw new Error(`The trace has more than ${most.toLocaleString('en')} ${what}, Strobe's limit.`);
+}

@@ -1,0 +1,34 @@
+import type { Trace } from './trace';
+
+/** From `startNs` up to, but without, `endNs`. */
+export interface TimeRange {
+  startNs: number;
+  endNs: number;
+}
+
+/** The part of a trace that a question is about. What is left out is not restricted. */
+export interface Scope {
+  /** In order, and not overlapping. */
+  ranges?: TimeRange[];
+  lanes?: number[];
+  communicator?: number;
+}
+
+/** The scope's ranges, cut to the trace. */
+export function scopeRanges({ durationNs }: Pick<Trace, 'durationNs'>, { ranges }: Scope): TimeRange[] {
+  if (!ranges) return [{ startNs: 0, endNs: durationNs }];
+  return ranges
+    .map(({ startNs, endNs }) => ({ startNs: Math.max(0, startNs), endNs: Math.min(durationNs, endNs) }))
+    .filter(({ startNs, endNs }) => startNs < endNs);
+}
+
+export function scopeLanes({ lanes }: Pick<Trace, 'lanes'>, scope: Scope): number[] {
+  return scope.lanes ?? lanes.map((_, lane) => lane);
+}
+
+export const totalNs = (ranges: TimeRange[]): number => ranges.reduce((sum, r) => sum + r.endNs - r.startNs, 0);
+
+/** The bound below which an instant belongs to `range`. The trace's last instant belongs to a range that ends there. */
+export function instantLimit({ durationNs }: Pick<Trace, 'durationNs'>, range: TimeRange): number {
+  return range.endNs >= durationNs ? Number.POSITIVE_INFINITY : range.endNs;
+}

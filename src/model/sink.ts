@@ -1,0 +1,91 @@
+/** What a reader says, and to whom. Readers only decode: nesting, matching and sorting happen behind the sink. */
+import type { Fault, Place } from './diagnostics';
+import type { Communicator, Counter, EventClass, Lane, Name, Site, Track } from './trace';
+
+export interface PlannedLane extends Pick<Lane, 'key' | 'name' | 'kind' | 'parent' | 'clock'> {
+  /** The rank within its job, or `NONE`. */
+  rank: number;
+  /** One trace may hold several programs. Only those that communicate count as having ranks. */
+  job: number;
+  /** The name for time in which no span is open, where such time is known to be computation. */
+  rest?: Name;
+}
+
+/** What a reader knows of a trace before any part is read. */
+export interface Layout {
+  format: string;
+  title: string;
+  creator?: string;
+  /** Readers give times as nanoseconds from this moment, which must be within 104 days of all of them. */
+  baseNs: bigint;
+  cpuCount: number;
+  /** In depth-first order. */
+  lanes: PlannedLane[];
+  /** Ranks here count within `job`. */
+  communicators: (Communicator & { job: number })[];
+  /**
+   * `recorded`: each lane's records come as they happened, a step back in time is a fault, and so is a call that is
+   * left but never entered. `any`: records are sorted by time, and the trace may be a cut that starts inside calls.
+   */
+  order: 'recorded' | 'any';
+  /** Where a span ends that is never closed: at the last record of its lane, or of the trace. */
+  openSpansEnd: 'lane' | 'trace';
+}
+
+/** A name on a track. */
+export interface Region {
+  name: Name;
+  track: Track;
+  /** Leaving a region closes the innermost open span of the same family. By default a name is its own family. */
+  family?: string;
+  /** Entering it first closes the open span of its family. */
+  replaces?: boolean;
+}
+
+/** The values of one record: counters that are read together, or the fields of an event. */
+export type Reading = { counters: Counter[] } | { event: EventClass };
+
+/** Takes one lane's records. Lanes and communicators are the layout's rows; other numbers come from the `Sink`. */
+export interface LaneSink {
+  enter(ns: number, region: number): void;
+  leave(ns: number, region: number): void;
+  /** A span whose two ends are known. One that overlaps another on its track gets a row of its own. */
+  span(startNs: number, endNs: number, region: number): void;
+  /** The call site of the span entered at `ns`, be that just before or just after. */
+  site(ns: number, site: number): void;
+  /** One value for each counter or field of `reading`. */
+  read(ns: number, reading: number, values: Float64Array, count: number): void;
+  /** A record that only shows that the lane was alive. */
+  touch(ns: number): void;
+
+  /** A send by the innermost open span. `request` is NaN if the call blocks. */
+  send(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void;
+  /** A non-blocking receive takes its place in the matching order. */
+  post(ns: number, request: number): void;
+  receive(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void;
+  cancel(ns: number, request: number): void;
+  /** A message from this lane that the tracer has matched. Its calls are found by their times. */
+  message(sendNs: number, postNs: number, receiveNs: number, peer: number, tag: number, bytes: number): void;
+
+  /** The innermost open span takes part in a collective. */
+  collective(ns: number, operation: number): void;
+  /** Facts about the collective at `ns`, in any number of calls: `NONE` leaves one as it is. */
+  describeCollective(ns: number, communicator: number, root: number, sentBytes: number, receivedBytes: number): void;
+}
+
+/**
+ * Takes the records of one part. Definitions return a number that holds for this part alone, so parts need not agree
+ * on anything; a reader keeps it for the part's length.
+ */
+export interface Sink {
+  lane(lane: number): LaneSink;
+  defineRegion(region: Region): number;
+  /** A number to `leave` by, for formats whose exits do not say what they close. */
+  defineFamily(family: Pick<Region, 'track' | 'family'>): number;
+  defineSite(site: Site): number;
+  defineReading(reading: Reading): number;
+  defineText(text: string): number;
+  report(fault: Fault, place: Place, count?: number): void;
+  /** How many lines of `file` the part held, so that line numbers in later parts can be counted from its start. */
+  countLines(file: string, lines: number): void;
+}

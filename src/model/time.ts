@@ -1,0 +1,40 @@
+const UNITS = [
+  { name: 'ns', ns: 1 },
+  { name: 'µs', ns: 1e3 },
+  { name: 'ms', ns: 1e6 },
+  { name: 's', ns: 1e9 },
+] as const;
+
+const unitFor = (ns: number) => UNITS.findLast((unit) => Math.abs(ns) >= unit.ns * 0.9995) ?? UNITS[0];
+
+/** Three significant digits in the unit that suits: `12.4 ms`. */
+export function formatDuration(ns: number): string {
+  if (!Number.isFinite(ns)) return '–';
+  if (ns === 0) return '0';
+  const unit = unitFor(ns);
+  const value = ns / unit.ns;
+  const whole = Math.abs(value) >= 99.95 || (unit.ns === 1 && Number.isInteger(value));
+  return `${whole ? Math.round(value).toLocaleString('en') : value.toPrecision(3)} ${unit.name}`;
+}
+
+/** A moment, with the digits needed to tell it from one `stepNs` away: `1.476 020 s`. */
+export function formatInstant(ns: number, stepNs = 1): string {
+  if (!Number.isFinite(ns)) return '–';
+  if (ns === 0) return '0';
+  const unit = unitFor(ns);
+  const decimals = Math.max(0, Math.min(12, Math.ceil(Math.log10(unit.ns / stepNs) - 1e-9)));
+  const [whole, fraction = ''] = (ns / unit.ns).toFixed(decimals).split('.');
+  const digits = fraction.replace(/0+$/, '').replace(/(\d{3})(?=\d)/g, '$1\u202f');
+  return `${whole}${digits && '.'}${digits} ${unit.name}`;
+}
+
+const NS_PER_UNIT: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, min: 6e10, h: 3.6e12 };
+
+/** Reads a time with its unit, such as `1.5s` or `200 ms`. */
+export function parseTime(text: string): number | undefined {
+  const [, number, unit] = /^\s*(\d+\.?\d*(?:e[+-]?\d+)?|\.\d+)\s*([a-zµμ]+)\s*$/.exec(text.toLowerCase()) ?? [];
+  if (!Object.hasOwn(NS_PER_UNIT, unit)) return undefined;
+  const ns = Number(number) * NS_PER_UNIT[unit];
+  // 1.1 × 1e9 is not whole in floating point, but was meant to be.
+  return Math.abs(ns - Math.round(ns)) < 1e-4 ? Math.round(ns) : ns;
+}

@@ -1,0 +1,188 @@
+/**
+ * The one data model. Times are float64 nanoseconds from `originNs`, exact for 104 days. A reference to another table
+ * is its row number, or `NONE`. Large tables are typed arrays in one record batch per lane, which `arrow.ts` wraps.
+ */
+import type { Category } from './category';
+import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
+import type { Diagnostic } from './diagnostics';
+
+export const NONE = -1;
+
+export type LaneKind = 'group' | 'node' | 'rank' | 'process' | 'thread' | 'gpu' | 'metric';
+
+/** Lanes are in depth-first order. A rank's or process's lane holds its main thread; other threads are its children. */
+export interface Lane {
+  /** Names the lane in links. It follows from the file, not from the row number. */
+  key: string;
+  name: string;
+  kind: LaneKind;
+  parent: number;
+  /** The world rank that this lane is, or is a thread of. */
+  rank: number;
+  /** Lanes of one clock domain were stamped by the same clock. */
+  clock: number;
+  /** The name that stands for the time between `firstNs` and `lastNs` in which no span is open. */
+  restName: number;
+  /** Both NaN if the lane has no record. */
+  firstNs: number;
+  lastNs: number;
+}
+
+export interface Name {
+  text: string;
+  category: Category;
+  file?: string;
+  line?: number;
+  /** The tracer is writing its buffer, which disturbs the run. */
+  flush?: boolean;
+}
+
+/**
+ * A `stack` nests calls, and a `state` track says what the lane is really doing: together they are its activity.
+ * `values` follow one event type as a step function.
+ */
+export interface Track {
+  name: string;
+  kind: 'stack' | 'state' | 'values';
+}
+
+export interface Frame {
+  function?: string;
+  file?: string;
+  line?: number;
+}
+
+/** Where a call was made: its callers, innermost first. */
+export type Site = Frame[];
+
+export interface Counter {
+  name: string;
+  description?: string;
+  unit?: string;
+  /**
+   * A `delta` is the increase over the interval that ends at the sample, a `total` has run since the start, and a
+   * `level` holds until the next sample.
+   */
+  mode: 'delta' | 'total' | 'level';
+  role?: 'instructions' | 'cycles';
+}
+
+export interface EventClass {
+  name: string;
+  /** A `text` field holds a row of `texts`. Integers too long for a float64 are kept exactly that way. */
+  fields: { name: string; type: 'number' | 'text' }[];
+}
+
+export interface Communicator {
+  name: string;
+  /** World ranks, in the communicator's order. Empty if each rank has it to itself. */
+  ranks: number[];
+}
+
+export const SPAN_SCHEMA = { startNs: FLOAT64, endNs: FLOAT64, name: INT32 };
+
+/** Spans `first` to `end` (exclusive) of a lane share a track and a depth: they are sorted and do not overlap. */
+export interface SpanRow {
+  track: number;
+  depth: number;
+  first: number;
+  end: number;
+}
+
+/** Sorted by track, depth and start. `site` is empty on a lane that has no call sites. */
+export type Spans = Batch<typeof SPAN_SCHEMA> & { site: Int32Array };
+
+export const MESSAGE_KINDS = ['p2p'] as const;
+
+/** The time of a missing end is NaN. `sendSpan` is on the sending lane; the other two spans are on the receiving one. */
+export const MESSAGE_SCHEMA = {
+  sendNs: FLOAT64,
+  receiveNs: FLOAT64,
+  bytes: FLOAT64,
+  /** The lane at the other end. */
+  peer: INT32,
+  tag: INT32,
+  communicator: INT32,
+  sendSpan: INT32,
+  postSpan: INT32,
+  receiveSpan: INT32,
+  kind: UINT8,
+};
+
+export type Messages = Batch<typeof MESSAGE_SCHEMA>;
+
+export const COLLECTIVE_SCHEMA = {
+  sentBytes: FLOAT64,
+  receivedBytes: FLOAT64,
+  span: INT32,
+  communicator: INT32,
+  /** The n-th collective on a communicator is the same one on all its members. */
+  instance: INT32,
+  /** The root's lane. */
+  root: INT32,
+  /** An index in `COLLECTIVE_OPERATIONS`. */
+  operation: UINT8,
+};
+
+export type Collectives = Batch<typeof COLLECTIVE_SCHEMA>;
+
+/** Counters that were read together share one `timeNs` column. */
+export interface CounterSeries {
+  counter: number;
+  timeNs: Float64Array;
+  value: Float64Array;
+}
+
+export interface EventSeries {
+  eventClass: number;
+  timeNs: Float64Array;
+  fields: Float64Array[];
+}
+
+/** One lane's record batch of each large table. */
+export interface LaneBatch {
+  rows: SpanRow[];
+  spans: Spans;
+  /** Messages that this lane sends, by send time. */
+  sent: Messages;
+  /** Receives of this lane for which the trace has no send. */
+  unmatched: Messages;
+  collectives: Collectives;
+  counters: CounterSeries[];
+  events: EventSeries[];
+}
+
+export interface Trace {
+  format: string;
+  title: string;
+  /** The program that wrote the trace, if it says. */
+  creator?: string;
+  timeAxis: 'real' | 'logical' | 'none';
+  originNs: bigint;
+  durationNs: number;
+  rankCount: number;
+  cpuCount: number;
+  lanes: Lane[];
+  names: Name[];
+  tracks: Track[];
+  sites: Site[];
+  counters: Counter[];
+  eventClasses: EventClass[];
+  texts: string[];
+  communicators: Communicator[];
+  diagnostics: Diagnostic[];
+  /** By lane. */
+  batches: LaneBatch[];
+}
+
+/** The row that holds one of a lane's spans. */
+export function rowOfSpan(batch: LaneBatch, span: number): SpanRow {
+  const row = batch.rows.find(({ end }) => span < end);
+  if (!row) throw new RangeError(`no span ${span} on this lane`);
+  return row;
+}
+
+export function describeFrame({ function: name, file, line }: Frame): string {
+  const place = file && line ? `${file}:${line}` : file;
+  return name && place ? `${name} (${place})` : (name ?? place ?? 'unknown');
+}
