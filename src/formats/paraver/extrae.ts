@@ -1,0 +1,120 @@
+/** What Extrae's numbers mean. The names here serve where no .pcf gives them. */
+import type { Category } from '../../model/category';
+import type { Counter } from '../../model/trace';
+
+/** By state. */
+export const STATES: [string, Category][] = [
+  ['Idle', 'idle'],
+  ['Running', 'compute'],
+  ['Not created', 'idle'],
+  ['Waiting a message', 'wait'],
+  ['Blocking Send', 'p2p'],
+  ['Synchronization', 'wait'],
+  ['Test/Probe', 'wait'],
+  ['Scheduling and Fork/Join', 'overhead'],
+  ['Wait/WaitAll', 'wait'],
+  ['Blocked', 'blocked'],
+  ['Immediate Send', 'p2p'],
+  ['Immediate Receive', 'p2p'],
+  ['I/O', 'io'],
+  ['Group Communication', 'collective'],
+  ['Tracing Disabled', 'idle'],
+  ['Others', 'overhead'],
+  ['Send Receive', 'p2p'],
+  ['Memory transfer', 'dma'],
+  ['Profiling', 'overhead'],
+  ['On-line analysis', 'overhead'],
+  ['Remote memory access', 'p2p'],
+  ['Atomic memory operation', 'p2p'],
+  ['Memory ordering operation', 'wait'],
+  ['Distributed locking', 'wait'],
+  ['Overhead', 'overhead'],
+  ['One-sided op', 'p2p'],
+  ['Startup latency', 'p2p'],
+  ['Waiting links', 'wait'],
+  ['Data copy', 'dma'],
+  ['RTT', 'p2p'],
+  ['Allocating memory', 'overhead'],
+  ['Freeing memory', 'overhead'],
+  ['Configuring accelerator', 'overhead'],
+  ['Stream Registration', 'overhead'],
+];
+
+const numbered = (first: number, calls: string): [number, string][] =>
+  calls.split(' ').map((call, i) => [first + i, `MPI_${call}`]);
+
+export const MPI_CALLS = new Map([
+  ...numbered(1, 'Send Recv Isend Irecv Wait Waitall Bcast Barrier Reduce Allreduce Alltoall Alltoallv Gather Gatherv'),
+  ...numbered(15, 'Scatter Scatterv Allgather Allgatherv Comm_rank Comm_size Comm_create Comm_dup Comm_split'),
+  ...numbered(24, 'Comm_group Comm_free'),
+  ...numbered(30, 'Scan Init Finalize Bsend Ssend Rsend Ibsend Issend Irsend Test Cancel Sendrecv Sendrecv_replace'),
+  ...numbered(43, 'Cart_create'),
+]);
+
+export const MPI_COLLECTIVE = 50000002;
+export const isMpiType = (type: number): boolean => type >= 50000001 && type <= 50000005;
+
+export const SENT_BYTES = 50100001;
+export const RECEIVED_BYTES = 50100002;
+export const IS_ROOT = 50100003;
+export const COMMUNICATOR = 50100004;
+
+/** Plus the stack level, from 1. */
+export const CALLER_FUNCTION = 70000000;
+export const CALLER_LINE = 80000000;
+export const MOST_CALLER_LEVELS = 100;
+
+export interface CallType {
+  /** The call's name or, if `byValue`, what it is called with its number when the .pcf has no label for the value. */
+  name: string;
+  category: Category;
+  byValue?: boolean;
+  nests?: boolean;
+  flush?: boolean;
+}
+
+/** Event types, other than MPI's, whose values enter (non-zero) and leave (zero) a call. */
+export const CALL_TYPES = new Map<number, CallType>([
+  [40000002, { name: 'Trace initialization', category: 'overhead' }],
+  [40000003, { name: 'Flushing traces', category: 'overhead', flush: true }],
+  [40000004, { name: 'I/O call', category: 'io', byValue: true }],
+  [60000001, { name: 'OpenMP parallel', category: 'compute' }],
+  [60000005, { name: 'OpenMP barrier', category: 'wait' }],
+  [60000018, { name: 'Parallel function', category: 'compute', byValue: true }],
+  [60000019, { name: 'Function', category: 'compute', byValue: true, nests: true }],
+  [60000020, { name: 'Thread function', category: 'compute', byValue: true, nests: true }],
+  [60000023, { name: 'Task function', category: 'compute', byValue: true, nests: true }],
+]);
+
+/** These give the source line of the function that the type 100 below enters. */
+export const isFunctionLineType = (type: number): boolean =>
+  type > 60000100 && CALL_TYPES.get(type - 100)?.byValue === true;
+
+/** PAPI presets, native events and uncore counters; 45xxxxxx are getrusage fields. */
+export const isHardwareCounterType = (type: number): boolean =>
+  type >= 42000000 && type < 47000000 && !isUsageType(type);
+export const isUsageType = (type: number): boolean => type >= 45000000 && type < 46000000;
+
+/** Samples, and the tracer's notes about itself and MPI: instants, not regions. */
+export const isNoteType = (type: number): boolean => type >= 30000000 && type < 60000000;
+
+export const TYPE_LABELS = new Map([
+  [40000001, 'Application'],
+  [40000012, 'Tracing'],
+  [40000018, 'Tracing mode'],
+  [40000033, 'Executing CPU'],
+  [40000036, 'Process identifier'],
+  [40000050, 'Raw clock'],
+  [41999999, 'Active counter set'],
+  [42000000, 'PAPI_L1_DCM [L1 data cache misses]'],
+  [42000002, 'PAPI_L2_DCM [L2 data cache misses]'],
+  [42000008, 'PAPI_L3_TCM [L3 cache misses]'],
+  [42000050, 'PAPI_TOT_INS [Instructions]'],
+  [42000059, 'PAPI_TOT_CYC [Cycles]'],
+]);
+
+/** Ids have changed over the years, so the label decides. */
+export function counterRole(label: string): Counter['role'] {
+  if (/PAPI_TOT_INS|^Instr\w* completed/i.test(label)) return 'instructions';
+  return /PAPI_TOT_CYC|^Total cycles/i.test(label) ? 'cycles' : undefined;
+}

@@ -1,0 +1,38 @@
+import type { Piece, Source } from '../io/source';
+import type { FaultLog } from '../model/diagnostics';
+import type { Layout, Sink } from '../model/sink';
+
+/** A share of the input, as plain data that any worker can take. */
+export interface Part<Label> {
+  piece: Piece;
+  /** What the reader needs to know about this piece, such as its file. */
+  label: Label;
+}
+
+export interface Plan<Context, Label> {
+  layout: Layout;
+  /** What all parts need. It is plain data, posted to each worker once. */
+  context: Context;
+  /** What the parts' `storedBytes` add up to. */
+  storedBytes: number;
+  /** Parts of about `partBytes`. Each lane's records come in the order of the parts. */
+  parts(partBytes: number): AsyncIterable<Part<Label>>;
+}
+
+/** The files of one recorded run. */
+export interface Run<Context = unknown, Label = unknown> {
+  /** The path of the file that stands for it. */
+  path: string;
+  /** Reads headers and definitions. It throws, with a sentence for the user, if nothing can be read. */
+  plan(faults: FaultLog): Promise<Plan<Context, Label>>;
+}
+
+export interface Reader<Context = unknown, Label = unknown> {
+  /** The `format` of its traces. */
+  id: string;
+  /** Finds this format's runs, by content. */
+  findRuns(sources: Source[]): Run<Context, Label>[];
+  /** If the sources hold files of this format but no run, says what else is needed. */
+  explainStrays(sources: Source[]): string | undefined;
+  read(context: Context, label: Label, bytes: Uint8Array, sink: Sink): void;
+}

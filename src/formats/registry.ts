@@ -1,0 +1,37 @@
+import { unsupportedPacking } from '../io/openSources';
+import type { Source } from '../io/source';
+import { naturalOrder } from '../model/lanes';
+import { otf2 } from './otf2/reader';
+import { paraver } from './paraver/reader';
+import type { Reader, Run } from './reader';
+
+const READERS: Reader[] = [paraver, otf2];
+
+export function readerOf(format: string): Reader {
+  const reader = READERS.find(({ id }) => id === format);
+  if (!reader) throw new RangeError(`no reader for ${format}`);
+  return reader;
+}
+
+function explainUnknown(sources: Source[]): string {
+  for (const { path, head } of sources) {
+    const packing = unsupportedPacking(head);
+    if (packing)
+      return `${path} is packed with ${packing}, which Strobe cannot read. Unpack it, or use gzip, tar or zip.`;
+    if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] === 0xfe && head[1] === 0xff)) {
+      return `${path} is UTF-16 text, which no tracer writes. Save it as UTF-8.`;
+    }
+  }
+  const known = 'Strobe reads Paraver (.prv) and OTF2 (.otf2 with its .def and folder)';
+  if (sources.length === 0) return `There are no files to open. ${known}.`;
+  if (sources.length > 1) return `None of the ${sources.length} files is a trace. ${known}.`;
+  return `${sources[0].path} is ${sources[0].head.length === 0 ? 'empty' : 'not a trace'}. ${known}.`;
+}
+
+/** Every run among the sources, by name. If there is none, it throws a sentence that says what is missing. */
+export function findRuns(sources: Source[]): Run[] {
+  const runs = READERS.flatMap((reader) => reader.findRuns(sources));
+  if (runs.length > 0) return runs.sort((a, b) => naturalOrder(a.path, b.path));
+  const given = sources.filter(({ companion }) => !companion);
+  throw new Error(READERS.map((reader) => reader.explainStrays(given)).find(Boolean) ?? explainUnknown(given));
+}
