@@ -1,0 +1,154 @@
+/** Everything that the trace knows about one span or one message. */
+import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
+import { COLLECTIVE_OPERATIONS } from '../../model/mpi';
+import { firstAbove, firstAtLeast } from '../../model/search';
+import { type Messages, NONE, type Site, type Trace } from '../../model/trace';
+import type { MessageIndex } from '../lod/arrows';
+import { findSpan, type NamedSpan, namedSpan, type SpanRef } from './spanRef';
+
+export interface MessageRef {
+  sendLane: number;
+  receiveLane: number;
+  /** NaN for an end that the trace lacks. */
+  sendNs: number;
+  receiveNs: number;
+}
+
+export interface MessageDetails extends MessageRef {
+  bytes: number;
+  tag: number;
+  communicator?: string;
+  sendSpan?: NamedSpan;
+  postSpan?: NamedSpan;
+  receiveSpan?: NamedSpan;
+}
+
+export interface SpanDetails extends NamedSpan {
+  selfNs: number;
+  /** As recorded with the call, innermost first. */
+  site: Site;
+  /** The spans around it, innermost first. */
+  parents: NamedSpan[];
+  /** Each counter's increase over the span, where it was read at both ends. */
+  counters: { counter: number; increase: number }[];
+  collective?: {
+    operation: string;
+    communicator?: string;
+    size?: number;
+    root: number;
+    sentBytes: number;
+    receivedBytes: number;
+  };
+  /** The first that it sends, posts or completes. */
+  messages: MessageDetails[];
+}
+
+const MOST_MESSAGES = 100;
+
+function describeMessage(
+  trace: Trace,
+  table: Messages,
+  row: number,
+  sendLane: number,
+  receiveLane: number,
+): MessageDetails {
+  const call = (lane: number, span: number) => (span === NONE ? undefined : namedSpan(trace, lane, span));
+  return {
+    sendLane,
+    receiveLane,
+    sendNs: table.sendNs[row],
+    receiveNs: table.receiveNs[row],
+    bytes: table.bytes[row],
+    tag: table.tag[row],
+    communicator: trace.communicators[table.communicator[row]]?.name,
+    sendSpan: call(sendLane, table.sendSpan[row]),
+    postSpan: call(receiveLane, table.postSpan[row]),
+    receiveSpan: call(receiveLane, table.receiveSpan[row]),
+  };
+}
+
+export function messageDetails(trace: Trace, ref: MessageRef): MessageDetails | undefined {
+  const sent = trace.batches[ref.sendLane]?.sent;
+  if (!sent) return undefined;
+  for (let row = firstAtLeast(sent.sendNs, ref.sendNs); sent.sendNs[row] === ref.sendNs; row++) {
+    const isIt = sent.peer[row] === ref.receiveLane && Object.is(sent.receiveNs[row], ref.receiveNs);
+    if (isIt) return describeMessage(trace, sent, row, ref.sendLane, ref.receiveLane);
+  }
+  return undefined;
+}
+
+function messagesOf(trace: Trace, index: MessageIndex, ref: SpanRef, span: number): MessageDetails[] {
+  const found: MessageDetails[] = [];
+  const { lane } = ref;
+  const add = (table: Messages, row: number, from: number, to: number) =>
+    found.length < MOST_MESSAGES && found.push(describeMessage(trace, table, row, from, to));
+  const receives = (table: Messages, row: number) => table.receiveSpan[row] === span || table.postSpan[row] === span;
+  const { sent: own, unmatched } = trace.batches[lane];
+  for (let row = firstAtLeast(own.sendNs, ref.startNs); own.sendNs[row] <= ref.endNs; row++) {
+    if (own.sendSpan[row] === span) add(own, row, lane, own.peer[row]);
+  }
+  for (const { lane: from, first, end } of index.candidates(ref)) {
+    const { sent } = trace.batches[from];
+    for (let row = first; row < end; row++) {
+      const isListed = from === lane && sent.sendSpan[row] === span;
+      if (sent.peer[row] === lane && receives(sent, row) && !isListed) add(sent, row, from, lane);
+    }
+  }
+  unmatched.peer.forEach((from, row) => {
+    if (receives(unmatched, row)) add(unmatched, row, from, lane);
+  });
+  return found;
+}
+
+function counterIncreases(trace: Trace, { lane, startNs, endNs }: SpanRef): SpanDetails['counters'] {
+  return trace.batches[lane].counters.flatMap(({ counter, timeNs, value }) => {
+    const { mode } = trace.counters[counter];
+    const [first, end] = [firstAbove(timeNs, startNs), firstAbove(timeNs, endNs)];
+    if (mode === 'level' || first === end || timeNs[first - 1] !== startNs || timeNs[end - 1] !== endNs) return [];
+    const increase =
+      mode === 'total' ? value[end - 1] - value[first - 1] : value.subarray(first, end).reduce((a, b) => a + b);
+    return [{ counter, increase }];
+  });
+}
+
+function collectiveOf(trace: Trace, lane: number, span: number): SpanDetails['collective'] {
+  const { collectives } = trace.batches[lane];
+  const row = collectives.span.indexOf(span);
+  if (row < 0) return undefined;
+  const communicator = trace.communicators[collectives.communicator[row]];
+  return {
+    operation: COLLECTIVE_OPERATIONS[collectives.operation[row]],
+    communicator: communicator?.name,
+    size: communicator && Math.max(1, communicator.ranks.length),
+    root: collectives.root[row],
+    sentBytes: collectives.sentBytes[row],
+    receivedBytes: collectives.receivedBytes[row],
+  };
+}
+
+export function spanDetails(trace: Trace, index: MessageIndex, ref: SpanRef): SpanDetails | undefined {
+  const span = findSpan(trace, ref);
+  if (span === NONE) return undefined;
+  const { spans, rows } = trace.batches[ref.lane];
+  const stack = rows.filter(({ track }) => track === ref.track && trace.tracks[track].kind === 'stack');
+  const parents = stack.slice(0, ref.depth).flatMap(({ first, end }) => {
+    const parent = firstAbove(spans.startNs, ref.startNs, first, end) - 1;
+    return parent >= first && spans.endNs[parent] >= ref.startNs ? [namedSpan(trace, ref.lane, parent)] : [];
+  });
+  let selfNs = 0;
+  const inside = new Sweep(
+    rowsSurface(spans, stack.slice(ref.depth + 1), traceCategories(trace)),
+    ref.startNs,
+    ref.endNs,
+  );
+  while (inside.next()) if (inside.span === NONE) selfNs += inside.endNs - inside.startNs;
+  return {
+    ...namedSpan(trace, ref.lane, span),
+    selfNs,
+    site: trace.sites[spans.site[span]] ?? [],
+    parents: parents.reverse(),
+    counters: counterIncreases(trace, ref),
+    collective: collectiveOf(trace, ref.lane, span),
+    messages: messagesOf(trace, index, ref, span),
+  };
+}

@@ -1,0 +1,147 @@
+import { type Surface, Sweep } from '../../model/activity';
+import { CATEGORIES } from '../../model/category';
+import { grown } from '../../model/columns';
+import { NONE } from '../../model/trace';
+import { type CellRange, FULL_COVERAGE, packCell, SOLID, STARTS } from './cells';
+
+/** For each of a run of cells, every name's time in it. Coarser cells are summed from these, so they too are exact. */
+export class CellHistograms {
+  /** By cell: where its entries end. */
+  readonly ends: Int32Array;
+  names = new Int32Array(1024);
+  timesNs = new Float64Array(1024);
+  private cells = 0;
+  private entries = 0;
+
+  constructor(cellCount: number) {
+    this.ends = new Int32Array(cellCount);
+  }
+
+  clear(): void {
+    this.cells = 0;
+    this.entries = 0;
+  }
+
+  add(name: number, ns: number): void {
+    if (this.entries === this.names.length) {
+      this.names = grown(this.names, 0);
+      this.timesNs = grown(this.timesNs, 0);
+    }
+    this.names[this.entries] = name;
+    this.timesNs[this.entries++] = ns;
+  }
+
+  endCell(): void {
+    this.ends[this.cells++] = this.entries;
+  }
+}
+
+/**
+ * Decides what cells show. Empty time does not compete with the names, or a short span on a sparse row would vanish;
+ * it lowers the cell's coverage.
+ */
+export class CellPainter {
+  private readonly timeOfName: Float64Array;
+  private readonly timeOfCategory = new Float64Array(CATEGORIES.length);
+  private readonly touched: Int32Array;
+  private touchedCount = 0;
+
+  /** `categories` is by name. */
+  constructor(private readonly categories: Uint8Array) {
+    this.timeOfName = new Float64Array(categories.length);
+    this.touched = new Int32Array(categories.length);
+  }
+
+  /** Paints `range` of a surface from its spans, into `out` from `at` on. */
+  paint(surface: Surface, range: CellRange, out: Uint32Array, at: number, histograms?: CellHistograms): void {
+    const cellNs = 2 ** range.level;
+    const fromNs = range.firstCell * cellNs;
+    const sweep = new Sweep(surface, fromNs, fromNs + range.cellCount * cellNs);
+    let cell = at;
+    let cellStartNs = fromNs;
+    for (let more = sweep.next(); more; ) {
+      const { name, span } = sweep;
+      let { startNs, endNs } = sweep;
+      for (more = sweep.next(); more && sweep.span === span && sweep.name === name; more = sweep.next()) {
+        endNs = sweep.endNs;
+      }
+      if (startNs > cellStartNs && endNs >= cellStartNs + cellNs) {
+        cellStartNs += cellNs;
+        this.add(name, cellStartNs - startNs);
+        out[cell++] = this.close(cellNs, histograms);
+        startNs = cellStartNs;
+      }
+      if (endNs >= cellStartNs + cellNs) {
+        const solid = name === NONE ? 0 : packCell(name, this.categories[name], FULL_COVERAGE) | SOLID;
+        const first = cell;
+        for (; endNs >= cellStartNs + cellNs; cellStartNs += cellNs) {
+          out[cell++] = solid;
+          if (name !== NONE) histograms?.add(name, cellNs);
+          histograms?.endCell();
+        }
+        if (span !== NONE && surface.spans.startNs[span] === startNs) out[first] |= STARTS;
+        startNs = cellStartNs;
+      }
+      this.add(name, endNs - startNs);
+    }
+  }
+
+  /** Paints one cell for each two of `finer`, whose histograms are `from`. */
+  halve(
+    finer: Uint32Array,
+    from: CellHistograms,
+    cellNs: number,
+    out: Uint32Array,
+    at: number,
+    to: CellHistograms,
+  ): void {
+    const { ends, names, timesNs } = from;
+    let entry = 0;
+    for (let pair = 0; pair < finer.length; pair += 2) {
+      for (; entry < ends[pair + 1]; entry++) this.add(names[entry], timesNs[entry]);
+      const cell = this.close(cellNs, to);
+      const left = finer[pair];
+      const isOneSpan = (left & SOLID) !== 0 && finer[pair + 1] === (left & ~STARTS);
+      out[at + pair / 2] = isOneSpan ? left : cell;
+    }
+  }
+
+  private add(name: number, ns: number): void {
+    if (name === NONE || !(ns > 0)) return;
+    if (this.timeOfName[name] === 0) this.touched[this.touchedCount++] = name;
+    this.timeOfName[name] += ns;
+  }
+
+  private close(cellNs: number, histograms: CellHistograms | undefined): number {
+    const { touched, touchedCount, timeOfName, timeOfCategory, categories } = this;
+    let bestName = NONE;
+    let bestNameNs = 0;
+    let bestCategory = 0;
+    let bestCategoryNs = 0;
+    let coveredNs = 0;
+    for (let i = 0; i < touchedCount; i++) {
+      const name = touched[i];
+      const ns = timeOfName[name];
+      const category = categories[name];
+      const categoryNs = timeOfCategory[category] + ns;
+      timeOfCategory[category] = categoryNs;
+      timeOfName[name] = 0;
+      coveredNs += ns;
+      histograms?.add(name, ns);
+      if (ns > bestNameNs) {
+        bestName = name;
+        bestNameNs = ns;
+      }
+      if (categoryNs > bestCategoryNs) {
+        bestCategory = category;
+        bestCategoryNs = categoryNs;
+      }
+    }
+    for (let i = 0; i < touchedCount; i++) timeOfCategory[categories[touched[i]]] = 0;
+    this.touchedCount = 0;
+    histograms?.endCell();
+    return bestName === NONE
+      ? 0
+      : packCell(bestName, bestCategory, Math.min(FULL_COVERAGE, ((4 * coveredNs) / cellNs) | 0));
+  }
+}

@@ -1,0 +1,50 @@
+import type { LaneBatch, SpanRow, Trace } from '../../model/trace';
+
+/** What one lane has to show. */
+export interface LaneContent {
+  rows: Pick<SpanRow, 'track' | 'depth'>[];
+  counters: number[];
+  hasEvents: boolean;
+}
+
+/** All of a trace that is small enough for the page and the command line to hold. */
+export interface TraceInfo extends Omit<Trace, 'batches' | 'sites' | 'texts' | 'eventClasses' | 'communicators'> {
+  /** By lane. */
+  contents: LaneContent[];
+  counts: {
+    spans: number;
+    messages: number;
+    collectives: number;
+    counterSamples: number;
+    events: number;
+    sites: number;
+  };
+}
+
+export function traceInfo({
+  batches,
+  sites,
+  texts: _,
+  eventClasses: __,
+  communicators: ___,
+  ...small
+}: Trace): TraceInfo {
+  const total = (of: (batch: LaneBatch) => number) => batches.reduce((sum, batch) => sum + of(batch), 0);
+  const samples = (series: { timeNs: Float64Array }[]) => series.reduce((sum, { timeNs }) => sum + timeNs.length, 0);
+  return {
+    ...small,
+    contents: batches.map(({ rows, counters, events }) => ({
+      rows: rows.map(({ track, depth }) => ({ track, depth })),
+      counters: counters.map(({ counter }) => counter),
+      hasEvents: events.length > 0,
+    })),
+    counts: {
+      spans: total(({ spans }) => spans.name.length),
+      messages: total(({ sent }) => sent.peer.length),
+      collectives: total(({ collectives }) => collectives.span.length),
+      counterSamples: total(({ counters }) => samples(counters)),
+      events: total(({ events }) => samples(events)),
+      sites: sites.length,
+    },
+  };
+}
