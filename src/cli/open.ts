@@ -1,0 +1,16 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import openBrowser from 'open';
+import { findFiles } from '../engine/host/node/index';
+import { serveApp } from './server';
+
+export async function open(paths: string[], options: { port?: number; browser: boolean }): Promise<void> {
+  const appFolder = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
+  if (!existsSync(`${appFolder}index.html`)) throw new Error('The app is not built. Run "npm run build" first.');
+  const { url } = await serveApp(appFolder, findFiles(paths), options.port ?? 0);
+  process.stdout.write(`Strobe is at ${url}\nPress Ctrl+C to stop.\n`);
+  if (options.browser) {
+    const failed = () => process.stderr.write('No browser could be started. Open that address yourself.\n');
+    await openBrowser(url).then((browser) => browser.on('error', failed), failed);
+  }
+}

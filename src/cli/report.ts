@@ -1,0 +1,47 @@
+import type { OpenTrace } from '../engine/api';
+import { findFiles, nodeEngine } from '../engine/host/node/index';
+import type { Scope } from '../model/scope';
+import { formatDuration } from '../model/time';
+import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
+import { progressLine } from './terminal';
+
+export interface ReportOptions {
+  only?: ReportKey[];
+  from?: number;
+  to?: number;
+  run?: string;
+  workers?: number;
+  json?: boolean;
+}
+
+function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
+  if (from === undefined && to === undefined) return {};
+  if (from !== undefined && from > 0 && from >= info.durationNs) {
+    throw new Error(`--from is past the end of the trace, which lasts ${formatDuration(info.durationNs)}.`);
+  }
+  return { ranges: [{ startNs: from ?? 0, endNs: to ?? info.durationNs }] };
+}
+
+export async function report(paths: string[], options: ReportOptions): Promise<void> {
+  const { only, run, workers } = options;
+  const engine = nodeEngine(new URL(/* @vite-ignore */ 'worker.js', import.meta.url));
+  let output: string;
+  try {
+    const trace = await engine.open(findFiles(paths), { run, workers, onProgress: progressLine.show });
+    const subject = { engine, trace, scope: scopeOf(options, trace), runWasChosen: run !== undefined };
+    const keys = REPORT_KEYS.filter(
+      (key) => key === 'warnings' || (only?.includes(key) ?? SECTIONS[key].applies(trace.info)),
+    );
+    const sections = await Promise.all(keys.map((key) => SECTIONS[key].compute(subject)));
+    output = options.json
+      ? JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, sections[i].json])))
+      : sections
+          .map(({ lines }) => lines().join('\n'))
+          .filter(Boolean)
+          .join('\n\n');
+  } finally {
+    progressLine.clear();
+  }
+  // The system takes back the workers and their memory faster than they could be ended one by one.
+  process.stdout.write(`${output}\n`, () => process.exit());
+}

@@ -1,0 +1,56 @@
+import type { Matrix } from '../../engine/api';
+import { formatBytes, formatCount } from '../../model/quantities';
+import { table } from '../terminal';
+import { headed, type Section } from './section';
+
+const MOST_DENSE_RANKS = 1024;
+const MOST_PRINTED_RANKS = 8;
+const PAIRS_PRINTED = 10;
+
+function dense({ ranks, source, target }: Matrix, values: Float64Array): number[][] {
+  const rows = Array.from({ length: ranks }, () => new Array<number>(ranks).fill(0));
+  values.forEach((value, i) => {
+    rows[source[i]][target[i]] = value;
+  });
+  return rows;
+}
+
+const entries = ({ source, target, messages, bytes }: Matrix): number[][] =>
+  Array.from(source, (from, i) => [from, target[i], messages[i], bytes[i]]);
+
+function toLines(matrix: Matrix): string[] {
+  if (matrix.source.length === 0) return headed('Messages', ['None.']);
+  if (matrix.ranks <= MOST_PRINTED_RANKS) {
+    const counts = dense(matrix, matrix.messages);
+    const rows = dense(matrix, matrix.bytes).map((row, from) => [
+      `${from}`,
+      ...row.map((bytes, to) => (counts[from][to] > 0 ? formatBytes(bytes) : '·')),
+    ]);
+    return headed('Bytes sent, from row to column', table([['', ...rows.map(([rank]) => rank)], ...rows]));
+  }
+  const heaviest = entries(matrix)
+    .sort((a, b) => b[3] - a[3])
+    .slice(0, PAIRS_PRINTED);
+  const rows = heaviest.map(([from, to, messages, bytes]) => [
+    `${from}`,
+    `${to}`,
+    formatCount(messages),
+    formatBytes(bytes),
+  ]);
+  const heading = `Heaviest of ${formatCount(matrix.source.length)} pairs of ranks`;
+  return headed(heading, table([['From', 'To', 'Messages', 'Bytes'], ...rows], 0));
+}
+
+export const matrixSection: Section = {
+  applies: ({ rankCount }) => rankCount > 0,
+  async compute({ engine, trace, scope }) {
+    const matrix = await engine.analyse(trace.handle, 'matrix', { scope });
+    return {
+      json:
+        matrix.ranks > MOST_DENSE_RANKS
+          ? { entries: entries(matrix) }
+          : { messages: dense(matrix, matrix.messages), bytes: dense(matrix, matrix.bytes) },
+      lines: () => toLines(matrix),
+    };
+  },
+};

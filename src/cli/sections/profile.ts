@@ -1,0 +1,51 @@
+import type { ProfileRow, TraceInfo } from '../../engine/api';
+import { formatCount } from '../../model/quantities';
+import { formatDuration } from '../../model/time';
+import { printable, table } from '../terminal';
+import { headed, type Section } from './section';
+
+const ROWS_PRINTED = 15;
+const LONGEST_NAME = 48;
+
+/** A value of an event type goes with that type's name, and so does a name that an earlier row has taken. */
+function toJson(rows: ProfileRow[], { names, tracks }: TraceInfo): object {
+  const byKey = new Map<string, object>();
+  for (const { name, track, count, totalNs, selfNs, minNs, maxNs } of rows) {
+    const { text, category } = names[name];
+    const key = tracks[track].kind === 'values' || byKey.has(text) ? `${tracks[track].name}: ${text}` : text;
+    const times = Object.entries({ totalNs, selfNs, minNs, maxNs }).map(([field, ns]) => [field, Math.round(ns)]);
+    byKey.set(key, { count, ...Object.fromEntries(times), category, track: tracks[track].name });
+  }
+  return Object.fromEntries(byKey);
+}
+
+function trackTable(rows: ProfileRow[], { names }: TraceInfo): string[] {
+  const shorten = (text: string) => (text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text);
+  const body = rows.slice(0, ROWS_PRINTED).map(({ name, count, totalNs, selfNs, minNs, maxNs }) => {
+    return [
+      shorten(names[name].text),
+      formatCount(count),
+      ...[totalNs, selfNs, totalNs / count, minNs, maxNs].map(formatDuration),
+    ];
+  });
+  const more =
+    rows.length > ROWS_PRINTED ? [`and ${formatCount(rows.length - ROWS_PRINTED)} more; --json has them all`] : [];
+  return [...table([['Name', 'Count', 'Total', 'Self', 'Mean', 'Min', 'Max'], ...body]), ...more];
+}
+
+export const profileSection: Section = {
+  applies: ({ counts }) => counts.spans > 0,
+  async compute({ engine, trace: { handle, info }, scope }) {
+    const rows = await engine.analyse(handle, 'profile', { scope, by: 'name' });
+    return {
+      json: toJson(rows, info),
+      lines: () => {
+        const blocks = info.tracks.flatMap(({ name }, track) => {
+          const own = rows.filter((row) => row.track === track);
+          return own.length > 0 ? ['', ...headed(`Profile: ${printable(name)}`, trackTable(own, info))] : [];
+        });
+        return blocks.length > 0 ? blocks.slice(1) : headed('Profile', ['No spans.']);
+      },
+    };
+  },
+};

@@ -1,0 +1,18 @@
+import type { Engine, OpenTrace, TraceInfo } from '../../engine/api';
+import type { Scope } from '../../model/scope';
+
+export interface Subject {
+  engine: Engine;
+  trace: OpenTrace;
+  scope: Scope;
+  runWasChosen: boolean;
+}
+
+/** One key of the report. */
+export interface Section {
+  /** Whether the trace can feed it. A key that is asked for by name is computed regardless. */
+  applies(info: TraceInfo): boolean;
+  compute(subject: Subject): Promise<{ json: unknown; lines(): string[] }>;
+}
+
+export const headed = (heading: string, lines: string[]): string[] => [heading, ...lines.map((line) => `  ${line}`)];

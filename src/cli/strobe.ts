@@ -1,0 +1,70 @@
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { version } from '../../package.json';
+import { parseTime } from '../model/time';
+import { report } from './report';
+import { REPORT_KEYS, type ReportKey } from './reportSections';
+import { printable } from './terminal';
+
+const WRONG_USAGE = 2;
+
+function time(text: string): number {
+  const ns = parseTime(text);
+  if (ns === undefined) throw new InvalidArgumentError('A time needs a unit, as in 1.5s, 200ms, 30us or 40ns.');
+  return ns;
+}
+
+const wholeNumber = (least: number, most: number) => (text: string) => {
+  const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+  if (!(value >= least && value <= most))
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  return value;
+};
+
+function keys(text: string, earlier: ReportKey[] = []): ReportKey[] {
+  const given = text.split(',').map((key) => key.trim());
+  const unknown = given.find((key) => !REPORT_KEYS.includes(key as ReportKey));
+  if (unknown !== undefined)
+    throw new InvalidArgumentError(`There is no key "${unknown}". The keys are ${REPORT_KEYS.join(', ')}.`);
+  return [...earlier, ...(given as ReportKey[])];
+}
+
+const program = new Command('strobe')
+  .description('Analyse traces of parallel programs: Paraver and OTF2, plain or packed with gzip, tar or zip.')
+  .version(version)
+  .showHelpAfterError('Run with --help for the usage.')
+  .exitOverride();
+
+program
+  .command('open')
+  .description('serve the app and these files on this machine alone, and open the browser')
+  .argument('[path...]', 'trace files, folders or archives')
+  .option('--port <number>', 'the port to listen on (default: any that is free)', wholeNumber(0, 65535))
+  .option('--no-browser', 'only print the address')
+  .action(async (paths, options) => (await import('./open')).open(paths, options));
+
+program
+  .command('report')
+  .description('print what a trace holds, where its time goes and what repeats')
+  .argument('<path...>', 'trace files, folders or archives; files that belong to a named one are found beside it')
+  .option('--only <keys>', `compute just these: ${REPORT_KEYS.join(',')}`, keys)
+  .option('--from <time>', 'start of the window, from the first event: 1.5s, 200ms, 40ns', time)
+  .option('--to <time>', 'end of the window', time)
+  .option('--run <path>', 'which run to read if the input holds several (default: the first)')
+  .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
+  .option('--json', 'print one JSON object, with times in nanoseconds')
+  .addHelpText(
+    'after',
+    '\nExamples:\n  strobe report run.prv.gz\n  strobe report scorep-run/ --only profile --from 2s --to 3s --json',
+  )
+  .action((paths, options, command: Command) => {
+    if (options.from >= options.to) command.error('error: --from must be earlier than --to.');
+    return report(paths, options);
+  });
+
+// Whoever reads the output may stop early, as `head` does.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+program.parseAsync().catch((error: Error) => {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_USAGE);
+  process.stderr.write(`strobe: ${printable(error.message)}\n`, () => process.exit(1));
+});

@@ -1,0 +1,28 @@
+/** All that the page and the CLI may know of the engine and of the layers below it. */
+export type { MessageDetails, MessageRef, SpanDetails } from '../analysis/inspect/details';
+export type { EventDetails, Hit } from '../analysis/inspect/pointing';
+export type { NamedSpan, SpanRef } from '../analysis/inspect/spanRef';
+export type { Arrows } from '../analysis/lod/arrows';
+export {
+  type CellRange,
+  cellCategory,
+  cellCoverage,
+  cellName,
+  levelFor,
+  SOLID,
+  STARTS,
+} from '../analysis/lod/cells';
+export { type CounterCells, IPC } from '../analysis/lod/counterCurve';
+export type { Layer, Strip } from '../analysis/lod/strips';
+export type { Viewport, ViewportRequest } from '../analysis/lod/viewport';
+export type { Matrix } from '../analysis/matrix/matrix';
+export type { LaneTable } from '../analysis/profile/laneTable';
+export type { Occurrences } from '../analysis/profile/occurrences';
+export { durationBin, type ProfileRow } from '../analysis/profile/profile';
+export type { Shares } from '../analysis/shares/shares';
+export type { LaneContent, TraceInfo } from '../analysis/summary/traceInfo';
+export type { InputFile } from '../io/source';
+export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
+export type { Engine } from './engine';
+export type { Input, Progress } from './load';
+export type { Handle, OpenTrace } from './store';

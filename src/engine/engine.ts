@@ -1,0 +1,137 @@
+import { proxy, type Remote, transfer, wrap } from 'comlink';
+import type { TableName } from '../model/arrow';
+import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
+import { unlessAborted } from './jobs';
+import type { Input, LoadOptions, Progress } from './load';
+import type { Handle, OpenTrace, Store } from './store';
+
+export type Role = 'store' | 'pool';
+
+export interface StartedWorker {
+  /** To the `Store` or `PoolWorker` that it runs. */
+  port: MessagePort;
+  end(): void;
+}
+
+/** What differs between the browser and Node. */
+export interface Host {
+  cores: number;
+  canShareMemory: boolean;
+  start(role: Role, onCrash: (cause: string) => void): StartedWorker;
+}
+
+export interface OpenOptions extends LoadOptions {
+  workers?: number;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+interface Session {
+  pool: StartedWorker[];
+  /** Aborts, with the reason, when the trace is closed or one of its workers dies. */
+  alive: AbortController;
+}
+
+const MOST_DEFAULT_WORKERS = 32;
+
+/**
+ * The one API of the page and the CLI. It starts every worker and ends them too: an idle worker would keep the shared
+ * memory of a closed trace alive.
+ */
+export class Engine {
+  private store?: { worker: StartedWorker; remote: Remote<Store> };
+  private readonly sessions = new Map<Handle, Session>();
+  private lastNumber = 0;
+
+  constructor(private readonly host: Host) {}
+
+  /** Starts the store ahead of need. */
+  warmUp(): void {
+    this.remote();
+  }
+
+  async open(inputs: Input[], { workers, signal, onProgress, ...options }: OpenOptions = {}): Promise<OpenTrace> {
+    const handle = ++this.lastNumber;
+    const alive = new AbortController();
+    const onCrash = (cause: string) => this.close(handle, crashError(cause));
+    const size = workers ?? Math.min(this.host.cores, MOST_DEFAULT_WORKERS);
+    const pool = Array.from({ length: size }, () => this.host.start('pool', onCrash));
+    this.sessions.set(handle, { pool, alive });
+    const ports = pool.map(({ port }) => port);
+    const shared = this.host.canShareMemory;
+    const report = proxy((progress: Progress) => void (alive.signal.aborted || onProgress?.(progress)));
+    try {
+      const opening = unlessAborted(
+        this.remote().open(handle, transfer({ ...options, inputs, ports, shared }, ports), report),
+        alive.signal,
+      );
+      const opened = await (signal ? unlessAborted(opening, signal) : opening);
+      if (!shared) for (const worker of pool.splice(0)) worker.end();
+      return opened;
+    } catch (error) {
+      this.close(handle);
+      throw error;
+    }
+  }
+
+  async analyse<Name extends AnalysisName>(
+    handle: Handle,
+    name: Name,
+    request: AnalysisRequest<Name>,
+    signal?: AbortSignal,
+  ): Promise<AnalysisResult<Name>> {
+    signal?.throwIfAborted();
+    const job = ++this.lastNumber;
+    const cancel = () => void this.store?.remote.cancel(job);
+    signal?.addEventListener('abort', cancel);
+    try {
+      return (await this.ask(handle, (store) => store.analyse(job, handle, name, request))) as AnalysisResult<Name>;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  query<Name extends QueryName>(handle: Handle, name: Name, request: QueryRequest<Name>): Promise<QueryResult<Name>> {
+    return this.ask(handle, (store) => store.query(handle, name, request)) as Promise<QueryResult<Name>>;
+  }
+
+  /** One of the trace's tables in Arrow's IPC stream format. */
+  table(handle: Handle, name: TableName): Promise<Uint8Array> {
+    return this.ask(handle, (store) => store.table(handle, name));
+  }
+
+  /** Calls that are still waiting fail with `reason`. */
+  close(handle: Handle, reason = new Error('That trace is no longer open.')): void {
+    const session = this.sessions.get(handle);
+    if (!session) return;
+    this.sessions.delete(handle);
+    session.alive.abort(reason);
+    for (const worker of session.pool) worker.end();
+    void this.store?.remote.close(handle);
+    if (this.sessions.size === 0) this.endStore();
+  }
+
+  private async ask<T>(handle: Handle, call: (store: Remote<Store>) => Promise<T>): Promise<T> {
+    const session = this.sessions.get(handle);
+    if (!session) throw new Error('That trace is no longer open.');
+    return unlessAborted(call(this.remote()), session.alive.signal);
+  }
+
+  private remote(): Remote<Store> {
+    if (!this.store) {
+      const worker = this.host.start('store', (cause) => {
+        for (const handle of [...this.sessions.keys()]) this.close(handle, crashError(cause));
+        this.endStore();
+      });
+      this.store = { worker, remote: wrap<Store>(worker.port) };
+    }
+    return this.store.remote;
+  }
+
+  private endStore(): void {
+    this.store?.worker.end();
+    this.store = undefined;
+  }
+}
+
+const crashError = (cause: string): Error => new Error(`A worker stopped: ${cause}`);

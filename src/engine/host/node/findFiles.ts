@@ -1,0 +1,71 @@
+import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import type { InputFile } from '../../../io/source';
+import { naturalOrder } from '../../../model/lanes';
+
+const MOST_FILES = 1_000_000;
+
+/** Files by their absolute paths, each once. */
+class FileList {
+  readonly files = new Map<string, InputFile>();
+  private readonly foldersSeen = new Set<string>();
+
+  add(file: string, stats: Stats | undefined, companion: boolean): void {
+    if (stats?.isFile() && !this.files.has(file)) {
+      const fromHere = relative('.', file);
+      const path = (fromHere.startsWith('..') ? file : fromHere).split(sep).join('/');
+      this.files.set(file, { path, file, size: stats.size, companion });
+      if (this.files.size > MOST_FILES)
+        throw new Error(`There are over ${MOST_FILES.toLocaleString('en')} files, Strobe's limit.`);
+    } else if (stats?.isDirectory() && !this.foldersSeen.has(realpathSync(file))) {
+      this.foldersSeen.add(realpathSync(file));
+      for (const name of namesIn(file)) this.add(join(file, name), statIfPossible(join(file, name)), companion);
+    }
+  }
+}
+
+/** What lies beside a trace and cannot be looked at, such as a broken link, is not part of it. */
+function orNothing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+const statIfPossible = (path: string): Stats | undefined => orNothing(() => statSync(path));
+const namesIn = (folder: string): string[] => (orNothing(() => readdirSync(folder)) ?? []).sort(naturalOrder);
+
+const stemOf = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/\.gz$/, '')
+    .replace(/(?<=.)\.[^.]*$/, '');
+
+/**
+ * The files that `paths` name, folders opened. A named file brings along, as companions, the files and folders beside
+ * it that share its name: `run.prv` its `run.pcf`, and `traces.otf2` its `traces.def` and `traces/`.
+ */
+export function findFiles(paths: string[]): InputFile[] {
+  const list = new FileList();
+  const namedFiles: string[] = [];
+  for (const path of paths) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) throw new Error(`${path} does not exist.`);
+    if (stats.isFile()) namedFiles.push(resolve(path));
+    else if (!stats.isDirectory())
+      throw new Error(`${path} is not a file or a folder. Save a pipe's output to a file first.`);
+    list.add(resolve(path), stats, false);
+  }
+  const siblings = new Map([...new Set(namedFiles.map(dirname))].map((folder) => [folder, namesIn(folder)]));
+  for (const file of namedFiles) {
+    const stem = stemOf(basename(file));
+    for (const name of siblings.get(dirname(file)) ?? []) {
+      if (name.toLowerCase() !== stem && stemOf(name) !== stem) continue;
+      const sibling = join(dirname(file), name);
+      const stats = statIfPossible(sibling);
+      if (stats?.isFile() || name.toLowerCase() === stem) list.add(sibling, stats, true);
+    }
+  }
+  return [...list.files.values()];
+}

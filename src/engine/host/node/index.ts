@@ -1,0 +1,29 @@
+import { availableParallelism } from 'node:os';
+import { type TransferListItem, Worker } from 'node:worker_threads';
+import { Engine, type StartedWorker } from '../../engine';
+import { serveHere } from '../../serve';
+import { readExtent } from './readFile';
+
+export { findFiles } from './findFiles';
+
+function startThread(script: URL, onCrash: (cause: string) => void): StartedWorker {
+  const { port1, port2 } = new MessageChannel();
+  const worker = new Worker(script, {
+    workerData: { port: port2 },
+    transferList: [port2 as unknown as TransferListItem],
+  });
+  worker.on('error', (error) => onCrash(error.message));
+  return { port: port1, end: () => void worker.terminate() };
+}
+
+/**
+ * `workerScript` is the built `worker.ts`. The store stays on the calling thread: there is no page to keep responsive,
+ * and a thread takes 30 ms to start.
+ */
+export function nodeEngine(workerScript: URL): Engine {
+  return new Engine({
+    cores: availableParallelism(),
+    canShareMemory: true,
+    start: (role, onCrash) => (role === 'store' ? serveHere(role, readExtent) : startThread(workerScript, onCrash)),
+  });
+}

@@ -1,0 +1,153 @@
+import type { Tiles } from '../analysis/lod/tiles';
+import type { Plan, Run } from '../formats/reader';
+import { findRuns } from '../formats/registry';
+import { type Damage, openSources } from '../io/openSources';
+import type { InputFile, ReadExtent } from '../io/source';
+import { TraceBuilder } from '../model/build/traceBuilder';
+import { categoryCodes } from '../model/category';
+import { type Fault, FaultLog } from '../model/diagnostics';
+import type { Trace } from '../model/trace';
+import { download } from './download';
+import { runInSlices } from './jobs';
+import type { Pool } from './pool';
+import type { IndexedGroup } from './poolWorker';
+import { moving } from './transfer';
+
+export type Input = InputFile | { url: string };
+
+export interface Progress {
+  stage: 'fetching' | 'unpacking' | 'reading' | 'building';
+  /** Of that stage. */
+  fraction: number;
+}
+
+export interface LoadOptions {
+  /** Which run to open if the input holds several: its path, or the end of it. By default the first. */
+  run?: string;
+  /** Build the timeline's indexes now, on all workers, and not on first use. */
+  forTimeline?: boolean;
+  /** The size of a part. The result does not depend on it. */
+  partBytes?: number;
+}
+
+export interface LoadContext {
+  pool: Pool;
+  shared: boolean;
+  readExtent: ReadExtent;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+export interface Loaded {
+  trace: Trace;
+  /** By lane. */
+  tiles: Tiles[];
+  /** The path of this run, and those of all that the input holds. */
+  run: string;
+  runs: string[];
+}
+
+const DAMAGED_FILE: Fault = {
+  code: 'damaged-file',
+  one: 'A packed file is damaged; what comes before the damage was read',
+  many: 'Packed files are damaged in # places; what comes before each was read',
+};
+
+const NO_RECORDS: Fault = { code: 'no-records', one: 'The trace holds no records' };
+
+/** Large enough to drown the cost of a message, and small enough to stay in the cache and keep all workers busy. */
+const PART_BYTES = { least: 1 << 18, most: 1 << 22, perWorker: 4 };
+
+function chooseRun(runs: Run[], wanted: string | undefined): Run {
+  const run =
+    wanted === undefined
+      ? runs[0]
+      : (runs.find(({ path }) => path === wanted) ?? runs.find(({ path }) => path.endsWith(wanted)));
+  if (!run) throw new Error(`There is no run ${wanted}. The input holds ${runs.map(({ path }) => path).join(', ')}.`);
+  return run;
+}
+
+async function fetchAll(inputs: Input[], { signal, onProgress }: LoadContext): Promise<InputFile[]> {
+  const fractions: number[] = [];
+  const report = (index: number) => (fraction: number) => {
+    fractions[index] = fraction;
+    onProgress({ stage: 'fetching', fraction: fractions.reduce((a, b) => a + b) / inputs.length });
+  };
+  return Promise.all(inputs.map((input, i) => ('url' in input ? download(input.url, signal, report(i)) : input)));
+}
+
+async function readParts(
+  plan: Plan<unknown, unknown>,
+  builder: TraceBuilder,
+  options: LoadOptions,
+  context: LoadContext,
+) {
+  const { pool, signal, onProgress } = context;
+  const { format, lanes } = plan.layout;
+  void pool.tellAll((worker) => worker.startReading({ format, context: plan.context, laneCount: lanes.length }));
+  const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * pool.size));
+  let doneBytes = 0;
+  await pool.each(
+    plan.parts(options.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even))),
+    async (worker, part) => {
+      const records = await worker.read(moving(part, part.piece.content instanceof Uint8Array && part.piece.content));
+      doneBytes += part.piece.storedBytes;
+      onProgress({ stage: 'reading', fraction: Math.min(1, doneBytes / plan.storedBytes) });
+      return records;
+    },
+    (records) => builder.addPart(records),
+    signal,
+  );
+}
+
+async function buildLanes(builder: TraceBuilder, options: LoadOptions, context: LoadContext) {
+  const { pool, shared, signal, onProgress } = context;
+  const { rules, groups } = builder.deal();
+  const categories = options.forTimeline ? categoryCodes(builder.dictionary.names.items) : undefined;
+  void pool.tellAll((worker) => worker.startBuilding({ rules, shared, categories }));
+  const built: IndexedGroup[] = [];
+  await pool.each(
+    (async function* () {
+      yield* groups;
+    })(),
+    (worker, records) => {
+      const owned = records.map(({ runs }) => runs.map(({ words }) => words));
+      return worker.build(moving({ records, rests: records.map(({ lane }) => builder.lanes[lane]) }, owned));
+    },
+    (group) => onProgress({ stage: 'building', fraction: (0.8 * built.push(group)) / groups.length }),
+    signal,
+  );
+  const finishing = (fraction: number) => onProgress({ stage: 'building', fraction: 0.8 + 0.2 * fraction });
+  const trace = await runInSlices(builder.finish(rules, built, shared), signal, finishing);
+  return { trace, tiles: built.flatMap(({ tiles }) => tiles) };
+}
+
+/** From files or URLs to a trace: unpack, plan, read the parts on all workers, build the lanes on all workers, join. */
+export async function load(inputs: Input[], options: LoadOptions, context: LoadContext): Promise<Loaded> {
+  const { readExtent, signal, onProgress } = context;
+  const faults = new FaultLog();
+  let firstDamage: Damage | undefined;
+  const onDamage = (damage: Damage) => {
+    firstDamage ??= damage;
+    faults.report(DAMAGED_FILE, { file: damage.path, byte: damage.offset, detail: damage.cause });
+  };
+  const files = await fetchAll(inputs, context);
+  const unpacking = (fraction: number) => onProgress({ stage: 'unpacking', fraction });
+  const sources = await openSources(files, { read: readExtent, onDamage, onProgress: unpacking, signal });
+
+  const planned = async () => {
+    const runs = findRuns(sources);
+    const run = chooseRun(runs, options.run);
+    return { plan: await run.plan(faults), run: run.path, runs: runs.map(({ path }) => path) };
+  };
+  const { plan, run, runs } = await planned().catch((error: Error) => {
+    // Damage to an archive is the likelier cause of a file that seems to be missing.
+    throw firstDamage
+      ? new Error(`${firstDamage.path} cannot be read whole: ${firstDamage.cause}. ${error.message}`)
+      : error;
+  });
+  const builder = new TraceBuilder(plan.layout, faults);
+  await readParts(plan, builder, options, context);
+  if (builder.isEmpty) faults.report(NO_RECORDS);
+  return { ...(await buildLanes(builder, options, context)), run, runs };
+}

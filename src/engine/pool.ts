@@ -1,0 +1,83 @@
+import { type Remote, wrap } from 'comlink';
+import type { Trace } from '../model/trace';
+import type { AnalysisName } from './analyses';
+import { unlessAborted } from './jobs';
+import type { PoolWorker } from './poolWorker';
+
+/** A second item waits at each worker, so that none idles while the store handles its answer. */
+const ITEMS_PER_WORKER = 2;
+
+/** The store's side of one trace's workers. */
+export class Pool {
+  private readonly workers: Remote<PoolWorker>[];
+  private readonly analysesRunning: number[];
+  private readonly hasTrace = new Set<number>();
+
+  constructor(private readonly ports: MessagePort[]) {
+    this.workers = ports.map((port) => wrap<PoolWorker>(port));
+    this.analysesRunning = ports.map(() => 0);
+  }
+
+  get size(): number {
+    return this.workers.length;
+  }
+
+  /** Messages arrive in order, so what follows need not wait for this. */
+  tellAll(tell: (worker: Remote<PoolWorker>) => Promise<void>): Promise<unknown> {
+    return Promise.all(this.workers.map(tell));
+  }
+
+  /** Hands out items as workers come free, and passes the results to `take` in the items' order. */
+  async each<Item, Result>(
+    items: AsyncIterable<Item>,
+    work: (worker: Remote<PoolWorker>, item: Item) => Promise<Result>,
+    take: (result: Result) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const iterator = items[Symbol.asyncIterator]();
+    const early = new Map<number, Result>();
+    let handedOut = 0;
+    let taken = 0;
+    let failed = false;
+    const serve = async (worker: Remote<PoolWorker>) => {
+      while (!failed && !signal.aborted) {
+        const index = handedOut++;
+        const next = await iterator.next();
+        if (next.done) return;
+        early.set(index, await work(worker, next.value));
+        for (; early.has(taken); early.delete(taken++)) take(early.get(taken) as Result);
+      }
+    };
+    try {
+      const turns = Array.from({ length: ITEMS_PER_WORKER }, () => this.workers).flat();
+      await unlessAborted(Promise.all(turns.map(serve)), signal);
+    } finally {
+      failed = true;
+    }
+  }
+
+  /** Runs an analysis on the least busy worker. The trace's columns must be shared, or they would be copied. */
+  async analyse(
+    trace: Trace,
+    job: number,
+    name: AnalysisName,
+    request: unknown,
+    signal: AbortSignal,
+  ): Promise<unknown> {
+    const index = this.analysesRunning.indexOf(Math.min(...this.analysesRunning));
+    const worker = this.workers[index];
+    if (!this.hasTrace.has(index)) void worker.adopt(trace);
+    this.hasTrace.add(index);
+    signal.addEventListener('abort', () => void worker.cancel(job));
+    this.analysesRunning[index]++;
+    try {
+      return await unlessAborted(worker.analyse(job, name, request), signal);
+    } finally {
+      this.analysesRunning[index]--;
+    }
+  }
+
+  close(): void {
+    for (const port of this.ports) port.close();
+  }
+}

@@ -1,0 +1,91 @@
+import { Tiler, type Tiles } from '../analysis/lod/tiles';
+import type { Part } from '../formats/reader';
+import { readerOf } from '../formats/registry';
+import type { ReadExtent } from '../io/source';
+import { activitySurface, type Surface } from '../model/activity';
+import type { BuildRules, LaneRecords } from '../model/build/laneBuilder';
+import { type PartRecords, TableSink } from '../model/build/tableSink';
+import { type BuiltGroup, buildGroup } from '../model/build/traceBuilder';
+import { Arena } from '../model/columns';
+import type { Trace } from '../model/trace';
+import { type AnalysisName, startAnalysis } from './analyses';
+import { Jobs, runInSlices } from './jobs';
+import { moving } from './transfer';
+
+export interface ReadingSetUp {
+  format: string;
+  context: unknown;
+  laneCount: number;
+}
+
+export interface BuildingSetUp {
+  rules: BuildRules;
+  shared: boolean;
+  /** By name. Present if the timeline's tiles are to be built too, while each lane is still in the cache. */
+  categories?: Uint8Array;
+}
+
+export interface Group {
+  records: LaneRecords[];
+  rests: Surface['rest'][];
+}
+
+export interface IndexedGroup extends BuiltGroup {
+  tiles: Tiles[];
+}
+
+function required<T>(setUp: T | undefined): T {
+  if (!setUp) throw new RangeError('the worker was not set up for this');
+  return setUp;
+}
+
+/** One worker of a trace's pool. It reads parts, then builds lanes, then runs analyses if it can share the columns. */
+export class PoolWorker {
+  private reading?: ReadingSetUp & { sink: TableSink };
+  private building?: BuildingSetUp & { tiler?: Tiler };
+  private trace?: Trace;
+  private readonly jobs = new Jobs();
+
+  constructor(private readonly readExtent: ReadExtent) {}
+
+  startReading(setUp: ReadingSetUp): void {
+    this.reading = { ...setUp, sink: new TableSink(setUp.laneCount) };
+  }
+
+  async read({ piece: { content }, label }: Part<unknown>): Promise<PartRecords> {
+    const { format, context, sink } = required(this.reading);
+    const bytes = content instanceof Uint8Array ? content : await this.readExtent(content);
+    readerOf(format).read(context, label, bytes, sink);
+    const records = sink.finishPart();
+    return moving(records, records.runs);
+  }
+
+  startBuilding(setUp: BuildingSetUp): void {
+    this.reading = undefined;
+    this.building = { ...setUp, tiler: setUp.categories && new Tiler(setUp.categories, setUp.rules.durationNs) };
+  }
+
+  build({ records, rests }: Group): IndexedGroup {
+    const { rules, shared, tiler, categories } = required(this.building);
+    const arena = new Arena(shared);
+    const built = buildGroup(records, rules, arena);
+    const tiles =
+      tiler && categories
+        ? built.lanes.map(({ batch }, i) => tiler.build(activitySurface(rules, batch, rests[i], categories), arena))
+        : [];
+    return moving({ ...built, tiles });
+  }
+
+  adopt(trace: Trace): void {
+    this.building = undefined;
+    this.trace = trace;
+  }
+
+  analyse(job: number, name: AnalysisName, request: unknown): Promise<unknown> {
+    return this.jobs.run(job, (signal) => runInSlices(startAnalysis(required(this.trace), name, request), signal));
+  }
+
+  cancel(job: number): void {
+    this.jobs.cancel(job);
+  }
+}

@@ -1,0 +1,109 @@
+import { TimelineIndex } from '../analysis/lod/viewport';
+import { type TraceInfo, traceInfo } from '../analysis/summary/traceInfo';
+import type { ReadExtent } from '../io/source';
+import type { TableName } from '../model/arrow';
+import type { Trace } from '../model/trace';
+import { type AnalysisName, QUERIES, type QueryName, startAnalysis } from './analyses';
+import { Jobs, runInSlices } from './jobs';
+import { type Input, type LoadOptions, load, type Progress } from './load';
+import { Pool } from './pool';
+import { moving } from './transfer';
+
+/** Names an open trace. */
+export type Handle = number;
+
+export interface OpenTrace {
+  handle: Handle;
+  info: TraceInfo;
+  /** The path of this run, and those of all that the input holds. */
+  run: string;
+  runs: string[];
+}
+
+export interface OpenRequest extends LoadOptions {
+  inputs: Input[];
+  /** To the workers of this trace's pool. */
+  ports: MessagePort[];
+  /** Whether workers can share memory. If so, the pool stays to run analyses. */
+  shared: boolean;
+}
+
+interface Held {
+  trace: Trace;
+  index(): TimelineIndex;
+  pool?: Pool;
+}
+
+const PROGRESS_EVERY_MS = 50;
+
+/** Owns the columns and indexes of every open trace. It is the one object that the page and the CLI talk to. */
+export class Store {
+  private readonly held = new Map<Handle, Held>();
+  private readonly jobs = new Jobs();
+
+  constructor(private readonly readExtent: ReadExtent) {}
+
+  /** The handle is also the number of the job. */
+  open(handle: Handle, request: OpenRequest, report: (progress: Progress) => void): Promise<OpenTrace> {
+    const { inputs, ports, shared, ...options } = request;
+    let nextReportAt = 0;
+    const onProgress = (progress: Progress) => {
+      if (performance.now() < nextReportAt) return;
+      nextReportAt = performance.now() + PROGRESS_EVERY_MS;
+      report(progress);
+    };
+    return this.jobs.run(handle, async (signal) => {
+      const pool = new Pool(ports);
+      try {
+        const context = { pool, shared, readExtent: this.readExtent, signal, onProgress };
+        const { trace, tiles, run, runs } = await load(inputs, options, context);
+        signal.throwIfAborted();
+        let index: TimelineIndex | undefined;
+        const held: Held = {
+          trace,
+          index: () => (index ??= new TimelineIndex(trace, tiles)),
+          pool: shared ? pool : undefined,
+        };
+        this.held.set(handle, held);
+        return { handle, info: traceInfo(trace), run, runs };
+      } finally {
+        if (!this.held.get(handle)?.pool) pool.close();
+      }
+    });
+  }
+
+  analyse(job: number, handle: Handle, name: AnalysisName, request: unknown): Promise<unknown> {
+    const { trace, pool } = this.find(handle);
+    return this.jobs.run(job, (signal) =>
+      pool ? pool.analyse(trace, job, name, request, signal) : runInSlices(startAnalysis(trace, name, request), signal),
+    );
+  }
+
+  query(handle: Handle, name: QueryName, request: unknown): unknown {
+    const result = QUERIES[name](this.find(handle).index(), request as never);
+    return name === 'viewport' ? moving(result) : result;
+  }
+
+  /** One table in Arrow's IPC stream format. */
+  async table(handle: Handle, name: TableName): Promise<Uint8Array> {
+    const { trace } = this.find(handle);
+    const { arrowStream } = await import('../model/arrow');
+    return moving(arrowStream(trace, name));
+  }
+
+  cancel(job: number): void {
+    this.jobs.cancel(job);
+  }
+
+  close(handle: Handle): void {
+    this.jobs.cancel(handle);
+    this.held.get(handle)?.pool?.close();
+    this.held.delete(handle);
+  }
+
+  private find(handle: Handle): Held {
+    const held = this.held.get(handle);
+    if (!held) throw new Error('That trace is no longer open.');
+    return held;
+  }
+}

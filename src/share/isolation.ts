@@ -1,0 +1,5 @@
+/**
+ * With this, the page's workers share the trace's memory. COOP and COEP would do the same, but cut a window off from
+ * the page that opened it.
+ */
+export const ISOLATION_HEADERS = { 'Document-Isolation-Policy': 'isolate-and-require-corp' };

@@ -1,0 +1,57 @@
+import { chmodSync, renameSync } from 'node:fs';
+import react from '@vitejs/plugin-react';
+import type { UserConfig } from 'vite';
+import { viteSingleFile } from 'vite-plugin-singlefile';
+import { defineConfig } from 'vitest/config';
+import { ISOLATION_HEADERS } from './src/share/isolation.ts';
+
+/** `dist/`: every URL in it is relative, so it works under any path. */
+const app: UserConfig = {
+  base: './',
+  plugins: [react()],
+  server: { headers: ISOLATION_HEADERS },
+  preview: { headers: ISOLATION_HEADERS },
+  // One classic script, because a page opened from disk can start no other kind of worker.
+  worker: { format: 'iife' },
+  build: { chunkSizeWarningLimit: 1000 },
+};
+
+/** `dist/strobe-viewer.html`: the app as one file that runs from disk. */
+const viewer: UserConfig = {
+  ...app,
+  publicDir: false,
+  resolve: { alias: [{ find: /^(.*)\?worker$/, replacement: '$1?worker&inline' }] },
+  plugins: [
+    react(),
+    viteSingleFile(),
+    {
+      name: 'move-viewer',
+      closeBundle: () => renameSync('node_modules/.viewer/index.html', 'dist/strobe-viewer.html'),
+    },
+  ],
+  build: { outDir: 'node_modules/.viewer' },
+};
+
+/** `dist-cli/`: bundled with its libraries, since finding and loading them one by one would double the start-up. */
+const cli: UserConfig = {
+  publicDir: false,
+  ssr: { noExternal: true, external: ['open', 'send'] },
+  plugins: [{ name: 'make-executable', closeBundle: () => chmodSync('dist-cli/strobe.js', 0o755) }],
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist-cli',
+    rolldownOptions: {
+      input: { strobe: 'src/cli/strobe.ts', worker: 'src/engine/host/node/worker.ts' },
+      output: {
+        chunkFileNames: '[name]-[hash].js',
+        postBanner: ({ name }) => (name === 'strobe' ? '#!/usr/bin/env node' : ''),
+      },
+    },
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  ...({ viewer, cli }[mode] ?? app),
+  test: { include: ['{src,bench}/**/*.test.ts'], testTimeout: 60_000 },
+}));
