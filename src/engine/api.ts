@@ -1,7 +1,17 @@
 /** All that the page and the CLI may know of the engine and of the layers below it. */
+
+export type { Finding, FindingView } from '../analysis/findings/finding';
 export type { MessageDetails, MessageRef, SpanDetails } from '../analysis/inspect/details';
 export type { EventDetails, Hit } from '../analysis/inspect/pointing';
 export type { NamedSpan, SpanRef } from '../analysis/inspect/spanRef';
+export type {
+  Difference,
+  Fold,
+  IterationMap,
+  IterationMeasure,
+  UnusualIteration,
+  UnusualIterations,
+} from '../analysis/iterations/iterationResults';
 export type { Arrows } from '../analysis/lod/arrows';
 export {
   type CellRange,
@@ -15,7 +25,23 @@ export {
 export { type CounterCells, IPC } from '../analysis/lod/counterCurve';
 export type { Layer, Strip } from '../analysis/lod/strips';
 export type { Viewport, ViewportRequest } from '../analysis/lod/viewport';
+export {
+  LOOP_METHODS,
+  type Loop,
+  type LoopMethod,
+  type LoopOverride,
+  type Phase,
+  type Structure,
+} from '../analysis/loops/structure';
 export type { Matrix } from '../analysis/matrix/matrix';
+export {
+  type PhaseRegion,
+  type Phases,
+  type Scalogram,
+  type Series,
+  SIGNAL_KINDS,
+  type SignalKind,
+} from '../analysis/phases/phaseResult';
 export type { LaneTable } from '../analysis/profile/laneTable';
 export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';
