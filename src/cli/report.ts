@@ -1,4 +1,4 @@
-import type { OpenTrace } from '../engine/api';
+import type { LoopMethod, OpenTrace } from '../engine/api';
 import { findFiles, nodeEngine } from '../engine/host/node/index';
 import type { Scope } from '../model/scope';
 import { formatDuration } from '../model/time';
@@ -9,6 +9,7 @@ export interface ReportOptions {
   only?: ReportKey[];
   from?: number;
   to?: number;
+  method?: LoopMethod;
   run?: string;
   workers?: number;
   json?: boolean;
@@ -23,12 +24,12 @@ function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
 }
 
 export async function report(paths: string[], options: ReportOptions): Promise<void> {
-  const { only, run, workers } = options;
+  const { only, method, run, workers } = options;
   const engine = nodeEngine(new URL(/* @vite-ignore */ 'worker.js', import.meta.url));
   let output: string;
   try {
     const trace = await engine.open(findFiles(paths), { run, workers, onProgress: progressLine.show });
-    const subject = { engine, trace, scope: scopeOf(options, trace), runWasChosen: run !== undefined };
+    const subject = { engine, trace, scope: scopeOf(options, trace), method, runWasChosen: run !== undefined };
     const keys = REPORT_KEYS.filter(
       (key) => key === 'warnings' || (only?.includes(key) ?? SECTIONS[key].applies(trace.info)),
     );

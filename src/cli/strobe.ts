@@ -1,5 +1,6 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { LOOP_METHODS } from '../engine/api';
 import { parseTime } from '../model/time';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
@@ -28,6 +29,9 @@ function keys(text: string, earlier: ReportKey[] = []): ReportKey[] {
   return [...earlier, ...(given as ReportKey[])];
 }
 
+const methodOption = (): Option =>
+  new Option('--method <name>', 'how to find loops (default: auto)').choices(LOOP_METHODS);
+
 const program = new Command('strobe')
   .description('Analyse traces of parallel programs: Paraver and OTF2, plain or packed with gzip, tar or zip.')
   .version(version)
@@ -49,6 +53,7 @@ program
   .option('--only <keys>', `compute just these: ${REPORT_KEYS.join(',')}`, keys)
   .option('--from <time>', 'start of the window, from the first event: 1.5s, 200ms, 40ns', time)
   .option('--to <time>', 'end of the window', time)
+  .addOption(methodOption())
   .option('--run <path>', 'which run to read if the input holds several (default: the first)')
   .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
   .option('--json', 'print one JSON object, with times in nanoseconds')

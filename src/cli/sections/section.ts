@@ -1,10 +1,11 @@
-import type { Engine, OpenTrace, TraceInfo } from '../../engine/api';
+import type { Engine, LoopMethod, OpenTrace, TraceInfo } from '../../engine/api';
 import type { Scope } from '../../model/scope';
 
 export interface Subject {
   engine: Engine;
   trace: OpenTrace;
   scope: Scope;
+  method?: LoopMethod;
   runWasChosen: boolean;
 }
 
