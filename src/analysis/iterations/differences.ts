@@ -1,0 +1,139 @@
+/** What some iterations do that others do not: which names, on which lanes, for how long. */
+import { laneActivity, type Surface, Sweep } from '../../model/activity';
+import type { Category } from '../../model/category';
+import { firstAtLeast } from '../../model/search';
+import { SPANS_PER_SLICE, type Task } from '../../model/task';
+import { NONE, type Trace } from '../../model/trace';
+import type { Difference } from './iterationResults';
+import { consecutiveRuns } from './sampling';
+
+/** As many as a reader takes in at a glance. */
+const MOST_DIFFERENCES = 4;
+const MOST_LANES_LISTED = 8;
+/** A name that explains less of the change in duration than this is noise. */
+const LEAST_PART = 0.1;
+/** A lane shares a difference if it has this much of the worst lane's. */
+const PART_OF_WORST = 0.5;
+/** A cause goes before waiting that is up to this many times as long; a smaller one did not lead to it. */
+const CAUSE_WEIGHT = 3;
+
+const WAITING: readonly Category[] = ['p2p', 'wait', 'collective', 'blocked', 'idle'];
+
+/** Whether time in this category is mostly spent waiting for other lanes. */
+export const isWaiting = (category: Category): boolean => WAITING.includes(category);
+
+/** Calls that typical iterations do not make are a cause, even if they communicate. */
+export const isCause = ({ names }: Trace, { name, extraCalls, extraNs }: Difference): boolean =>
+  !isWaiting(names[name].category) || Math.round(extraCalls) * extraNs > 0;
+
+export interface Comparison {
+  boundariesNs: Float64Array;
+  lanes: number[];
+  /** Ascending iterations. The mean of the one is set against the mean of the other. */
+  subject: Int32Array;
+  reference: Int32Array;
+}
+
+/** One lane's weighted time and calls, by name. */
+class NameTally {
+  readonly ns: Float64Array;
+  readonly calls: Float64Array;
+  readonly touched: number[] = [];
+  private readonly isTouched: Uint8Array;
+
+  constructor(names: number) {
+    this.ns = new Float64Array(names);
+    this.calls = new Float64Array(names);
+    this.isTouched = new Uint8Array(names);
+  }
+
+  /** Returns false once the sweep has ended. */
+  addSlice(sweep: Sweep, weight: number): boolean {
+    for (let left = SPANS_PER_SLICE; left > 0; left--) {
+      if (!sweep.next()) return false;
+      const { name } = sweep;
+      if (name === NONE) continue;
+      this.touch(name);
+      this.ns[name] += weight * (sweep.endNs - sweep.startNs);
+    }
+    return true;
+  }
+
+  addCalls({ spans, stack }: Surface, fromNs: number, toNs: number, weight: number): void {
+    const { startNs, name } = spans;
+    for (const { first, end } of stack) {
+      for (let span = firstAtLeast(startNs, fromNs, first, end); span < end && startNs[span] < toNs; span++) {
+        this.touch(name[span]);
+        this.calls[name[span]] += weight;
+      }
+    }
+  }
+
+  clear(): void {
+    for (const name of this.touched.splice(0)) {
+      this.ns[name] = 0;
+      this.calls[name] = 0;
+      this.isTouched[name] = 0;
+    }
+  }
+
+  private touch(name: number): void {
+    if (this.isTouched[name] === 1) return;
+    this.isTouched[name] = 1;
+    this.touched.push(name);
+  }
+}
+
+interface LaneDifference {
+  lane: number;
+  ns: number;
+  calls: number;
+}
+
+function summarise(name: number, byLane: LaneDifference[]): Difference {
+  byLane.sort((a, b) => Math.abs(b.ns) - Math.abs(a.ns));
+  const main = byLane.filter(({ ns }) => ns / byLane[0].ns >= PART_OF_WORST);
+  const mean = (field: 'ns' | 'calls') => main.reduce((sum, lane) => sum + lane[field], 0) / main.length;
+  const lanes = main.slice(0, MOST_LANES_LISTED).map(({ lane }) => lane);
+  return { name, extraNs: mean('ns'), extraCalls: mean('calls'), lanes, laneCount: main.length };
+}
+
+/** The few differences that go the same way as the duration does, causes first. */
+export function* differences(
+  trace: Trace,
+  { boundariesNs, lanes, subject, reference }: Comparison,
+): Task<Difference[]> {
+  if (subject.length === 0 || reference.length === 0) return [];
+  const windows = [subject, reference].flatMap((iterations, side) => {
+    const weight = (side === 0 ? 1 : -1) / iterations.length;
+    return consecutiveRuns(iterations).map(({ first, end }) => {
+      return { fromNs: boundariesNs[first], toNs: boundariesNs[end], weight };
+    });
+  });
+  const changeNs = windows.reduce((sum, { fromNs, toNs, weight }) => sum + weight * (toNs - fromNs), 0);
+  if (changeNs === 0) return [];
+  const tally = new NameTally(trace.names.length);
+  const byName = new Map<number, LaneDifference[]>();
+  for (const [done, lane] of lanes.entries()) {
+    const surface = laneActivity(trace, lane);
+    for (const { fromNs, toNs, weight } of windows) {
+      const sweep = new Sweep(surface, fromNs, toNs);
+      do yield done / lanes.length;
+      while (tally.addSlice(sweep, weight));
+      tally.addCalls(surface, fromNs, toNs, weight);
+    }
+    for (const name of tally.touched) {
+      if (tally.ns[name] / changeNs < LEAST_PART * PART_OF_WORST) continue;
+      const byLane = byName.get(name) ?? [];
+      byLane.push({ lane, ns: tally.ns[name], calls: tally.calls[name] });
+      byName.set(name, byLane);
+    }
+    tally.clear();
+  }
+  const weight = (difference: Difference) =>
+    Math.abs(difference.extraNs) * (isCause(trace, difference) ? CAUSE_WEIGHT : 1);
+  return Array.from(byName, ([name, byLane]) => summarise(name, byLane))
+    .filter(({ extraNs }) => extraNs / changeNs >= LEAST_PART)
+    .sort((a, b) => weight(b) - weight(a))
+    .slice(0, MOST_DIFFERENCES);
+}
