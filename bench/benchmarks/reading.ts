@@ -1,0 +1,36 @@
+/** Reading a trace and reporting on it, against programs that only pass over it. */
+import type { Measurement } from '../measurement';
+import { tracePath } from '../traces';
+import { type Command, type Peer, raceAgainst, strobeCommand } from '../wallTime';
+
+const SUM_STATES = '$1 == 1 { total[$8] += $7 - $6 } END { for (state in total) print state, total[state] }';
+
+export const reportCommand = (path: string): Command =>
+  strobeCommand('report', path, '--only', 'summary,profile,matrix', '--json');
+
+export const reading: Measurement[] = [
+  {
+    name: 'read/paraver-200mb',
+    run() {
+      const path = tracePath('paraver-200mb');
+      const peer: Peer = {
+        label: 'mawk, summing states',
+        command: ['mawk', '-F:', SUM_STATES, path],
+        debianPackage: 'mawk',
+      };
+      return [raceAgainst('Report on 200 MB of Paraver', reportCommand(path), peer, 0.75)];
+    },
+  },
+  {
+    name: 'read/otf2-6m',
+    run() {
+      const path = tracePath('otf2-6m');
+      const peer: Peer = {
+        label: 'otf2-print --silent',
+        command: ['otf2-print', '--silent', path],
+        debianPackage: 'otf2-tools',
+      };
+      return [raceAgainst('Report on 6 M OTF2 events', reportCommand(path), peer, 2.5)];
+    },
+  },
+];

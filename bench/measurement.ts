@@ -1,0 +1,20 @@
+/** One line of the table: a figure of Strobe's beside what it is held against. */
+export interface Result {
+  what: string;
+  strobe: string;
+  peer?: string;
+  goal: string;
+  /** Left out if it could not be judged. */
+  met?: boolean;
+}
+
+export interface Measurement {
+  /** What the arguments of `npm run bench` are matched against. */
+  name: string;
+  run(): Result[] | Promise<Result[]>;
+}
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}

@@ -1,0 +1,41 @@
+/** `npm run bench [-- PATTERN…]` runs the measurements whose names match, and prints a Markdown table. */
+import { availableParallelism, cpus, totalmem, type } from 'node:os';
+import { memory } from './benchmarks/memory';
+import { reading } from './benchmarks/reading';
+import type { Measurement, Result } from './measurement';
+
+const MEASUREMENTS: Measurement[] = [...reading, ...memory];
+
+const print = (line: string): boolean => process.stdout.write(`${line}\n`);
+const printRow = (cells: string[]): boolean => print(`| ${cells.join(' | ')} |`);
+const verdict = ({ met }: Result): string => (met === undefined ? 'not judged' : met ? 'met' : '**missed**');
+
+function describeMachine(): string {
+  const hardware = `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+  return `${hardware}; ${type()} ${process.arch}; Node ${process.versions.node}`;
+}
+
+const patterns = process.argv.slice(2).map((pattern) => new RegExp(pattern));
+const chosen = MEASUREMENTS.filter(
+  ({ name }) => patterns.length === 0 || patterns.some((pattern) => pattern.test(name)),
+);
+if (chosen.length === 0) {
+  process.stderr.write(`No benchmark matches. They are: ${MEASUREMENTS.map(({ name }) => name).join(', ')}.\n`);
+  process.exit(2);
+}
+
+const results: Result[] = [];
+for (const { name, run } of chosen) {
+  process.stderr.write(`Measuring ${name}\n`);
+  try {
+    results.push(...(await run()));
+  } catch (error) {
+    process.stderr.write(`${(error as Error).message}\n`);
+    results.push({ what: name, strobe: 'failed', goal: '–' });
+    process.exitCode = 1;
+  }
+}
+print(`${describeMachine()}\n`);
+printRow(['Measurement', 'Strobe', 'Peer', 'Goal', 'Verdict']);
+printRow(new Array<string>(5).fill('---'));
+for (const result of results) printRow([result.what, result.strobe, result.peer ?? '–', result.goal, verdict(result)]);

@@ -1,0 +1,48 @@
+/** The benchmark's large traces. They are seeded, so every machine writes the same bytes. */
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { writeExtraeParaver } from './generators/extraeParaver';
+import { EVENTS_PER_ITERATION, SPANS_PER_ITERATION, writeHaloOtf2 } from './generators/haloOtf2';
+
+export const DATA_FOLDER = fileURLToPath(new URL('data', import.meta.url));
+
+interface Recipe {
+  /** The file that stands for the trace. */
+  file: string;
+  write(folder: string): void;
+}
+
+const halo = (ranks: number, total: number, perIteration: number): Recipe => ({
+  file: 'traces.otf2',
+  write: (folder) => writeHaloOtf2(folder, ranks, Math.round(total / ranks / perIteration)),
+});
+
+const RECIPES = {
+  'paraver-200mb': { file: 'trace.prv', write: (folder) => writeExtraeParaver(folder, 64, 200e6) },
+  'otf2-6m': halo(64, 6e6, EVENTS_PER_ITERATION),
+  'otf2-10m-spans': halo(64, 10e6, SPANS_PER_ITERATION),
+  'otf2-1m-spans': halo(64, 1e6, SPANS_PER_ITERATION),
+  'otf2-100k-spans': halo(64, 1e5, SPANS_PER_ITERATION),
+  'otf2-4096-ranks': halo(4096, 2e6, SPANS_PER_ITERATION),
+} satisfies Record<string, Recipe>;
+
+export type TraceName = keyof typeof RECIPES;
+
+/** The .prv or the OTF2 anchor of a trace, in a folder of its own that is written on first use. */
+export function tracePath(name: TraceName): string {
+  const folder = join(DATA_FOLDER, name);
+  if (!existsSync(folder)) {
+    process.stderr.write(`Writing ${folder}\n`);
+    mkdirSync(DATA_FOLDER, { recursive: true });
+    // An interrupted run must not leave half a trace to be reused.
+    const draft = mkdtempSync(`${folder}.draft-`);
+    try {
+      RECIPES[name].write(draft);
+      if (!existsSync(folder)) renameSync(draft, folder);
+    } finally {
+      rmSync(draft, { recursive: true, force: true });
+    }
+  }
+  return join(folder, RECIPES[name].file);
+}
