@@ -1,11 +1,10 @@
 /** What some iterations do that others do not: which names, on which lanes, for how long. */
-import { laneActivity, type Surface, Sweep } from '../../model/activity';
+import { laneActivity } from '../../model/activity';
 import type { Category } from '../../model/category';
-import { firstAtLeast } from '../../model/search';
-import { SPANS_PER_SLICE, type Task } from '../../model/task';
-import { NONE, type Trace } from '../../model/trace';
+import { stage, type Task } from '../../model/task';
+import type { Trace } from '../../model/trace';
 import type { Difference } from './iterationResults';
-import { consecutiveRuns } from './sampling';
+import { meanWindows, NameTally } from './nameTally';
 
 /** As many as a reader takes in at a glance. */
 const MOST_DIFFERENCES = 4;
@@ -34,56 +33,6 @@ export interface Comparison {
   reference: Int32Array;
 }
 
-/** One lane's weighted time and calls, by name. */
-class NameTally {
-  readonly ns: Float64Array;
-  readonly calls: Float64Array;
-  readonly touched: number[] = [];
-  private readonly isTouched: Uint8Array;
-
-  constructor(names: number) {
-    this.ns = new Float64Array(names);
-    this.calls = new Float64Array(names);
-    this.isTouched = new Uint8Array(names);
-  }
-
-  /** Returns false once the sweep has ended. */
-  addSlice(sweep: Sweep, weight: number): boolean {
-    for (let left = SPANS_PER_SLICE; left > 0; left--) {
-      if (!sweep.next()) return false;
-      const { name } = sweep;
-      if (name === NONE) continue;
-      this.touch(name);
-      this.ns[name] += weight * (sweep.endNs - sweep.startNs);
-    }
-    return true;
-  }
-
-  addCalls({ spans, stack }: Surface, fromNs: number, toNs: number, weight: number): void {
-    const { startNs, name } = spans;
-    for (const { first, end } of stack) {
-      for (let span = firstAtLeast(startNs, fromNs, first, end); span < end && startNs[span] < toNs; span++) {
-        this.touch(name[span]);
-        this.calls[name[span]] += weight;
-      }
-    }
-  }
-
-  clear(): void {
-    for (const name of this.touched.splice(0)) {
-      this.ns[name] = 0;
-      this.calls[name] = 0;
-      this.isTouched[name] = 0;
-    }
-  }
-
-  private touch(name: number): void {
-    if (this.isTouched[name] === 1) return;
-    this.isTouched[name] = 1;
-    this.touched.push(name);
-  }
-}
-
 interface LaneDifference {
   lane: number;
   ns: number;
@@ -104,24 +53,13 @@ export function* differences(
   { boundariesNs, lanes, subject, reference }: Comparison,
 ): Task<Difference[]> {
   if (subject.length === 0 || reference.length === 0) return [];
-  const windows = [subject, reference].flatMap((iterations, side) => {
-    const weight = (side === 0 ? 1 : -1) / iterations.length;
-    return consecutiveRuns(iterations).map(({ first, end }) => {
-      return { fromNs: boundariesNs[first], toNs: boundariesNs[end], weight };
-    });
-  });
+  const windows = [...meanWindows(boundariesNs, subject, 1), ...meanWindows(boundariesNs, reference, -1)];
   const changeNs = windows.reduce((sum, { fromNs, toNs, weight }) => sum + weight * (toNs - fromNs), 0);
   if (changeNs === 0) return [];
   const tally = new NameTally(trace.names.length);
   const byName = new Map<number, LaneDifference[]>();
   for (const [done, lane] of lanes.entries()) {
-    const surface = laneActivity(trace, lane);
-    for (const { fromNs, toNs, weight } of windows) {
-      const sweep = new Sweep(surface, fromNs, toNs);
-      do yield done / lanes.length;
-      while (tally.addSlice(sweep, weight));
-      tally.addCalls(surface, fromNs, toNs, weight);
-    }
+    yield* stage(tally.addLane(laneActivity(trace, lane), windows), done / lanes.length, 1);
     for (const name of tally.touched) {
       if (tally.ns[name] / changeNs < LEAST_PART * PART_OF_WORST) continue;
       const byLane = byName.get(name) ?? [];

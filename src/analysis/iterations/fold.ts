@@ -6,7 +6,7 @@ import { flushedIterations, laneFlushes } from './flushed';
 import { FOLD_COLUMNS, type FoldRow, FoldTally } from './foldTally';
 import type { Fold, IterationsRequest } from './iterationResults';
 import { activeLanes, laneRows } from './laneRows';
-import { consecutiveRuns, evenSpread, iterationsWhere, SPANS_PER_SWEEP, spansPerIteration } from './sampling';
+import { affordableIterations, consecutiveRuns, evenSpread, iterationsWhere, spansPerIteration } from './sampling';
 
 /** More than a panel has room for. */
 const MOST_ROWS = 256;
@@ -25,7 +25,7 @@ function* chooseIterations(trace: Trace, lanes: number[], boundariesNs: Float64A
   });
   const spans = spansPerIteration(trace, lanes, boundariesNs);
   if (usable.length * spans <= SPAN_BUDGET) return usable;
-  const affordable = Math.floor(SPAN_BUDGET / (spans + SPANS_PER_SWEEP * lanes.length));
+  const affordable = affordableIterations(SPAN_BUDGET, spans, lanes.length);
   return evenSpread(usable, Math.max(FEWEST_FOLDED, affordable));
 }
 

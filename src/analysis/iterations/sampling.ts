@@ -4,7 +4,7 @@ import type { Trace } from '../../model/trace';
 import { scatter } from '../lod/strips';
 
 /** Starting a sweep costs about as much as sweeping this many spans. */
-export const SPANS_PER_SWEEP = 32;
+const SPANS_PER_SWEEP = 32;
 
 /** The mean number of spans that start in one iteration, on all of `lanes`. */
 export function spansPerIteration({ batches }: Trace, lanes: number[], boundariesNs: Float64Array): number {
@@ -19,6 +19,10 @@ export function spansPerIteration({ batches }: Trace, lanes: number[], boundarie
   }
   return count / Math.max(1, iterations);
 }
+
+/** How many separate iterations, of `spans` each, can be swept on `lanes` for the cost of `budget` spans. */
+export const affordableIterations = (budget: number, spans: number, lanes: number): number =>
+  Math.floor(budget / (spans + SPANS_PER_SWEEP * lanes));
 
 /** The iterations below `count` that pass `test`. */
 export function iterationsWhere(count: number, test: (iteration: number) => boolean): Int32Array {
@@ -47,4 +51,10 @@ export function consecutiveRuns(iterations: Int32Array): { first: number; end: n
     else runs.push({ first: iteration, end: iteration + 1 });
   }
   return runs;
+}
+
+/** Up to `reach` of the ascending `iterations` on each side of `iteration`; more on one side if the other has too few. */
+export function nearest(iterations: Int32Array, iteration: number, reach: number): Int32Array {
+  const first = Math.max(0, Math.min(firstAtLeast(iterations, iteration) - reach, iterations.length - 2 * reach));
+  return iterations.subarray(first, first + 2 * reach);
 }

@@ -5,26 +5,15 @@ import { flushedIterations, laneFlushes } from './flushed';
 import type { IterationsRequest, UnusualIteration, UnusualIterations } from './iterationResults';
 import { activeLanes } from './laneRows';
 import { loopPace, type Pace } from './pace';
-import { iterationsWhere } from './sampling';
+import { iterationsWhere, nearest } from './sampling';
 
 /** More than anyone reads. */
 const MOST_LISTED = 50;
-/** An unusual iteration is set against this many ordinary ones, which halves their noise. */
-const REFERENCES = 4;
+/** An unusual iteration is set against this many ordinary ones on each side, which halves their noise. */
+const REFERENCE_REACH = 2;
 /** The parts of the work that finding the flushes and the outliers are. */
 const FLUSH_STAGE = 0.1;
 const PACE_STAGE = 0.3;
-
-/** The nearest iterations that are neither unusual nor flushed, ascending. */
-function ordinaryNeighbours(iteration: number, { unusual }: Pace, flushed: Uint8Array): Int32Array {
-  const found: number[] = [];
-  for (let distance = 1; distance < unusual.length && found.length < REFERENCES; distance++) {
-    for (const i of [iteration - distance, iteration + distance]) {
-      if (unusual[i] === 0 && flushed[i] === 0) found.push(i);
-    }
-  }
-  return Int32Array.from(found).sort();
-}
 
 /** Those furthest from their neighbours, furthest first. */
 function mostUnusual(outliers: Int32Array, { durationNs, typicalNs }: Pace): number[] {
@@ -45,11 +34,12 @@ export function* unusualIterations(
   const flushed = flushedIterations(boundariesNs, yield* stage(laneFlushes(trace), 0, FLUSH_STAGE));
   const pace = yield* stage(loopPace(boundariesNs), FLUSH_STAGE, PACE_STAGE);
   const outliers = iterationsWhere(flushed.length, (i) => pace.unusual[i] !== 0);
+  const ordinary = iterationsWhere(flushed.length, (i) => pace.unusual[i] === 0 && flushed[i] === 0);
   const most = mostUnusual(outliers, pace);
   const progress = (done: number) => PACE_STAGE + ((1 - PACE_STAGE) * done) / most.length;
   const listed: UnusualIteration[] = [];
   for (const [done, iteration] of most.entries()) {
-    const reference = ordinaryNeighbours(iteration, pace, flushed);
+    const reference = nearest(ordinary, iteration, REFERENCE_REACH);
     const comparison = differences(trace, { boundariesNs, lanes, subject: Int32Array.of(iteration), reference });
     listed.push({
       iteration,

@@ -1,0 +1,109 @@
+/** Iterations that take longer than their neighbours, in a rhythm or here and there. */
+import { formatCount } from '../../model/quantities';
+import { stage, type Task } from '../../model/task';
+import { formatDuration } from '../../model/time';
+import type { Trace } from '../../model/trace';
+import { isCause } from '../iterations/differences';
+import type { Difference } from '../iterations/iterationResults';
+import { evenSpread, nearest } from '../iterations/sampling';
+import { explain } from './explain';
+import { eachLoop, type Inquiry, LEAST_SHARE } from './finder';
+import type { Finding, FindingView } from './finding';
+import { iterationRange, type LoopStudy } from './loopStudy';
+import type { SlowRhythm } from './slowRhythms';
+import { explanation, inLoop, iterationNumber, listed, MOST_NAMED, ordinal, sentence, times } from './wording';
+
+/** A slow iteration is set against this many ordinary ones on each side. */
+const REFERENCE_REACH = 2;
+/** Enough of a rhythm's iterations for jitter to average out. */
+const BEATS_COMPARED = 16;
+
+function viewOf({ loop, index }: LoopStudy, iteration: number): FindingView {
+  const window = iterationRange(loop, iteration - 1, iteration + 1);
+  const range = iterationRange(loop, iteration);
+  return { label: 'Compare with a typical one', window, range, panel: 'iterations', loop: index };
+}
+
+function rhythmAdvice(trace: Trace, [main]: Difference[]): string {
+  if (main && trace.names[main.name].category === 'io') {
+    return 'Read or write less often, or let the I/O overlap the next iterations.';
+  }
+  return 'See whether this step can be done less often, or spread over the iterations in between.';
+}
+
+function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): string {
+  if (isFirst) return 'This is usually warm-up (first touch of memory, new connections), which a longer run dilutes.';
+  if (main && trace.names[main.name].category === 'io')
+    return 'Let the I/O overlap computation, or use a quieter file system.';
+  if (main && !isCause(trace, main))
+    return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
+  return 'If the program has no more to do there, something else took the core: pin the ranks, and keep other work off the nodes.';
+}
+
+function* rhythmFinding(inquiry: Inquiry, study: LoopStudy, rhythm: SlowRhythm): Task<Finding> {
+  const { period, perPeriod, iterations, extraNs } = rhythm;
+  const { durationNs } = study.pace;
+  const beats = evenSpread(iterations, BEATS_COMPARED);
+  const neighbours = new Set([...beats].flatMap((beat) => [...nearest(study.ordinary, beat, REFERENCE_REACH)]));
+  const differences = yield* explain(inquiry, study, beats, Int32Array.from(neighbours).sort());
+  const meanNs = iterations.reduce((sum, i) => sum + durationNs[i], 0) / iterations.length;
+  const usualNs = meanNs - extraNs / iterations.length;
+  const which = `${[...iterations.subarray(0, MOST_NAMED)].map(iterationNumber).join(', ')}${iterations.length > MOST_NAMED ? ', …' : ''}`;
+  const subject =
+    perPeriod === 1
+      ? `Every ${ordinal(period)} iteration is`
+      : `${perPeriod} of every ${formatCount(period)} iterations are`;
+  const mostTypical = beats.reduce((a, b) =>
+    Math.abs(durationNs[b] - meanNs) < Math.abs(durationNs[a] - meanNs) ? b : a,
+  );
+  return {
+    id: 'slow-iterations',
+    title: `${subject} slow${inLoop(inquiry, study)}`,
+    share: extraNs / inquiry.runNs,
+    evidence: sentence(
+      `Iterations ${which} take ${formatDuration(meanNs)} instead of ${formatDuration(usualNs)}`,
+      explanation(inquiry, differences, 'adds'),
+    ),
+    advice: rhythmAdvice(inquiry.trace, differences),
+    view: viewOf(study, mostTypical),
+  };
+}
+
+function scatteredTitle(scattered: Int32Array, count: number): string {
+  if (scattered.length > MOST_NAMED)
+    return `${formatCount(scattered.length)} of ${formatCount(count)} iterations are slow`;
+  if (scattered.length > 1) return `Iterations ${listed([...scattered].map(iterationNumber))} are slow`;
+  return scattered[0] === 0 ? 'The first iteration is slow' : `Iteration ${iterationNumber(scattered[0])} is slow`;
+}
+
+/** Each may have a cause of its own, which a mean would blur, so only the worst is explained. */
+function* scatteredFinding(inquiry: Inquiry, study: LoopStudy, extraNs: number): Task<Finding> {
+  const { scattered, ordinary, count } = study;
+  const { durationNs, typicalNs } = study.pace;
+  const worst = scattered.reduce((a, b) => (durationNs[b] - typicalNs[b] > durationNs[a] - typicalNs[a] ? b : a));
+  const differences = yield* explain(inquiry, study, Int32Array.of(worst), nearest(ordinary, worst, REFERENCE_REACH));
+  const subject = scattered.length === 1 ? 'It' : `The worst, iteration ${iterationNumber(worst)},`;
+  const amount = `${formatDuration(durationNs[worst])}, ${times(durationNs[worst] / typicalNs[worst])} as long as its neighbours`;
+  return {
+    id: 'slow-iterations',
+    title: `${scatteredTitle(scattered, count)}${inLoop(inquiry, study)}`,
+    share: extraNs / inquiry.runNs,
+    evidence: sentence(`${subject} takes ${amount}`, explanation(inquiry, differences, 'adds')),
+    advice: scatteredAdvice(inquiry.trace, differences, scattered.length === 1 && worst === 0),
+    view: viewOf(study, worst),
+  };
+}
+
+export const findSlowIterations = eachLoop(function* (inquiry, study) {
+  const { rhythms, scattered, pace } = study;
+  const matters = (extraNs: number) => extraNs >= LEAST_SHARE * inquiry.runNs;
+  const tasks = rhythms
+    .filter(({ extraNs }) => matters(extraNs))
+    .map((rhythm) => rhythmFinding(inquiry, study, rhythm));
+  const scatteredNs = scattered.reduce((sum, i) => sum + pace.durationNs[i] - pace.typicalNs[i], 0);
+  if (matters(scatteredNs)) tasks.push(scatteredFinding(inquiry, study, scatteredNs));
+  const found: Finding[] = [];
+  for (const [done, task] of tasks.entries())
+    found.push(yield* stage(task, done / tasks.length, (done + 1) / tasks.length));
+  return found;
+});
