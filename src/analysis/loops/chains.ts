@@ -1,0 +1,186 @@
+/** A marker cuts a sequence into segments. A chain is a stretch of them that repeat too well for chance. */
+import type { TimeRange } from '../../model/scope';
+import type { Task } from '../../model/task';
+import { type Likeness, NEARLY_SAME, SAME, SIMILAR, STALLED } from './likeness';
+import { type Marker, sameCalls } from './markers';
+import type { Sequence, Stretch } from './sequence';
+import { CALLS_PER_SLICE, inSlices } from './slices';
+import { jitterOf, medianOf, sampleIndex } from './statistics';
+
+export interface Chain extends TimeRange {
+  marker: Marker;
+  /** Segment `i` is the calls from `marks[i]` to `marks[i + 1]`. */
+  marks: Int32Array;
+  /** On segments `i` and `i + 1`. */
+  verdicts: Uint8Array;
+  periodNs: number;
+  jitter: number;
+  /** The share of its pairs that are good. */
+  goodShare: number;
+  /** The time and the calls in segments that are like a neighbour, or that a flush excuses. */
+  regularNs: number;
+  regularCalls: number;
+  /** Roughly, the binary logarithm of the odds against chance. */
+  bits: number;
+}
+
+export interface ChainContext {
+  sequence: Sequence;
+  likeness: Likeness;
+  flushes: TimeRange[];
+}
+
+/** A checkpoint spoils two pairs, and a few unlike steps in a row some more. */
+const LONGEST_BREAK = 6;
+/** With one unlike step in four, half the pairs are good. */
+const LEAST_GOOD_SHARE = 0.5;
+/** Work that doubles each turn has a jitter of 0.69, random waits 1.1, and bursts with 30 % noise 0.3. */
+const MOST_JITTER = 0.5;
+/** Below this, steadier timing is no more evidence. */
+const LEAST_JITTER = 0.005;
+/** What a chain needs beyond the bits that pay for having looked at every place in the sequence. */
+const LEAST_BITS = 12;
+const MOST_BITS_OF_A_PAIR = 24;
+/** Identical segments are grouped, up to this many, if their durations form a pattern with this much less jitter. */
+const LARGEST_GROUP = 8;
+const PATTERN_GAIN = 3;
+const LEAST_PATTERN_JITTER = 0.2;
+/** A marker with many marks is first tried in this many places, and needs this many good ones in a row. */
+const PROBES = 256;
+const GOOD_PROBES = 5;
+
+export const segmentDurations =
+  ({ startNs }: Sequence, marks: Int32Array) =>
+  (i: number): number =>
+    startNs[marks[i + 1]] - startNs[marks[i]];
+
+/** An iteration may make the same call several times, with different work between: then only timing shows its length. */
+function grouped(sequence: Sequence, marks: Int32Array): Int32Array {
+  const segments = marks.length - 1;
+  const duration = segmentDurations(sequence, marks);
+  const jitter = jitterOf(0, segments, duration);
+  if (!(jitter > LEAST_PATTERN_JITTER)) return marks;
+  const isSame = (i: number) =>
+    marks[i + 2] - marks[i + 1] === marks[i + 1] - marks[i] &&
+    sameCalls(sequence.tokens, marks[i], marks[i + 1], marks[i + 1] - marks[i]);
+  if (medianOf(0, segments - 1, (i) => Number(isSame(i)), PROBES) < 1) return marks;
+  for (let size = 2; size <= LARGEST_GROUP && size * 4 <= segments; size++) {
+    if (jitterOf(0, segments, duration, size) * PATTERN_GAIN > jitter) continue;
+    const groups = new Int32Array(Math.ceil(marks.length / size));
+    for (let i = 0; i < groups.length; i++) groups[i] = marks[i * size];
+    return groups;
+  }
+  return marks;
+}
+
+function passesProbes(likeness: Likeness, marks: Int32Array): boolean {
+  const pairs = marks.length - 2;
+  if (pairs < PROBES * 4) return true;
+  for (let probe = 0, inARow = 0; probe < PROBES; probe++) {
+    const i = sampleIndex(0, pairs, probe, PROBES);
+    inARow = likeness.judge(marks[i], marks[i + 1], marks[i + 2]) >= SIMILAR ? inARow + 1 : 0;
+    if (inARow === GOOD_PROBES) return true;
+  }
+  return false;
+}
+
+function* judgePairs(likeness: Likeness, marks: Int32Array): Task<Uint8Array> {
+  const verdicts = new Uint8Array(marks.length - 2);
+  let pair = 0;
+  yield* inSlices(marks[0], marks[verdicts.length], (_, end) => {
+    let i = pair;
+    for (; i < verdicts.length && marks[i] < end; i++)
+      verdicts[i] = likeness.judge(marks[i], marks[i + 1], marks[i + 2]);
+    pair = i;
+  });
+  return verdicts;
+}
+
+/** Stretches of pairs that begin and end with a good one, and hold no long break. */
+function linkedPairs(verdicts: Uint8Array): Stretch[] {
+  const linked: Stretch[] = [];
+  let open: Stretch | undefined;
+  for (let i = 0, unlike = 0; i < verdicts.length; i++) {
+    if (verdicts[i] < SIMILAR) {
+      if (verdicts[i] !== STALLED && ++unlike > LONGEST_BREAK) open = undefined;
+      continue;
+    }
+    if (!open) {
+      open = { from: i, to: i };
+      linked.push(open);
+    }
+    open.to = i + 1;
+    unlike = 0;
+  }
+  return linked;
+}
+
+/** The chain of the segments that `pairs` join. */
+export function* measureChain(
+  { sequence, flushes }: ChainContext,
+  whole: Pick<Chain, 'marker' | 'marks' | 'verdicts'>,
+  pairs: Stretch,
+): Task<Chain> {
+  const marks = whole.marks.subarray(pairs.from, pairs.to + 2);
+  const verdicts = whole.verdicts.subarray(pairs.from, pairs.to);
+  const { tokens, startNs } = sequence;
+  const segments = marks.length - 1;
+  const counts = new Int32Array(SAME + 1);
+  const regular = new Float64Array(2);
+  let flush = 0;
+  yield* inSlices(0, segments, (first, end) => {
+    for (let i = first; i < end; i++) {
+      const after = i < verdicts.length ? verdicts[i] : verdicts[i - 1];
+      if (i < verdicts.length) counts[after]++;
+      if (after < SIMILAR && (i === 0 || verdicts[i - 1] < SIMILAR)) {
+        while (flush < flushes.length && flushes[flush].endNs <= startNs[marks[i]]) flush++;
+        if (flush === flushes.length || flushes[flush].startNs >= startNs[marks[i + 1]]) continue;
+      }
+      regular[0] += startNs[marks[i + 1]] - startNs[marks[i]];
+      regular[1] += marks[i + 1] - marks[i];
+    }
+  });
+  const duration = segmentDurations(sequence, marks);
+  const jitter = jitterOf(0, segments, duration);
+  const good = counts[SIMILAR] + counts[NEARLY_SAME] + counts[SAME];
+  const variety = medianOf(0, segments, (i) => distinctCalls(tokens, marks[i], marks[i + 1]), 5);
+  const orderBits = Math.min(MOST_BITS_OF_A_PAIR, variety - 1) * (counts[SAME] + counts[NEARLY_SAME] / 2);
+  const timingBits = Math.log2(MOST_JITTER / Math.max(LEAST_JITTER, jitter)) * good;
+  return {
+    marker: whole.marker,
+    marks,
+    verdicts,
+    startNs: startNs[marks[0]],
+    endNs: startNs[marks[segments]],
+    periodNs: medianOf(0, segments, duration),
+    jitter,
+    goodShare: good / verdicts.length,
+    regularNs: regular[0],
+    regularCalls: regular[1],
+    bits: orderBits + timingBits - (verdicts.length - good),
+  };
+}
+
+const distinctCalls = (tokens: Int32Array, from: number, to: number): number =>
+  new Set(tokens.subarray(from, Math.min(to, from + CALLS_PER_SLICE / 16))).size;
+
+export const isConvincing = ({ tokens }: Sequence, chain: Chain): boolean =>
+  chain.jitter <= MOST_JITTER &&
+  chain.goodShare >= LEAST_GOOD_SHARE &&
+  chain.bits >= LEAST_BITS + Math.log2(tokens.length);
+
+/** The convincing chains of one marker that last `leastNs` or more. */
+export function* chainsOf(context: ChainContext, marker: Marker, allMarks: Int32Array, leastNs: number): Task<Chain[]> {
+  const { sequence, likeness } = context;
+  if (allMarks.length < 3) return [];
+  const marks = grouped(sequence, allMarks);
+  if (!passesProbes(likeness, marks)) return [];
+  const verdicts = yield* judgePairs(likeness, marks);
+  const chains: Chain[] = [];
+  for (const pairs of linkedPairs(verdicts)) {
+    if (sequence.startNs[marks[pairs.to + 1]] - sequence.startNs[marks[pairs.from]] < leastNs) continue;
+    const chain = yield* measureChain(context, { marker, marks, verdicts }, pairs);
+    if (chain.regularNs >= leastNs && isConvincing(sequence, chain)) chains.push(chain);
+  }
+  return chains;
+}
