@@ -3,7 +3,7 @@ import { laneActivity } from '../../model/activity';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { isWaiting } from '../iterations/differences';
-import { meanWindows, NameTally } from '../iterations/nameTally';
+import { NameTally, weightedMeans } from '../iterations/nameTally';
 import { evenSpread } from '../iterations/sampling';
 import { spreadLanes } from '../lod/strips';
 import { type Workload, workloads } from './workloads';
@@ -115,8 +115,8 @@ function* extraByName(
       RANKS_COMPARED,
     );
     const weight = (side === 0 ? 1 : -1) / lanes.length;
-    const windows = meanWindows(boundariesNs, evenSpread(iterations, ITERATIONS_COMPARED), weight);
-    for (const lane of lanes) yield* tally.addLane(laneActivity(trace, lane), windows);
+    const runs = weightedMeans(boundariesNs, [[evenSpread(iterations, ITERATIONS_COMPARED), weight]]);
+    for (const lane of lanes) yield* tally.addLane(laneActivity(trace, lane), runs);
   }
   return tally.ns;
 }
@@ -149,6 +149,7 @@ function* teamImbalance(
   const medianNs = Float64Array.from(means).sort()[(team.length - 1) >> 1];
   const meanNs = means.reduce((sum, ns) => sum + ns) / team.length;
   const limitNs = chanceLimitNs(team, byIteration);
+  yield 0;
   const above = team.filter((rank) => rank.meanNs > Math.max(SLOW_RATIO * medianNs, medianNs + limitNs));
   const below = team.filter((rank) => rank.meanNs < Math.min(LIGHT_RATIO * medianNs, medianNs - limitNs));
   const slow = outliers(above, 1, medianNs, byIteration);

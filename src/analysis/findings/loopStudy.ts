@@ -5,7 +5,7 @@ import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { flushedIterations } from '../iterations/flushed';
 import { loopPace, type Pace } from '../iterations/pace';
-import { iterationsWhere } from '../iterations/sampling';
+import { iterationsOfKind } from '../iterations/sampling';
 import type { Loop } from '../loops/structure';
 import { type Imbalance, measureImbalance } from './imbalance';
 import { type SlowRhythm, slowRhythms } from './slowRhythms';
@@ -38,34 +38,46 @@ interface Setting {
   flushes: TimeRange[];
 }
 
-function iterationsInScope({ boundariesNs }: Loop, ranges: TimeRange[]): Uint8Array {
-  const inScope = new Uint8Array(boundariesNs.length - 1);
+/** The kinds of iteration. Each starts as outside the scope or ordinary. */
+const OUTSIDE = 0;
+const ORDINARY = 1;
+const FLUSHED = 2;
+const IN_RHYTHM = 3;
+const LONG = 4;
+const SHORT = 5;
+
+function kindsInScope({ boundariesNs }: Loop, ranges: TimeRange[]): Uint8Array {
+  const kinds = new Uint8Array(boundariesNs.length - 1).fill(OUTSIDE);
   for (const { startNs, endNs } of ranges) {
-    inScope.fill(1, firstAtLeast(boundariesNs, startNs), Math.max(0, firstAbove(boundariesNs, endNs) - 1));
+    kinds.fill(ORDINARY, firstAtLeast(boundariesNs, startNs), Math.max(0, firstAbove(boundariesNs, endNs) - 1));
   }
-  return inScope;
+  return kinds;
 }
 
 /** `undefined` if no whole iteration is in the scope. */
 export function* studyLoop(setting: Setting, loop: Loop, index: number): Task<LoopStudy | undefined> {
   const { boundariesNs } = loop;
-  const free = iterationsInScope(loop, setting.ranges);
-  /** Takes the iterations that pass the test out of those that are still free. */
-  const claim = (test: (iteration: number) => boolean): Int32Array => {
-    const claimed = iterationsWhere(free.length, (i) => free[i] === 1 && test(i));
-    for (const iteration of claimed) free[iteration] = 0;
+  const kinds = kindsInScope(loop, setting.ranges);
+  const claim = (iterations: Int32Array, kind: number): Int32Array => {
+    const claimed = iterations.filter((i) => kinds[i] === ORDINARY);
+    for (const iteration of claimed) kinds[iteration] = kind;
     return claimed;
   };
-  const count = iterationsWhere(free.length, (i) => free[i] === 1).length;
+  const count = iterationsOfKind(kinds, ORDINARY).length;
   if (count === 0) return undefined;
   const pace = yield* stage(loopPace(boundariesNs), 0, PACE_STAGE);
+  const long = iterationsOfKind(pace.unusual, 1);
   const holdsFlush = flushedIterations(boundariesNs, setting.flushes);
-  const flushed = claim((i) => holdsFlush[i] === 1 || (pace.unusual[i] > 0 && holdsFlush[i - 1] === 1));
-  const rhythms = yield* stage(slowRhythms(pace, free, loop.rhythms), PACE_STAGE, RHYTHM_STAGE);
-  for (const { iterations } of rhythms) for (const iteration of iterations) free[iteration] = 0;
-  const scattered = claim((i) => pace.unusual[i] > 0);
+  for (const iteration of long.filter((i) => holdsFlush[i - 1] === 1)) holdsFlush[iteration] = 1;
+  const flushed = claim(iterationsOfKind(holdsFlush, 1), FLUSHED);
+  yield PACE_STAGE;
+  const search = slowRhythms(pace, iterationsOfKind(kinds, ORDINARY), loop.rhythms);
+  const rhythms = yield* stage(search, PACE_STAGE, RHYTHM_STAGE);
+  for (const { iterations } of rhythms) claim(iterations, IN_RHYTHM);
+  const scattered = claim(long, LONG);
+  claim(iterationsOfKind(pace.unusual, -1), SHORT);
   yield RHYTHM_STAGE;
-  const ordinary = claim((i) => pace.unusual[i] === 0);
+  const ordinary = iterationsOfKind(kinds, ORDINARY);
   const measuring = measureImbalance(setting.trace, setting.lanes, boundariesNs, ordinary);
   const imbalance = yield* stage(measuring, RHYTHM_STAGE, 1);
   return { loop, index, pace, count, flushed, rhythms, scattered, ordinary, imbalance };

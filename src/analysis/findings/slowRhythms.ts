@@ -2,7 +2,7 @@
 import { firstAtLeast } from '../../model/search';
 import type { Task } from '../../model/task';
 import type { Pace } from '../iterations/pace';
-import { evenSpread, iterationsWhere } from '../iterations/sampling';
+import { evenSpread } from '../iterations/sampling';
 
 /** An iteration is slow if it takes a tenth longer than its neighbours. */
 const SLOW_RATIO = 1.1;
@@ -21,6 +21,7 @@ const MOST_SEARCHES = 6;
 /** Enough beats to judge a rhythm by, and enough iterations to rank them among. */
 const BEATS_JUDGED = 64;
 const RANKING_SAMPLE = 1 << 14;
+const ITERATIONS_PER_SLICE = 1 << 16;
 
 export interface SlowRhythm {
   period: number;
@@ -38,14 +39,22 @@ function baselineNs({ durationNs, typicalNs }: Pace, i: number): number {
   return Math.min(typicalNs[i], Math.max(before, after));
 }
 
+function fillRatios(pace: Pace, iterations: Int32Array, ratios: Float32Array): void {
+  for (const i of iterations) ratios[i] = pace.durationNs[i] / baselineNs(pace, i);
+}
+
 class RhythmSearch {
   /** Ascending ratios of the iterations that are left, or of a spread of them. */
   private readonly ranking: Float32Array;
 
   /** `ratios` is each iteration's duration over its baseline, and NaN for those that have no say. */
-  constructor(private readonly ratios: Float32Array) {
-    const left = iterationsWhere(ratios.length, (i) => !Number.isNaN(ratios[i]));
-    this.ranking = Float32Array.from(evenSpread(left, RANKING_SAMPLE), (i) => ratios[i]).sort();
+  constructor(
+    private readonly ratios: Float32Array,
+    sample: Int32Array,
+  ) {
+    this.ranking = Float32Array.from(sample, (i) => ratios[i])
+      .filter((ratio) => !Number.isNaN(ratio))
+      .sort();
   }
 
   /** Gives up after a few beats for nearly every period and offset. */
@@ -87,8 +96,12 @@ class RhythmSearch {
 }
 
 /** The shortest period that chance does not explain, since its multiples pass too. It yields 0. */
-function* firstRhythm(ratios: Float32Array, known: number[]): Task<{ period: number; beats: number[] } | undefined> {
-  const search = new RhythmSearch(ratios);
+function* firstRhythm(
+  ratios: Float32Array,
+  sample: Int32Array,
+  known: number[],
+): Task<{ period: number; beats: number[] } | undefined> {
+  const search = new RhythmSearch(ratios, sample);
   const longest = Math.min(LONGEST_PERIOD, Math.floor((ratios.length - 1) / (FEWEST_BEATS - 1)));
   const periods = Array.from({ length: Math.max(0, longest - 1) }, (_, i) => i + 2);
   for (const period of [...periods, ...known.filter((period) => Number.isInteger(period) && period > longest)]) {
@@ -104,14 +117,18 @@ function* firstRhythm(ratios: Float32Array, known: number[]): Task<{ period: num
   return undefined;
 }
 
-/** Only iterations with 1 in `usable` count, and each is in one rhythm at most. `known` are the loop's `rhythms`. */
-export function* slowRhythms(pace: Pace, usable: Uint8Array, known: number[]): Task<SlowRhythm[]> {
+/** Only the `usable` iterations count, and each is in one rhythm at most. `known` are the loop's `rhythms`. */
+export function* slowRhythms(pace: Pace, usable: Int32Array, known: number[]): Task<SlowRhythm[]> {
   const { durationNs } = pace;
-  const ratios = new Float32Array(usable.length).fill(Number.NaN);
-  for (let i = 0; i < ratios.length; i++) if (usable[i] === 1) ratios[i] = durationNs[i] / baselineNs(pace, i);
+  const ratios = new Float32Array(durationNs.length).fill(Number.NaN);
+  for (let first = 0; first < usable.length; first += ITERATIONS_PER_SLICE) {
+    fillRatios(pace, usable.subarray(first, first + ITERATIONS_PER_SLICE), ratios);
+    yield 0;
+  }
+  const sample = evenSpread(usable, RANKING_SAMPLE);
   const byPeriod = new Map<number, number[][]>();
   for (let searches = 0; searches < MOST_SEARCHES; searches++) {
-    const found = yield* firstRhythm(ratios, known);
+    const found = yield* firstRhythm(ratios, sample, known);
     if (!found) break;
     byPeriod.set(found.period, [...(byPeriod.get(found.period) ?? []), found.beats]);
     for (const beat of found.beats) ratios[beat] = Number.NaN;

@@ -1,15 +1,19 @@
 /** How long each rank computes in each of a spread of iterations. */
+import { laneActivity } from '../../model/activity';
 import { ownerOf } from '../../model/lanes';
+import { firstAtLeast } from '../../model/search';
 import { stage, type Task } from '../../model/task';
 import { type LaneKind, NONE, type Trace } from '../../model/trace';
-import { evenSpread } from '../iterations/sampling';
+import { consecutiveRuns, spansPerIteration, spreadForSweeps } from '../iterations/sampling';
 import { computeNames, timeByInterval } from '../iterations/timeByInterval';
 
 /** Enough to know a rank's mean within a few percent of its jitter. */
 const MOST_ITERATIONS = 2048;
 /** Ranks times iterations: 2 MB, and 32 iterations of 16,384 ranks. */
 const MOST_CELLS = 1 << 19;
-/** With more ranks still, the table grows rather than say nothing. */
+/** About a tenth of a second. */
+const SPAN_BUDGET = 2e6;
+/** Fewer would say little, so these are taken whatever they cost. */
 const FEWEST_ITERATIONS = 16;
 
 const CPU_KINDS: readonly LaneKind[] = ['rank', 'process', 'thread'];
@@ -36,7 +40,7 @@ function workers(trace: Trace, lanes: number[]): Map<number, number[]> {
   const byOwner = new Map<number, number[]>();
   for (const lane of threads) {
     const owner = ownerOf(trace.lanes, lane);
-    byOwner.set(owner, [...(byOwner.get(owner) ?? []), lane]);
+    if (!byOwner.get(owner)?.push(lane)) byOwner.set(owner, [lane]);
   }
   return byOwner.size === 1 ? new Map(threads.map((lane) => [lane, [lane]])) : byOwner;
 }
@@ -60,13 +64,14 @@ export function* workloads(
   candidates: Int32Array,
 ): Task<Workloads> {
   const threadsOf = workers(trace, lanes);
-  const most = Math.max(FEWEST_ITERATIONS, Math.min(MOST_ITERATIONS, Math.floor(MOST_CELLS / threadsOf.size)));
-  const iterations = evenSpread(candidates, most);
-  // Even intervals are the sampled iterations, and odd ones the gaps between them.
-  const edgesNs = Float64Array.from({ length: 2 * iterations.length }, (_, i) => {
-    return boundariesNs[iterations[i >> 1] + (i & 1)];
+  const spans = spansPerIteration(trace, lanes, boundariesNs);
+  const affordable = Math.floor(Math.min(MOST_ITERATIONS, MOST_CELLS / threadsOf.size, SPAN_BUDGET / spans));
+  const iterations = spreadForSweeps(candidates, Math.max(FEWEST_ITERATIONS, affordable), spans / lanes.length);
+  const threadNs = new Float64Array(iterations.length);
+  const runs = consecutiveRuns(iterations).map(({ first, end }) => {
+    const at = firstAtLeast(iterations, first);
+    return { edgesNs: boundariesNs.subarray(first, end + 1), intervalNs: threadNs.subarray(at, at + end - first) };
   });
-  const intervalNs = new Float64Array(edgesNs.length);
   const mask = computeNames(trace);
   const teams = new Map<number, Workload[]>();
   let done = 0;
@@ -74,9 +79,12 @@ export function* workloads(
     const computeNs = new Float32Array(iterations.length);
     let busiest = { lane, ns: 0 };
     for (const thread of threads) {
-      yield* stage(timeByInterval(trace, thread, edgesNs, mask, intervalNs), done / threadsOf.size, 1);
-      for (let i = 0; i < computeNs.length; i++) computeNs[i] = Math.max(computeNs[i], intervalNs[2 * i]);
-      const ns = sum(intervalNs);
+      const surface = laneActivity(trace, thread);
+      for (const { edgesNs, intervalNs } of runs) {
+        yield* stage(timeByInterval(surface, edgesNs, mask, intervalNs), done / threadsOf.size, 1);
+      }
+      for (let i = 0; i < computeNs.length; i++) computeNs[i] = Math.max(computeNs[i], threadNs[i]);
+      const ns = sum(threadNs);
       if (ns > busiest.ns) busiest = { lane: thread, ns };
     }
     done++;

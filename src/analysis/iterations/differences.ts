@@ -4,7 +4,7 @@ import type { Category } from '../../model/category';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import type { Difference } from './iterationResults';
-import { meanWindows, NameTally } from './nameTally';
+import { NameTally, weightedMeans } from './nameTally';
 
 /** As many as a reader takes in at a glance. */
 const MOST_DIFFERENCES = 4;
@@ -53,13 +53,18 @@ export function* differences(
   { boundariesNs, lanes, subject, reference }: Comparison,
 ): Task<Difference[]> {
   if (subject.length === 0 || reference.length === 0) return [];
-  const windows = [...meanWindows(boundariesNs, subject, 1), ...meanWindows(boundariesNs, reference, -1)];
-  const changeNs = windows.reduce((sum, { fromNs, toNs, weight }) => sum + weight * (toNs - fromNs), 0);
+  const runs = weightedMeans(boundariesNs, [
+    [subject, 1],
+    [reference, -1],
+  ]);
+  const meanNs = (some: Int32Array) =>
+    some.reduce((sum, i) => sum + boundariesNs[i + 1] - boundariesNs[i], 0) / some.length;
+  const changeNs = meanNs(subject) - meanNs(reference);
   if (changeNs === 0) return [];
   const tally = new NameTally(trace.names.length);
   const byName = new Map<number, LaneDifference[]>();
   for (const [done, lane] of lanes.entries()) {
-    yield* stage(tally.addLane(laneActivity(trace, lane), windows), done / lanes.length, 1);
+    yield* stage(tally.addLane(laneActivity(trace, lane), runs), done / lanes.length, 1);
     for (const name of tally.touched) {
       if (tally.ns[name] / changeNs < LEAST_PART * PART_OF_WORST) continue;
       const byLane = byName.get(name) ?? [];

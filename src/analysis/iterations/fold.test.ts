@@ -1,8 +1,9 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runToEnd } from '../../model/task';
 import { NONE } from '../../model/trace';
 import { fold } from './fold';
-import { evenSpread, iterationsWhere } from './sampling';
+import { spreadIndexes } from './sampling';
 import { generateRun, traceOfTicks } from './testRuns';
 
 test('iterations with a flush on any lane are left out', () => {
@@ -32,7 +33,17 @@ test('a row with thousands of names loses no time', () => {
 });
 
 test.each([2, 5, 10, 50])('a spread of every 50th does not fall in step with a rhythm of %i', (rhythm) => {
-  const all = iterationsWhere(100_000, () => true);
-  const inStep = evenSpread(all, 2000).filter((i) => i % rhythm === 0).length;
+  const inStep = spreadIndexes(100_000, 2000).filter((i) => i % rhythm === 0).length;
   expect(Math.abs((inStep * rhythm) / 2000 - 1)).toBeLessThan(0.4);
+});
+
+test('a spread in blocks ascends, and stays within its bounds', () => {
+  fc.assert(
+    fc.property(fc.nat(300), fc.integer({ min: 8, max: 100 }), fc.integer({ min: 1, max: 8 }), (count, most, block) => {
+      const chosen = spreadIndexes(count, most, block);
+      expect(chosen.every((index, i) => index > (chosen[i - 1] ?? -1) && index < count)).toBe(true);
+      expect(chosen.length).toBeLessThanOrEqual(most);
+      expect(chosen.length).toBeGreaterThan(Math.min(count, most) - block);
+    }),
+  );
 });

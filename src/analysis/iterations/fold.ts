@@ -6,12 +6,12 @@ import { flushedIterations, laneFlushes } from './flushed';
 import { FOLD_COLUMNS, type FoldRow, FoldTally } from './foldTally';
 import type { Fold, IterationsRequest } from './iterationResults';
 import { activeLanes, laneRows } from './laneRows';
-import { affordableIterations, consecutiveRuns, evenSpread, iterationsWhere, spansPerIteration } from './sampling';
+import { consecutiveRuns, iterationsOfKind, spansPerIteration, spreadForSweeps } from './sampling';
 
 /** More than a panel has room for. */
 const MOST_ROWS = 256;
-/** About a fifth of a second. */
-const SPAN_BUDGET = 4e6;
+/** A few tenths of a second. */
+const SPAN_BUDGET = 3e6;
 /** Fewer iterations say little about how much they vary, whatever they cost. */
 const FEWEST_FOLDED = 16;
 /** The part of the work that finding the flushes is. */
@@ -19,14 +19,12 @@ const FLUSH_STAGE = 0.05;
 
 function* chooseIterations(trace: Trace, lanes: number[], boundariesNs: Float64Array): Task<Int32Array> {
   const flushed = flushedIterations(boundariesNs, yield* laneFlushes(trace));
-  const allFlushed = !flushed.includes(0);
-  const usable = iterationsWhere(flushed.length, (i) => {
-    return boundariesNs[i] < boundariesNs[i + 1] && (allFlushed || flushed[i] === 0);
-  });
+  const leftOut = flushed.includes(0) ? flushed : flushed.fill(0);
+  for (let i = 0; i < leftOut.length; i++) if (boundariesNs[i] === boundariesNs[i + 1]) leftOut[i] = 1;
+  yield 1;
   const spans = spansPerIteration(trace, lanes, boundariesNs);
-  if (usable.length * spans <= SPAN_BUDGET) return usable;
-  const affordable = affordableIterations(SPAN_BUDGET, spans, lanes.length);
-  return evenSpread(usable, Math.max(FEWEST_FOLDED, affordable));
+  const most = Math.max(FEWEST_FOLDED, Math.floor(SPAN_BUDGET / spans));
+  return spreadForSweeps(iterationsOfKind(leftOut, 0), most, spans / lanes.length);
 }
 
 /** Puts the rows one after another, and drops the categories that never occur. */

@@ -1,3 +1,4 @@
+import { laneActivity } from '../../model/activity';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { counterByInterval, isAmount } from './counterByInterval';
@@ -17,7 +18,7 @@ function laneReader(trace: Trace, measure: IterationMeasure, edgesNs: Float64Arr
   const mask = measure === 'compute' ? computeNames(trace) : mpiNames(trace);
   const columnNs = new Float64Array(edgesNs.length - 1);
   return function* (lane) {
-    yield* timeByInterval(trace, lane, edgesNs, mask, columnNs);
+    yield* timeByInterval(laneActivity(trace, lane), edgesNs, mask, columnNs);
     const { firstNs, lastNs } = trace.lanes[lane];
     for (let column = 0; column < columnNs.length; column++) {
       if (!(firstNs <= edgesNs[column + 1] && edgesNs[column] <= lastNs)) columnNs[column] = Number.NaN;

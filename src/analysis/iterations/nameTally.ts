@@ -5,17 +5,25 @@ import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE } from '../../model/trace';
 import { consecutiveRuns } from './sampling';
 
-export interface WeightedWindow {
-  fromNs: number;
-  toNs: number;
-  weight: number;
+/** Iterations that follow one another, so that one sweep covers them; each with its weight. */
+export interface WeightedRun {
+  edgesNs: Float64Array;
+  weights: number[];
 }
 
-/** Windows that add up to `weight` times the mean of some ascending iterations. */
-export function meanWindows(boundariesNs: Float64Array, iterations: Int32Array, weight: number): WeightedWindow[] {
-  return consecutiveRuns(iterations).map(({ first, end }) => {
-    return { fromNs: boundariesNs[first], toNs: boundariesNs[end], weight: weight / iterations.length };
-  });
+/** Runs that add up to the weighted means of some sets of iterations. */
+export function weightedMeans(
+  boundariesNs: Float64Array,
+  means: [iterations: Int32Array, weight: number][],
+): WeightedRun[] {
+  const weightOf = new Map<number, number>();
+  for (const [iterations, weight] of means) {
+    for (const i of iterations) weightOf.set(i, (weightOf.get(i) ?? 0) + weight / iterations.length);
+  }
+  return consecutiveRuns(Int32Array.from(weightOf.keys()).sort()).map(({ first, end }) => ({
+    edgesNs: boundariesNs.subarray(first, end + 1),
+    weights: Array.from({ length: end - first }, (_, i) => weightOf.get(first + i) ?? 0),
+  }));
 }
 
 /** Weighted time on top, and calls, by name. */
@@ -32,12 +40,12 @@ export class NameTally {
   }
 
   /** It yields 0, since its callers count progress in lanes. */
-  *addLane(surface: Surface, windows: WeightedWindow[]): Task<void> {
-    for (const { fromNs, toNs, weight } of windows) {
-      const sweep = new Sweep(surface, fromNs, toNs);
+  *addLane(surface: Surface, runs: WeightedRun[]): Task<void> {
+    for (const run of runs) {
+      const sweep = new Sweep(surface, run.edgesNs[0], run.edgesNs[run.weights.length]);
       do yield 0;
-      while (this.addSlice(sweep, weight));
-      this.addCalls(surface, fromNs, toNs, weight);
+      while (this.addSlice(sweep, run));
+      this.addCalls(surface, run);
     }
   }
 
@@ -50,23 +58,34 @@ export class NameTally {
   }
 
   /** Returns false once the sweep has ended. */
-  private addSlice(sweep: Sweep, weight: number): boolean {
+  private addSlice(sweep: Sweep, { edgesNs, weights }: WeightedRun): boolean {
+    const { ns } = this;
+    let at = 0;
     for (let left = SPANS_PER_SLICE; left > 0; left--) {
       if (!sweep.next()) return false;
-      const { name } = sweep;
+      const { name, endNs } = sweep;
       if (name === NONE) continue;
       this.touch(name);
-      this.ns[name] += weight * (sweep.endNs - sweep.startNs);
+      let fromNs = sweep.startNs;
+      for (; edgesNs[at + 1] < endNs; at++) {
+        if (edgesNs[at + 1] <= fromNs) continue;
+        ns[name] += weights[at] * (edgesNs[at + 1] - fromNs);
+        fromNs = edgesNs[at + 1];
+      }
+      ns[name] += weights[at] * (endNs - fromNs);
     }
     return true;
   }
 
-  private addCalls({ spans, stack }: Surface, fromNs: number, toNs: number, weight: number): void {
+  private addCalls({ spans, stack }: Surface, { edgesNs, weights }: WeightedRun): void {
     const { startNs, name } = spans;
     for (const { first, end } of stack) {
-      for (let span = firstAtLeast(startNs, fromNs, first, end); span < end && startNs[span] < toNs; span++) {
-        this.touch(name[span]);
-        this.calls[name[span]] += weight;
+      let span = firstAtLeast(startNs, edgesNs[0], first, end);
+      for (let at = 0; at < weights.length; at++) {
+        for (; span < end && startNs[span] < edgesNs[at + 1]; span++) {
+          this.touch(name[span]);
+          this.calls[name[span]] += weights[at];
+        }
       }
     }
   }

@@ -1,7 +1,7 @@
 /** How long each iteration takes, how long its neighbours do, and which stand out. */
 import type { Task } from '../../model/task';
 import { median, robustDeviation, robustLine } from './robust';
-import { evenSpread, iterationsWhere } from './sampling';
+import { spreadIndexes } from './sampling';
 
 /** Neighbours on each side. A spell of up to this many slow iterations stands out; a longer one is a new pace. */
 const REACH = 10;
@@ -15,7 +15,7 @@ const UNCERTAIN_ITERATIONS = 10;
 const LEAST_RATIO = 1.1;
 /** Enough to know the jitter within a few percent. */
 const JITTER_SAMPLE = 1 << 13;
-const ITERATIONS_PER_SLICE = 1 << 15;
+const ITERATIONS_PER_SLICE = 1 << 14;
 
 export interface Pace {
   /** By iteration: its duration, and that of its neighbours. */
@@ -66,8 +66,8 @@ function* neighbourDurations(durationNs: Float64Array): Task<Float64Array> {
 
 /** An iteration is among its own neighbours, which hides some jitter; the steps from one to the next show that part. */
 function jitterOf(durationNs: Float64Array, typicalNs: Float64Array): number {
-  const lasting = iterationsWhere(durationNs.length - 1, (i) => durationNs[i] * durationNs[i + 1] * typicalNs[i] > 0);
-  const sample = evenSpread(lasting, JITTER_SAMPLE);
+  const spread = spreadIndexes(Math.max(0, durationNs.length - 1), JITTER_SAMPLE);
+  const sample = spread.filter((i) => durationNs[i] * durationNs[i + 1] * typicalNs[i] > 0);
   const residuals = Float64Array.from(sample, (i) => Math.log(durationNs[i] / typicalNs[i]));
   const steps = Float64Array.from(sample, (i) => Math.log(durationNs[i + 1] / durationNs[i]));
   return Math.max(robustDeviation(residuals), robustDeviation(steps) / Math.SQRT2) || 0;

@@ -4,7 +4,9 @@ import type { Trace } from '../../model/trace';
 import { scatter } from '../lod/strips';
 
 /** Starting a sweep costs about as much as sweeping this many spans. */
-const SPANS_PER_SWEEP = 32;
+const SPANS_PER_SWEEP = 64;
+/** A sample comes from at least this many places in the loop, whatever it costs. */
+const FEWEST_BLOCKS = 4;
 
 /** The mean number of spans that start in one iteration, on all of `lanes`. */
 export function spansPerIteration({ batches }: Trace, lanes: number[], boundariesNs: Float64Array): number {
@@ -24,22 +26,37 @@ export function spansPerIteration({ batches }: Trace, lanes: number[], boundarie
 export const affordableIterations = (budget: number, spans: number, lanes: number): number =>
   Math.floor(budget / (spans + SPANS_PER_SWEEP * lanes));
 
-/** The iterations below `count` that pass `test`. */
-export function iterationsWhere(count: number, test: (iteration: number) => boolean): Int32Array {
-  const chosen = new Int32Array(count);
+/** The iterations for which `kinds` has `kind`. */
+export function iterationsOfKind(kinds: Uint8Array | Int8Array, kind: number): Int32Array {
+  const chosen = new Int32Array(kinds.length);
   let length = 0;
-  for (let i = 0; i < count; i++) if (test(i)) chosen[length++] = i;
-  return chosen.subarray(0, length);
+  for (let i = 0; i < kinds.length; i++) if (kinds[i] === kind) chosen[length++] = i;
+  return chosen.slice(0, length);
 }
 
-/** At most `most`, one from each equal stretch, at a place in it that follows no rhythm. */
-export function evenSpread(iterations: Int32Array, most: number): Int32Array {
-  const { length } = iterations;
-  if (length <= most) return iterations;
-  return Int32Array.from({ length: most }, (_, i) => {
-    const from = Math.floor((i * length) / most);
-    return iterations[from + scatter(i + 1, Math.floor(((i + 1) * length) / most) - from)];
-  });
+/**
+ * At most `most` indexes below `count`: `block` in a row from each equal stretch, at a place in it that follows no
+ * rhythm.
+ */
+export function spreadIndexes(count: number, most: number, block = 1): Int32Array {
+  const chosen = new Int32Array(count <= most ? count : most - (most % block));
+  if (count <= most) return chosen.map((_, i) => i);
+  const blocks = chosen.length / block;
+  for (let i = 0; i < blocks; i++) {
+    const from = Math.floor((i * count) / blocks);
+    const first = from + scatter(i + 1, Math.floor(((i + 1) * count) / blocks) - from - block + 1);
+    for (let k = 0; k < block; k++) chosen[i * block + k] = first + k;
+  }
+  return chosen;
+}
+
+export const evenSpread = (iterations: Int32Array, most: number, block = 1): Int32Array =>
+  iterations.length <= most ? iterations : spreadIndexes(iterations.length, most, block).map((i) => iterations[i]);
+
+/** An even spread in blocks that are long enough, where a lane has few spans, to be worth starting a sweep for. */
+export function spreadForSweeps(iterations: Int32Array, most: number, spansPerLane: number): Int32Array {
+  const block = Math.min(Math.ceil(SPANS_PER_SWEEP / spansPerLane), Math.floor(most / FEWEST_BLOCKS));
+  return evenSpread(iterations, most, Math.max(1, block));
 }
 
 /** Ascending iterations as runs of consecutive ones, each of which one sweep can cover. */

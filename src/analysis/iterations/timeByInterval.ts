@@ -1,5 +1,5 @@
 /** One lane's time in some names, between consecutive edges. */
-import { laneActivity, Sweep } from '../../model/activity';
+import { type Surface, Sweep } from '../../model/activity';
 import { isMpiCall } from '../../model/mpi';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
@@ -50,14 +50,13 @@ class IntervalTally {
 
 /** Fills `intervalNs`. It yields 0, since its callers count progress in lanes. */
 export function* timeByInterval(
-  trace: Trace,
-  lane: number,
+  surface: Surface,
   edgesNs: Float64Array,
   mask: NameMask,
   intervalNs: Float64Array,
 ): Task<void> {
   const tally = new IntervalTally(edgesNs, mask, intervalNs.fill(0));
-  const sweep = new Sweep(laneActivity(trace, lane), edgesNs[0], edgesNs[edgesNs.length - 1]);
+  const sweep = new Sweep(surface, edgesNs[0], edgesNs[edgesNs.length - 1]);
   do yield 0;
   while (tally.addSlice(sweep));
 }

@@ -5,7 +5,7 @@ import { flushedIterations, laneFlushes } from './flushed';
 import type { IterationsRequest, UnusualIteration, UnusualIterations } from './iterationResults';
 import { activeLanes } from './laneRows';
 import { loopPace, type Pace } from './pace';
-import { iterationsWhere, nearest } from './sampling';
+import { iterationsOfKind, nearest } from './sampling';
 
 /** More than anyone reads. */
 const MOST_LISTED = 50;
@@ -33,8 +33,11 @@ export function* unusualIterations(
 ): Task<UnusualIterations> {
   const flushed = flushedIterations(boundariesNs, yield* stage(laneFlushes(trace), 0, FLUSH_STAGE));
   const pace = yield* stage(loopPace(boundariesNs), FLUSH_STAGE, PACE_STAGE);
-  const outliers = iterationsWhere(flushed.length, (i) => pace.unusual[i] !== 0);
-  const ordinary = iterationsWhere(flushed.length, (i) => pace.unusual[i] === 0 && flushed[i] === 0);
+  const standsOut = pace.unusual.map(Math.abs);
+  const outliers = iterationsOfKind(standsOut, 1);
+  yield PACE_STAGE;
+  for (const iteration of iterationsOfKind(flushed, 1)) standsOut[iteration] = 1;
+  const ordinary = iterationsOfKind(standsOut, 0);
   const most = mostUnusual(outliers, pace);
   const progress = (done: number) => PACE_STAGE + ((1 - PACE_STAGE) * done) / most.length;
   const listed: UnusualIteration[] = [];
