@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { version } from '../../package.json';
 import { LOOP_METHODS } from '../engine/api';
 import { parseTime } from '../model/time';
+import { cut, isCutPath } from './cut';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
 import { printable } from './terminal';
@@ -21,6 +22,11 @@ const wholeNumber = (least: number, most: number) => (text: string) => {
   return value;
 };
 
+function cutPath(path: string): string {
+  if (!isCutPath(path)) throw new InvalidArgumentError('It must end in .prv or .strobe.');
+  return path;
+}
+
 function keys(text: string, earlier: ReportKey[] = []): ReportKey[] {
   const given = text.split(',').map((key) => key.trim());
   const unknown = given.find((key) => !REPORT_KEYS.includes(key as ReportKey));
@@ -33,7 +39,7 @@ const methodOption = (): Option =>
   new Option('--method <name>', 'how to find loops (default: auto)').choices(LOOP_METHODS);
 
 const program = new Command('strobe')
-  .description('Analyse traces of parallel programs: Paraver and OTF2, plain or packed with gzip, tar or zip.')
+  .description('Analyse traces of parallel programs: Paraver, OTF2 and .strobe, plain or packed with gzip, tar or zip.')
   .version(version)
   .showHelpAfterError('Run with --help for the usage.')
   .exitOverride();
@@ -64,6 +70,31 @@ program
   .action((paths, options, command: Command) => {
     if (options.from >= options.to) command.error('error: --from must be earlier than --to.');
     return report(paths, options);
+  });
+
+program
+  .command('cut')
+  .description('save the iterations that stand for a loop, or any window, for Paraver or as .strobe')
+  .argument('<path...>', 'trace files, folders or archives; files that belong to a named one are found beside it')
+  .requiredOption('-o, --output <file>', 'NAME.prv (with NAME.pcf and NAME.row) or NAME.strobe', cutPath)
+  .option('--from <time>', 'start of the window, from the first event; 0s alone converts the whole trace', time)
+  .option('--to <time>', 'end of the window', time)
+  .addOption(
+    new Option('--loop <number>', 'which loop, from 1 in time order (default: the one that covers most time)')
+      .argParser(wholeNumber(1, 1_000_000))
+      .conflicts(['from', 'to']),
+  )
+  .addOption(methodOption().conflicts(['from', 'to']))
+  .option('--run <path>', 'which run to read if the input holds several (default: the first)')
+  .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
+  .option('--json', 'print one JSON object, with times in nanoseconds')
+  .addHelpText(
+    'after',
+    '\nExamples:\n  strobe cut scorep-run/ -o iterations.prv\n  strobe cut run.prv.gz --from 0s -o run.strobe',
+  )
+  .action((paths, options, command: Command) => {
+    if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
+    return cut(paths, options);
   });
 
 // Whoever reads the output may stop early, as `head` does.

@@ -1,5 +1,6 @@
 import { proxy, type Remote, transfer, wrap } from 'comlink';
 import type { TableName } from '../model/arrow';
+import type { WriteRequest } from '../writers/writeFiles';
 import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 import { unlessAborted } from './jobs';
 import type { Input, LoadOptions, Progress } from './load';
@@ -98,6 +99,31 @@ export class Engine {
   /** One of the trace's tables in Arrow's IPC stream format. */
   table(handle: Handle, name: TableName): Promise<Uint8Array> {
     return this.ask(handle, (store) => store.table(handle, name));
+  }
+
+  /**
+   * Writes the trace, or a window of it, one file after the other. `onChunk` owns the bytes, and the next chunk is not
+   * made until it has settled.
+   */
+  async write(
+    handle: Handle,
+    request: WriteRequest,
+    onChunk: (fileName: string, bytes: Uint8Array) => void | Promise<void>,
+    signal: AbortSignal = new AbortController().signal,
+  ): Promise<void> {
+    signal.throwIfAborted();
+    const job = ++this.lastNumber;
+    try {
+      await this.ask(handle, (store) => store.startWriting(job, handle, request));
+      for (;;) {
+        const next = this.ask(handle, (store) => store.nextChunk(job));
+        const chunk = await unlessAborted(next, signal);
+        if (!chunk) return;
+        await onChunk(chunk.fileName, chunk.bytes);
+      }
+    } finally {
+      void this.store?.remote.cancel(job);
+    }
   }
 
   /** Calls that are still waiting fail with `reason`. */

@@ -1,5 +1,5 @@
 import type { Tiles } from '../analysis/lod/tiles';
-import type { Plan, Run } from '../formats/reader';
+import type { Plan } from '../formats/reader';
 import { findRuns } from '../formats/registry';
 import { type Damage, openSources } from '../io/openSources';
 import type { InputFile, ReadExtent } from '../io/source';
@@ -58,7 +58,7 @@ const NO_RECORDS: Fault = { code: 'no-records', one: 'The trace holds no records
 /** Large enough to drown the cost of a message, and small enough to stay in the cache and keep all workers busy. */
 const PART_BYTES = { least: 1 << 18, most: 1 << 22, perWorker: 4 };
 
-function chooseRun(runs: Run[], wanted: string | undefined): Run {
+function chooseRun<Run extends { path: string }>(runs: Run[], wanted: string | undefined): Run {
   const run =
     wanted === undefined
       ? runs[0]
@@ -138,7 +138,7 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
   const planned = async () => {
     const runs = findRuns(sources);
     const run = chooseRun(runs, options.run);
-    return { plan: await run.plan(faults), run: run.path, runs: runs.map(({ path }) => path) };
+    return { plan: 'stored' in run ? run : await run.plan(faults), run: run.path, runs: runs.map(({ path }) => path) };
   };
   const { plan, run, runs } = await planned().catch((error: Error) => {
     // Damage to an archive is the likelier cause of a file that seems to be missing.
@@ -146,6 +146,12 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
       ? new Error(`${firstDamage.path} cannot be read whole: ${firstDamage.cause}. ${error.message}`)
       : error;
   });
+  if ('stored' in plan) {
+    const { loadStored } = await import('./loadStored');
+    const reading = (fraction: number) => onProgress({ stage: 'reading', fraction });
+    const stored = await loadStored(plan.stored, faults, { ...context, ...options, onProgress: reading });
+    return { ...stored, run, runs };
+  }
   const builder = new TraceBuilder(plan.layout, faults);
   await readParts(plan, builder, options, context);
   if (builder.isEmpty) faults.report(NO_RECORDS);

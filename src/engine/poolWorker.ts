@@ -1,7 +1,7 @@
 import { Tiler, type Tiles } from '../analysis/lod/tiles';
 import type { Part } from '../formats/reader';
 import { readerOf } from '../formats/registry';
-import type { ReadExtent } from '../io/source';
+import type { Piece, ReadExtent } from '../io/source';
 import { activitySurface, type Surface } from '../model/activity';
 import type { BuildRules, LaneRecords } from '../model/build/laneBuilder';
 import { type PartRecords, TableSink } from '../model/build/tableSink';
@@ -11,6 +11,7 @@ import type { Trace } from '../model/trace';
 import { type AnalysisName, startAnalysis } from './analyses';
 import { Jobs, runInSlices } from './jobs';
 import { moving } from './transfer';
+import type { Unpacked, Unpacker, UnpackingSetUp } from './unpacker';
 
 export interface ReadingSetUp {
   format: string;
@@ -43,6 +44,7 @@ function required<T>(setUp: T | undefined): T {
 export class PoolWorker {
   private reading?: ReadingSetUp & { sink: TableSink };
   private building?: BuildingSetUp & { tiler?: Tiler };
+  private unpacker?: Promise<Unpacker>;
   private trace?: Trace;
   private readonly jobs = new Jobs();
 
@@ -76,7 +78,18 @@ export class PoolWorker {
     return moving({ ...built, tiles });
   }
 
+  /** In place of reading and building, for a .strobe file. */
+  startUnpacking(setUp: UnpackingSetUp): void {
+    this.unpacker = import('./unpacker').then(({ Unpacker }) => new Unpacker(setUp));
+  }
+
+  async unpack({ content }: Piece): Promise<Unpacked> {
+    const unpacker = await required(this.unpacker);
+    return moving(await unpacker.unpack(content instanceof Uint8Array ? content : await this.readExtent(content)));
+  }
+
   adopt(trace: Trace): void {
+    this.unpacker = undefined;
     this.building = undefined;
     this.trace = trace;
   }

@@ -3,6 +3,8 @@ import { type TraceInfo, traceInfo } from '../analysis/summary/traceInfo';
 import type { ReadExtent } from '../io/source';
 import type { TableName } from '../model/arrow';
 import type { Trace } from '../model/trace';
+import type { WriteRequest } from '../writers/writeFiles';
+import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
 import { type AnalysisName, QUERIES, type QueryName, startAnalysis } from './analyses';
 import { Jobs, runInSlices } from './jobs';
 import { type Input, type LoadOptions, load, type Progress } from './load';
@@ -39,6 +41,8 @@ const PROGRESS_EVERY_MS = 50;
 /** Owns the columns and indexes of every open trace. It is the one object that the page and the CLI talk to. */
 export class Store {
   private readonly held = new Map<Handle, Held>();
+  /** By job. */
+  private readonly writings = new Map<number, Writing>();
   private readonly jobs = new Jobs();
 
   constructor(private readonly readExtent: ReadExtent) {}
@@ -91,7 +95,22 @@ export class Store {
     return moving(arrowStream(trace, name));
   }
 
+  async startWriting(job: number, handle: Handle, request: WriteRequest): Promise<void> {
+    const { writeFiles } = await import('../writers/writeFiles');
+    this.writings.set(job, writeFiles(this.find(handle).trace, request));
+  }
+
+  /** `undefined` after the last. The job lasts until it is cancelled. */
+  nextChunk(job: number): Promise<FileChunk | undefined> {
+    const writing = this.writings.get(job);
+    return this.jobs.run(job, async (signal) => {
+      const chunk = writing && (await runInSlices(untilChunk(writing), signal));
+      return chunk && moving(chunk);
+    });
+  }
+
   cancel(job: number): void {
+    this.writings.delete(job);
     this.jobs.cancel(job);
   }
 

@@ -27,6 +27,12 @@ export interface Run<Context = unknown, Label = unknown> {
   plan(faults: FaultLog): Promise<Plan<Context, Label>>;
 }
 
+/** A run that Strobe saved. It holds built tables, so it has no parts for a sink. */
+export interface StoredRun {
+  path: string;
+  stored: Source;
+}
+
 export interface Reader<Context = unknown, Label = unknown> {
   /** The `format` of its traces. */
   id: string;

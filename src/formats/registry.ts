@@ -3,7 +3,8 @@ import type { Source } from '../io/source';
 import { naturalOrder } from '../model/lanes';
 import { otf2 } from './otf2/reader';
 import { paraver } from './paraver/reader';
-import type { Reader, Run } from './reader';
+import type { Reader, Run, StoredRun } from './reader';
+import { findStoredRuns } from './strobe/reader';
 
 const READERS: Reader[] = [paraver, otf2];
 
@@ -22,15 +23,15 @@ function explainUnknown(sources: Source[]): string {
       return `${path} is UTF-16 text, which no tracer writes. Save it as UTF-8.`;
     }
   }
-  const known = 'Strobe reads Paraver (.prv) and OTF2 (.otf2 with its .def and folder)';
+  const known = 'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder) and its own .strobe';
   if (sources.length === 0) return `There are no files to open. ${known}.`;
   if (sources.length > 1) return `None of the ${sources.length} files is a trace. ${known}.`;
   return `${sources[0].path} is ${sources[0].head.length === 0 ? 'empty' : 'not a trace'}. ${known}.`;
 }
 
 /** Every run among the sources, by name. If there is none, it throws a sentence that says what is missing. */
-export function findRuns(sources: Source[]): Run[] {
-  const runs = READERS.flatMap((reader) => reader.findRuns(sources));
+export function findRuns(sources: Source[]): (Run | StoredRun)[] {
+  const runs = [...READERS.flatMap((reader) => reader.findRuns(sources)), ...findStoredRuns(sources)];
   if (runs.length > 0) return runs.sort((a, b) => naturalOrder(a.path, b.path));
   const given = sources.filter(({ companion }) => !companion);
   throw new Error(READERS.map((reader) => reader.explainStrays(given)).find(Boolean) ?? explainUnknown(given));

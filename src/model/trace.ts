@@ -8,7 +8,9 @@ import type { Diagnostic } from './diagnostics';
 
 export const NONE = -1;
 
-export type LaneKind = 'group' | 'node' | 'rank' | 'process' | 'thread' | 'gpu' | 'metric';
+export const LANE_KINDS = ['group', 'node', 'rank', 'process', 'thread', 'gpu', 'metric'] as const;
+
+export type LaneKind = (typeof LANE_KINDS)[number];
 
 /** Lanes are in depth-first order. A rank's or process's lane holds its main thread; other threads are its children. */
 export interface Lane {
@@ -152,6 +154,13 @@ export interface LaneBatch {
   events: EventSeries[];
 }
 
+/** Which part of its run a cut is, in the run's own times. The cut keeps the run's title. */
+export interface CutOf {
+  startNs: number;
+  endNs: number;
+  runDurationNs: number;
+}
+
 export interface Trace {
   format: string;
   title: string;
@@ -160,6 +169,7 @@ export interface Trace {
   timeAxis: 'real' | 'logical' | 'none';
   originNs: bigint;
   durationNs: number;
+  cutOf?: CutOf;
   rankCount: number;
   cpuCount: number;
   lanes: Lane[];

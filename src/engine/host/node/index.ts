@@ -5,6 +5,7 @@ import { serveHere } from '../../serve';
 import { readExtent } from './readFile';
 
 export { findFiles } from './findFiles';
+export { OutputFiles } from './outputFiles';
 
 function startThread(script: URL, onCrash: (cause: string) => void): StartedWorker {
   const { port1, port2 } = new MessageChannel();

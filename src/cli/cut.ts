@@ -1,0 +1,114 @@
+import { basename, dirname, extname } from 'node:path';
+import type { Engine, Loop, LoopMethod, OpenTrace } from '../engine/api';
+import { findFiles, nodeEngine, OutputFiles } from '../engine/host/node/index';
+import { CATEGORY_LABELS } from '../model/category';
+import { cutWindow } from '../model/cut/window';
+import { counted, formatBytes, formatCount, formatShare } from '../model/quantities';
+import type { TimeRange } from '../model/scope';
+import { formatDuration, formatInstant } from '../model/time';
+import { printable, progressLine, table } from './terminal';
+
+export interface CutOptions {
+  output: string;
+  from?: number;
+  to?: number;
+  /** From 1, in time order. */
+  loop?: number;
+  method?: LoopMethod;
+  run?: string;
+  workers?: number;
+  json?: boolean;
+}
+
+const OUTPUTS = {
+  '.prv': { format: 'paraver', extensions: ['.prv', '.pcf', '.row'] },
+  '.strobe': { format: 'strobe', extensions: ['.strobe'] },
+} as const;
+
+export const isCutPath = (path: string): boolean => Object.hasOwn(OUTPUTS, extname(path));
+
+interface ChosenLoop {
+  number: number;
+  loopCount: number;
+  loop: Loop;
+}
+
+async function chooseLoop(engine: Engine, { handle }: OpenTrace, options: CutOptions): Promise<ChosenLoop> {
+  const { loops, reason } = await engine.analyse(handle, 'structure', { scope: {}, method: options.method });
+  if (loops.length === 0) {
+    const advice = 'Choose a window with --from and --to, or the whole trace with --from 0s.';
+    throw new Error(['The trace has no periodic structure.', reason, advice].filter(Boolean).join(' '));
+  }
+  const lengths = loops.map(({ startNs, endNs }) => endNs - startNs);
+  const number = options.loop ?? lengths.indexOf(Math.max(...lengths)) + 1;
+  if (number > loops.length)
+    throw new Error(`There is no loop ${number}. The trace has ${counted(loops.length, 'loop')}.`);
+  return { number, loopCount: loops.length, loop: loops[number - 1] };
+}
+
+function loopLines({ number, loopCount, loop }: ChosenLoop): string[] {
+  const { firstIteration, iterations, durationError, shares, shareOfSpans } = loop.representative;
+  const [first, last, all] = [firstIteration + 1, firstIteration + iterations, loop.iterations].map(formatCount);
+  const which = iterations === 1 ? `Iteration ${first}` : `Iterations ${first} to ${last}`;
+  const signed = (share: number) => `${share <= -0.0005 ? '-' : '+'}${Math.abs(100 * share).toFixed(1)}`;
+  const rows = shares.map(({ category, part, loop: whole }) => [
+    CATEGORY_LABELS[category],
+    formatShare(part),
+    formatShare(whole),
+    signed(part - whole),
+  ]);
+  return [
+    `${which} of ${all} in loop ${number} of ${loopCount}, with ${formatShare(shareOfSpans)} of its spans.`,
+    `Mean duration against the loop's: ${signed(durationError)}%.`,
+    ...table([['Share of time', 'Cut', 'Loop', 'Points'], ...rows]),
+  ];
+}
+
+function loopJson({ number, loop: { startNs, endNs, iterations, representative } }: ChosenLoop): object {
+  return { loop: { number, startNs, endNs, iterations }, representative };
+}
+
+function describe(files: { path: string; bytes: number }[], range: TimeRange, runNs: number, chosen?: ChosenLoop) {
+  const { startNs, endNs } = range;
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  const lengthNs = endNs - startNs;
+  const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
+  const lines = [
+    `Wrote ${files.map(({ path }) => printable(path)).join(', ')} (${formatBytes(bytes)}).`,
+    lengthNs === runNs
+      ? `The whole trace: ${formatDuration(runNs)}.`
+      : `From ${from} to ${to}: ${formatDuration(lengthNs)}, ${formatShare(lengthNs / runNs)} of the trace.`,
+    ...(chosen ? loopLines(chosen) : []),
+  ];
+  return { json: { files, bytes, startNs, endNs, ...(chosen && loopJson(chosen)) }, lines };
+}
+
+export async function cut(paths: string[], options: CutOptions): Promise<void> {
+  const { output, from, to, run, workers } = options;
+  const { format, extensions } = OUTPUTS[extname(output) as keyof typeof OUTPUTS];
+  const name = basename(output, extname(output));
+  const inputs = findFiles(paths);
+  const fileNames = extensions.map((extension) => name + extension);
+  const files = new OutputFiles(dirname(output), fileNames, inputs);
+  const engine = nodeEngine(new URL(/* @vite-ignore */ 'worker.js', import.meta.url));
+  let text: string;
+  try {
+    const trace = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const { handle, info } = trace;
+    const chosen = from === undefined && to === undefined ? await chooseLoop(engine, trace, options) : undefined;
+    const range = cutWindow(info, chosen?.loop.representative ?? { startNs: from ?? 0, endNs: to ?? info.durationNs });
+    await engine.write(handle, { format, name, range }, (fileName, bytes) => files.append(fileName, bytes));
+    const { json, lines } = describe(files.keep(), range, info.durationNs, chosen);
+    const warnings = info.diagnostics.map(({ message }) => message);
+    if (trace.runs.length > 1 && run === undefined) {
+      warnings.push(`The input holds ${trace.runs.length} runs, and ${trace.run} was cut. Choose another with --run.`);
+    }
+    text = options.json
+      ? JSON.stringify({ ...json, warnings })
+      : [...lines, ...warnings.map((warning) => `Warning: ${printable(warning)}`)].join('\n');
+  } finally {
+    files.discard();
+    progressLine.clear();
+  }
+  process.stdout.write(`${text}\n`, () => process.exit());
+}

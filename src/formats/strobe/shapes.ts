@@ -1,0 +1,123 @@
+/** Checks the JSON of a file: its shape, and every number that refers to a row. */
+import * as v from 'valibot';
+import { CATEGORIES } from '../../model/category';
+import { LIMITS } from '../../model/limits';
+import type { StoredDirectory, StoredHeader } from '../../model/strobeFile';
+import { LANE_KINDS, type Lane, NONE } from '../../model/trace';
+import { ensure } from './section';
+
+const MOST_LANE_DEPTH = 64;
+/** Two times that are each exact may lie this far apart. */
+const LONGEST_NS = 2 * Number.MAX_SAFE_INTEGER;
+
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const reference = v.pipe(v.number(), v.safeInteger(), v.minValue(NONE));
+const time = v.pipe(v.number(), v.minValue(0), v.maxValue(LONGEST_NS));
+/** JSON has null for NaN. */
+const timeOrNaN = v.pipe(
+  v.nullable(time),
+  v.transform((ns) => ns ?? Number.NaN),
+);
+const maybeText = v.optional(v.string());
+const maybeNumber = v.optional(v.pipe(v.number(), v.finite()));
+const listOf = <Entries extends v.ObjectEntries>(entries: Entries) => v.array(v.object(entries));
+
+const HEADER = v.object({
+  format: v.string(),
+  title: v.string(),
+  creator: maybeText,
+  timeAxis: v.picklist(['real', 'logical', 'none']),
+  originNs: v.pipe(v.string(), v.regex(/^-?\d{1,40}$/)),
+  durationNs: time,
+  cutOf: v.optional(v.object({ startNs: time, endNs: time, runDurationNs: time })),
+  rankCount: v.pipe(count, v.maxValue(LIMITS.lanes.most)),
+  cpuCount: v.pipe(v.number(), v.finite(), v.minValue(0)),
+  lanes: listOf({
+    key: v.string(),
+    name: v.string(),
+    kind: v.picklist(LANE_KINDS),
+    parent: reference,
+    rank: reference,
+    clock: v.pipe(v.number(), v.integer()),
+    restName: reference,
+    firstNs: timeOrNaN,
+    lastNs: timeOrNaN,
+  }),
+  spanCounts: v.array(count),
+  names: listOf({
+    text: v.string(),
+    category: v.picklist(CATEGORIES),
+    file: maybeText,
+    line: maybeNumber,
+    flush: v.optional(v.boolean()),
+  }),
+  tracks: listOf({ name: v.string(), kind: v.picklist(['stack', 'state', 'values']) }),
+  sites: v.array(listOf({ function: maybeText, file: maybeText, line: maybeNumber })),
+  counters: listOf({
+    name: v.string(),
+    description: maybeText,
+    unit: maybeText,
+    mode: v.picklist(['delta', 'total', 'level']),
+    role: v.optional(v.picklist(['instructions', 'cycles'])),
+  }),
+  eventClasses: listOf({
+    name: v.string(),
+    fields: listOf({ name: v.string(), type: v.picklist(['number', 'text']) }),
+  }),
+  texts: v.array(v.string()),
+  communicators: listOf({ name: v.string(), ranks: v.array(count) }),
+  diagnostics: listOf({
+    code: v.string(),
+    count: v.number(),
+    message: v.string(),
+    first: v.object({ file: maybeText, line: maybeNumber, byte: maybeNumber, lane: maybeText, detail: maybeText }),
+  }),
+});
+
+const DIRECTORY = v.object({
+  firstLane: count,
+  lanes: listOf({
+    rows: v.array(v.tuple([count, count, count])),
+    hasSites: v.boolean(),
+    sent: count,
+    unmatched: count,
+    collectives: count,
+    times: v.array(count),
+    counters: v.array(v.tuple([count, count])),
+    events: v.array(v.tuple([count, count])),
+  }),
+});
+
+function parse<Output>(schema: v.GenericSchema<unknown, Output>, json: unknown): Output {
+  const result = v.safeParse(schema, json, { abortEarly: true });
+  if (!result.success) throw new Error(`${v.getDotPath(result.issues[0]) ?? 'its JSON'} is not valid`);
+  return result.output;
+}
+
+function isDepthFirst(lanes: Lane[]): boolean {
+  const path: number[] = [];
+  return lanes.every(({ parent }, lane) => {
+    while (path.length > 0 && path.at(-1) !== parent) path.pop();
+    return (path.length > 0 || parent === NONE) && path.push(lane) <= MOST_LANE_DEPTH;
+  });
+}
+
+export function parseHeader(json: unknown): StoredHeader {
+  const header: StoredHeader = parse(HEADER, json);
+  const { lanes, names, rankCount, durationNs } = header;
+  const fits = ({ rank, restName, firstNs, lastNs }: Lane) =>
+    rank < rankCount &&
+    restName < names.length &&
+    (Number.isNaN(firstNs) ? Number.isNaN(lastNs) : firstNs <= lastNs && lastNs <= durationNs);
+  ensure(lanes.length <= LIMITS.lanes.most && names.length <= LIMITS.names.most, 'it has too many lanes or names');
+  ensure(lanes.every(fits), 'a lane has an impossible rank, name or time');
+  ensure(isDepthFirst(lanes) && new Set(lanes.map(({ key }) => key)).size === lanes.length, 'its lanes are no tree');
+  ensure(header.spanCounts.length === lanes.length, 'its span counts are not those of its lanes');
+  ensure(
+    header.communicators.every(({ ranks }) => ranks.every((rank) => rank < rankCount)),
+    'a communicator has a rank that the trace lacks',
+  );
+  return header;
+}
+
+export const parseDirectory = (json: unknown): StoredDirectory => parse(DIRECTORY, json);

@@ -1,0 +1,24 @@
+import { instantLimit, scopeRanges, type TimeRange } from '../scope';
+import { formatDuration } from '../time';
+import type { Trace } from '../trace';
+
+export interface CutWindow extends TimeRange {
+  /** Instants from here on are outside. */
+  limitNs: number;
+}
+
+/**
+ * What a cut of `range` covers. The origin is a whole nanosecond, so the start is rounded down; and the end with it, so
+ * that a call which starts at a boundary stays on its side.
+ */
+export function cutWindow(trace: Pick<Trace, 'durationNs'>, range: TimeRange): CutWindow {
+  const { durationNs } = trace;
+  const rounded = {
+    startNs: Math.floor(range.startNs),
+    endNs: range.endNs >= durationNs ? durationNs : Math.floor(range.endNs),
+  };
+  const isWhole = rounded.startNs <= 0 && rounded.endNs === durationNs;
+  const [inside] = scopeRanges(trace, isWhole ? {} : { ranges: [rounded] });
+  if (!inside) throw new Error(`The window holds none of the trace, which lasts ${formatDuration(durationNs)}.`);
+  return { ...inside, limitNs: instantLimit(trace, inside) };
+}

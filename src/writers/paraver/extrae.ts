@@ -1,0 +1,181 @@
+/** The numbers that Extrae would write, by name: Paraver's stock views and BSC's tools look for these. */
+import type { Category } from '../../model/category';
+import { isMpiCall } from '../../model/mpi';
+import type { Counter, Name } from '../../model/trace';
+
+export const RUNNING = 1;
+
+/** By state, with Paraver's colour. */
+export const STATES: [name: string, category: Category, colour: string][] = [
+  ['Idle', 'idle', '117,195,255'],
+  ['Running', 'compute', '0,0,255'],
+  ['Not created', 'idle', '255,255,255'],
+  ['Waiting a message', 'wait', '255,0,0'],
+  ['Blocking Send', 'p2p', '255,0,174'],
+  ['Synchronization', 'wait', '179,0,0'],
+  ['Test/Probe', 'wait', '0,255,0'],
+  ['Scheduling and Fork/Join', 'overhead', '255,255,0'],
+  ['Wait/WaitAll', 'wait', '235,0,0'],
+  ['Blocked', 'blocked', '0,162,0'],
+  ['Immediate Send', 'p2p', '255,0,255'],
+  ['Immediate Receive', 'p2p', '100,100,177'],
+  ['I/O', 'io', '172,174,41'],
+  ['Group Communication', 'collective', '255,144,26'],
+  ['Tracing Disabled', 'idle', '2,255,177'],
+  ['Others', 'overhead', '192,224,0'],
+  ['Send Receive', 'p2p', '66,66,66'],
+  ['Memory transfer', 'dma', '255,0,96'],
+  ['Profiling', 'overhead', '169,169,169'],
+  ['On-line analysis', 'overhead', '169,0,0'],
+  ['Remote memory access', 'p2p', '0,109,255'],
+  ['Atomic memory operation', 'p2p', '200,61,68'],
+  ['Memory ordering operation', 'wait', '200,66,0'],
+  ['Distributed locking', 'wait', '0,41,0'],
+  ['Overhead', 'overhead', '139,121,177'],
+  ['One-sided op', 'p2p', '116,116,116'],
+  ['Startup latency', 'p2p', '200,50,89'],
+  ['Waiting links', 'wait', '255,171,98'],
+  ['Data copy', 'dma', '0,68,189'],
+  ['RTT', 'p2p', '52,43,0'],
+  ['Allocating memory', 'overhead', '255,46,0'],
+  ['Freeing memory', 'overhead', '100,216,32'],
+  ['Configuring accelerator', 'overhead', '0,0,112'],
+  ['Stream Registration', 'overhead', '105,105,0'],
+];
+
+const STATE_OF_CATEGORY: Record<Category, number | undefined> = {
+  compute: RUNNING,
+  p2p: 16,
+  wait: 5,
+  collective: 13,
+  io: 12,
+  dma: 17,
+  overhead: 15,
+  interrupt: 24,
+  runnable: 7,
+  blocked: 9,
+  idle: 0,
+  unknown: undefined,
+};
+
+const ONE_SIDED = /^(win_|r?(put|get|accumulate|get_accumulate)$|fetch_and_op|compare_and)/;
+
+const STATE_OF_CALL: [RegExp, number][] = [
+  [/^m?recv$/, 3],
+  [/^[bsr]?send$/, 4],
+  [/^barrier$/, 5],
+  [/^(i?m?probe|test(all|any|some)?)$/, 6],
+  [/^wait/, 8],
+  [/^(i[bsr]?send|start(all)?)$/, 10],
+  [/^im?recv$/, 11],
+  [/^i?sendrecv/, 16],
+  [ONE_SIDED, 25],
+];
+
+const bareCall = (text: string): string => text.toLowerCase().replace(/^p?mpi_|_+$/g, '');
+
+/** The state of a thread that is in this call, if it can be told. */
+export function stateInCall({ text, category, flush }: Name): number | undefined {
+  if (flush) return STATE_OF_CATEGORY.io;
+  const known = isMpiCall(text) ? STATE_OF_CALL.find(([calls]) => calls.test(bareCall(text))) : undefined;
+  return known?.[1] ?? STATE_OF_CATEGORY[category];
+}
+
+const numbered = (first: number, names: string): [string, number][] =>
+  names.split(/\s+/).map((name, i) => [name, first + i]);
+
+const MPI_IDS = new Map([
+  ...numbered(
+    1,
+    `send recv isend irecv wait waitall bcast barrier reduce allreduce alltoall alltoallv gather gatherv scatter
+    scatterv allgather allgatherv comm_rank comm_size comm_create comm_dup comm_split comm_group comm_free
+    comm_remote_group comm_remote_size comm_test_inter comm_compare scan init finalize bsend ssend rsend ibsend issend
+    irsend test cancel sendrecv sendrecv_replace cart_create cart_shift cart_coords cart_get cart_map cart_rank cart_sub
+    cartdim_get dims_create graph_get graph_map graph_create graph_neighbors graphdims_get graph_neighbors_count
+    topo_test waitany waitsome probe iprobe win_create win_free put get accumulate win_fence win_start win_complete
+    win_post win_wait win_test win_lock win_unlock pack unpack op_create op_free reduce_scatter`,
+  ),
+  ...numbered(96, 'intercomm_create intercomm_merge'),
+  ...numbered(
+    112,
+    `bsend_init buffer_attach buffer_detach request_free recv_init send_init get_count get_elements pack_size rsend_init
+    ssend_init start startall testall testany test_cancelled testsome`,
+  ),
+  ...numbered(
+    141,
+    `file_open file_close file_read file_read_all file_write file_write_all file_read_at file_read_at_all file_write_at
+    file_write_at_all comm_spawn comm_spawn_multiple request_get_status ireduce iallreduce ibarrier ibcast ialltoall
+    ialltoallv iallgather iallgatherv igather igatherv iscatter iscatterv ireduce_scatter iscan reduce_scatter_block
+    ireduce_scatter_block`,
+  ),
+]);
+
+export type EventType = [type: number, label: string];
+
+export const MPI_COLLECTIVE: EventType = [50000002, 'MPI Collective Comm'];
+export const SENT_BYTES: EventType = [50100001, 'Send Size in MPI Global OP'];
+export const RECEIVED_BYTES: EventType = [50100002, 'Recv Size in MPI Global OP'];
+export const IS_ROOT: EventType = [50100003, 'Root in MPI Global OP'];
+export const COMMUNICATOR: EventType = [50100004, 'Communicator in MPI Global OP'];
+/** The one type here whose values nest. */
+export const USER_FUNCTION: EventType = [60000019, 'User function'];
+export const APPLICATION: EventType = [40000001, 'Application'];
+
+export const MOST_CALLER_LEVELS = 100;
+export const callerFunction = (level: number): EventType => [70000000 + level, `Caller at level ${level}`];
+export const callerLine = (level: number): EventType => [80000000 + level, `Caller line at level ${level}`];
+
+const TYPE_OF_CALL = new Map([
+  ['Trace initialization', 40000002],
+  ['OpenMP parallel', 60000001],
+  ['OpenMP barrier', 60000005],
+]);
+
+function mpiType({ text, category }: Name): EventType {
+  if (category === 'collective') return MPI_COLLECTIVE;
+  if (category === 'io') return [50000005, 'MPI I/O'];
+  if (ONE_SIDED.test(bareCall(text))) return [50000004, 'MPI One-sided'];
+  return category === 'p2p' || category === 'wait' ? [50000001, 'MPI Point-to-point'] : [50000003, 'MPI Other'];
+}
+
+/** MPI calls that Extrae has no number for are numbered from here, clear of those that it may add. */
+const FIRST_OTHER_MPI_ID = 1000;
+
+/** The type that enters a call, and the least value that it may have. */
+export function callEvent(name: Name): [EventType, number] {
+  const { text, category, flush } = name;
+  if (flush) return [[40000003, 'Flushing Traces'], 1];
+  if (isMpiCall(text)) return [mpiType(name), MPI_IDS.get(bareCall(text)) ?? FIRST_OTHER_MPI_ID];
+  const type = TYPE_OF_CALL.get(text);
+  if (type !== undefined) return [[type, text], 1];
+  return [category === 'io' ? [40000004, 'I/O calls'] : USER_FUNCTION, 1];
+}
+
+const PAPI_PRESETS = new Map([
+  ...numbered(0, 'L1_DCM L1_ICM L2_DCM L2_ICM L3_DCM L3_ICM L1_TCM L2_TCM L3_TCM'),
+  ...numbered(42, 'BR_UCN BR_CN BR_TKN BR_NTK BR_MSP BR_PRC FMA_INS TOT_IIS TOT_INS INT_INS FP_INS LD_INS SR_INS'),
+  ...numbered(55, 'BR_INS VEC_INS RES_STL FP_STAL TOT_CYC'),
+  ...numbered(105, 'VEC_SP VEC_DP REF_CYC'),
+]);
+
+/** Where the types start that a trace has no number of Extrae's for. Each is in the range that its kind has there. */
+export const FIRST_TYPE = { count: 42001000, instant: 48000000, steps: 91000000, level: 92000000 };
+
+const TYPE_OF_NOTE = new Map([
+  ['Application', APPLICATION[0]],
+  ['Tracing', 40000012],
+  ['Tracing mode', 40000018],
+  ['Executing CPU', 40000033],
+]);
+
+/** The least type that an instant may have. */
+export const instantType = (label: string): number => TYPE_OF_NOTE.get(label.replace(/:$/, '')) ?? FIRST_TYPE.instant;
+
+/** The least type that a counter may have. */
+export function counterType({ name, mode, role }: Counter): number {
+  if (mode === 'level') return FIRST_TYPE.level;
+  const preset = PAPI_PRESETS.get(
+    role ? { instructions: 'TOT_INS', cycles: 'TOT_CYC' }[role] : name.replace('PAPI_', ''),
+  );
+  return preset === undefined ? FIRST_TYPE.count : 42000000 + preset;
+}

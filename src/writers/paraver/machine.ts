@@ -1,0 +1,101 @@
+/** Lays a trace's lanes out as Paraver's nodes, applications, tasks and threads: the header and the .row. */
+import { isContainer, ownerOf } from '../../model/lanes';
+import { type LaneBatch, NONE, type Trace } from '../../model/trace';
+import { oneLine } from './labels';
+
+/** The lanes of its threads. A rank that the trace lacks has none, and is given one that is empty. */
+type Task = number[];
+
+const hasRecords = ({ rows, sent, counters, events }: LaneBatch): boolean =>
+  rows.length + sent.peer.length + counters.length + events.length > 0;
+
+/** The ranks are the first application, so that task = rank + 1. All other processes are the second. */
+function planApplications({ lanes, batches, rankCount }: Trace): Task[][] {
+  const ranks = Array.from({ length: rankCount }, (): Task => []);
+  const others = new Map<number, Task>();
+  lanes.forEach((lane, i) => {
+    if (isContainer(lane) && !hasRecords(batches[i])) return;
+    if (lane.rank !== NONE) ranks[lane.rank].push(i);
+    else if (!others.get(ownerOf(lanes, i))?.push(i)) others.set(ownerOf(lanes, i), [i]);
+  });
+  const applications = [ranks, [...others.values()]].filter(({ length }) => length > 0);
+  return applications.length > 0 ? applications : [[[]]];
+}
+
+function nodeOf({ lanes }: Trace, [first = NONE]: Task): number {
+  let lane = first;
+  while (lane !== NONE && lanes[lane].kind !== 'node') lane = lanes[lane].parent;
+  return lane;
+}
+
+const threadCount = (task: Task): number => Math.max(1, task.length);
+
+function headerDate(date: Date): string {
+  const [year, month, day, hour, minute] = date.toISOString().split(/\D/);
+  return `${day}/${month}/${year} at ${hour}:${minute}`;
+}
+
+export class Machine {
+  /** By lane: `:cpu:application:task:thread`. CPU 0, which means unknown, is valid on any machine. */
+  readonly addresses: (Uint8Array | undefined)[] = [];
+  private readonly applications: Task[][];
+  /** By the node's lane, or `NONE` for tasks on no node. Empty if no task is on one. */
+  private readonly nodes = new Map<number, { number: number; cpus: number }>();
+
+  constructor(private readonly trace: Trace) {
+    this.applications = planApplications(trace);
+    const encoder = new TextEncoder();
+    for (const [application, tasks] of this.applications.entries()) {
+      for (const [index, task] of tasks.entries()) {
+        for (const [thread, lane] of task.entries()) {
+          this.addresses[lane] = encoder.encode(`:0:${application + 1}:${index + 1}:${thread + 1}`);
+        }
+        const node = this.nodes.get(nodeOf(trace, task)) ?? { number: this.nodes.size + 1, cpus: 0 };
+        node.cpus += threadCount(task);
+        this.nodes.set(nodeOf(trace, task), node);
+      }
+    }
+    if (this.nodes.size === 1) this.nodes.delete(NONE);
+  }
+
+  /** One that each rank has to itself is a communicator for each rank, as in Extrae's traces. */
+  communicatorId(communicator: number, lane: number): number {
+    const { communicators, lanes } = this.trace;
+    if (communicator === NONE || lanes[lane].rank === NONE) return NONE;
+    return 1 + (communicators[communicator].ranks.length > 0 ? communicator : communicators.length + lanes[lane].rank);
+  }
+
+  /** The header and the communicators, which must follow it at once. */
+  preamble(): string {
+    const { trace, nodes, applications } = this;
+    const resources = nodes.size > 0 ? `${nodes.size}(${[...nodes.values()].map(({ cpus }) => cpus)})` : '0';
+    const place = (task: Task) => `${threadCount(task)}:${nodes.get(nodeOf(trace, task))?.number ?? 0}`;
+    const lists = applications.map((tasks) => `${tasks.length}(${tasks.map(place)})`);
+    const communicators = this.communicatorLines();
+    const count = communicators.length > 0 ? `,${communicators.length}` : '';
+    const end = `${Math.round(trace.durationNs)}_ns`;
+    const header = `#Paraver (${headerDate(new Date())}):${end}:${resources}:${lists.length}:${lists}${count}`;
+    return `${[header, ...communicators].join('\n')}\n`;
+  }
+
+  row(): string {
+    const nameOf = (lane: number, otherwise: string) =>
+      lane === NONE ? otherwise : oneLine(this.trace.lanes[lane].name).replace(/^LEVEL\s/i, '_$&');
+    const level = (title: string, names: string[]) =>
+      names.length > 0 ? `LEVEL ${title} SIZE ${names.length}\n${names.join('\n')}\n\n` : '';
+    const nodes = [...this.nodes.keys()].map((lane) => nameOf(lane, 'Unknown node'));
+    const threads = this.applications.flatMap((tasks) =>
+      tasks.flatMap((task, rank) => (task.length > 0 ? task : [NONE]).map((lane) => nameOf(lane, `Rank ${rank}`))),
+    );
+    return level('NODE', nodes) + level('THREAD', threads);
+  }
+
+  private communicatorLines(): string[] {
+    const { communicators, rankCount } = this.trace;
+    const members = communicators.map(({ ranks }) => ranks);
+    if (members.some(({ length }) => length === 0)) for (let rank = 0; rank < rankCount; rank++) members.push([rank]);
+    return members.flatMap((ranks, i) =>
+      ranks.length > 0 ? `c:1:${i + 1}:${ranks.length}:${ranks.map((rank) => rank + 1).join(':')}` : [],
+    );
+  }
+}

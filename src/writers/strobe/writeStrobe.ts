@@ -1,0 +1,84 @@
+import { concat } from '../../io/bytes';
+import {
+  STROBE_MAGIC,
+  STROBE_VERSION,
+  type StoredDirectory,
+  type StoredHeader,
+  type StoredLane,
+  type StoredTableName,
+} from '../../model/strobeFile';
+import type { LaneBatch, Trace } from '../../model/trace';
+import type { Writing } from '../writing';
+import { arrowBatches, type Stretch } from './batches';
+import { packSection, word } from './section';
+
+/** Enough that a section's fixed costs vanish, and few enough that every worker of a reader gets some. */
+const VALUES_PER_SECTION = 1 << 19;
+
+const json = (value: unknown): Uint8Array => new TextEncoder().encode(JSON.stringify(value));
+
+/** Lanes that are stored together. */
+class LaneGroup {
+  valueCount = 0;
+  private readonly directory: StoredDirectory;
+  private readonly tables = new Map<StoredTableName, Stretch[]>();
+
+  constructor(firstLane: number) {
+    this.directory = { firstLane, lanes: [] };
+  }
+
+  add({ rows, spans: { site, ...spans }, sent, unmatched, collectives, counters, events }: LaneBatch): void {
+    const times = new Map<Float64Array, number>();
+    const placeOf = (timeNs: Float64Array): number => {
+      if (!times.has(timeNs)) times.set(timeNs, times.size);
+      return times.get(timeNs) as number;
+    };
+    const series: Pick<StoredLane, 'counters' | 'events'> = {
+      counters: counters.map(({ counter, timeNs }) => [counter, placeOf(timeNs)]),
+      events: events.map(({ eventClass, timeNs }) => [eventClass, placeOf(timeNs)]),
+    };
+    this.directory.lanes.push({
+      rows: rows.map(({ track, depth, first, end }) => [track, depth, end - first]),
+      hasSites: site.length > 0,
+      sent: sent.peer.length,
+      unmatched: unmatched.peer.length,
+      collectives: collectives.span.length,
+      times: [...times.keys()].map(({ length }) => length),
+      ...series,
+    });
+    this.append('spans', spans);
+    this.append('sites', { site });
+    this.append('sent', sent);
+    this.append('unmatched', unmatched);
+    this.append('collectives', collectives);
+    for (const timeNs of times.keys()) this.append('times', { timeNs });
+    for (const { value } of counters) this.append('values', { value });
+    for (const value of events.flatMap(({ fields }) => fields)) this.append('values', { value });
+  }
+
+  *records(): Generator<Uint8Array> {
+    yield json(this.directory);
+    for (const [name, stretches] of this.tables) yield* arrowBatches(name, stretches);
+  }
+
+  private append(name: StoredTableName, stretch: Stretch): void {
+    if (!this.tables.get(name)?.push(stretch)) this.tables.set(name, [stretch]);
+    for (const { length } of Object.values(stretch)) this.valueCount += length;
+  }
+}
+
+/** `name.strobe`. */
+export function* writeStrobe({ batches, originNs, ...rest }: Trace, name: string): Writing {
+  const fileName = `${name}.strobe`;
+  const spanCounts = batches.map(({ spans }) => spans.name.length);
+  const header: StoredHeader = { ...rest, originNs: String(originNs), spanCounts };
+  yield { fileName, bytes: concat([STROBE_MAGIC, word(STROBE_VERSION), yield* packSection([json(header)])]) };
+  for (let lane = 0; lane < batches.length; ) {
+    const group = new LaneGroup(lane);
+    while (lane < batches.length && group.valueCount < VALUES_PER_SECTION) {
+      group.add(batches[lane++]);
+      yield lane / batches.length;
+    }
+    yield { fileName, bytes: yield* packSection(group.records()) };
+  }
+}
