@@ -14,13 +14,17 @@ const MIN_SAMPLES = 128;
 /** In samples. Below it a period cannot be told from its multiples. */
 const MIN_LAG = 5;
 const MIN_PERIODS = 3.5;
+/** Chance makes high peaks among few periods, so a peak needs this plus one over their number. */
 const MIN_HEIGHT = 0.5;
 /** A peak this high needs no harmonics. */
 const SURE_HEIGHT = 0.9;
 const HARMONIC_TOLERANCE = 0.05;
-/** A harmonic's least height, as a share of the period's peak. */
+/** Jitter lowers the peak at k periods to about the k-th power of the first. A harmonic needs this share of that. */
 const HARMONIC_HEIGHT = 0.5;
 const MIN_LIKENESS = 0.5;
+/** Trimming takes this many samples a period, and advances by this share of one. */
+const TRIM_SAMPLES = 12;
+const TRIM_STEP = 0.25;
 
 /** The autocorrelation at one sampling step, and what it says. */
 export interface PeriodReading {
@@ -37,12 +41,13 @@ export interface PeriodReading {
 
 /** Whether there are peaks at two, three and four times the lag, as far as the autocorrelation reaches. */
 function checkHarmonics(peaks: Peak[], { lag, height }: Peak, maxLag: number): boolean {
-  const isAt = (target: number, peak: Peak): boolean =>
-    Math.abs(peak.lag - target) <= HARMONIC_TOLERANCE * target && peak.height >= HARMONIC_HEIGHT * height;
+  const isAt = (multiple: number, peak: Peak): boolean =>
+    Math.abs(peak.lag / (multiple * lag) - 1) <= HARMONIC_TOLERANCE &&
+    peak.height >= HARMONIC_HEIGHT * height ** multiple;
   return [2, 3, 4].every(
     (multiple) =>
       (multiple > 2 && multiple * lag * (1 + HARMONIC_TOLERANCE) > maxLag) ||
-      peaks.some((peak) => isAt(multiple * lag, peak)),
+      peaks.some((peak) => isAt(multiple, peak)),
   );
 }
 
@@ -80,7 +85,8 @@ function readPeriod(signal: Signal, range: TimeRange, count: number): PeriodRead
   if (!peak) return refuse(`the autocorrelation has no peak at a lag that fits ${MIN_PERIODS} times`);
   const height = peak.height.toFixed(2);
   const best = `the best peak, ${height} at ${formatDuration(peak.lag * stepNs)},`;
-  if (peak.height < MIN_HEIGHT) return refuse(`${best} is below the ${MIN_HEIGHT} needed`);
+  const needed = MIN_HEIGHT + peak.lag / count;
+  if (peak.height < needed) return refuse(`${best} is below the ${needed.toFixed(2)} needed`);
   if (peak.lag < MIN_LAG) return refuse(`${best} is too short to resolve; try a shorter stretch`);
   if (!hasHarmonics && peak.height < SURE_HEIGHT) return refuse(`${best} does not recur at its multiples`);
   if (typicalLikeness(values, peak.lag, signal.flatVariance) < MIN_LIKENESS) {
@@ -92,14 +98,24 @@ function readPeriod(signal: Signal, range: TimeRange, count: number): PeriodRead
   return { ...reading, periodNs, verdict };
 }
 
+export const heightOf = ({ peak }: PeriodReading): number => peak?.height ?? 0;
+
+/** A period beats none. Jitter can hide a period and leave its multiple, so a shorter one beats a longer. */
+function isBetter(reading: PeriodReading, than: PeriodReading): boolean {
+  if (than.periodNs === undefined) return reading.periodNs !== undefined || heightOf(reading) > heightOf(than);
+  if (reading.periodNs === undefined) return false;
+  const ratio = reading.periodNs / than.periodNs;
+  return Math.abs(ratio - 1) <= HARMONIC_TOLERANCE ? heightOf(reading) > heightOf(than) : ratio < 1;
+}
+
 /**
  * Starts at the signal's own resolution and doubles the step, a low-pass filter that forgives more jitter each time,
- * until a peak convinces. Failing that, returns the reading of the whole stretch that came closest.
+ * until a peak is sure or the step outgrows it. If none convinces, returns the reading that came closest.
  */
 export function* findPeriod(signal: Signal, range: TimeRange): Task<PeriodReading> {
   const middleNs = (range.startNs + range.endNs) / 2;
   const finest = Math.max(MIN_SAMPLES, Math.round(lengthNs(range) / signal.binNs));
-  let closest: PeriodReading | undefined;
+  let best: PeriodReading | undefined;
   for (let count = finest; ; count >>= 1) {
     yield Math.log2(finest / count) / Math.log2((2 * finest) / MIN_SAMPLES);
     const isWhole = count <= MAX_SAMPLES;
@@ -107,9 +123,27 @@ export function* findPeriod(signal: Signal, range: TimeRange): Task<PeriodReadin
     const reading = isWhole
       ? readPeriod(signal, range, count)
       : readPeriod(signal, { startNs: middleNs - halfNs, endNs: middleNs + halfNs }, MAX_SAMPLES);
-    if (reading.periodNs !== undefined) return reading;
-    if (!isWhole) continue;
-    if (!closest || (reading.peak?.height ?? 0) > (closest.peak?.height ?? 0)) closest = reading;
-    if (count < 2 * MIN_SAMPLES) return closest;
+    if (!isWhole && reading.periodNs === undefined) continue;
+    if (!best || isBetter(reading, best)) best = reading;
+    const isSettled =
+      best.periodNs !== undefined && (heightOf(best) >= SURE_HEIGHT || best.periodNs < 4 * MIN_LAG * reading.stepNs);
+    if (isSettled || count < 2 * MIN_SAMPLES) return best;
   }
+}
+
+/** `range` without the stretches at its ends in which one period is unlike the next: start-up and output. */
+export function repeatingPart(signal: Signal, range: TimeRange, periodNs: number): TimeRange {
+  const values = new Float64Array(3 * TRIM_SAMPLES);
+  const stepNs = periodNs / TRIM_SAMPLES;
+  const repeatsFrom = (ns: number): boolean => {
+    smooth(signal.read(ns, stepNs, values));
+    return [0, TRIM_SAMPLES].every(
+      (from) => likeness(values, from, values, from + TRIM_SAMPLES, TRIM_SAMPLES, signal.flatVariance) >= MIN_LIKENESS,
+    );
+  };
+  let { startNs, endNs } = range;
+  const hasRoom = (): boolean => endNs - startNs >= (MIN_PERIODS + TRIM_STEP) * periodNs;
+  while (hasRoom() && !repeatsFrom(startNs)) startNs += TRIM_STEP * periodNs;
+  while (hasRoom() && !repeatsFrom(endNs - 3 * periodNs)) endNs -= TRIM_STEP * periodNs;
+  return hasRoom() ? { startNs, endNs } : range;
 }

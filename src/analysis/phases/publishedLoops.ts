@@ -3,59 +3,23 @@ import { type Scope, scopeRanges, type TimeRange, totalNs } from '../../model/sc
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { flushRanges } from './flushes';
-import { findPeriod, type PeriodReading } from './period';
+import { heightOf } from './period';
 import type { PhaseRegion, Phases, PhasesRequest, Repetition } from './phaseResult';
-import { closeGaps, hull, lengthNs, longest, within, without } from './ranges';
+import { closeGaps, hull, lengthNs, without } from './ranges';
 import { correlationPlot, spectrumPlot } from './regionPlots';
+import { type ReadRegion, readRegions } from './regions';
 import { representativePart } from './representative';
 import type { Signal } from './signal';
 import { binCountFor, type PublishedSignals, publishedSignals } from './traceSignals';
-import { busyRegions, haarDetails, JOINING_GAP } from './waveletRegions';
+import { haarDetails } from './waveletRegions';
 
 /** Flushes closer than this share of the scope disturb all that lies between them. */
 const CLOSING_WIDTH = 0.001;
 const MIN_INNER_BINS = 1 << 12;
-/** Step B is repeated with each of these gaps. The last makes one region of all that is busy. */
-const JOINING_GAPS = [JOINING_GAP, 2 * JOINING_GAP, 4 * JOINING_GAP, 1];
-
-interface ReadRegion extends TimeRange {
-  analysed: TimeRange;
-  reading: PeriodReading;
-}
 
 /** Steps A to C of one scope. */
 interface Survey extends PublishedSignals, Pick<Phases, 'perturbed' | 'wavelet'> {
   regions: ReadRegion[];
-}
-
-const hasPeriod = ({ reading }: ReadRegion): boolean => reading.periodNs !== undefined;
-
-/**
- * Reads the period of each busy region. A burst longer than the joining gap splits a loop of few, long iterations into
- * scraps, so wider gaps are tried too: a wider region replaces those in it if it has a period and they have none.
- */
-function* readRegions(signal: Signal, wavelet: Phases['wavelet'], usable: TimeRange[]): Task<ReadRegion[]> {
-  const whole = { startNs: wavelet.startNs, endNs: wavelet.endNs };
-  const rounds = [...JOINING_GAPS.map((gap) => busyRegions(wavelet, gap)), [whole]];
-  const tried = new Map<string, ReadRegion>();
-  let regions: ReadRegion[] = [];
-  for (const [round, ranges] of rounds.entries()) {
-    for (const range of ranges) {
-      const isApart = (region: TimeRange): boolean => region.endNs <= range.startNs || region.startNs >= range.endNs;
-      if (regions.some((region) => hasPeriod(region) && !isApart(region))) continue;
-      const analysed = longest(within(usable, range)) ?? range;
-      const key = `${range.startNs} ${range.endNs}`;
-      const region = tried.get(key) ?? {
-        ...range,
-        analysed,
-        reading: yield* stage(findPeriod(signal, analysed), round / rounds.length, round / rounds.length),
-      };
-      tried.set(key, region);
-      const isLastResort = range === whole && regions.length === 0;
-      if (round === 0 || hasPeriod(region) || isLastResort) regions = [...regions.filter(isApart), region];
-    }
-  }
-  return regions.sort((a, b) => a.startNs - b.startNs);
 }
 
 function* survey(trace: Trace, { scope, signal }: PhasesRequest, binCount: number): Task<Survey> {
@@ -70,12 +34,12 @@ function* survey(trace: Trace, { scope, signal }: PhasesRequest, binCount: numbe
 }
 
 /** The method gives a period and no boundaries, so these are the whole periods that fit, evenly spaced. */
-function evenRepetition({ analysed, reading }: ReadRegion, periodNs: number): Repetition {
+function evenRepetition({ repeating, reading }: ReadRegion, periodNs: number): Repetition {
   // A region's edges are only as exact as the wavelet's cells, so a last period that nearly fits is counted.
-  const count = Math.floor(lengthNs(analysed) / periodNs + 0.25);
-  const boundary = (i: number): number => Math.min(analysed.endNs, analysed.startNs + i * periodNs);
+  const count = Math.floor(lengthNs(repeating) / periodNs + 0.25);
+  const boundary = (i: number): number => Math.min(repeating.endNs, repeating.startNs + i * periodNs);
   const boundariesNs = Float64Array.from({ length: count + 1 }, (_, i) => boundary(i));
-  return { boundariesNs, periodNs, strength: reading.peak?.height ?? 0 };
+  return { boundariesNs, periodNs, strength: heightOf(reading) };
 }
 
 /** Step E. One period gets signals of its own, as those of the whole scope may give it only a few bins. */
@@ -86,7 +50,7 @@ function* innerRepetitions(trace: Trace, request: PhasesRequest, period: TimeRan
 }
 
 function* describe(trace: Trace, request: PhasesRequest, found: Survey, region: ReadRegion): Task<PhaseRegion> {
-  const { startNs, endNs, analysed, reading } = region;
+  const { startNs, endNs, analysed, reading, repeating } = region;
   const { periodNs, hasHarmonics, verdict } = reading;
   const spectrum = spectrumPlot(found.chosen, analysed, periodNs);
   const described: PhaseRegion = { startNs, endNs, analysed, ...correlationPlot(reading), spectrum, verdict };
@@ -96,7 +60,7 @@ function* describe(trace: Trace, request: PhasesRequest, found: Survey, region: 
   const representative = representativePart(
     found.chosen,
     isDuration ? found.chosen : found.running,
-    analysed,
+    repeating,
     periodNs,
   );
   const first = { startNs: representative.startNs, endNs: representative.startNs + periodNs };

@@ -3,6 +3,8 @@ import type { TimeRange } from '../../model/scope';
 
 export const lengthNs = ({ startNs, endNs }: TimeRange): number => endNs - startNs;
 
+export const overlap = (a: TimeRange, b: TimeRange): boolean => a.startNs < b.endNs && b.startNs < a.endNs;
+
 export function hull(ranges: TimeRange[]): TimeRange {
   return { startNs: ranges[0]?.startNs ?? 0, endNs: ranges.at(-1)?.endNs ?? 0 };
 }

@@ -14,20 +14,44 @@ const MIN_SAMPLES_PER_PERIOD = 4;
 const FEWEST_CYCLES = 3;
 const MOST_CYCLES_AT_LEAST = 256;
 /** The wavelet's frequency over its bandwidth. */
-const SHARPNESS = 8;
+const SHARPNESS = 7;
 /** Its spectrum is cut off at this many standard deviations. */
 const CUTOFF = 3.5;
 /** Power is averaged over this many periods to either side, which evens out noise and leaves a lasting rhythm. */
 const SMOOTHING_PERIODS = 2;
 /** A row is compared with those within this many octaves. */
 const SURROUNDING_OCTAVES = 1;
+/** A cell is black up to the first of these ratios to its surroundings, and brightest from the second. */
+const CONTRAST = { none: 0.5, full: 3.5 };
+/** Power is dimmed below this share of that of a typical column's brightest cell. */
+const WEAK = 0.02;
+/** In the units of `compressed`: what is left of a flat signal by rounding. */
+const FLAT_AMPLITUDE = 1e-7;
+
+/**
+ * Samples on a logarithmic scale, which keeps a burst a hundred times the usual from drowning its surroundings. They
+ * are followed by their mirror image, so that the ends of the scope are no edges.
+ */
+function compressed(signal: Signal, count: number): Float64Array {
+  const values = new Float64Array(2 * count);
+  const nothing = Math.sqrt(signal.flatVariance);
+  const present = signal.sample(signal, COLUMNS).filter((value) => value > nothing);
+  if (present.length === 0) return values;
+  const usual = quantile(present, 0.25);
+  signal.read(signal.startNs, lengthNs(signal) / count, values.subarray(0, count));
+  for (let i = 0; i < count; i++) {
+    values[i] = Math.log1p(values[i] / usual);
+    values[2 * count - 1 - i] = values[i];
+  }
+  return removeMean(values);
+}
 
 /**
  * The power by column at `cycles` periods in the scope. Only the wavelet's band is transformed back, shifted down to
  * frequency zero, so a row costs in proportion to its frequency and not to the signal's length.
  */
 function rowPower(spectrum: Float64Array, cycles: number): Float64Array {
-  // The signal is padded to twice its length.
+  // The signal is mirrored to twice its length.
   const centre = 2 * cycles;
   const width = centre / SHARPNESS;
   const first = Math.max(1, Math.ceil(centre - CUTOFF * width));
@@ -74,7 +98,7 @@ function brightness(rows: Float64Array[], rowsPerOctave: number): Float32Array {
     const around = movingMean(profile, reach);
     for (let row = 0; row < ROWS; row++) {
       const contrast = around[row] > 0 ? profile[row] / around[row] : 0;
-      const cell = Math.min(1, contrast / 4);
+      const cell = Math.max(0, Math.min(1, (contrast - CONTRAST.none) / (CONTRAST.full - CONTRAST.none)));
       cells[row * COLUMNS + column] = cell;
       strongest[column] = Math.max(strongest[column], cell * cell * profile[row]);
     }
@@ -82,7 +106,7 @@ function brightness(rows: Float64Array[], rowsPerOctave: number): Float32Array {
   const typical = quantile(strongest, 0.5);
   for (let cell = 0; cell < cells.length; cell++) {
     const power = rows[(cell / COLUMNS) | 0][cell % COLUMNS];
-    cells[cell] *= power > 0 ? Math.sqrt(power / (power + 0.1 * typical)) : 0;
+    cells[cell] *= power > 0 ? Math.sqrt(power / (power + WEAK * typical)) : 0;
   }
   return cells;
 }
@@ -91,10 +115,10 @@ function brightness(rows: Float64Array[], rowsPerOctave: number): Float32Array {
 export function* scalogram(signal: Signal, mostIterations: number): Task<Scalogram> {
   const mostCycles = Math.min(MAX_SAMPLES / MIN_SAMPLES_PER_PERIOD, Math.max(MOST_CYCLES_AT_LEAST, 2 * mostIterations));
   const count = Math.min(MAX_SAMPLES, powerOfTwoAtLeast(4 * MIN_SAMPLES_PER_PERIOD * mostCycles));
-  const spectrum = realSpectrum(removeMean(signal.sample(signal, count)), 2 * count);
+  const spectrum = realSpectrum(compressed(signal, count), 2 * count);
   const rowsPerOctave = (ROWS - 1) / Math.log2(mostCycles / FEWEST_CYCLES);
   const cycles = Float64Array.from({ length: ROWS }, (_, row) => mostCycles / 2 ** (row / rowsPerOctave));
-  const flatPower = signal.flatVariance * count ** 2;
+  const flatPower = (FLAT_AMPLITUDE * count) ** 2;
   const rows: Float64Array[] = [];
   for (const rowCycles of cycles) {
     yield rows.length / ROWS;

@@ -34,8 +34,11 @@ export class Signal implements TimeRange {
 
   /** The sum of the bins before `ns`, with its share of the bin that holds it. */
   sumBefore(ns: number): number {
+    return this.sumBeforePlace((ns - this.startNs) / this.binNs);
+  }
+
+  private sumBeforePlace(place: number): number {
     const { integral } = this;
-    const place = (ns - this.startNs) / this.binNs;
     if (!(place > 0)) return 0;
     if (place >= this.binCount) return integral[this.binCount];
     const bin = place | 0;
@@ -44,11 +47,13 @@ export class Signal implements TimeRange {
 
   /** Fills `means` with the means of successive steps. Beyond its ends the signal is zero. */
   read(fromNs: number, stepNs: number, means: Float64Array): Float64Array {
-    const stepsPerBin = this.binNs / stepNs;
-    let before = this.sumBefore(fromNs);
+    // Steps are counted in bins: late in a long trace, the rounding of times would add a rhythm of its own.
+    const from = (fromNs - this.startNs) / this.binNs;
+    const step = stepNs / this.binNs;
+    let before = this.sumBeforePlace(from);
     for (let i = 0; i < means.length; i++) {
-      const after = this.sumBefore(fromNs + (i + 1) * stepNs);
-      means[i] = (after - before) * stepsPerBin;
+      const after = this.sumBeforePlace(from + (i + 1) * step);
+      means[i] = (after - before) / step;
       before = after;
     }
     return means;

@@ -1,0 +1,96 @@
+/** Follows a repeating shape through a signal, one iteration at a time, forwards or backwards. */
+import { likeness, peakOffset, smooth } from './samples';
+import type { Signal } from './signal';
+
+/** Samples per period. A step therefore costs the same whatever the period. */
+const SHAPE = 24;
+/** The next iteration is looked for within a quarter of a period of where it is due. */
+const SLACK = SHAPE / 4;
+const MIN_MATCH = 0.5;
+/** After a break any place may match, so it has to match better. */
+const MIN_MATCH_AFTER_BREAK = 0.7;
+const SEARCH_PERIODS = 8;
+/** How much of the period and of the shape each iteration replaces. */
+const ADAPTATION = 0.25;
+
+export class Follower {
+  /** The start of the current iteration. */
+  atNs: number;
+  /** How like the shape the current iteration was. */
+  match = 1;
+  private readonly shape = new Float64Array(SHAPE);
+  /** With a sample to spare at each end, for smoothing. */
+  private readonly one = new Float64Array(SHAPE + 2);
+  private readonly near = new Float64Array(SHAPE + 2 * SLACK + 4);
+  private readonly far = new Float64Array(SHAPE * (SEARCH_PERIODS + 1) + 4);
+  private readonly matches = new Float64Array(SHAPE * SEARCH_PERIODS + 3);
+
+  constructor(
+    private readonly signal: Signal,
+    startNs: number,
+    public periodNs: number,
+    readonly direction: 1 | -1,
+  ) {
+    this.atNs = startNs;
+    this.learn(1);
+  }
+
+  /** Moves to the adjacent iteration, if there is one. */
+  step(): boolean {
+    const stepNs = this.periodNs / SHAPE;
+    const fromNs = this.atNs + this.direction * this.periodNs - SLACK * stepNs;
+    this.compare(fromNs, this.near);
+    const { matches } = this;
+    let best = 1;
+    for (let lag = 2; lag <= 2 * SLACK + 1; lag++) if (matches[lag] > matches[best]) best = lag;
+    const beforeNs = this.atNs;
+    if (matches[best] < MIN_MATCH || !this.moveTo(fromNs, best)) return false;
+    this.periodNs += ADAPTATION * (Math.abs(this.atNs - beforeNs) - this.periodNs);
+    this.learn(ADAPTATION);
+    return true;
+  }
+
+  /** Moves to the nearest iteration that is further than `step` looks, and starts within about `reachNs`. */
+  resume(reachNs: number): boolean {
+    const { direction, periodNs, matches } = this;
+    const lags = SHAPE * SEARCH_PERIODS;
+    for (let skippedNs = periodNs / 2; skippedNs < reachNs; skippedNs += SEARCH_PERIODS * periodNs) {
+      const fromNs = direction > 0 ? this.atNs + skippedNs : this.atNs - skippedNs - SEARCH_PERIODS * periodNs;
+      this.compare(fromNs, this.far);
+      for (let i = 0; i <= lags && skippedNs + (i * periodNs) / SHAPE < reachNs; i++) {
+        const lag = 1 + (direction > 0 ? i : lags - i);
+        if (matches[lag] >= MIN_MATCH_AFTER_BREAK && this.moveTo(fromNs, lag)) return true;
+      }
+    }
+    return false;
+  }
+
+  /** Sets `matches[1 + i]` to the likeness of the shape and what starts i samples after `fromNs`. */
+  private compare(fromNs: number, buffer: Float64Array): void {
+    const { signal, shape, matches } = this;
+    const stepNs = this.periodNs / SHAPE;
+    smooth(signal.read(fromNs - 2 * stepNs, stepNs, buffer));
+    for (let lag = 0; lag < buffer.length - SHAPE - 1; lag++) {
+      matches[lag] = likeness(shape, 0, buffer, lag + 1, SHAPE, signal.flatVariance);
+    }
+  }
+
+  /** Refuses a lag that is not a local maximum, or whose iteration is mostly outside the signal. */
+  private moveTo(fromNs: number, lag: number): boolean {
+    const { matches, periodNs, signal } = this;
+    if (matches[lag] < matches[lag - 1] || matches[lag] < matches[lag + 1]) return false;
+    const offset = peakOffset(matches[lag - 1], matches[lag], matches[lag + 1]);
+    const atNs = fromNs + ((lag - 1 + offset) * periodNs) / SHAPE;
+    if (atNs + periodNs / 2 < signal.startNs || atNs + periodNs / 2 > signal.endNs) return false;
+    this.atNs = atNs;
+    this.match = matches[lag];
+    return true;
+  }
+
+  private learn(share: number): void {
+    const { shape, one } = this;
+    const stepNs = this.periodNs / SHAPE;
+    smooth(this.signal.read(this.atNs - stepNs, stepNs, one));
+    for (let i = 0; i < SHAPE; i++) shape[i] += share * (one[i + 1] - shape[i]);
+  }
+}
