@@ -81,9 +81,7 @@ export const findDrift = eachLoop(function* (inquiry, study) {
       title: `Iterations get steadily ${grows ? 'slower' : 'faster'}${inLoop(inquiry, study)}`,
       share: grows && ownShare >= LEAST_SHARE ? ownShare : 0,
       evidence:
-        imbalanceShare < LEAST_SHARE
-          ? course
-          : `${course} What an even share of the work would save is not counted here.`,
+        imbalanceShare < LEAST_SHARE ? course : `${course} Part of that is uneven work, which is counted separately.`,
       advice: grows
         ? 'Look for what piles up: work that gathers on some ranks, growing lists, data that loses its order. Rebalance or sort from time to time.'
         : 'Do not judge the speed by the first iterations. If the work itself shrinks, the late ones may need fewer ranks.',

@@ -103,6 +103,11 @@ describe('slow-rank', () => {
     expectOnly(plan, { work: () => 0.9 }, 'Rank 0 has too little work', /20% of the median.*MPI_Allreduce/);
   });
 
+  test('too little work among uneven shares', () => {
+    const plan: RunPlan = { work: (rank) => [0.2, 0.9, 0.95, 1, 1, 1.2, 1.2, 1.2][rank] };
+    expectOnly(plan, { work: () => 0.956 }, 'Work is uneven, and rank 0 has too little', /Rank [567] computes 1\.2/);
+  });
+
   test('under heavy jitter', () => {
     const plan: RunPlan = { noise: 0.2, iterations: 400, work: (rank) => (rank === 2 ? 1.8 : 1) };
     expectOnly(plan, { work: () => 1.1 }, 'Rank 2 holds the others up', /nearly every/);
@@ -157,6 +162,16 @@ describe('slow-iterations', () => {
     expectOnly(plan, { work: undefined }, title, /relax adds .* on rank \d/);
   });
 
+  test('a rhythm that slips', () => {
+    const plan: RunPlan = { work: (_, i) => ([10, 31, 50, 72, 92].includes(i) ? 3 : 1) };
+    expect(faultsOf(plan)[0].title).toMatch(/^About every 2(0th|1st) iteration is slow$/);
+  });
+
+  test('the cause is named, not the barrier that the others wait in', () => {
+    const extra: RunPlan['extra'] = (rank, i) => i % 20 === 19 && (rank === 0 ? ['dump', 5] : ['MPI_Barrier', 5.1]);
+    expect(faultsOf({ extra })[0].evidence).toMatch(/; dump adds 5\.00 ms on rank 0\.$/);
+  });
+
   test('warm-up', () => {
     const plan: RunPlan = { meeting: (i) => (i === 0 ? 500 : 1) };
     expectOnly(plan, { meeting: undefined }, 'The first iteration is slow', /MPI_Allreduce adds/);
@@ -193,6 +208,18 @@ describe('tracer', () => {
       extra: (rank, i) => rank === 0 && i % 5 === 0 && ['Flushing traces', 0.5],
     };
     expect(faultsOf(plan)).toEqual([]);
+  });
+
+  test('a flush that only cleaning up follows is the one at exit', () => {
+    const idsWith = (lastCall: string) => {
+      const trace = makeTrace(1, ({ call }) => {
+        call(0, 'relax', 0, 700);
+        call(0, 'Flushing traces', 700, 900);
+        call(0, lastCall, 990, 1000);
+      });
+      return runToEnd(findings(trace, { scope: {}, structure: NO_LOOPS })).map(({ id }) => id);
+    };
+    expect([idsWith('MPI_Finalize'), idsWith('MPI_Allreduce')]).toEqual([[], ['tracer']]);
   });
 
   test('flushes count without a loop, and once if they overlap', () => {

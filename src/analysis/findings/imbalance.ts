@@ -4,6 +4,7 @@ import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { isWaiting } from '../iterations/differences';
 import { NameTally, weightedMeans } from '../iterations/nameTally';
+import { median } from '../iterations/robust';
 import { evenSpread } from '../iterations/sampling';
 import { spreadLanes } from '../lod/strips';
 import { type Workload, workloads } from './workloads';
@@ -38,7 +39,7 @@ export interface Outliers {
 }
 
 export interface Imbalance {
-  /** Whether what matters most is a few ranks with too much work, or with too little. */
+  /** Which side tells the story: ranks with too much work, or with too little. */
   kind: 'slow' | 'light';
   slow: Outliers;
   light: Outliers;
@@ -87,6 +88,13 @@ function outliers(candidates: Workload[], side: number, medianNs: number, byIter
   regular.sort((a, b) => distance(b) - distance(a));
   const ranks = regular.filter((rank) => distance(rank) >= PART_OF_WORST * distance(regular[0]));
   return { ranks, regularity: ranks.length > 0 ? regularity(ranks[0]) : 0 };
+}
+
+/** Slow ranks set the pace, so they come first, unless the light ones are fewer and much further out. */
+function mainSide({ ranks: slow }: Outliers, { ranks: light }: Outliers, medianNs: number): Imbalance['kind'] {
+  if (slow.length === 0 || light.length === 0) return slow.length > 0 ? 'slow' : 'light';
+  const isFurther = PART_OF_WORST * (medianNs - light[0].meanNs) > slow[0].meanNs - medianNs;
+  return isFurther && light.length < slow.length ? 'light' : 'slow';
 }
 
 /** An iteration waits for its slowest rank. Each rank is given the mean workload, and keeps its own jitter. */
@@ -145,8 +153,7 @@ function* teamImbalance(
   if (team.length < 2) return undefined;
   const byIteration = yield* medianWorkload(team);
   const means = team.map(({ meanNs }) => meanNs);
-  // Of the middle two, the lower: half of the ranks can be slow.
-  const medianNs = Float64Array.from(means).sort()[(team.length - 1) >> 1];
+  const medianNs = median(means);
   const meanNs = means.reduce((sum, ns) => sum + ns) / team.length;
   const limitNs = chanceLimitNs(team, byIteration);
   yield 0;
@@ -154,11 +161,9 @@ function* teamImbalance(
   const below = team.filter((rank) => rank.meanNs < Math.min(LIGHT_RATIO * medianNs, medianNs - limitNs));
   const slow = outliers(above, 1, medianNs, byIteration);
   const light = outliers(below, -1, medianNs, byIteration);
-  const slowPartNs = slow.ranks.length > 0 ? slow.ranks[0].meanNs - medianNs : 0;
-  const lightPartNs = light.ranks.reduce((sum, rank) => sum + (medianNs - rank.meanNs) / team.length, 0);
-  if (slowPartNs + lightPartNs === 0) return undefined;
-  const kind = slowPartNs >= lightPartNs ? 'slow' : 'light';
-  const named = new Set([...slow.ranks, ...light.ranks]);
+  if (slow.ranks.length + light.ranks.length === 0) return undefined;
+  const kind = mainSide(slow, light, medianNs);
+  const named = new Set((kind === 'slow' ? slow : light).ranks);
   const rest = team.filter((rank) => !named.has(rank));
   const sides: [Workload[], Workload[]] = kind === 'slow' ? [slow.ranks, rest] : [rest, light.ranks];
   const extraNs = yield* extraByName(trace, boundariesNs, iterations, sides);

@@ -3,8 +3,9 @@ import { formatCount } from '../../model/quantities';
 import { stage, type Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
-import { isCause } from '../iterations/differences';
+import { hasExtraCalls, isCause } from '../iterations/differences';
 import type { Difference } from '../iterations/iterationResults';
+import { median } from '../iterations/robust';
 import { evenSpread, nearest } from '../iterations/sampling';
 import { explain } from './explain';
 import { eachLoop, type Inquiry, LEAST_SHARE } from './finder';
@@ -17,6 +18,10 @@ import { explanation, inLoop, iterationNumber, listed, MOST_NAMED, ordinal, sent
 const REFERENCE_REACH = 2;
 /** Enough of a rhythm's iterations for jitter to average out. */
 const BEATS_COMPARED = 16;
+/** Slow iterations come at about one distance if, of at least three gaps, three quarters are within a tenth of it. */
+const FEWEST_GAPS = 3;
+const LEAST_CLOSE_GAPS = 0.75;
+const GAP_TOLERANCE = 0.1;
 
 function viewOf({ loop, index }: LoopStudy, iteration: number): FindingView {
   const window = iterationRange(loop, iteration - 1, iteration + 1);
@@ -32,10 +37,11 @@ function rhythmAdvice(trace: Trace, [main]: Difference[]): string {
 }
 
 function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): string {
-  if (isFirst) return 'This is usually warm-up (first touch of memory, new connections), which a longer run dilutes.';
+  if (isFirst)
+    return 'This is usually set-up or warm-up (first touch of memory, new connections), which a longer run dilutes.';
   if (main && trace.names[main.name].category === 'io')
     return 'Let the I/O overlap computation, or use a quieter file system.';
-  if (main && !isCause(trace, main))
+  if (main && !isCause(trace, main) && !hasExtraCalls(main))
     return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
   return 'If the program has no more to do there, something else took the core: pin the ranks, and keep other work off the nodes.';
 }
@@ -69,7 +75,17 @@ function* rhythmFinding(inquiry: Inquiry, study: LoopStudy, rhythm: SlowRhythm):
   };
 }
 
-function scatteredTitle(scattered: Int32Array, count: number): string {
+/** The usual gap, if most are close to it: a checkpoint by the clock, say. */
+function loosePeriod(scattered: Int32Array): number | undefined {
+  if (scattered.length <= FEWEST_GAPS) return undefined;
+  const gaps = scattered.subarray(1).map((iteration, i) => iteration - scattered[i]);
+  const period = Math.round(median(gaps));
+  const close = gaps.filter((gap) => Math.abs(gap - period) <= GAP_TOLERANCE * period);
+  return period > 1 && close.length >= LEAST_CLOSE_GAPS * gaps.length ? period : undefined;
+}
+
+function scatteredTitle({ scattered, count }: LoopStudy, period: number | undefined): string {
+  if (period) return `About every ${ordinal(period)} iteration is slow`;
   if (scattered.length > MOST_NAMED)
     return `${formatCount(scattered.length)} of ${formatCount(count)} iterations are slow`;
   if (scattered.length > 1) return `Iterations ${listed([...scattered].map(iterationNumber))} are slow`;
@@ -78,7 +94,8 @@ function scatteredTitle(scattered: Int32Array, count: number): string {
 
 /** Each may have a cause of its own, which a mean would blur, so only the worst is explained. */
 function* scatteredFinding(inquiry: Inquiry, study: LoopStudy, extraNs: number): Task<Finding> {
-  const { scattered, ordinary, count } = study;
+  const { scattered, ordinary } = study;
+  const period = loosePeriod(scattered);
   const { durationNs, typicalNs } = study.pace;
   const worst = scattered.reduce((a, b) => (durationNs[b] - typicalNs[b] > durationNs[a] - typicalNs[a] ? b : a));
   const differences = yield* explain(inquiry, study, Int32Array.of(worst), nearest(ordinary, worst, REFERENCE_REACH));
@@ -86,10 +103,12 @@ function* scatteredFinding(inquiry: Inquiry, study: LoopStudy, extraNs: number):
   const amount = `${formatDuration(durationNs[worst])}, ${times(durationNs[worst] / typicalNs[worst])} as long as its neighbours`;
   return {
     id: 'slow-iterations',
-    title: `${scatteredTitle(scattered, count)}${inLoop(inquiry, study)}`,
+    title: `${scatteredTitle(study, period)}${inLoop(inquiry, study)}`,
     share: extraNs / inquiry.runNs,
     evidence: sentence(`${subject} takes ${amount}`, explanation(inquiry, differences, 'adds')),
-    advice: scatteredAdvice(inquiry.trace, differences, scattered.length === 1 && worst === 0),
+    advice: period
+      ? rhythmAdvice(inquiry.trace, differences)
+      : scatteredAdvice(inquiry.trace, differences, scattered.length === 1 && worst === 0),
     view: viewOf(study, worst),
   };
 }

@@ -110,7 +110,7 @@ function* firstRhythm(
     const guesses = known.includes(period) ? 1 : period ** 2;
     for (let offset = 0; offset < period; offset++) {
       if (search.isRegular(period, offset) && search.logChance(period, offset) < Math.log(MOST_CHANCE / guesses)) {
-        return { period, beats: search.beats(period, offset) };
+        return { period, beats: search.beats(period, offset).filter((i) => ratios[i] >= SLOW_RATIO) };
       }
     }
   }

@@ -14,23 +14,30 @@ import type { Finding } from './finding';
 import { iterationRange, type LoopStudy } from './loopStudy';
 import { laneNames } from './wording';
 
-/** A flush is the one at exit if its lane has less of the run than this left to do. */
+/** Less of the run than this, after a flush, is the program exiting, whatever it does. */
 const EXIT_SHARE = 0.005;
 /** Flushed iterations are set against this many ordinary ones on each side. */
 const REFERENCE_REACH = 3;
 
-/** Where the last stretch of a lane's own work begins that is long enough not to be part of exiting. It yields 0. */
+/**
+ * Where a lane's flushes at exit begin: those after which it does next to nothing, or only computes, in no new call and
+ * for less time than the flush took, as the tracer does when it cleans up. It yields 0.
+ */
 function* exitStartNs(trace: Trace, lane: number, flushes: LaneFlush[]): Task<number> {
   const surface = laneActivity(trace, lane);
-  let leftNs = EXIT_SHARE * trace.durationNs;
+  const isCallSpan = (span: number) => surface.stack.some(({ first, end }) => first <= span && span < end);
+  let workNs = 0;
+  let hasCalled = false;
   let toNs = trace.durationNs;
   for (const { startNs, endNs } of flushes.toSorted((a, b) => b.startNs - a.startNs)) {
     const sweep = new Sweep(surface, endNs, toNs);
     for (let segments = 0; sweep.next(); segments++) {
       if (segments % SPANS_PER_SLICE === 0) yield 0;
       const category = sweep.name === NONE ? 'idle' : trace.names[sweep.name].category;
-      if (category !== 'idle' && category !== 'overhead') leftNs -= sweep.endNs - sweep.startNs;
-      if (leftNs < 0) return toNs;
+      if (category === 'idle' || category === 'overhead') continue;
+      workNs += sweep.endNs - sweep.startNs;
+      hasCalled ||= category !== 'compute' || (isCallSpan(sweep.span) && surface.spans.startNs[sweep.span] >= endNs);
+      if (workNs > EXIT_SHARE * trace.durationNs && (hasCalled || workNs > endNs - startNs)) return toNs;
     }
     toNs = startNs;
   }

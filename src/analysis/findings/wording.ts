@@ -68,8 +68,7 @@ export function isCall(trace: Trace, lane: number, name: number): boolean {
 export function explanation({ trace, lanes }: Inquiry, differences: Difference[], verb: string): string {
   const [first, second] = differences;
   if (!first) return '';
-  const both =
-    second && isCause(trace, first) && isCause(trace, second) && second.extraNs / first.extraNs >= PART_OF_FIRST;
+  const both = second && isCause(trace, second) && second.extraNs / first.extraNs >= PART_OF_FIRST;
   const clauses = (both ? [first, second] : [first]).map(({ name, extraNs, lanes: some, laneCount }) => {
     const isUnnamed = trace.names[name].category === 'compute' && !isCall(trace, some[0], name);
     const where = laneCount === lanes.length ? '' : ` on ${laneNames(trace, some, laneCount)}`;

@@ -15,15 +15,19 @@ const LEAST_PART = 0.1;
 const PART_OF_WORST = 0.5;
 /** A cause goes before waiting that is up to this many times as long; a smaller one did not lead to it. */
 const CAUSE_WEIGHT = 3;
+/** Communication that typical iterations do not have may be a cause, or may be where the ranks wait for one. */
+const EXTRA_CALL_WEIGHT = 1.5;
 
 const WAITING: readonly Category[] = ['p2p', 'wait', 'collective', 'blocked', 'idle'];
 
 /** Whether time in this category is mostly spent waiting for other lanes. */
 export const isWaiting = (category: Category): boolean => WAITING.includes(category);
 
-/** Calls that typical iterations do not make are a cause, even if they communicate. */
-export const isCause = ({ names }: Trace, { name, extraCalls, extraNs }: Difference): boolean =>
-  !isWaiting(names[name].category) || Math.round(extraCalls) * extraNs > 0;
+/** Whether the time is a lane's own doing, such as computation or I/O. */
+export const isCause = ({ names }: Trace, { name }: Difference): boolean => !isWaiting(names[name].category);
+
+/** Whether the number of calls differs the same way as the time does. */
+export const hasExtraCalls = ({ extraCalls, extraNs }: Difference): boolean => Math.round(extraCalls) * extraNs > 0;
 
 export interface Comparison {
   boundariesNs: Float64Array;
@@ -74,7 +78,8 @@ export function* differences(
     tally.clear();
   }
   const weight = (difference: Difference) =>
-    Math.abs(difference.extraNs) * (isCause(trace, difference) ? CAUSE_WEIGHT : 1);
+    Math.abs(difference.extraNs) *
+    (isCause(trace, difference) ? CAUSE_WEIGHT : hasExtraCalls(difference) ? EXTRA_CALL_WEIGHT : 1);
   return Array.from(byName, ([name, byLane]) => summarise(name, byLane))
     .filter(({ extraNs }) => extraNs / changeNs >= LEAST_PART)
     .sort((a, b) => weight(b) - weight(a))

@@ -10,7 +10,7 @@ const FEWEST_ITERATIONS = 5;
 /** Deviations by which an iteration must differ: normal jitter does so once in 500 million iterations. */
 const LEAST_DEVIATIONS = 6;
 /** The deviation of few iterations is itself uncertain: with this many, the limit is doubled. */
-const UNCERTAIN_ITERATIONS = 10;
+const UNCERTAIN_ITERATIONS = 3;
 /** However steady a loop is, a difference below a tenth is not worth a look. */
 const LEAST_RATIO = 1.1;
 /** Enough to know the jitter within a few percent. */
