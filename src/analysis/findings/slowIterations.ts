@@ -41,7 +41,8 @@ function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): 
     return 'This is usually set-up or warm-up (first touch of memory, new connections), which a longer run dilutes.';
   if (main && trace.names[main.name].category === 'io')
     return 'Let the I/O overlap computation, or use a quieter file system.';
-  if (main && !isCause(trace, main) && !hasExtraCalls(main))
+  if (main && hasExtraCalls(main)) return 'It makes calls that its neighbours do not: see whether they are needed.';
+  if (main && !isCause(trace, main))
     return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
   return 'If the program has no more to do there, something else took the core: pin the ranks, and keep other work off the nodes.';
 }
