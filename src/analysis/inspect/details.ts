@@ -77,6 +77,20 @@ export function messageDetails(trace: Trace, ref: MessageRef): MessageDetails | 
   return undefined;
 }
 
+/** Lane and row of the messages that a call posted before they were sent. No index of times leads to them. */
+function* postedEarly({ batches }: Trace, { lane, endNs }: SpanRef, span: number): Generator<[number, number]> {
+  for (const [from, { sent }] of batches.entries()) {
+    const { postSpan, peer } = sent;
+    for (
+      let row = postSpan.indexOf(span, firstAbove(sent.sendNs, endNs));
+      row >= 0;
+      row = postSpan.indexOf(span, row + 1)
+    ) {
+      if (peer[row] === lane) yield [from, row];
+    }
+  }
+}
+
 function messagesOf(trace: Trace, index: MessageIndex, ref: SpanRef, span: number): MessageDetails[] {
   const found: MessageDetails[] = [];
   const { lane } = ref;
@@ -91,9 +105,11 @@ function messagesOf(trace: Trace, index: MessageIndex, ref: SpanRef, span: numbe
     const { sent } = trace.batches[from];
     for (let row = first; row < end; row++) {
       const isListed = from === lane && sent.sendSpan[row] === span;
-      if (sent.peer[row] === lane && receives(sent, row) && !isListed) add(sent, row, from, lane);
+      const isEarly = sent.postSpan[row] === span && sent.sendNs[row] > ref.endNs;
+      if (sent.peer[row] === lane && receives(sent, row) && !isListed && !isEarly) add(sent, row, from, lane);
     }
   }
+  for (const [from, row] of postedEarly(trace, ref, span)) add(trace.batches[from].sent, row, from, lane);
   unmatched.peer.forEach((from, row) => {
     if (receives(unmatched, row)) add(unmatched, row, from, lane);
   });

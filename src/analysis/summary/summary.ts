@@ -1,6 +1,6 @@
 import { type Scope, scopeLanes, scopeRanges, totalNs } from '../../model/scope';
 import type { Task } from '../../model/task';
-import type { Trace } from '../../model/trace';
+import type { Messages, Trace } from '../../model/trace';
 import { sentInScope } from '../matrix/matrix';
 import { spanSlices } from '../profile/spanSlices';
 
@@ -12,10 +12,15 @@ export interface Summary {
   messageBytes: number;
 }
 
-function sum(values: Float64Array, first: number, end: number): number {
-  let total = 0;
-  for (let i = first; i < end; i++) total += values[i];
-  return total;
+function addSends(result: Summary, sent: Messages, first: number, end: number, communicator?: number): void {
+  let [messages, bytes] = [0, 0];
+  for (let row = first; row < end; row++) {
+    if (communicator !== undefined && sent.communicator[row] !== communicator) continue;
+    messages++;
+    bytes += sent.bytes[row];
+  }
+  result.messages += messages;
+  result.messageBytes += bytes;
 }
 
 export function* summary(trace: Trace, { scope }: { scope: Scope }): Task<Summary> {
@@ -24,8 +29,7 @@ export function* summary(trace: Trace, { scope }: { scope: Scope }): Task<Summar
   const lanes = scopeLanes(trace, scope);
   for (const [done, lane] of lanes.entries()) {
     for (const [first, end] of sentInScope(trace, lane, scope)) {
-      result.messages += end - first;
-      result.messageBytes += sum(trace.batches[lane].sent.bytes, first, end);
+      addSends(result, trace.batches[lane].sent, first, end, scope.communicator);
     }
     yield done / lanes.length;
   }

@@ -173,7 +173,8 @@ class EventDecoder {
     const peer = peers && rank >= 0 && rank < peers.lanes.length ? peers.lanes[rank] : NONE;
     if (!peers || peer === NONE) {
       this.report(faults.INVALID_PEER);
-      if (id === MPI_IRECV) this.out.cancel(this.ns, request);
+      // The receive that was posted did complete, though from no known peer.
+      if (id === MPI_IRECV) this.out.receive(this.ns, NONE, NONE, tag, bytes, request);
     } else if (id <= MPI_ISEND) this.out.send(this.ns, peer, peers.communicator, tag, bytes, request);
     else this.out.receive(this.ns, peer, peers.communicator, tag, bytes, request);
   }
@@ -219,7 +220,8 @@ class EventDecoder {
       this.instant(references.event(SAMPLE), references.contextText(context));
       return;
     }
-    const { region, site } = references.callingContext(context);
+    const { regionId, site } = references.callingContext(context);
+    const region = references.globalRegion(regionId);
     if (id === CALLING_CONTEXT_LEAVE) out.leave(ns, region);
     else {
       out.enter(ns, region);

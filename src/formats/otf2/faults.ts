@@ -49,7 +49,8 @@ export const INVALID_PEER: Fault = {
 
 export const UNDEFINED_REGION: Fault = {
   code: 'undefined-region',
-  one: 'Events enter a region that is not defined; it is named by its number',
+  one: 'A record refers to a region that is not defined; it is named by its number',
+  many: '# records refer to regions that are not defined; they are named by their numbers',
 };
 
 export const UNDEFINED_METRIC: Fault = {

@@ -22,7 +22,8 @@ export interface KnownMetric {
 }
 
 export interface KnownContext {
-  region: number;
+  /** The global id. */
+  regionId: number;
   site: number;
 }
 
@@ -53,12 +54,19 @@ export class References {
 
   region(id: number): number {
     if (id >= 0 && id < this.denseRegions.length && this.denseRegions[id] !== 0) return this.denseRegions[id] - 1;
-    const region = this.globalRegion(globalId(this.local, ids.REGION_IDS, id));
-    if (id >= 0 && id < MOST_DENSE_IDS) {
+    const regionId = globalId(this.local, ids.REGION_IDS, id);
+    const region = this.globalRegion(regionId);
+    if (id >= 0 && id < MOST_DENSE_IDS && this.context.regions.has(regionId)) {
       if (id >= this.denseRegions.length) this.denseRegions = grown(this.denseRegions, id + 1);
       this.denseRegions[id] = region + 1;
     }
     return region;
+  }
+
+  /** Every use of an undefined region is reported, so that the count does not depend on the parts. */
+  globalRegion(id: number): number {
+    if (!this.context.regions.has(id)) this.onUndefinedRegion(id);
+    return this.defineRegion(id);
   }
 
   /** `undefined` for a communicator that is not MPI's, or not defined. */
@@ -79,7 +87,7 @@ export class References {
     const context = this.context.callingContexts.get(globalId(this.local, ids.CALLING_CONTEXT_IDS, id));
     const callers = this.callers(context?.parent ?? UNDEFINED);
     const site = callers.length > 0 ? this.sink.defineSite(callers) : NONE;
-    return { region: this.globalRegion(context?.region ?? UNDEFINED), site };
+    return { regionId: context?.region ?? UNDEFINED, site };
   });
 
   /** The text that names a calling context's function. */
@@ -104,9 +112,8 @@ export class References {
     return this.sink.defineReading({ event: { name: name || `Parameter ${id}`, fields: [{ name: 'value', type }] } });
   }
 
-  private readonly globalRegion = remembering((id: number): number => {
+  private readonly defineRegion = remembering((id: number): number => {
     const name = this.context.regions.get(id);
-    if (!name) this.onUndefinedRegion(id);
     return this.sink.defineRegion({ name: name ?? { text: `Region ${id}`, category: 'unknown' }, track: CALL_TRACK });
   });
 

@@ -16,7 +16,7 @@ export interface Pcf {
 const PCF_SECTION =
   /^(DEFAULT_OPTIONS|DEFAULT_SEMANTIC|STATES|STATES_COLOR|EVENT_TYPE|VALUES|GRADIENT_COLOR|GRADIENT_NAMES)$/i;
 
-const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
+const linesOf = (text: string): string[] => text.split(/[\r\n]+/).map((line) => line.trim());
 
 export const looksLikePcf = (head: string): boolean =>
   PCF_SECTION.test(linesOf(head).find((line) => line !== '' && !line.startsWith('#')) ?? '');
@@ -30,35 +30,47 @@ function fullLabel(label: string): string {
   return shortened ? label.slice(bracket + 2, -1) : label;
 }
 
+/** One `EVENT_TYPE` section. Its types share its values and its precision. */
+interface Block extends Omit<EventType, 'label'> {
+  labels: Map<number, string>;
+}
+
+/** A type that is listed twice keeps what both blocks say. */
+function joinBlocks(blocks: Block[]): Pcf['eventTypes'] {
+  const types: Pcf['eventTypes'] = new Map();
+  for (const { labels, values, precision } of blocks) {
+    for (const [id, label] of labels) {
+      const earlier = types.get(id);
+      const all = earlier ? new Map([...earlier.values, ...values]) : values;
+      types.set(id, { label, values: all, precision: precision ?? earlier?.precision });
+    }
+  }
+  return types;
+}
+
 export function parsePcf(text: string): Pcf {
-  const pcf: Pcf = { states: new Map(), eventTypes: new Map() };
+  const states = new Map<number, string>();
+  const blocks: Block[] = [];
   let section = '';
-  /** The types of the current block, which share its values. */
-  let block: EventType[] = [];
-  let values = new Map<string, string>();
   for (const line of linesOf(text)) {
     if (PCF_SECTION.test(line)) {
       section = line.toUpperCase();
-      if (section === 'EVENT_TYPE') [block, values] = [[], new Map()];
+      if (section === 'EVENT_TYPE') blocks.push({ labels: new Map(), values: new Map() });
       continue;
     }
+    const block = blocks.at(-1);
     const precision = /^PRECISION\s+(\d{1,2})$/i.exec(line);
-    if (precision) for (const type of block) type.precision = Number(precision[1]);
-    const [, first, rest = ''] = /^(-?\d+)(?:\s+(.*))?$/.exec(line) ?? [];
+    if (precision && block) block.precision = Number(precision[1]);
+    const [, first, rest] = /^(-?\d+)\s+(.*)$/.exec(line) ?? [];
     if (first === undefined) continue;
-    if (section === 'STATES' && rest) pcf.states.set(Number(first), rest);
-    else if (section === 'VALUES' && rest) values.set(first.replace(/^0+(?=\d)/, ''), fullLabel(rest));
+    if (section === 'STATES') states.set(Number(first), rest);
+    else if (section === 'VALUES') block?.values.set(first.replace(/^0+(?=\d)/, ''), fullLabel(rest));
     else if (section === 'EVENT_TYPE') {
       const [, id, label] = /^(\d+)(?:\s+(.*))?$/.exec(rest) ?? [];
-      if (id === undefined) continue;
-      // A type that is listed twice keeps the values of both blocks.
-      const earlier = pcf.eventTypes.get(Number(id))?.values;
-      if (earlier && earlier !== values) for (const [value, name] of earlier) values.set(value, name);
-      block.push({ label: label ?? `Type ${id}`, values });
-      pcf.eventTypes.set(Number(id), block[block.length - 1]);
+      if (id !== undefined) block?.labels.set(Number(id), label ?? `Type ${id}`);
     }
   }
-  return pcf;
+  return { states, eventTypes: joinBlocks(blocks) };
 }
 
 /** Names by level (`NODE`, `APPL`, `TASK`, `THREAD`), in the header's order. */

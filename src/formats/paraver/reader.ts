@@ -14,6 +14,11 @@ const EMPTY_TASKS: Fault = {
   many: '# tasks have no threads, as after a failed merge; their lanes are empty',
 };
 
+const NO_LABELS: Fault = {
+  code: 'no-labels',
+  one: 'The .pcf file names no state and no event, so default names are used. It must be a .pcf in UTF-8 or ASCII',
+};
+
 const headText = ({ head }: Source): string => new TextDecoder().decode(head);
 const isPrv = (source: Source): boolean => /^\s*(#paraver\s*\(|new format\s)/i.test(headText(source));
 
@@ -43,7 +48,11 @@ async function plan(prv: Source, sources: Source[], faults: FaultLog): Promise<P
     throw new Error(`${file} is in Paraver's "new format", whose records Strobe cannot read.`);
   }
   const textOf = (source?: Source) => (source ? readText(source) : '');
-  const pcf = parsePcf(await textOf(findLabels(prv, sources, '.pcf', looksLikePcf)));
+  const pcfSource = findLabels(prv, sources, '.pcf', looksLikePcf);
+  const pcf = parsePcf(await textOf(pcfSource));
+  if (pcfSource && pcf.states.size + pcf.eventTypes.size === 0) {
+    faults.report(NO_LABELS, { file: splitPath(pcfSource.path).name });
+  }
   const row = parseRow(await textOf(findLabels(prv, sources, '.row', looksLikeRow)));
   const preamble = await readPreamble(prv, file);
   const { header } = preamble;

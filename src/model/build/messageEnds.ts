@@ -2,7 +2,7 @@ import { Arena, type Batch, FLOAT64, INT32 } from '../columns';
 import { stableOrder } from '../search';
 import { MESSAGE_SCHEMA, type Messages, NONE } from '../trace';
 
-/** A lane's receives in posting order. One that was posted but never completed has no `peer`. */
+/** A lane's receives in posting order. One that never completed, or whose sender is not known, has no `peer`. */
 export const RECEIVE_SCHEMA = {
   postNs: FLOAT64,
   receiveNs: FLOAT64,
@@ -92,6 +92,7 @@ export class MessageEnds {
     if (this.takePosted(request) !== undefined) return;
     const row = this.sentRows?.get(request);
     if (row !== undefined) this.ends.cancelledSends.push(row);
+    this.sentRows?.delete(request);
   }
 
   finish(): LooseEnds {

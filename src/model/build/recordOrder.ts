@@ -1,6 +1,15 @@
 import { stableOrder } from '../search';
 import type { MergedReading, Renumbering } from './dictionary';
-import { KIND_BITS, KIND_MASK, type LaneRun, MESSAGE, NUMBERS_OF_KIND, READ, WORDS_OF_KIND } from './laneLog';
+import {
+  COLLECTIVE,
+  KIND_BITS,
+  KIND_MASK,
+  type LaneRun,
+  MESSAGE,
+  NUMBERS_OF_KIND,
+  READ,
+  WORDS_OF_KIND,
+} from './laneLog';
 
 /** A run whose part's numbering is known. */
 export interface NumberedRun extends LaneRun {
@@ -35,18 +44,21 @@ function isOrdered(runs: LaneRun[]): boolean {
 export function byTime(runs: NumberedRun[], readings: MergedReading[]): Replay {
   if (isOrdered(runs)) return asRead(runs);
   const most = runs.reduce((sum, { words }) => sum + words.length, 0);
-  const [runOf, wordOf, numberOf] = [new Int32Array(most), new Int32Array(most), new Int32Array(most)];
+  const [runOf, wordOf, endWordOf, numberOf] = Array.from({ length: 4 }, () => new Int32Array(most));
   const timeNs = new Float64Array(most);
   let count = 0;
   let backwards = true;
   let previousNs = Number.POSITIVE_INFINITY;
   runs.forEach(({ words, numbers, renumbering }, run) => {
-    for (let word = 0, number = 0; word < words.length; count++) {
+    for (let word = 0, number = 0; word < words.length; ) {
       const kind = words[word] & KIND_MASK;
-      runOf[count] = run;
-      wordOf[count] = word;
-      numberOf[count] = number;
-      timeNs[count] = numbers[number];
+      // A collective refers to the call entered just before it, so the two move as one.
+      if (kind !== COLLECTIVE || word === 0 || numbers[number] !== timeNs[count - 1]) {
+        runOf[count] = run;
+        wordOf[count] = word;
+        numberOf[count] = number;
+        timeNs[count++] = numbers[number];
+      }
       if (kind !== MESSAGE) {
         backwards &&= numbers[number] <= previousNs;
         previousNs = numbers[number];
@@ -54,10 +66,11 @@ export function byTime(runs: NumberedRun[], readings: MergedReading[]): Replay {
       if (kind === READ) number += readings[renumbering.readings[words[word] >> KIND_BITS]].width;
       number += NUMBERS_OF_KIND[kind];
       word += WORDS_OF_KIND[kind];
+      endWordOf[count - 1] = word;
     }
   });
   const order = backwards ? new Int32Array(count).map((_, i) => count - 1 - i) : stableOrder(timeNs.subarray(0, count));
   return (visit) => {
-    for (const record of order) visit(runs[runOf[record]], wordOf[record], wordOf[record] + 1, numberOf[record]);
+    for (const record of order) visit(runs[runOf[record]], wordOf[record], endWordOf[record], numberOf[record]);
   };
 }
