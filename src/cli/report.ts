@@ -1,4 +1,4 @@
-import type { LoopMethod, OpenTrace } from '../engine/api';
+import type { LoopMethod, OpenTrace, Structure } from '../engine/api';
 import { findFiles, nodeEngine } from '../engine/host/node/index';
 import type { Scope } from '../model/scope';
 import { formatDuration } from '../model/time';
@@ -29,7 +29,10 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
   let output: string;
   try {
     const trace = await engine.open(findFiles(paths), { run, workers, onProgress: progressLine.show });
-    const subject = { engine, trace, scope: scopeOf(options, trace), method, runWasChosen: run !== undefined };
+    const scope = scopeOf(options, trace);
+    let found: Promise<Structure> | undefined;
+    const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
+    const subject = { engine, trace, scope, method, structure, runWasChosen: run !== undefined };
     const keys = REPORT_KEYS.filter(
       (key) => key === 'warnings' || (only?.includes(key) ?? SECTIONS[key].applies(trace.info)),
     );

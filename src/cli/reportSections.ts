@@ -1,3 +1,4 @@
+import { findingsSection } from './sections/findings';
 import { matrixSection } from './sections/matrix';
 import { profileSection } from './sections/profile';
 import { summarySection } from './sections/summary';
@@ -8,6 +9,7 @@ export const SECTIONS = {
   summary: summarySection,
   profile: profileSection,
   matrix: matrixSection,
+  findings: findingsSection,
   warnings: warningsSection,
 };
 

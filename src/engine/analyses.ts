@@ -1,9 +1,16 @@
 /** Everything that can be asked of an open trace. A new analysis is one line here. */
+
+import { findings } from '../analysis/findings/findings';
 import { messageDetails, spanDetails } from '../analysis/inspect/details';
 import { eventsAt, nearestEdge, spanAt } from '../analysis/inspect/pointing';
-import { neighbourSpan, type SpanRef } from '../analysis/inspect/spanRef';
+import { neighbourSpan, type SpanRef, siteOfCall } from '../analysis/inspect/spanRef';
+import { fold } from '../analysis/iterations/fold';
+import { iterationMap } from '../analysis/iterations/iterationMap';
+import { unusualIterations } from '../analysis/iterations/unusual';
 import type { TimelineIndex, ViewportRequest } from '../analysis/lod/viewport';
+import { findStructure } from '../analysis/loops/findStructure';
 import { matrix } from '../analysis/matrix/matrix';
+import { phases } from '../analysis/phases/phases';
 import { laneTable } from '../analysis/profile/laneTable';
 import { occurrences } from '../analysis/profile/occurrences';
 import { profile } from '../analysis/profile/profile';
@@ -14,7 +21,20 @@ import type { Trace } from '../model/trace';
 import { heldMemory } from './heldMemory';
 
 /** Work that grows with the trace. It reports progress, can be cancelled, and runs in the pool where it can. */
-export const ANALYSES = { summary, shares, profile, laneTable, occurrences, matrix };
+export const ANALYSES = {
+  summary,
+  shares,
+  profile,
+  laneTable,
+  occurrences,
+  matrix,
+  phases,
+  structure: findStructure,
+  iterationMap,
+  fold,
+  unusualIterations,
+  findings,
+};
 
 export type AnalysisName = keyof typeof ANALYSES;
 export type AnalysisRequest<Name extends AnalysisName> = Parameters<(typeof ANALYSES)[Name]>[1];
@@ -39,6 +59,7 @@ export const QUERIES = {
   eventsAt: onTrace(eventsAt),
   nearestEdge: onTrace(nearestEdge),
   neighbourSpan: onTrace(neighbourSpan),
+  siteOfCall: onTrace(siteOfCall),
   heldMemory: (index: TimelineIndex, _: null) => heldMemory(index),
 };
 

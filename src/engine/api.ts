@@ -42,6 +42,7 @@ export {
   SIGNAL_KINDS,
   type SignalKind,
 } from '../analysis/phases/phaseResult';
+export { availableSignals, SIGNAL_LABELS } from '../analysis/phases/signalChoices';
 export type { LaneTable } from '../analysis/profile/laneTable';
 export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';

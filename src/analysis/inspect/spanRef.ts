@@ -49,3 +49,18 @@ export function neighbourSpan(
   while (next >= first && next < end && startNs[next] === ref.startNs && endNs[next] === ref.endNs) next += step;
   return next >= first && next < end ? namedSpan(trace, ref.lane, next) : undefined;
 }
+
+/** The call site of the span of `name` that starts at `startNs` on a lane, if it has one. */
+export function siteOfCall(trace: Trace, call: { lane: number; name: number; startNs: number }): number | undefined {
+  const { rows, spans } = trace.batches[call.lane];
+  for (const { first, end } of rows) {
+    for (
+      let span = firstAtLeast(spans.startNs, call.startNs, first, end);
+      span < end && spans.startNs[span] === call.startNs;
+      span++
+    ) {
+      if (spans.name[span] === call.name && spans.site[span] >= 0) return spans.site[span];
+    }
+  }
+  return undefined;
+}

@@ -1,4 +1,4 @@
-import type { LaneBatch, SpanRow, Trace } from '../../model/trace';
+import { type LaneBatch, NONE, type SpanRow, type Trace } from '../../model/trace';
 
 /** What one lane has to show. */
 export interface LaneContent {
@@ -11,6 +11,8 @@ export interface LaneContent {
 export interface TraceInfo extends Omit<Trace, 'batches' | 'sites' | 'texts' | 'eventClasses' | 'communicators'> {
   /** By lane. */
   contents: LaneContent[];
+  /** By name: its track, or `NONE` if no span has it. */
+  trackOfName: Int32Array;
   counts: {
     spans: number;
     messages: number;
@@ -19,6 +21,19 @@ export interface TraceInfo extends Omit<Trace, 'batches' | 'sites' | 'texts' | '
     events: number;
     sites: number;
   };
+}
+
+/** Names are not shared between tracks. */
+function tracksOfNames(batches: LaneBatch[], nameCount: number): Int32Array {
+  const trackOfName = new Int32Array(nameCount).fill(NONE);
+  for (const { rows, spans } of batches) {
+    for (const { track, first, end } of rows) markNames(spans.name, first, end, trackOfName, track);
+  }
+  return trackOfName;
+}
+
+function markNames(names: Int32Array, first: number, end: number, trackOfName: Int32Array, track: number): void {
+  for (let span = first; span < end; span++) trackOfName[names[span]] = track;
 }
 
 export function traceInfo({
@@ -33,6 +48,7 @@ export function traceInfo({
   const samples = (series: { timeNs: Float64Array }[]) => series.reduce((sum, { timeNs }) => sum + timeNs.length, 0);
   return {
     ...small,
+    trackOfName: tracksOfNames(batches, small.names.length),
     contents: batches.map(({ rows, counters, events }) => ({
       rows: rows.map(({ track, depth }) => ({ track, depth })),
       counters: counters.map(({ counter }) => counter),

@@ -1,4 +1,4 @@
-import type { Engine, LoopMethod, OpenTrace, TraceInfo } from '../../engine/api';
+import type { Engine, LoopMethod, OpenTrace, Structure, TraceInfo } from '../../engine/api';
 import type { Scope } from '../../model/scope';
 
 export interface Subject {
@@ -6,6 +6,8 @@ export interface Subject {
   trace: OpenTrace;
   scope: Scope;
   method?: LoopMethod;
+  /** The scope's loops, found once for all sections. */
+  structure(): Promise<Structure>;
   runWasChosen: boolean;
 }
 

@@ -1,0 +1,145 @@
+/** A view as the fragment of a URL: `v=1&window=1000,2000&expanded=r0-3`. Fields at their defaults are left out. */
+import * as codecs from './codecs';
+import { type Codec, readCount, readNumber, readRange, readText, writeRange } from './codecs';
+import { DEFAULT_VIEW, type Marker, type ScopeChoice, type Selection, type View } from './view';
+
+/** A new field needs only a default. A field whose meaning changes needs a new version, and an upgrade from this one. */
+export const FRAGMENT_VERSION = 1;
+
+const selection: Codec<Selection> = {
+  write(value) {
+    if (value.kind === 'message') {
+      return [value.kind, String(value.sendNs), String(value.receiveNs), value.sendLane, value.receiveLane];
+    }
+    const where =
+      value.kind === 'range'
+        ? codecs.laneKeys.write(value.lanes)
+        : value.kind === 'span'
+          ? [value.lane, value.track, String(value.depth)]
+          : [value.lane];
+    return [value.kind, ...writeRange(value), ...where];
+  },
+  read([word, from, to, ...rest]) {
+    const kind = codecs.oneOf(['range', 'span', 'events', 'message']).read([word]);
+    if (kind === 'message') {
+      return {
+        kind,
+        sendNs: readNumber(from),
+        receiveNs: readNumber(to),
+        sendLane: readText(rest[0]),
+        receiveLane: readText(rest[1]),
+      };
+    }
+    const range = readRange([from, to]);
+    if (kind === 'range') return { kind, ...range, lanes: codecs.laneKeys.read(rest) };
+    if (kind === 'events') return { kind, ...range, lane: readText(rest[0]) };
+    return { kind, ...range, lane: readText(rest[0]), track: readText(rest[1]), depth: readCount(rest[2]) };
+  },
+};
+
+const scope: Codec<ScopeChoice> = {
+  write(value) {
+    if (value.kind === 'iteration') return [value.kind, String(value.loop), String(value.iteration)];
+    if (value.kind === 'loop') return [value.kind, String(value.loop)];
+    return value.kind === 'phase' ? [value.kind, String(value.phase)] : [value.kind];
+  },
+  read([word, first, second]) {
+    const kind = codecs.oneOf(['trace', 'window', 'selection', 'loop', 'iteration', 'phase']).read([word]);
+    if (kind === 'iteration') return { kind, loop: readCount(first), iteration: readCount(second) };
+    if (kind === 'loop') return { kind, loop: readCount(first) };
+    return kind === 'phase' ? { kind, phase: readCount(first) } : { kind };
+  },
+};
+
+const marker: Codec<Marker> = {
+  write(value) {
+    if (value.kind === 'period') return [value.kind, String(value.periodNs)];
+    if (value.kind === 'event') return [value.kind, value.lane, value.name];
+    return [value.kind, value.lane, value.name, value.track, ...(value.at === undefined ? [] : [String(value.at)])];
+  },
+  read([word, first, name, track, at]) {
+    const kind = codecs.oneOf(['span', 'event', 'period']).read([word]);
+    if (kind === 'period') {
+      if (readNumber(first) <= 0) throw new Error('a period must be positive');
+      return { kind, periodNs: readNumber(first) };
+    }
+    const named = { lane: readText(first), name: readText(name) };
+    if (kind === 'event') return { kind, ...named };
+    return { kind, ...named, track: readText(track), ...(at === undefined ? {} : { at: readNumber(at) }) };
+  },
+};
+
+const FIELDS: { [Key in keyof Required<View>]: Codec<NonNullable<View[Key]>> } = {
+  of: codecs.text,
+  run: codecs.text,
+  window: codecs.range,
+  top: codecs.text,
+  rowHeight: codecs.number,
+  collapsed: codecs.laneKeys,
+  expanded: codecs.laneKeys,
+  pinned: codecs.laneKeys,
+  hidden: codecs.laneKeys,
+  order: codecs.laneKeys,
+  threads: codecs.flag,
+  colourBy: codecs.oneOf(['category', 'name']),
+  track: codecs.text,
+  counters: codecs.texts,
+  arrows: codecs.flag,
+  highlight: codecs.texts,
+  marks: codecs.ranges,
+  selection,
+  scope,
+  tab: codecs.text,
+  profileBy: codecs.oneOf(['name', 'site', 'rank']),
+  profileTrack: codecs.text,
+  profileMeasure: codecs.oneOf(['share', 'self', 'total', 'count', 'mean']),
+  signal: codecs.text,
+  method: codecs.text,
+  marker,
+  detectIn: codecs.range,
+  loop: codecs.count,
+  measure: codecs.text,
+  foldStyle: codecs.oneOf(['stacked', 'blended']),
+};
+
+function writeField<Key extends keyof View>(key: Key, view: View): string | undefined {
+  const value = view[key];
+  return value === undefined ? undefined : FIELDS[key].write(value).map(encodeURIComponent).join(',') || undefined;
+}
+
+/** Without its `#`; empty for the default view. */
+export function writeFragment(view: View): string {
+  const fields = (Object.keys(FIELDS) as (keyof View)[]).flatMap((key) => {
+    const text = writeField(key, view);
+    return text === undefined || text === writeField(key, DEFAULT_VIEW) ? [] : [`${key}=${text}`];
+  });
+  return fields.length > 0 ? [`v=${FRAGMENT_VERSION}`, ...fields].join('&') : '';
+}
+
+/** What can be read of a fragment, and a sentence for the user if that is not all of it. */
+export function readFragment(fragment: string): { view: View; problem?: string } {
+  const pairs = fragment
+    .replace(/^#/, '')
+    .split('&')
+    .filter(Boolean)
+    .map((pair) => pair.split('='));
+  if (pairs.length === 0) return { view: DEFAULT_VIEW };
+  const version = Number(pairs.find(([key]) => key === 'v')?.[1]);
+  if (version !== FRAGMENT_VERSION) {
+    const cause = version > FRAGMENT_VERSION ? 'was made by a newer Strobe' : 'holds no view that Strobe can read';
+    return { view: DEFAULT_VIEW, problem: `This link ${cause}, so the whole trace is shown.` };
+  }
+  const view = { ...DEFAULT_VIEW };
+  const damaged: string[] = [];
+  for (const [key, text = ''] of pairs) {
+    if (!Object.hasOwn(FIELDS, key)) continue;
+    try {
+      Object.assign(view, { [key]: FIELDS[key as keyof View].read(text.split(',').map(decodeURIComponent)) });
+    } catch {
+      damaged.push(key);
+    }
+  }
+  return damaged.length > 0
+    ? { view, problem: `Part of this link is damaged and was left out: ${damaged.join(', ')}.` }
+    : { view };
+}

@@ -1,0 +1,89 @@
+/**
+ * Everything that decides what the page shows of a trace. Lanes are named by their keys, tracks and names by their
+ * text, and spans by their times, so that a link outlasts changes to the readers.
+ */
+import type { TimeRange } from '../model/scope';
+
+export type Selection =
+  /** With no lanes, all of them. */
+  | ({ kind: 'range'; lanes: string[] } & TimeRange)
+  | ({ kind: 'span'; lane: string; track: string; depth: number } & TimeRange)
+  | ({ kind: 'events'; lane: string } & TimeRange)
+  | { kind: 'message'; sendLane: string; receiveLane: string; sendNs: number; receiveNs: number };
+
+/** Loops, iterations and phases count from 0. */
+export type ScopeChoice =
+  | { kind: 'trace' }
+  | { kind: 'window' }
+  | { kind: 'selection' }
+  | { kind: 'loop'; loop: number }
+  | { kind: 'iteration'; loop: number; iteration: number }
+  | { kind: 'phase'; phase: number };
+
+/** The user's word on what an iteration is. With `at`, only calls from the site of the span that starts then count. */
+export type Marker =
+  | { kind: 'span'; lane: string; track: string; name: string; at?: number }
+  | { kind: 'event'; lane: string; name: string }
+  | { kind: 'period'; periodNs: number };
+
+export interface View {
+  /** The title of the trace that this is a view of, for when its file has to be given again. */
+  of?: string;
+  /** Which run, if the input holds several. */
+  run?: string;
+  /** By default the whole trace. */
+  window?: TimeRange;
+  /** The first lane on screen. */
+  top?: string;
+  /** In CSS pixels. By default rows shrink until all fit. */
+  rowHeight?: number;
+  collapsed: string[];
+  expanded: string[];
+  pinned: string[];
+  hidden: string[];
+  /** Lanes that were moved, with their siblings, in the order wanted. */
+  order: string[];
+  /** The next two are by default chosen to suit the trace. */
+  threads?: boolean;
+  colourBy?: 'category' | 'name';
+  /** The track that lanes show in place of their whole activity. */
+  track?: string;
+  counters: string[];
+  arrows: boolean;
+  /** A track and a name on it, which is shown bright among the rest. */
+  highlight: string[];
+  marks: TimeRange[];
+  selection?: Selection;
+  scope: ScopeChoice;
+  tab?: string;
+  profileBy: 'name' | 'site' | 'rank';
+  profileTrack?: string;
+  profileMeasure: 'share' | 'self' | 'total' | 'count' | 'mean';
+  signal?: string;
+  method?: string;
+  marker?: Marker;
+  /** Loops are looked for in this stretch alone. */
+  detectIn?: TimeRange;
+  /** The loop that the panels show; by default the longest. */
+  loop?: number;
+  /** `compute`, `mpi`, or a counter's name. */
+  measure: string;
+  foldStyle: 'stacked' | 'blended';
+}
+
+export const DEFAULT_VIEW: View = {
+  collapsed: [],
+  expanded: [],
+  pinned: [],
+  hidden: [],
+  order: [],
+  counters: [],
+  arrows: true,
+  highlight: [],
+  marks: [],
+  scope: { kind: 'trace' },
+  profileBy: 'name',
+  profileMeasure: 'share',
+  measure: 'compute',
+  foldStyle: 'stacked',
+};

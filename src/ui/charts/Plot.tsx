@@ -1,0 +1,137 @@
+import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from 'd3';
+import type { MouseEvent, ReactNode } from 'react';
+import { hideTip, showTip } from '../controls/Tooltip';
+import { Canvas, pointIn } from './Canvas';
+import { type Size, useSize } from './useSize';
+
+export type Scale = ScaleContinuousNumeric<number, number>;
+
+export interface AxisSpec {
+  domain: [number, number];
+  log?: boolean;
+  /** Without it the axis has no ticks. */
+  format?(value: number): string;
+  /** In place of D3's choice. It is given the room, in pixels. */
+  ticks?(length: number): number[];
+}
+
+export interface Frame extends Size {
+  x: Scale;
+  y: Scale;
+}
+
+interface Props {
+  title?: string;
+  note?: ReactNode;
+  label: string;
+  x: AxisSpec;
+  y: AxisSpec;
+  /** Room for the y axis, and at the right, in pixels. */
+  left?: number;
+  right?: number;
+  className?: string;
+  /** Dense marks. */
+  draw?(context: CanvasRenderingContext2D, frame: Frame): void;
+  /** SVG over them. */
+  children?(frame: Frame): ReactNode;
+  /** Both are given the data's coordinates. */
+  tip?(x: number, y: number, frame: Frame): ReactNode;
+  onPick?(x: number, y: number, frame: Frame): void;
+}
+
+function ticksOf({ ticks, log, format }: AxisSpec, scale: Scale, length: number, spacing: number): number[] {
+  if (!format) return [];
+  if (ticks) return ticks(length);
+  const most = Math.max(2, Math.floor(length / spacing));
+  if (!log) return scale.ticks(most);
+  const leading = (value: number) => Number(value.toExponential()[0]);
+  const all = scale.ticks(20);
+  const choices = [
+    all,
+    all.filter((value) => [1, 2, 5].includes(leading(value))),
+    all.filter((value) => leading(value) === 1),
+  ];
+  const fitting =
+    choices.find(
+      (choice, i) => choice.length <= most * (i === 0 && all.some((value) => leading(value) > 5) ? 0.6 : 1),
+    ) ?? choices[2];
+  return fitting.filter((_, i) => i % Math.ceil(fitting.length / most) === 0);
+}
+
+const AXIS_HEIGHT = 18;
+
+/** The frame of every chart: a heading, two axes, a canvas, and the page's tooltip. It fills the room it is given. */
+export function Plot({
+  title,
+  note,
+  label,
+  x,
+  y,
+  left = 44,
+  right = 8,
+  className = '',
+  draw,
+  children,
+  tip,
+  onPick,
+}: Props): ReactNode {
+  const [measure, size] = useSize();
+  const width = Math.max(0, size.width - left - right);
+  const height = Math.max(0, size.height - (x.format ? AXIS_HEIGHT : 0));
+  const scale = ({ log, domain }: AxisSpec, range: number[]): Scale =>
+    log ? scaleLog(domain, range) : scaleLinear(domain, range);
+  const frame = { width, height, x: scale(x, [0, width]), y: scale(y, [height, 0]) };
+  const dataAt = (event: MouseEvent): [number, number, Frame] => {
+    const [across, down] = pointIn(event);
+    return [frame.x.invert(across), frame.y.invert(down), frame];
+  };
+  return (
+    <figure className={`plot ${className}`}>
+      {title && (
+        <figcaption style={{ paddingLeft: left, paddingRight: right }}>
+          <h3>{title}</h3>
+          <span className="plot-note">{note}</span>
+        </figcaption>
+      )}
+      <div ref={measure} className="plot-body">
+        {width > 0 && height > 0 && (
+          <>
+            <Canvas
+              {...{ width, height, label }}
+              style={{ left, cursor: onPick ? 'pointer' : undefined }}
+              draw={(context) => draw?.(context, frame)}
+              onPointerMove={(event) => showTip(event, tip?.(...dataAt(event)))}
+              onPointerLeave={hideTip}
+              onClick={(event) => onPick?.(...dataAt(event))}
+            />
+            <svg width={size.width} height={size.height} aria-hidden>
+              <g transform={`translate(${left},0)`}>
+                {x.format && <line className="axis" x2={width} y1={height + 0.5} y2={height + 0.5} />}
+                {ticksOf(x, frame.x, width, 80).map((tick) => (
+                  <g key={tick} transform={`translate(${Math.round(frame.x(tick)) + 0.5},${height})`}>
+                    <line className="axis" y2={4} />
+                    <text className="tick" y={14} textAnchor={frame.x(tick) > width + right - 22 ? 'end' : 'middle'}>
+                      {x.format?.(tick)}
+                    </text>
+                  </g>
+                ))}
+                {ticksOf(y, frame.y, height, 26).map((tick) => (
+                  <text
+                    key={tick}
+                    className="tick"
+                    x={-6}
+                    y={Math.min(height - 1, Math.max(9, frame.y(tick) + 3.5))}
+                    textAnchor="end"
+                  >
+                    {y.format?.(tick)}
+                  </text>
+                ))}
+                {children?.(frame)}
+              </g>
+            </svg>
+          </>
+        )}
+      </div>
+    </figure>
+  );
+}

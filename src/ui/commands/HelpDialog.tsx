@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../controls/Dialog';
+import { COMMANDS, type Command, describeKey } from './commands';
+
+const GESTURES: [string, string[]][] = [
+  ['Zoom about the pointer', [`${describeKey('Mod+')}wheel`, 'pinch']],
+  ['Pan', ['Shift drag', 'Shift wheel']],
+  ['Change the height of the lanes', ['Alt wheel']],
+  ['Select time and lanes', ['drag']],
+  ['The same without snapping', ['Alt drag']],
+  ['Zoom to a span', ['double click']],
+];
+
+function Sheet({ title, entries }: { title: string; entries: [string, string[]][] }): ReactNode {
+  return (
+    <section>
+      <h3>{title}</h3>
+      <dl>
+        {entries.map(([action, keys]) => (
+          <div key={action}>
+            <dt>{action}</dt>
+            <dd>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function HelpDialog(): ReactNode {
+  const commands: Command[] = Object.values(COMMANDS);
+  const entries = (wanted: Command['group']) =>
+    commands.flatMap(({ title, group, keys }): [string, string[]][] =>
+      group === wanted && keys ? [[title, keys.map(describeKey)]] : [],
+    );
+  return (
+    <Dialog title="Keys and gestures">
+      <div className="help">
+        <Sheet title="Move" entries={entries('Move')} />
+        <Sheet title="Select" entries={entries('Select')} />
+        <Sheet title="Pointer" entries={GESTURES} />
+        <Sheet title="Page" entries={entries('Page')} />
+      </div>
+    </Dialog>
+  );
+}

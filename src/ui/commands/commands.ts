@@ -1,0 +1,212 @@
+/** Every action has a name here. Keys, menus and the help sheet all come from this list. */
+import type { OpenTrace } from '../../engine/api';
+import type { TimeRange } from '../../model/scope';
+import type { Lane } from '../../model/trace';
+import type { MenuItem } from '../controls/Menu';
+import { pickFiles } from '../shell/filePicker';
+import { glideTo, panBy, showRange, zoomBy } from '../state/navigation';
+import { rangeOfSelection, selectRange } from '../state/selection';
+import { currentView, ignoreFailure, setView, useApp } from '../state/store';
+import { toggleTheme } from '../theme/theme';
+import { pointer } from '../timeline/gestures';
+import { clearOne, followMessage, markSelection, stepAcrossLanes, stepAlongLane, stepIteration } from './actions';
+
+export interface Command {
+  title: string;
+  group: 'Move' | 'Select' | 'Lanes' | 'Page';
+  /** `KeyW` is a key by its place on the keyboard; anything else is what the key types. `Mod` is Ctrl, or Cmd. */
+  keys?: string[];
+  /** A command that goes on while its key is held is given the seconds since its last step. */
+  isHeld?: boolean;
+  run(seconds: number): void;
+}
+
+const ZOOM_PER_SECOND = 12;
+const WINDOWS_PER_SECOND = 1.2;
+
+const onTrace = (run: (trace: OpenTrace) => void | Promise<void>) => () => {
+  const { trace } = useApp.getState();
+  if (trace) Promise.resolve(run(trace)).catch(ignoreFailure);
+};
+
+const keysOf = ({ info }: OpenTrace, wanted: (lane: Lane) => boolean): string[] =>
+  info.lanes.filter(wanted).map(({ key }) => key);
+
+const whole = ({ info }: OpenTrace) => ({ startNs: 0, endNs: info.durationNs });
+
+const onSelectedRange = (run: (trace: OpenTrace, range: TimeRange) => void) =>
+  onTrace((trace) => {
+    const { selection } = currentView();
+    if (selection) run(trace, rangeOfSelection(selection));
+  });
+
+export const COMMANDS = {
+  zoomIn: {
+    title: 'Zoom in',
+    group: 'Move',
+    keys: ['KeyW', '+', '='],
+    isHeld: true,
+    run: (s) => zoomBy(ZOOM_PER_SECOND ** s, pointer.at),
+  },
+  zoomOut: {
+    title: 'Zoom out',
+    group: 'Move',
+    keys: ['KeyS', '-'],
+    isHeld: true,
+    run: (s) => zoomBy(ZOOM_PER_SECOND ** -s, pointer.at),
+  },
+  panLeft: {
+    title: 'Pan left',
+    group: 'Move',
+    keys: ['KeyA', 'ArrowLeft'],
+    isHeld: true,
+    run: (s) => panBy(-WINDOWS_PER_SECOND * s),
+  },
+  panRight: {
+    title: 'Pan right',
+    group: 'Move',
+    keys: ['KeyD', 'ArrowRight'],
+    isHeld: true,
+    run: (s) => panBy(WINDOWS_PER_SECOND * s),
+  },
+  showAll: { title: 'Show the whole run', group: 'Move', keys: ['0'], run: onTrace((trace) => glideTo(whole(trace))) },
+  showSelection: {
+    title: 'Go to the selection',
+    group: 'Move',
+    keys: ['f'],
+    run: onSelectedRange((_, range) => showRange(range, 0.25)),
+  },
+  nextIteration: { title: 'Next iteration', group: 'Move', keys: ['n'], run: () => stepIteration(1) },
+  previousIteration: { title: 'Previous iteration', group: 'Move', keys: ['p'], run: () => stepIteration(-1) },
+
+  nextSpan: {
+    title: 'Next span on the lane',
+    group: 'Select',
+    keys: ['.'],
+    run: onTrace((trace) => stepAlongLane(trace, 1)),
+  },
+  previousSpan: {
+    title: 'Previous span on the lane',
+    group: 'Select',
+    keys: [','],
+    run: onTrace((trace) => stepAlongLane(trace, -1)),
+  },
+  spanBelow: {
+    title: 'Span below, or a first one',
+    group: 'Select',
+    keys: ['ArrowDown'],
+    run: onTrace((trace) => stepAcrossLanes(trace, 1)),
+  },
+  spanAbove: {
+    title: 'Span above',
+    group: 'Select',
+    keys: ['ArrowUp'],
+    run: onTrace((trace) => stepAcrossLanes(trace, -1)),
+  },
+  toReceiver: {
+    title: 'Follow a message to its receiver',
+    group: 'Select',
+    keys: [']'],
+    run: onTrace((trace) => followMessage(trace, 1)),
+  },
+  toSender: {
+    title: 'Follow a message to its sender',
+    group: 'Select',
+    keys: ['['],
+    run: onTrace((trace) => followMessage(trace, -1)),
+  },
+  selectTime: {
+    title: 'Select that time on all lanes',
+    group: 'Select',
+    keys: ['r'],
+    run: onSelectedRange(({ info }, range) => selectRange(info, range)),
+  },
+  selectAll: {
+    title: 'Select everything',
+    group: 'Select',
+    keys: ['Mod+a'],
+    run: onTrace((trace) => selectRange(trace.info, whole(trace))),
+  },
+  mark: { title: 'Mark the selection', group: 'Select', keys: ['m'], run: () => markSelection(false) },
+  keepMark: {
+    title: 'Mark it, keeping other marks',
+    group: 'Select',
+    keys: ['Shift+m'],
+    run: () => markSelection(true),
+  },
+  clear: { title: 'Clear the selection, then the scope', group: 'Select', keys: ['Escape'], run: clearOne },
+
+  expandLanes: {
+    title: 'Expand all ranks',
+    group: 'Lanes',
+    run: onTrace((trace) =>
+      setView({ collapsed: [], expanded: keysOf(trace, ({ kind }) => kind === 'rank' || kind === 'process') }),
+    ),
+  },
+  collapseLanes: { title: 'Collapse all ranks', group: 'Lanes', run: () => setView({ expanded: [] }) },
+  collapseNodes: {
+    title: 'Collapse all nodes',
+    group: 'Lanes',
+    run: onTrace((trace) => setView({ collapsed: keysOf(trace, ({ kind }) => kind === 'node') })),
+  },
+  resetLanes: {
+    title: 'Reset the lanes',
+    group: 'Lanes',
+    run: () => setView({ collapsed: [], expanded: [], pinned: [], hidden: [], order: [], rowHeight: undefined }),
+  },
+
+  openFiles: { title: 'Open files…', group: 'Page', keys: ['Mod+o'], run: () => pickFiles('files') },
+  openFolder: { title: 'Open a folder…', group: 'Page', run: () => pickFiles('folder') },
+  saveCut: {
+    title: 'Save a cut…',
+    group: 'Page',
+    keys: ['Mod+s'],
+    run: onTrace(() => useApp.setState({ dialog: { kind: 'save' } })),
+  },
+  toggleDrawer: {
+    title: 'Show or hide the panels',
+    group: 'Page',
+    keys: ['q'],
+    run: () => useApp.setState(({ drawerOpen }) => ({ drawerOpen: !drawerOpen })),
+  },
+  toggleFindings: {
+    title: 'Show or hide the findings',
+    group: 'Page',
+    keys: ['Mod+b'],
+    run: () => useApp.setState(({ findingsOpen }) => ({ findingsOpen: !findingsOpen })),
+  },
+  toggleTheme: { title: 'Switch between light and dark', group: 'Page', run: toggleTheme },
+  help: {
+    title: 'Keys and gestures',
+    group: 'Page',
+    keys: ['?'],
+    run: () => useApp.setState({ dialog: { kind: 'help' } }),
+  },
+} satisfies Record<string, Command>;
+
+export type CommandName = keyof typeof COMMANDS;
+
+const KEY_NAMES: Record<string, string> = {
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  Escape: 'Esc',
+};
+
+export function describeKey(key: string): string {
+  const modifier = /Mac|iP/.test(navigator.platform) ? '⌘ ' : 'Ctrl ';
+  return (
+    KEY_NAMES[key] ??
+    key
+      .replace(/^Key/, '')
+      .replace(/(^|\+)([a-z])$/, (_, plus, letter) => plus + letter.toUpperCase())
+      .replace('Mod+', modifier)
+      .replace('Shift+', 'Shift ')
+  );
+}
+
+export function commandItem(name: CommandName): MenuItem {
+  const { title, keys, run }: Command = COMMANDS[name];
+  return { label: title, hint: keys && describeKey(keys[0]), run: () => run(0) };
+}

@@ -1,0 +1,27 @@
+import { createRoot } from 'react-dom/client';
+import './theme/base.css';
+import './controls/controls.css';
+import './charts/charts.css';
+import { startKeyboard } from './commands/keyboard';
+import { App } from './shell/App';
+import { startFollowingAddress } from './state/address';
+import { type AppState, engine, useApp } from './state/store';
+import { FONT } from './theme/colours';
+import { startTheme } from './theme/theme';
+
+const root = document.getElementById('root') as HTMLElement;
+
+/** For scripts that drive the page. */
+function announce({ loading, error, trace, isDrawn }: AppState): void {
+  const state = loading ? 'loading' : error ? 'error' : !trace ? 'empty' : isDrawn ? 'ready' : 'loading';
+  if (root.dataset.state !== state) root.dataset.state = state;
+}
+
+engine.warmUp();
+startTheme();
+startKeyboard();
+startFollowingAddress();
+announce(useApp.getState());
+useApp.subscribe(announce);
+// A canvas does not draw again when a font arrives, so the page waits for it.
+void document.fonts.load(`11px ${FONT}`).finally(() => createRoot(root).render(<App />));

@@ -1,0 +1,42 @@
+import { ChevronsDown, ChevronsUp } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { Contained } from '../controls/Contained';
+import { CommandButton } from '../shell/Header';
+import { setView, useApp, useTrace, useView } from '../state/store';
+import { PANELS } from './registry';
+import { ScopeSelect } from './ScopeSelect';
+import './panels.css';
+
+/** The tabs below the timeline. A panel starts its work only once the timeline is drawn. */
+export function Drawer(): ReactNode {
+  const { info } = useTrace();
+  const [tab, isOpen, isDrawn] = [
+    useView('tab'),
+    useApp((state) => state.drawerOpen),
+    useApp((state) => state.isDrawn),
+  ];
+  const panels = PANELS.filter(({ applies }) => applies(info));
+  const { id, Body, Controls } = panels.find((panel) => panel.id === tab) ?? panels[0];
+  return (
+    <Tabs.Root className="drawer" value={id} onValueChange={(chosen) => setView({ tab: chosen })}>
+      <div className="tab-bar">
+        <Tabs.List className="tabs" aria-label="Panels">
+          {panels.map((panel) => (
+            <Tabs.Trigger key={panel.id} value={panel.id} onClick={() => useApp.setState({ drawerOpen: true })}>
+              {panel.title}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <div className="toolbar">
+          {isOpen && isDrawn && Controls && <Controls />}
+          <ScopeSelect />
+          <CommandButton name="toggleDrawer" icon={isOpen ? ChevronsDown : ChevronsUp} />
+        </div>
+      </div>
+      <Tabs.Content className="panel" value={id} hidden={!isOpen}>
+        <Contained key={id}>{isOpen && isDrawn && <Body />}</Contained>
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { counted, formatCount } from '../../model/quantities';
+import type { ScopeChoice } from '../../share/view';
+import { Select } from '../controls/Select';
+import { setView, useApp, useView } from '../state/store';
+import { stretchesOf } from '../timeline/StructureRow';
+
+export function ScopeSelect(): ReactNode {
+  const [scope, selection] = [useView('scope'), useView('selection')];
+  const structure = useApp((state) => state.structure.value);
+  const lanes =
+    selection?.kind === 'range' && selection.lanes.length > 0 ? `, ${counted(selection.lanes.length, 'lane')}` : '';
+  const choices: [ScopeChoice, string | false][] = [
+    [{ kind: 'trace' }, 'whole trace'],
+    [{ kind: 'window' }, 'what is in view'],
+    [{ kind: 'selection' }, selection !== undefined && `selection${lanes}`],
+    ...(structure ? stretchesOf(structure) : []).map(({ choice, label }): [ScopeChoice, string] => [
+      choice,
+      choice.kind === 'loop' ? `loop ${label}` : label.toLowerCase(),
+    ]),
+    [scope, scope.kind === 'iteration' && `iteration ${formatCount(scope.iteration + 1)}`],
+  ];
+  const options = choices.flatMap(([choice, label]) => (label ? [{ value: JSON.stringify(choice), label }] : []));
+  const value = options.find((option) => option.value === JSON.stringify(scope))?.value ?? options[0].value;
+  return (
+    <span className={value === options[0].value ? 'scope' : 'scope narrowed'}>
+      <Select
+        label="Scope"
+        value={value}
+        options={options}
+        onChange={(json) => setView({ scope: JSON.parse(json) as ScopeChoice })}
+      />
+    </span>
+  );
+}

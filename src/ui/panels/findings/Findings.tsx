@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
+import { formatShare } from '../../../model/quantities';
+import { Awaited } from '../../controls/Contained';
+import { showRange } from '../../state/navigation';
+import { select, selectRange } from '../../state/selection';
+import { setView, useApp, useTrace, useView } from '../../state/store';
+import { useAnalysis } from '../../state/useAnalysis';
+import './findings.css';
+
+function show(info: TraceInfo, { window, range, lanes, panel, loop }: FindingView): void {
+  if (range || lanes) selectRange(info, range ?? window, lanes);
+  else select(undefined);
+  // The selection only points: the panels go on comparing it with the rest of the run.
+  setView({ scope: { kind: 'trace' }, loop, ...(panel && { tab: panel }) });
+  if (panel) useApp.setState({ drawerOpen: true });
+  showRange(window, 0.03);
+}
+
+function Card({ finding: { title, share, evidence, advice, view, cut } }: { finding: Finding }): ReactNode {
+  const { info } = useTrace();
+  return (
+    <li className="finding">
+      <h3>
+        <span>{title}</span>
+        {share > 0 && <span className="cost">{formatShare(share)} of run</span>}
+      </h3>
+      <p className="muted">{evidence}</p>
+      {advice && <p>{advice}</p>}
+      <p className="finding-links">
+        <button type="button" className="link" onClick={() => show(info, view)}>
+          {view.label}
+        </button>
+        {cut && (
+          <button
+            type="button"
+            className="link"
+            onClick={() => useApp.setState({ dialog: { kind: 'save', range: cut } })}
+          >
+            Save as a cut
+          </button>
+        )}
+      </p>
+    </li>
+  );
+}
+
+/** Findings are about the run's loops, so they follow where loops are looked for and not the panels' scope. */
+export function Findings(): ReactNode {
+  const structure = useApp((state) => state.structure);
+  const detectIn = useView('detectIn');
+  const scope = detectIn ? { ranges: [detectIn] } : {};
+  const answer = useAnalysis(
+    'findings',
+    structure.value && !structure.pending ? { scope, structure: structure.value } : undefined,
+  );
+  return (
+    <aside className="findings" aria-label="Findings">
+      <h2>Findings</h2>
+      <Awaited
+        answer={{ ...answer, error: answer.error ?? structure.error, pending: answer.pending || structure.pending }}
+      >
+        {(findings) =>
+          findings.length === 0 ? (
+            <p className="muted">
+              {structure.value?.loops.length
+                ? 'Nothing stands out.'
+                : 'The run has no periodic structure, so there are no iterations to compare.'}
+            </p>
+          ) : (
+            <ol>
+              {findings.map((finding) => (
+                <Card key={`${finding.title}/${finding.view.window.startNs}`} finding={finding} />
+              ))}
+            </ol>
+          )
+        }
+      </Awaited>
+    </aside>
+  );
+}

@@ -1,0 +1,182 @@
+/** Duration by iteration, over a map of lane by iteration. A click on either goes to the iteration. */
+import { quantile, ticks } from 'd3';
+import { type ReactNode, useMemo } from 'react';
+import type { IterationMap, Loop } from '../../../engine/api';
+import { formatCount } from '../../../model/quantities';
+import { firstAbove } from '../../../model/search';
+import { formatDuration, formatInstant } from '../../../model/time';
+import { bitmapOf } from '../../charts/Canvas';
+import { Key, Ramp, rampPixels } from '../../charts/legends';
+import { type AxisSpec, type Frame, Plot } from '../../charts/Plot';
+import { TipText } from '../../controls/Tooltip';
+import { useTrace, useView } from '../../state/store';
+import { goToIteration } from '../../state/structure';
+import { usePalette } from '../../theme/colours';
+import { LANE_AXIS_WIDTH, laneAxis, nameRow } from '../laneNames';
+
+interface OfLoop {
+  loop: Loop;
+  index: number;
+}
+
+const countOf = ({ boundariesNs }: Loop): number => boundariesNs.length - 1;
+const durationOf = ({ boundariesNs }: Loop, iteration: number): number =>
+  boundariesNs[iteration + 1] - boundariesNs[iteration];
+
+/** Iteration i, which users know as i + 1, covers i to i + 1. */
+function iterationAxis(count: number): AxisSpec {
+  const round = (length: number) =>
+    ticks(0, count, Math.min(count, length / 70)).filter((tick) => tick > 1 && Number.isInteger(tick));
+  return {
+    domain: [0, count],
+    ticks: (length) => [1, ...round(length)].map((tick) => tick - 0.5),
+    format: (tick) => formatCount(tick + 0.5),
+  };
+}
+
+function ScopeMark({ index, frame: { x, height } }: { index: number; frame: Frame }): ReactNode {
+  const scope = useView('scope');
+  if (scope.kind !== 'iteration' || scope.loop !== index) return null;
+  const [left, right] = [x(scope.iteration), x(scope.iteration + 1)];
+  return (
+    <rect
+      x={left - 1}
+      width={right - left + 2}
+      height={height}
+      fill="none"
+      stroke="var(--text)"
+      strokeWidth={1.5}
+      rx={1}
+    />
+  );
+}
+
+/** The longest of the iterations that share the pixel at `at`. */
+function iterationNear(loop: Loop, at: number, { width }: Frame): number {
+  const count = countOf(loop);
+  const reach = count > width / 3 ? (1.5 * count) / width : 0;
+  let longest = Math.max(0, Math.min(count - 1, Math.floor(at - reach)));
+  for (let i = longest + 1; i <= Math.min(count - 1, at + reach); i++)
+    if (durationOf(loop, i) > durationOf(loop, longest)) longest = i;
+  return longest;
+}
+
+export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: number[] }): ReactNode {
+  const palette = usePalette();
+  const count = countOf(loop);
+  const longestNs = useMemo(
+    () => loop.boundariesNs.reduce((most, _, i) => (durationOf(loop, i) > most ? durationOf(loop, i) : most), 0),
+    [loop],
+  );
+  const draw = (context: CanvasRenderingContext2D, { x, y, width, height }: Frame) => {
+    const together = Math.ceil(count / width);
+    const gap = width / count >= 4 ? 1 : 0;
+    const bar = (first: number, end: number, ns: number, least: number) => {
+      const [left, right] = [Math.round(x(first)), Math.round(x(end))];
+      context.fillRect(left, y(ns), Math.max(least, right - left - gap), height - y(ns));
+    };
+    context.fillStyle = palette.categories[0];
+    for (let first = 0; first < count; first += together) {
+      let mostNs = 0;
+      for (let i = first; i < Math.min(count, first + together); i++) mostNs = Math.max(mostNs, durationOf(loop, i));
+      bar(first, Math.min(count, first + together), mostNs, 1);
+    }
+    context.fillStyle = palette.warning;
+    for (const iteration of unusual) bar(iteration, iteration + 1, durationOf(loop, iteration), 2);
+    const { firstIteration, iterations } = loop.representative;
+    context.fillStyle = palette.accent;
+    for (let i = firstIteration; i < firstIteration + iterations; i++) bar(i, i + 1, durationOf(loop, i), 2);
+  };
+  return (
+    <Plot
+      className="durations"
+      title="Duration by iteration"
+      note={
+        <>
+          <Key colour={palette.accent}>representative</Key>{' '}
+          {unusual.length > 0 && <Key colour={palette.warning}>unusual</Key>}
+        </>
+      }
+      label="Duration by iteration"
+      left={LANE_AXIS_WIDTH}
+      x={{ domain: [0, count] }}
+      y={{ domain: [0, longestNs], format: (ns) => formatInstant(ns, longestNs / 100) }}
+      draw={draw}
+      tip={(at, _, frame) => {
+        const iteration = iterationNear(loop, at, frame);
+        const ns = durationOf(loop, iteration);
+        return (
+          <TipText
+            title={`Iteration ${formatCount(iteration + 1)}`}
+            lines={[`${formatDuration(ns)}, ${(ns / loop.periodNs).toFixed(2)}× the median`]}
+          />
+        );
+      }}
+      onPick={(at, _, frame) => goToIteration(index, iterationNear(loop, at, frame))}
+    >
+      {(frame) => <ScopeMark {...{ index, frame }} />}
+    </Plot>
+  );
+}
+
+/** The few most extreme cells do not set the scale, or they would wash out all the others. */
+const SCALE_QUANTILES = [0.005, 0.98];
+
+export function HeatMap({
+  loop,
+  index,
+  map,
+  title,
+  format,
+}: OfLoop & { map: IterationMap; title: string; format(value: number): string }): ReactNode {
+  const { info } = useTrace();
+  const palette = usePalette();
+  const { rows, columnStarts, values } = map;
+  const columns = columnStarts.length - 1;
+  const { picture, low, high } = useMemo(() => {
+    const every = Math.ceil(values.length / 20_000) | 1;
+    const sample = values.filter((value, i) => i % every === 0 && !Number.isNaN(value));
+    const [low = 0, high = 0] = SCALE_QUANTILES.map((share) => quantile(sample, share));
+    const ramp = rampPixels(palette.ramp);
+    const picture = bitmapOf(columns, rows.length, (pixels) => {
+      for (let i = 0; i < values.length; i++) {
+        if (!Number.isNaN(values[i]))
+          pixels[i] = ramp[Math.max(0, Math.min(255, Math.round((255 * (values[i] - low)) / (high - low || 1))))];
+      }
+    });
+    return { picture, low, high };
+  }, [values, columns, rows, palette]);
+  const columnAt = (at: number) => Math.max(0, Math.min(columns - 1, firstAbove(columnStarts, at) - 1));
+  return (
+    <Plot
+      className="heat-map"
+      title={title}
+      note={<Ramp low={format(low)} high={format(high)} colours={palette.ramp} />}
+      label={title}
+      left={LANE_AXIS_WIDTH}
+      x={iterationAxis(countOf(loop))}
+      y={laneAxis(info, rows)}
+      draw={(context, { width, height }) => {
+        context.imageSmoothingEnabled = columns > width || rows.length > height;
+        context.imageSmoothingQuality = 'high';
+        context.drawImage(picture, 0, 0, width, height);
+      }}
+      tip={(at, down) => {
+        const [row, column] = [Math.max(0, Math.min(rows.length - 1, Math.floor(down))), columnAt(at)];
+        const [first, end] = [columnStarts[column], columnStarts[column + 1]];
+        const which =
+          end - first > 1
+            ? `iterations ${formatCount(first + 1)}–${formatCount(end)}`
+            : `iteration ${formatCount(end)}`;
+        return (
+          rows[row] && (
+            <TipText title={format(values[row * columns + column])} lines={[`${nameRow(info, rows[row])}, ${which}`]} />
+          )
+        );
+      }}
+      onPick={(at) => goToIteration(index, Math.min(countOf(loop) - 1, Math.floor(at)))}
+    >
+      {(frame) => <ScopeMark {...{ index, frame }} />}
+    </Plot>
+  );
+}

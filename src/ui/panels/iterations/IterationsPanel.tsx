@@ -1,0 +1,92 @@
+import type { ReactNode } from 'react';
+import { IPC, type IterationMeasure, type Loop, type Structure, type TraceInfo } from '../../../engine/api';
+import { formatQuantity } from '../../../model/quantities';
+import { formatDuration } from '../../../model/time';
+import { Awaited } from '../../controls/Contained';
+import { Select } from '../../controls/Select';
+import { counterChoices } from '../../state/lookups';
+import { useScope } from '../../state/scope';
+import { setView, useTrace, useView } from '../../state/store';
+import { useAnalysis } from '../../state/useAnalysis';
+import type { PanelSpec } from '../panel';
+import { MethodSelect, Overrides, WithLoop } from './Detection';
+import { DurationPlot, HeatMap } from './IterationPlots';
+import { Representative } from './Representative';
+import { StructureTree } from './StructureTree';
+import { UnusualList } from './UnusualList';
+import './iterations.css';
+
+interface MeasureChoice {
+  value: string;
+  label: string;
+  measure: IterationMeasure;
+  format(value: number): string;
+}
+
+function useMeasure(info: TraceInfo): { chosen: MeasureChoice; choices: MeasureChoice[] } {
+  const choices: MeasureChoice[] = [
+    { value: 'compute', label: 'Compute time', measure: 'compute', format: formatDuration },
+    { value: 'mpi', label: 'MPI time', measure: 'mpi', format: formatDuration },
+    ...counterChoices(info).map(({ name, counter }) => {
+      return {
+        value: name,
+        label: name,
+        measure: { counter },
+        format: counter === IPC ? (ipc: number) => ipc.toFixed(2) : formatQuantity,
+      };
+    }),
+  ];
+  const word = useView('measure');
+  return { chosen: choices.find(({ value }) => value === word) ?? choices[0], choices };
+}
+
+function Controls(): ReactNode {
+  const { chosen, choices } = useMeasure(useTrace().info);
+  return (
+    <>
+      <Overrides />
+      <MethodSelect />
+      <Select label="Map" value={chosen.value} options={choices} onChange={(measure) => setView({ measure })} />
+    </>
+  );
+}
+
+function Iterations({ loop, index, structure }: { loop: Loop; index: number; structure: Structure }): ReactNode {
+  const { measure, label, format } = useMeasure(useTrace().info).chosen;
+  const request = { boundariesNs: loop.boundariesNs, lanes: useScope().lanes };
+  const map = useAnalysis('iterationMap', { ...request, measure });
+  const unusual = useAnalysis('unusualIterations', request);
+  return (
+    <div className="iterations">
+      <div className="side left">
+        <StructureTree structure={structure} shown={index} />
+        <Representative part={loop.representative} />
+      </div>
+      <div className="iteration-plots">
+        <DurationPlot {...{ loop, index }} unusual={unusual.value?.listed.map(({ iteration }) => iteration) ?? []} />
+        <Awaited answer={map}>
+          {(value) => <HeatMap {...{ loop, index, format }} map={value} title={`${label} by lane`} />}
+        </Awaited>
+      </div>
+      <div className="side right">
+        <Awaited answer={unusual}>{(value) => <UnusualList unusual={value} loop={index} />}</Awaited>
+      </div>
+    </div>
+  );
+}
+
+const Body = (): ReactNode => (
+  <WithLoop>
+    {(loop, index, structure) => (
+      <Iterations key={`${loop.startNs}/${loop.iterations}`} {...{ loop, index, structure }} />
+    )}
+  </WithLoop>
+);
+
+export const iterationsPanel: PanelSpec = {
+  id: 'iterations',
+  title: 'Iterations',
+  applies: ({ counts }) => counts.spans + counts.events > 0,
+  Body,
+  Controls,
+};

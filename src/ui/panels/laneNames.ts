@@ -1,0 +1,30 @@
+import type { TraceInfo } from '../../engine/api';
+import { fullLaneName } from '../../model/lanes';
+import type { AxisSpec } from '../charts/Plot';
+
+/** One row of a map, which may stand for several neighbouring lanes. */
+export function nameRow({ lanes }: TraceInfo, row: number[]): string {
+  const first = fullLaneName(lanes, row[0]);
+  return row.length > 1 ? `${first} to ${fullLaneName(lanes, row[row.length - 1])}` : first;
+}
+
+const LABEL_HEIGHT = 13;
+const LONGEST_LABEL = 12;
+
+/** An axis of lanes from the top down, with a label on as many rows as have room. */
+export function laneAxis(info: TraceInfo, rows: number[][]): AxisSpec {
+  return {
+    domain: [rows.length, 0],
+    ticks(length) {
+      const every = 2 ** Math.max(0, Math.ceil(Math.log2((LABEL_HEIGHT * rows.length) / length)));
+      return rows.flatMap((_, row) => (row % every === 0 ? [row + 0.5] : []));
+    },
+    format(tick) {
+      const name = fullLaneName(info.lanes, rows[Math.floor(tick)][0]).replace(/^Rank (\d+) · .*?(\d+)$/, 'Rank $1.$2');
+      return name.length > LONGEST_LABEL ? `…${name.slice(1 - LONGEST_LABEL)}` : name;
+    },
+  };
+}
+
+/** The room that `laneAxis` needs, in pixels. */
+export const LANE_AXIS_WIDTH = 84;

@@ -1,0 +1,14 @@
+import type { ComponentType } from 'react';
+import type { TraceInfo } from '../../engine/api';
+
+/** One tab below the timeline. */
+export interface PanelSpec {
+  /** Names it in links. */
+  id: string;
+  title: string;
+  /** Whether the trace can feed it. */
+  applies(info: TraceInfo): boolean;
+  Body: ComponentType;
+  /** Its settings, shown in the tab bar. */
+  Controls?: ComponentType;
+}

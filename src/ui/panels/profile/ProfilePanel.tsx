@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import type { TraceInfo } from '../../../engine/api';
+import { Awaited } from '../../controls/Contained';
+import { Segmented, Select } from '../../controls/Select';
+import { trackOfName } from '../../state/lookups';
+import { useScope } from '../../state/scope';
+import { setView, useTrace, useView } from '../../state/store';
+import { useAnalysis } from '../../state/useAnalysis';
+import type { PanelSpec } from '../panel';
+import { NameTable } from './NameTable';
+import { MEASURES, RankTable } from './RankTable';
+import './profile.css';
+
+/** Tracks cover the same time, so a list is of one: by default the calls, if there are any. */
+function listedTrack(info: TraceInfo, chosen: string | undefined): number {
+  const ofKind = (wanted: string) =>
+    info.tracks.findIndex(({ kind }, track) => kind === wanted && info.trackOfName.includes(track));
+  return trackOfName(info, chosen) ?? [ofKind('stack'), ofKind('state')].find((track) => track >= 0) ?? 0;
+}
+
+function Controls(): ReactNode {
+  const { info } = useTrace();
+  const [by, chosen, measure] = [useView('profileBy'), useView('profileTrack'), useView('profileMeasure')];
+  const tracks = info.tracks.map(({ name }) => ({ value: name, label: name }));
+  const track = by === 'rank' ? trackOfName(info, chosen) : listedTrack(info, chosen);
+  return (
+    <>
+      {by === 'rank' && (
+        <Select
+          label="Cells"
+          value={measure}
+          options={MEASURES}
+          onChange={(profileMeasure) => setView({ profileMeasure })}
+        />
+      )}
+      {tracks.length > 1 && (
+        <Select
+          label="Of"
+          value={tracks[track ?? -1]?.value ?? ''}
+          options={by === 'rank' ? [{ value: '', label: 'activity' }, ...tracks] : tracks}
+          onChange={(name) => setView({ profileTrack: name || undefined })}
+        />
+      )}
+      <Segmented
+        label="Group by"
+        value={by}
+        options={[
+          { value: 'name', label: 'By name' },
+          { value: 'site', label: 'By call site' },
+          { value: 'rank', label: 'By rank' },
+        ]}
+        onChange={(profileBy) => setView({ profileBy })}
+      />
+    </>
+  );
+}
+
+function Body(): ReactNode {
+  const { info } = useTrace();
+  const [scope, by, chosen] = [useScope(), useView('profileBy'), useView('profileTrack')];
+  const rows = useAnalysis('profile', by === 'rank' ? undefined : { scope, by });
+  const table = useAnalysis('laneTable', by === 'rank' ? { scope, track: trackOfName(info, chosen) } : undefined);
+  if (by === 'rank') return <Awaited answer={table}>{(value) => <RankTable table={value} scope={scope} />}</Awaited>;
+  const track = listedTrack(info, chosen);
+  return <Awaited answer={rows}>{(all) => <NameTable key={by} all={all} track={track} scope={scope} />}</Awaited>;
+}
+
+export const profilePanel: PanelSpec = {
+  id: 'profile',
+  title: 'Profile',
+  applies: ({ counts }) => counts.spans > 0,
+  Body,
+  Controls,
+};

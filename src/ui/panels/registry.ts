@@ -1,0 +1,9 @@
+import { foldPanel } from './fold/FoldPanel';
+import { iterationsPanel } from './iterations/IterationsPanel';
+import type { PanelSpec } from './panel';
+import { phasesPanel } from './phases/PhasesPanel';
+import { profilePanel } from './profile/ProfilePanel';
+import { selectionPanel } from './selection/SelectionPanel';
+
+/** In the order of their tabs. The first that applies is shown by default. */
+export const PANELS: PanelSpec[] = [iterationsPanel, foldPanel, phasesPanel, profilePanel, selectionPanel];

@@ -1,0 +1,151 @@
+import { Fragment, type ReactNode } from 'react';
+import type { MessageDetails, SpanDetails } from '../../../engine/api';
+import { CATEGORY_LABELS } from '../../../model/category';
+import { fullLaneName } from '../../../model/lanes';
+import { counted, formatBytes, formatCount } from '../../../model/quantities';
+import { formatDuration, formatInstant } from '../../../model/time';
+import { describeFrame, NONE } from '../../../model/trace';
+import { nameWords } from '../../state/lookups';
+import { showRange } from '../../state/navigation';
+import { selectMessage } from '../../state/selection';
+import { setView, useTrace } from '../../state/store';
+import { redetect } from '../../state/structure';
+import { NameLabel } from '../NameLabel';
+import { Facts, SpanLink } from './Facts';
+
+function MessageLine({ message, lane }: { message: MessageDetails; lane: number }): ReactNode {
+  const { info } = useTrace();
+  const { sendLane, receiveLane, sendNs, receiveNs, bytes, tag } = message;
+  const text =
+    sendLane === lane ? `To ${fullLaneName(info.lanes, receiveLane)}` : `From ${fullLaneName(info.lanes, sendLane)}`;
+  return (
+    <li className="spread">
+      {Number.isNaN(sendNs + receiveNs) ? (
+        <span>{text}, other end not recorded</span>
+      ) : (
+        <button type="button" className="link" onClick={() => selectMessage(info, message)}>
+          {text}
+        </button>
+      )}
+      <span className="muted">
+        {formatBytes(bytes)}, tag {tag}
+      </span>
+    </li>
+  );
+}
+
+function Actions({ span }: { span: SpanDetails }): ReactNode {
+  const { info } = useTrace();
+  const [track, name] = nameWords(info, span.name);
+  const markWith = (at?: number) => {
+    redetect({ marker: { kind: 'span', lane: info.lanes[span.lane].key, track, name, at } });
+    setView({ tab: 'iterations' });
+  };
+  return (
+    <div className="selection-actions">
+      <button type="button" className="button" onClick={() => showRange(span, 0.25)}>
+        Zoom to it
+      </button>
+      <button
+        type="button"
+        className="button"
+        onClick={() => setView({ highlight: [track, name], tab: 'profile', profileBy: 'name', profileTrack: track })}
+      >
+        All of this name
+      </button>
+      <button
+        type="button"
+        className="button"
+        title="Each span of this name on this lane starts an iteration"
+        onClick={() => markWith()}
+      >
+        Use as iteration marker
+      </button>
+      {span.site.length > 0 && (
+        <button
+          type="button"
+          className="button"
+          title="Only the calls made from this site start one"
+          onClick={() => markWith(span.startNs)}
+        >
+          Use this call site as marker
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
+  const { info } = useTrace();
+  const { lane, startNs, endNs, selfNs, site, parents, counters, collective, messages } = span;
+  const { category, file, line } = info.names[span.name];
+  const increaseOf = (role: string) => counters.find(({ counter }) => info.counters[counter].role === role)?.increase;
+  const ipc = (increaseOf('instructions') ?? Number.NaN) / (increaseOf('cycles') ?? Number.NaN);
+  return (
+    <>
+      <div className="selection-facts">
+        <Facts
+          title={<NameLabel name={span.name} />}
+          facts={[
+            ['Lane', fullLaneName(info.lanes, lane)],
+            ['Duration', formatInstant(endNs - startNs)],
+            ['Self', selfNs < endNs - startNs && formatDuration(selfNs)],
+            ['Start', formatInstant(startNs)],
+            ['End', formatInstant(endNs)],
+            ['Category', CATEGORY_LABELS[category]],
+            ['Defined at', file && `${file}:${line}`],
+          ]}
+        />
+        {site.length + parents.length > 0 && (
+          <section className="facts">
+            <h3>Called from</h3>
+            <p className="frames">{site.map(describeFrame).join('\n')}</p>
+            {parents.map((parent) => (
+              <Fragment key={parent.depth}>
+                <SpanLink span={parent} />
+                <br />
+              </Fragment>
+            ))}
+          </section>
+        )}
+        {collective && (
+          <Facts
+            title="Collective"
+            facts={[
+              ['Operation', collective.operation],
+              [
+                'Communicator',
+                collective.communicator && `${collective.communicator}, ${counted(collective.size ?? 0, 'rank')}`,
+              ],
+              ['Root', collective.root !== NONE && fullLaneName(info.lanes, collective.root)],
+              ['Sent', formatBytes(collective.sentBytes)],
+              ['Received', formatBytes(collective.receivedBytes)],
+            ]}
+          />
+        )}
+        {messages.length > 0 && (
+          <section className="facts">
+            <h3>Messages</h3>
+            <ul>
+              {messages.map((message, place) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: two messages can be alike in everything
+                <MessageLine key={place} {...{ message, lane }} />
+              ))}
+            </ul>
+          </section>
+        )}
+        <Facts
+          title="Counters"
+          facts={[
+            ['IPC', Number.isFinite(ipc) && ipc.toFixed(2)],
+            ...counters.map(({ counter, increase }): [string, string] => [
+              info.counters[counter].name,
+              formatCount(increase),
+            ]),
+          ]}
+        />
+      </div>
+      <Actions span={span} />
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { type ReactNode, useEffect } from 'react';
+import { HelpDialog } from '../commands/HelpDialog';
+import { Contained } from '../controls/Contained';
+import { Tooltip } from '../controls/Tooltip';
+import { TraceProvider, useApp } from '../state/store';
+import { EmptyPage } from './EmptyPage';
+import { FileInputs } from './FileInputs';
+import { Header } from './Header';
+import { Loading } from './Loading';
+import { Notices } from './Notices';
+import { SaveDialog } from './SaveDialog';
+import { Workspace } from './Workspace';
+import './shell.css';
+
+export function App(): ReactNode {
+  const trace = useApp((state) => state.trace);
+  const dialog = useApp((state) => state.dialog);
+  useEffect(() => {
+    document.title = trace ? `${trace.info.title} · Strobe` : 'Strobe';
+  }, [trace]);
+  return (
+    <TraceProvider value={trace}>
+      <Header />
+      <Notices />
+      <Contained key={trace?.handle}>
+        {trace ? <Workspace /> : <EmptyPage />}
+        {trace && dialog?.kind === 'save' && <SaveDialog range={dialog.range} />}
+      </Contained>
+      {dialog?.kind === 'help' && <HelpDialog />}
+      <Loading />
+      <FileInputs />
+      <Tooltip />
+    </TraceProvider>
+  );
+}

@@ -1,0 +1,90 @@
+import { ChevronDown, Keyboard, type LucideIcon, Moon, PanelRight, Scissors, Sun } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { OpenTrace } from '../../engine/api';
+import { formatName } from '../../model/formatNames';
+import { counted, formatCount, formatQuantity } from '../../model/quantities';
+import { formatDuration } from '../../model/time';
+import { type CommandName, commandItem } from '../commands/commands';
+import { Menu } from '../controls/Menu';
+import { Select } from '../controls/Select';
+import { visitEmptyPage, visitRun } from '../state/address';
+import { useApp } from '../state/store';
+import { Logo } from './Logo';
+
+export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: LucideIcon }): ReactNode {
+  const { label, hint, run } = commandItem(name);
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={hint ? `${label} (${hint})` : label}
+      onClick={run}
+    >
+      <Icon size={16} />
+    </button>
+  );
+}
+
+function describe({ info }: OpenTrace): string {
+  const many = (count: number, noun: string) =>
+    count > 0 && (count < 1e5 ? counted(count, noun) : `${formatQuantity(count)} ${noun}s`);
+  const { rankCount, durationNs, counts, format } = info;
+  const parts = [
+    formatName(format),
+    many(rankCount, 'rank'),
+    formatDuration(durationNs),
+    many(counts.spans, 'span'),
+    many(counts.messages, 'message'),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function Header(): ReactNode {
+  const trace = useApp((state) => state.trace);
+  const theme = useApp((state) => state.theme);
+  return (
+    <header className="header">
+      <button type="button" className="brand" title="Start page" onClick={visitEmptyPage}>
+        <Logo size={20} /> Strobe
+      </button>
+      {trace && (
+        <>
+          {trace.runs.length > 1 ? (
+            <Select
+              label={`Run, of ${formatCount(trace.runs.length)}`}
+              value={trace.run}
+              options={trace.runs.map((run) => ({ value: run, label: run }))}
+              onChange={visitRun}
+            />
+          ) : (
+            <h1 className="clip" title={trace.run}>
+              {trace.info.title}
+            </h1>
+          )}
+          <span className="header-facts clip muted">{describe(trace)}</span>
+        </>
+      )}
+      <span className="header-actions">
+        {trace && (
+          <>
+            <Menu
+              sections={[[commandItem('openFiles'), commandItem('openFolder')]]}
+              trigger={
+                <button type="button" className="button">
+                  Open <ChevronDown size={13} aria-hidden />
+                </button>
+              }
+            />
+            <button type="button" className="button" onClick={commandItem('saveCut').run}>
+              <Scissors size={14} aria-hidden /> Save a cut
+            </button>
+          </>
+        )}
+        <CommandButton name="help" icon={Keyboard} />
+        <CommandButton name="toggleTheme" icon={theme === 'dark' ? Sun : Moon} />
+        {trace && <CommandButton name="toggleFindings" icon={PanelRight} />}
+      </span>
+    </header>
+  );
+}

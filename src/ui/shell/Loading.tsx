@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import type { Progress } from '../../engine/api';
+import { cancelOpening } from '../state/session';
+import { useApp } from '../state/store';
+
+/** Each stage's words, and its stretch of the bar. */
+const STAGES: Record<Progress['stage'], [words: string, from: number, to: number]> = {
+  fetching: ['Fetching', 0, 1],
+  unpacking: ['Unpacking', 0, 1],
+  reading: ['Reading records', 0, 0.55],
+  building: ['Nesting calls and matching messages', 0.55, 1],
+};
+
+export function Loading(): ReactNode {
+  const loading = useApp((state) => state.loading);
+  if (!loading) return null;
+  const [words, from, to] = loading.progress ? STAGES[loading.progress.stage] : ['Starting', 0, 0];
+  return (
+    <div className="loading">
+      <section className="loading-card" aria-label="Opening a trace">
+        <h2 className="clip">Opening {loading.title}</h2>
+        <progress aria-label={words} value={from + (to - from) * (loading.progress?.fraction ?? 0)} />
+        <span className="muted">{words}…</span>
+        <button type="button" className="button" onClick={cancelOpening}>
+          Cancel
+        </button>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { CircleAlert, TriangleAlert, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Diagnostic } from '../../model/diagnostics';
+import { useApp } from '../state/store';
+
+function Notice({
+  isError,
+  onClose,
+  children,
+}: {
+  isError?: boolean;
+  onClose(): void;
+  children: ReactNode;
+}): ReactNode {
+  const Icon = isError ? CircleAlert : TriangleAlert;
+  return (
+    <div className={isError ? 'notice error' : 'notice'} role={isError ? 'alert' : 'status'}>
+      <Icon size={15} aria-hidden />
+      <div className="notice-text">{children}</div>
+      <button type="button" className="icon-button" aria-label="Dismiss" onClick={onClose}>
+        <X size={14} />
+      </button>
+    </div>
+  );
+}
+
+function Damage({ diagnostics }: { diagnostics: Diagnostic[] }): ReactNode {
+  const [shown, setShown] = useState<'first' | 'all' | 'none'>('first');
+  if (shown === 'none' || diagnostics.length === 0) return null;
+  const listed = shown === 'all' ? diagnostics : diagnostics.slice(0, 1);
+  return (
+    <Notice onClose={() => setShown('none')}>
+      {listed.map(({ code, message }) => (
+        <p key={code}>
+          {message}{' '}
+          {listed.length < diagnostics.length && (
+            <button type="button" className="link" onClick={() => setShown('all')}>
+              Show {diagnostics.length - 1} more
+            </button>
+          )}
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
+/** Why an input did not open, what is wrong with a link, and what was dropped from a damaged trace. */
+export function Notices(): ReactNode {
+  const [error, linkProblem, trace] = [useApp((s) => s.error), useApp((s) => s.linkProblem), useApp((s) => s.trace)];
+  return (
+    <>
+      {error && (
+        <Notice isError onClose={() => useApp.setState({ error: undefined })}>
+          {error}
+        </Notice>
+      )}
+      {linkProblem && <Notice onClose={() => useApp.setState({ linkProblem: undefined })}>{linkProblem}</Notice>}
+      {trace && <Damage key={trace.handle} diagnostics={trace.info.diagnostics} />}
+    </>
+  );
+}

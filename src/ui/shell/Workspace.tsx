@@ -1,0 +1,68 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Group, Panel, type PanelImperativeHandle, type PanelProps, Separator } from 'react-resizable-panels';
+import { Contained } from '../controls/Contained';
+import { Drawer } from '../panels/Drawer';
+import { Findings } from '../panels/findings/Findings';
+import { useApp } from '../state/store';
+import { useStructureDetection } from '../state/structure';
+import { Timeline } from '../timeline/Timeline';
+
+const TAB_BAR_HEIGHT = 37;
+
+/** A pane that a command, or dragging its edge, folds away. */
+function FoldingPanel({ flag, children, ...props }: PanelProps & { flag: 'drawerOpen' | 'findingsOpen' }): ReactNode {
+  const isOpen = useApp((state) => state[flag]);
+  const panel = useRef<PanelImperativeHandle>(null);
+  useEffect(() => {
+    if (panel.current?.isCollapsed() === isOpen) panel.current[isOpen ? 'expand' : 'collapse']();
+  }, [isOpen]);
+  return (
+    <Panel
+      {...props}
+      collapsible
+      panelRef={panel}
+      onResize={(_, __, before) => before && useApp.setState({ [flag]: !panel.current?.isCollapsed() })}
+    >
+      <Contained>{children}</Contained>
+    </Panel>
+  );
+}
+
+function StructureDetection(): ReactNode {
+  useStructureDetection();
+  return null;
+}
+
+export function Workspace(): ReactNode {
+  return (
+    <main className="workspace">
+      <StructureDetection />
+      <Group orientation="horizontal">
+        <Panel id="views" minSize={320}>
+          <Group orientation="vertical">
+            <Panel id="timeline" minSize={210}>
+              <Contained>
+                <Timeline />
+              </Contained>
+            </Panel>
+            <Separator className="separator" aria-label="Height of the panels" />
+            <FoldingPanel id="drawer" flag="drawerOpen" defaultSize="41%" minSize={170} collapsedSize={TAB_BAR_HEIGHT}>
+              <Drawer />
+            </FoldingPanel>
+          </Group>
+        </Panel>
+        <Separator className="separator" aria-label="Width of the findings" />
+        <FoldingPanel
+          id="findings"
+          flag="findingsOpen"
+          defaultSize={300}
+          minSize={220}
+          maxSize="45%"
+          groupResizeBehavior="preserve-pixel-size"
+        >
+          <Findings />
+        </FoldingPanel>
+      </Group>
+    </main>
+  );
+}

@@ -1,0 +1,75 @@
+import { createContext, useContext } from 'react';
+import { create } from 'zustand';
+import type { OpenTrace, Progress, Structure, TraceInfo } from '../../engine/api';
+import { browserEngine } from '../../engine/host/browser/index';
+import type { TimeRange } from '../../model/scope';
+import { DEFAULT_VIEW, type View } from '../../share/view';
+
+export const engine = browserEngine();
+
+/** The answer of an analysis. While a new one is on its way, `value` is still the last. */
+export interface Answer<T> {
+  value?: T;
+  error?: string;
+  pending: boolean;
+}
+
+export interface AppState {
+  trace?: OpenTrace;
+  /** Set while an input is being read. The trace that was open stays so until the new one is. */
+  loading?: { title: string; progress?: Progress };
+  /** Why the last input could not be opened. */
+  error?: string;
+  /** What is wrong with the link. */
+  linkProblem?: string;
+  /** Whether the timeline has drawn the trace. */
+  isDrawn: boolean;
+  view: View;
+  /** The view's window once it has stopped moving. */
+  settledWindow?: TimeRange;
+  structure: Answer<Structure>;
+  theme: 'light' | 'dark';
+  dialog?: { kind: 'help' } | { kind: 'save'; range?: TimeRange };
+  drawerOpen: boolean;
+  findingsOpen: boolean;
+}
+
+export const useApp = create<AppState>(() => ({
+  isDrawn: false,
+  view: DEFAULT_VIEW,
+  structure: { pending: true },
+  theme: 'light',
+  drawerOpen: true,
+  findingsOpen: true,
+}));
+
+export function setView(change: Partial<View>): void {
+  useApp.setState(({ view }) => ({ view: { ...view, ...change } }));
+}
+
+export const currentView = (): View => useApp.getState().view;
+
+export const useView = <Key extends keyof View>(key: Key): View[Key] => useApp(({ view }) => view[key]);
+
+const TraceContext = createContext<OpenTrace | undefined>(undefined);
+
+export const TraceProvider = TraceContext.Provider;
+
+/** The trace that the surrounding workspace shows. */
+export function useTrace(): OpenTrace {
+  const trace = useContext(TraceContext);
+  if (!trace) throw new RangeError('no trace is open');
+  return trace;
+}
+
+/** Computes something once for each trace. */
+export function perTrace<T>(compute: (info: TraceInfo) => T): (info: TraceInfo) => T {
+  const known = new WeakMap<TraceInfo, T>();
+  return (info) => {
+    if (!known.has(info)) known.set(info, compute(info));
+    return known.get(info) as T;
+  };
+}
+
+/** For look-ups whose trace may be closed before they are answered, after which nobody needs the answer. */
+export const ignoreFailure = (): undefined => undefined;

@@ -1,0 +1,24 @@
+import type { TraceInfo } from '../../engine/api';
+import type { View } from '../../share/view';
+import { trackOfName } from '../state/lookups';
+import { perTrace, useApp, useTrace } from '../state/store';
+import { type ColourBy, colourOfName, usePalette } from './colours';
+
+const hasOneCategory = perTrace(({ names }) => new Set(names.map(({ category }) => category)).size <= 1);
+
+/** By category, unless that would paint everything alike. */
+export function colourByOf(info: TraceInfo, { colourBy, track }: View): ColourBy {
+  const showsValues = info.tracks[trackOfName(info, track) ?? -1]?.kind === 'values';
+  return colourBy ?? (showsValues || hasOneCategory(info) ? 'name' : 'category');
+}
+
+export function useColourBy(): ColourBy {
+  const { info } = useTrace();
+  return useApp(({ view }) => colourByOf(info, view));
+}
+
+/** The colour that the timeline gives each name. */
+export function useNameColour(): (name: number) => string {
+  const [{ info }, palette, by] = [useTrace(), usePalette(), useColourBy()];
+  return (name) => colourOfName(info, palette, by, name);
+}

@@ -1,0 +1,141 @@
+/** The colours of all canvases and charts. They mean the same everywhere. */
+import { hcl, interpolateRgbBasis, interpolateViridis, rgb } from 'd3';
+import type { TraceInfo } from '../../engine/api';
+import { CATEGORIES, type Category } from '../../model/category';
+import { perTrace, useApp } from '../state/store';
+
+/** Neighbours in hue differ in lightness too, so the common ones stay apart under any colour blindness. */
+const CATEGORY_COLOURS: Record<Category, [light: string, dark: string]> = {
+  compute: ['#7faceb', '#5a8fd8'],
+  p2p: ['#f6c14a', '#f0c050'],
+  wait: ['#e0562f', '#e0562f'],
+  collective: ['#8446b8', '#7d3fb3'],
+  io: ['#14997a', '#2bbd98'],
+  dma: ['#7fdde0', '#8be2e4'],
+  overhead: ['#7b8494', '#8d96a6'],
+  interrupt: ['#ee8fc3', '#ee8fc3'],
+  runnable: ['#c3d660', '#c3d660'],
+  blocked: ['#70452f', '#8f5d43'],
+  idle: ['#e4e7ed', '#2a303c'],
+  unknown: ['#bfae94', '#a8987f'],
+};
+
+export interface Palette {
+  /** By place in `CATEGORIES`. */
+  categories: string[];
+  surface: string;
+  /** Behind a lane that has nothing to show. */
+  trough: string;
+  text: string;
+  muted: string;
+  rule: string;
+  accent: string;
+  accentSoft: string;
+  accentSofter: string;
+  warning: string;
+  /** From low to high, for maps of a magnitude. */
+  ramp(fraction: number): string;
+  /** The same behind text. */
+  tint(fraction: number): string;
+}
+
+const palettes = new Map<string, Palette>();
+
+/** Page colours come from the style sheet, so that canvases match the page. */
+export function paletteOf(theme: 'light' | 'dark'): Palette {
+  const known = palettes.get(theme);
+  if (known) return known;
+  const style = getComputedStyle(document.documentElement);
+  const token = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  const isDark = theme === 'dark';
+  const palette: Palette = {
+    categories: CATEGORIES.map((category) => CATEGORY_COLOURS[category][isDark ? 1 : 0]),
+    surface: token('surface'),
+    trough: token('trough'),
+    text: token('text'),
+    muted: token('muted'),
+    rule: token('rule'),
+    accent: token('accent'),
+    accentSoft: token('accent-soft'),
+    accentSofter: token('accent-softer'),
+    warning: token('warning'),
+    ramp: interpolateViridis,
+    tint: interpolateRgbBasis(
+      isDark ? ['#161c28', '#1f3a5f', '#6b4a2a', '#9c3d1c'] : ['#f3f7fd', '#dfeafb', '#fbdca0', '#f29a6b'],
+    ),
+  };
+  palettes.set(theme, palette);
+  return palette;
+}
+
+export const usePalette = (): Palette => paletteOf(useApp(({ theme }) => theme));
+
+export const categoryColour = (palette: Palette, category: Category): string =>
+  palette.categories[CATEGORIES.indexOf(category)];
+
+export const FONT = '"Inter Variable", system-ui, sans-serif';
+
+const COOL = [
+  '#7faceb',
+  '#3fae8c',
+  '#2f62b8',
+  '#a5d77a',
+  '#62c9dd',
+  '#4a7f45',
+  '#b9c8f7',
+  '#1d7f8f',
+  '#9bdcc3',
+  '#6d78d6',
+];
+const WARM = [
+  '#f6c14a',
+  '#8446b8',
+  '#e0562f',
+  '#ee8fc3',
+  '#a8602a',
+  '#c9a0ef',
+  '#b82355',
+  '#f59a55',
+  '#7d6a58',
+  '#e6dc8a',
+];
+
+/** By name; `undefined` for idle time, which keeps its category's colour. The program's own code is cool, the rest warm. */
+const nameColours = perTrace(({ names }): (string | undefined)[] => {
+  const taken = { cool: 0, warm: 0, both: 0 };
+  const cache = new Map<string, string>();
+  return names.map(({ category }) => {
+    if (category === 'idle') return undefined;
+    const family = category === 'unknown' ? 'both' : category === 'compute' ? 'cool' : 'warm';
+    const turn = taken[family]++;
+    const base =
+      family === 'both' ? [COOL, WARM][turn % 2][(turn >> 1) % 10] : (family === 'cool' ? COOL : WARM)[turn % 10];
+    const round = Math.floor(turn / (family === 'both' ? 20 : 10)) % 3;
+    if (round === 0) return base;
+    if (!cache.has(base + round)) {
+      const { h, c, l } = hcl(base);
+      cache.set(base + round, hcl(h + (round === 1 ? 16 : -16), c, l + (l > 60 ? -11 : 11)).formatHex());
+    }
+    return cache.get(base + round);
+  });
+});
+
+export type ColourBy = 'category' | 'name';
+
+export function colourOfName(info: TraceInfo, palette: Palette, by: ColourBy, name: number): string {
+  return (by === 'name' ? nameColours(info)[name] : undefined) ?? categoryColour(palette, info.names[name].category);
+}
+
+const inks = new Map<string, string>();
+
+/** Text that reads on `colour`. */
+export function inkOn(colour: string): string {
+  if (!inks.has(colour)) inks.set(colour, hcl(colour).l < 53 ? '#ffffff' : '#0d1422');
+  return inks.get(colour) as string;
+}
+
+/** As one word of an `ImageData`, on the little-endian machines that browsers run on. */
+export function pixelOf(colour: string): number {
+  const { r, g, b } = rgb(colour).clamp();
+  return ((255 << 24) | (b << 16) | (g << 8) | r) >>> 0;
+}

@@ -1,0 +1,34 @@
+import { useApp } from '../state/store';
+
+const STORED_AS = 'strobe.theme';
+
+function apply(theme: 'light' | 'dark'): void {
+  document.documentElement.dataset.theme = theme;
+  useApp.setState({ theme });
+}
+
+/** Storage is denied to some frames and private windows; the choice then lasts as long as the page. */
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The theme is the system's until the user picks one. */
+export function startTheme(): void {
+  const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+  const follow = () => {
+    const chosen = withStorage((storage) => storage.getItem(STORED_AS));
+    apply(chosen === 'light' || chosen === 'dark' ? chosen : systemIsDark.matches ? 'dark' : 'light');
+  };
+  systemIsDark.addEventListener('change', follow);
+  follow();
+}
+
+export function toggleTheme(): void {
+  const theme = useApp.getState().theme === 'dark' ? 'light' : 'dark';
+  withStorage((storage) => storage.setItem(STORED_AS, theme));
+  apply(theme);
+}

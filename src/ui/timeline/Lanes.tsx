@@ -1,0 +1,95 @@
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { MessageRef } from '../../engine/api';
+import { formatCount } from '../../model/quantities';
+import { useSize } from '../charts/useSize';
+import { Placeholder } from '../controls/Contained';
+import { laneOfKey, spanOfSelection } from '../state/lookups';
+import { useApp, useTrace, useView } from '../state/store';
+import { useQuery } from '../state/useAnalysis';
+import { GUTTER, RIGHT_MARGIN } from './geometry';
+import { attachGestures } from './gestures';
+import { LaneLabels } from './LaneLabels';
+import { layOut } from './layout';
+import { Painter } from './painter';
+import { attachPointing } from './pointing';
+import { buildRows, type RowChoices } from './rows';
+import { useScrolling } from './useScrolling';
+
+function useSelectedMessages(): MessageRef[] {
+  const { info } = useTrace();
+  const selection = useView('selection');
+  const span = useQuery('spanDetails', spanOfSelection(info, selection));
+  const messages = span.pending ? undefined : span.value?.messages;
+  return useMemo(() => {
+    if (selection?.kind !== 'message') return messages ?? [];
+    return [
+      {
+        ...selection,
+        sendLane: laneOfKey(info, selection.sendLane),
+        receiveLane: laneOfKey(info, selection.receiveLane),
+      },
+    ];
+  }, [info, selection, messages]);
+}
+
+/** The Gantt chart: labels in the DOM, and everything on the time axis on one canvas the size of the screen. */
+export function Lanes(): ReactNode {
+  const trace = useTrace();
+  const choices = useApp(
+    useShallow(({ view: { collapsed, expanded, pinned, hidden, order, threads, track, counters } }): RowChoices => {
+      return { collapsed, expanded, pinned, hidden, order, threads, track, counters };
+    }),
+  );
+  const wantedHeight = useView('rowHeight');
+  const arrows = useView('arrows');
+  const [measure, size] = useSize();
+  const box = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [painter, setPainter] = useState<Painter>();
+  const [oneIn, setOneIn] = useState(1);
+  const [failure, setFailure] = useState<string>();
+
+  const [width, height] = [Math.max(0, size.width - GUTTER - RIGHT_MARGIN), size.height];
+  const rows = useMemo(() => buildRows(trace.info, choices), [trace, choices]);
+  const layout = useMemo(
+    () => layOut(trace.info, rows, height || 1, wantedHeight),
+    [trace, rows, height, wantedHeight],
+  );
+  const { scrollTop, onScroll } = useScrolling(box, layout, height);
+  const scrolled = useMemo(() => ({ layout, scrollTop, width, height }), [layout, scrollTop, width, height]);
+  const messages = useSelectedMessages();
+
+  useEffect(() => {
+    if (!canvas.current) return;
+    const own = new Painter(canvas.current, trace, (result) => {
+      if (result instanceof Error) setFailure(result.message);
+      else setOneIn(result.viewport.arrows?.oneIn ?? 1);
+    });
+    const undo = [
+      attachPointing(canvas.current, trace, own),
+      attachGestures(canvas.current, (pixels) => box.current?.scrollBy(0, pixels)),
+    ];
+    setPainter(own);
+    return () => {
+      own.stop();
+      for (const detach of undo) detach();
+    };
+  }, [trace]);
+  useLayoutEffect(() => painter?.place(scrolled), [painter, scrolled]);
+  useEffect(() => painter?.showMessages(messages), [painter, messages]);
+
+  return (
+    <div ref={measure} className="lanes">
+      <div ref={box} className="lanes-scroller" onScroll={onScroll}>
+        <div className="lanes-screen" style={{ height }}>
+          <LaneLabels scrolled={scrolled} />
+          <canvas ref={canvas} role="img" aria-label="Timeline of the lanes" style={{ width, height }} />
+        </div>
+        <div style={{ height: Math.max(0, Math.floor(layout.height - height)) }} />
+      </div>
+      {arrows && oneIn > 1 && <span className="lanes-note">1 in {formatCount(oneIn)} messages drawn</span>}
+      {failure && <Placeholder>The timeline cannot be drawn. {failure}</Placeholder>}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { CSSProperties, ReactNode } from 'react';
+import { GUTTER, RIGHT_MARGIN } from './geometry';
+import { Lanes } from './Lanes';
+import { Legend } from './Legend';
+import { Overview } from './Overview';
+import { StructureRow } from './StructureRow';
+import { TimeAxis } from './TimeAxis';
+import { Toolbar } from './Toolbar';
+import './timeline.css';
+
+const MARGINS = { '--gutter': `${GUTTER}px`, '--right-margin': `${RIGHT_MARGIN}px` } as CSSProperties;
+
+export function Timeline(): ReactNode {
+  return (
+    <section className="timeline" aria-label="Timeline" style={MARGINS}>
+      <div className="timeline-whole">
+        <StructureRow />
+        <Overview />
+      </div>
+      <TimeAxis />
+      <Lanes />
+      <div className="timeline-footer">
+        <Legend />
+        <Toolbar />
+      </div>
+    </section>
+  );
+}

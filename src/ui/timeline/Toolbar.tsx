@@ -1,0 +1,97 @@
+import { ChevronDown, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { counted } from '../../model/quantities';
+import { commandItem } from '../commands/commands';
+import { Menu } from '../controls/Menu';
+import { Select } from '../controls/Select';
+import { counterChoices, trackOfName } from '../state/lookups';
+import { setView, useTrace, useView } from '../state/store';
+import { useColourBy } from '../theme/colourBy';
+import { READABLE_ROW } from './layout';
+import { showsThreads } from './rows';
+
+const menuButton = (label: string) => (
+  <button type="button" className="select">
+    {label} <ChevronDown size={13} aria-hidden />
+  </button>
+);
+
+function LanesMenu(): ReactNode {
+  const { info } = useTrace();
+  const [arrows, rowHeight, hidden] = [useView('arrows'), useView('rowHeight'), useView('hidden')];
+  const threads = showsThreads(info, useView('threads'));
+  const hasThreads = info.lanes.some(({ kind }) => kind === 'thread' || kind === 'gpu' || kind === 'metric');
+  const fits = rowHeight === undefined;
+  const switches = [
+    {
+      label: 'Fit all lanes on screen',
+      hint: 'Alt + wheel',
+      checked: fits,
+      run: () => setView({ rowHeight: fits ? READABLE_ROW + 6 : undefined }),
+    },
+    ...(hasThreads ? [{ label: 'Threads', checked: threads, run: () => setView({ threads: !threads }) }] : []),
+    ...(info.counts.messages > 0
+      ? [{ label: 'Message arrows', checked: arrows, run: () => setView({ arrows: !arrows }) }]
+      : []),
+  ];
+  const unhide =
+    hidden.length > 0
+      ? [{ label: `Show ${counted(hidden.length, 'hidden lane')}`, run: () => setView({ hidden: [] }) }]
+      : [];
+  const actions = (['expandLanes', 'collapseLanes', 'collapseNodes', 'resetLanes'] as const).map(commandItem);
+  return (
+    <Menu
+      trigger={menuButton(hidden.length > 0 ? `Lanes (${hidden.length} hidden)` : 'Lanes')}
+      sections={[switches, [...unhide, ...actions]]}
+    />
+  );
+}
+
+function CountersMenu(): ReactNode {
+  const chosen = useView('counters');
+  const items = counterChoices(useTrace().info).map(({ name, description }) => {
+    const checked = chosen.includes(name);
+    return {
+      label: name,
+      hint: description,
+      checked,
+      run: () => setView({ counters: checked ? chosen.filter((other) => other !== name) : [...chosen, name] }),
+    };
+  });
+  return items.length > 0 && <Menu trigger={menuButton('Counters')} sections={[items]} />;
+}
+
+/** How the lanes are drawn. */
+export function Toolbar(): ReactNode {
+  const { info } = useTrace();
+  const [colourBy, highlight] = [useColourBy(), useView('highlight')];
+  const track = info.tracks[trackOfName(info, useView('track')) ?? -1]?.name;
+  return (
+    <div className="toolbar">
+      {highlight.length === 2 && (
+        <button type="button" className="chip" title="Stop highlighting" onClick={() => setView({ highlight: [] })}>
+          <span className="clip">{highlight[1]}</span> <X size={12} aria-label="Stop highlighting" />
+        </button>
+      )}
+      {info.tracks.length > 1 && (
+        <Select
+          label="Show"
+          value={track ?? ''}
+          options={[{ value: '', label: 'activity' }, ...info.tracks.map(({ name }) => ({ value: name, label: name }))]}
+          onChange={(name) => setView({ track: name || undefined })}
+        />
+      )}
+      <Select
+        label="Colour"
+        value={colourBy}
+        options={[
+          { value: 'category', label: 'category' },
+          { value: 'name', label: 'name' },
+        ]}
+        onChange={(by) => setView({ colourBy: by })}
+      />
+      <CountersMenu />
+      <LanesMenu />
+    </div>
+  );
+}

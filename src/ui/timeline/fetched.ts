@@ -1,0 +1,85 @@
+/** Asks the store for a little more than the screen shows, and again only when the view leaves what it has. */
+import {
+  type CellRange,
+  type CounterCells,
+  levelFor,
+  type OpenTrace,
+  type Viewport,
+  type ViewportRequest,
+} from '../../engine/api';
+import type { TimeRange } from '../../model/scope';
+import { NONE } from '../../model/trace';
+import { engine } from '../state/store';
+import type { Band } from './layout';
+
+export interface Fetched extends CellRange {
+  viewport: Viewport;
+  /** By band id. */
+  strips: Map<string, number>;
+  counters: Map<string, CounterCells | undefined>;
+  events: Map<string, Uint8Array>;
+  /** Bands with nothing to draw are in none of the three maps. */
+  bandIds: Set<string>;
+  hasArrows: boolean;
+}
+
+export interface Need {
+  window: TimeRange;
+  width: number;
+  /** On screen, and with some to spare for scrolling. */
+  bands: Band[];
+  spareBands(): Band[];
+  arrows: boolean;
+}
+
+/** Of the window's width, on each side. */
+const SPARE_TIME = 0.25;
+const MOST_ARROWS = 420;
+
+const levelOf = ({ window, width }: Need): number =>
+  levelFor((window.endNs - window.startNs) / (width * devicePixelRatio), window.endNs);
+
+export function covers(fetched: Fetched | undefined, need: Need): boolean {
+  if (!fetched || fetched.level !== levelOf(need) || (need.arrows && !fetched.hasArrows)) return false;
+  const cellNs = 2 ** fetched.level;
+  const coversTime =
+    fetched.firstCell * cellNs <= need.window.startNs &&
+    (fetched.firstCell + fetched.cellCount) * cellNs >= need.window.endNs;
+  return coversTime && need.bands.every(({ id }) => fetched.bandIds.has(id));
+}
+
+export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Promise<Fetched> {
+  const level = levelOf(need);
+  const cellNs = 2 ** level;
+  const spareNs = SPARE_TIME * (need.window.endNs - need.window.startNs);
+  const window = {
+    startNs: Math.max(0, need.window.startNs - spareNs),
+    endNs: Math.max(need.window.endNs, Math.min(info.durationNs, need.window.endNs + spareNs)),
+  };
+  const firstCell = Math.floor(window.startNs / cellNs);
+  const range = { level, firstCell, cellCount: Math.floor(window.endNs / cellNs) + 1 - firstCell };
+
+  const bands = need.spareBands();
+  const counters = bands.filter(({ row }) => row.counter !== NONE);
+  const strips = bands.filter(({ row }) => row.counter === NONE && (row.kind === 'lane' || row.kind === 'layer'));
+  const events = bands.filter(({ row }) => row.kind === 'events');
+  const shown = new Set(bands.flatMap(({ lanes }) => lanes));
+  const ends = info.lanes.flatMap(({ parent }, lane) => (shown.has(lane) || shown.has(parent) ? [lane] : []));
+  const request: ViewportRequest = {
+    ...range,
+    strips: strips.map(({ row, lanes }) => ({ ...row.layer, lanes })),
+    counters: counters.map(({ row: { lane, counter } }) => ({ lane, counter })),
+    events: events.map(({ row }) => row.lane),
+    messages: need.arrows ? { window, lanes: ends, most: MOST_ARROWS } : undefined,
+  };
+  const viewport = await engine.query(handle, 'viewport', request);
+  return {
+    ...range,
+    viewport,
+    strips: new Map(strips.map(({ id }, i) => [id, i])),
+    counters: new Map(counters.map(({ id }, i) => [id, viewport.counters[i]])),
+    events: new Map(events.map(({ id }, i) => [id, viewport.events[i]])),
+    bandIds: new Set(bands.map(({ id }) => id)),
+    hasArrows: need.arrows,
+  };
+}

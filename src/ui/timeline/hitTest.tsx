@@ -1,0 +1,133 @@
+/** What is at a point of the lanes, and what its tooltip says. */
+import type { ReactNode } from 'react';
+import type { EventDetails, Hit, MessageRef, OpenTrace } from '../../engine/api';
+import { fullLaneName } from '../../model/lanes';
+import { formatBytes, formatQuantity, formatShare } from '../../model/quantities';
+import type { TimeRange } from '../../model/scope';
+import { formatDuration, formatInstant } from '../../model/time';
+import { NONE } from '../../model/trace';
+import { TipText } from '../controls/Tooltip';
+import { counterChoices } from '../state/lookups';
+import { engine } from '../state/store';
+import { colourOfName } from '../theme/colours';
+import { rowAt } from './layout';
+import { arrowAt, segmentOf } from './paintArrows';
+import type { Scene } from './scene';
+
+export type Target =
+  | { kind: 'message'; message: MessageRef; bytes: number }
+  | { kind: 'span'; hit: Hit; row: number; lane: number }
+  | { kind: 'events'; range: TimeRange; lane: number; total: number; events: EventDetails[] }
+  | { kind: 'counter'; lane: number; counter: number; mean: number; min: number; max: number }
+  | { kind: 'node'; lane: number; label: string };
+
+const ARROW_REACH = 3.5;
+const EVENT_REACH = 4;
+/** Beyond this, faint arrows would come between the pointer and most spans. */
+const MOST_THINNING_TO_PICK = 4;
+
+export const timeAt = ({ window, width }: Scene, x: number): number =>
+  window.startNs + (x / width) * (window.endNs - window.startNs);
+
+function nearestArrow(scene: Scene, x: number, y: number): Target | undefined {
+  const arrows = scene.view.arrows ? scene.fetched?.viewport.arrows : undefined;
+  if (!arrows || arrows.oneIn > MOST_THINNING_TO_PICK) return undefined;
+  let nearest: Target | undefined;
+  let reach = ARROW_REACH;
+  for (let i = 0; i < arrows.count; i++) {
+    const message = arrowAt(arrows, i);
+    const segment = segmentOf(scene, message);
+    if (!segment) continue;
+    const [x0, y0, x1, y1] = segment;
+    const along = Math.max(
+      0,
+      Math.min(1, ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1)),
+    );
+    const distance = Math.hypot(x0 + along * (x1 - x0) - x, y0 + along * (y1 - y0) - y);
+    if (distance >= reach) continue;
+    reach = distance;
+    nearest = { kind: 'message', message, bytes: arrows.bytes[i] };
+  }
+  return nearest;
+}
+
+export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y: number): Promise<Target | undefined> {
+  const { layout, fetched, scrollTop } = scene;
+  if (y + scrollTop >= layout.height || !fetched) return undefined;
+  const arrow = nearestArrow(scene, x, y);
+  if (arrow) return arrow;
+  const row = rowAt(scene, y);
+  const { kind, id, lane, lanes, layer, counter, label } = layout.rows[row];
+  if (kind === 'heading') return undefined;
+  if (lanes[0] !== lane) return { kind: 'node', lane, label };
+  if (counter !== NONE) {
+    const cells = fetched.counters.get(id);
+    const cell = Math.floor(timeAt(scene, x) / 2 ** fetched.level) - fetched.firstCell;
+    if (!cells || !Number.isFinite(cells.mean[cell])) return undefined;
+    return { kind: 'counter', lane, counter, mean: cells.mean[cell], min: cells.min[cell], max: cells.max[cell] };
+  }
+  if (kind === 'events') {
+    const range = { startNs: timeAt(scene, x - EVENT_REACH), endNs: timeAt(scene, x + EVENT_REACH) };
+    const found = await engine.query(handle, 'eventsAt', { lane, ...range });
+    return found.total > 0 ? { kind, range, lane, ...found } : undefined;
+  }
+  const hit = await engine.query(handle, 'spanAt', {
+    lane,
+    ...layer,
+    startNs: timeAt(scene, x - 0.5),
+    endNs: timeAt(scene, x + 0.5),
+  });
+  return hit && { kind: 'span', hit, row, lane };
+}
+
+export const describeEvent = ({ name, fields }: EventDetails): string =>
+  `${name}: ${fields.find((field) => field.name === 'label')?.value ?? fields.map(({ value }) => value).join(', ')}`;
+
+export function tipOf({ info, palette, colourBy }: Scene, target: Target): ReactNode {
+  const laneName = (lane: number) => fullLaneName(info.lanes, lane);
+  switch (target.kind) {
+    case 'message': {
+      const { sendLane, receiveLane, sendNs, receiveNs } = target.message;
+      const lines = [
+        `${formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`,
+        `Sent at ${formatInstant(sendNs)}`,
+      ];
+      return <TipText title={`${laneName(sendLane)} → ${laneName(receiveLane)}`} lines={lines} />;
+    }
+    case 'span': {
+      const { name, startNs, endNs, caller, share } = target.hit;
+      const { text, file, line } = info.names[name];
+      const lines = [
+        `${formatDuration(endNs - startNs)} on ${laneName(target.lane)}, from ${formatInstant(startNs, (endNs - startNs) / 100 || 1)}`,
+        caller ? `Called from ${caller}` : file && `${file.split('/').pop()}:${line}`,
+        share !== undefined && `Fills ${formatShare(share)} of this pixel; zoom in for the rest`,
+      ];
+      return <TipText title={text} colour={colourOfName(info, palette, colourBy, name)} lines={lines} />;
+    }
+    case 'events': {
+      const shown = target.events.slice(0, 6);
+      const lines = [
+        ...shown.map(describeEvent),
+        target.total > shown.length && `and ${target.total - shown.length} more`,
+      ];
+      return <TipText title={`${laneName(target.lane)} at ${formatInstant(shown[0].timeNs)}`} lines={lines} />;
+    }
+    case 'counter': {
+      const {
+        name,
+        unit = '',
+        description,
+      } = counterChoices(info).find(({ counter }) => counter === target.counter) ?? {};
+      const spread =
+        target.min < target.max && `${formatQuantity(target.min)} to ${formatQuantity(target.max)} in this pixel`;
+      return (
+        <TipText
+          title={`${name}: ${formatQuantity(target.mean)} ${unit}`}
+          lines={[laneName(target.lane), spread, description]}
+        />
+      );
+    }
+    case 'node':
+      return <TipText title={info.lanes[target.lane].name} lines={[`What most of its ${target.label} are doing`]} />;
+  }
+}

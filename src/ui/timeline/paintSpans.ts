@@ -1,0 +1,124 @@
+import { cellCategory, cellCoverage, cellName, SOLID, STARTS } from '../../engine/api';
+import { NONE } from '../../model/trace';
+import { bitmapOf } from '../charts/Canvas';
+import { fitName } from '../charts/text';
+import { colourOfName, FONT, inkOn, pixelOf } from '../theme/colours';
+import type { Fetched } from './fetched';
+import { type Band, inset } from './layout';
+import { cellPlaces, type Scene } from './scene';
+
+/** By a cell's coverage. Even the least is plain to see. */
+const ALPHAS = [0x70, 0x9c, 0xcc, 0xff];
+const DIMMED_ALPHA = 0x30;
+const NARROWEST_RUN_CELLS = 4;
+const LOWEST_SEPARATED = 5;
+const LOWEST_LABELLED = 11;
+const NARROWEST_LABELLED = 26;
+const LABEL_FONT = `11px ${FONT}`;
+
+/** The fetched cells in their colours, a pixel each. A frame only stretches them. */
+export class SpanPicture {
+  private readonly picture: OffscreenCanvas;
+  /** By strip: first cell, end cell and name of each stretch that one span covers. */
+  private readonly runs: (number[] | undefined)[] = [];
+
+  constructor(
+    readonly fetched: Fetched,
+    readonly look: Pick<Scene, 'info' | 'palette' | 'colourBy' | 'highlight'>,
+  ) {
+    const { cells } = fetched.viewport;
+    const { info, palette, colourBy, highlight } = look;
+    const categoryPixels = palette.categories.map(pixelOf);
+    const namePixels = new Map<number, number>();
+    const pixelOfCell = (cell: number): number => {
+      if (cell === 0) return 0;
+      const name = cellName(cell);
+      if (colourBy === 'name' && !namePixels.has(name))
+        namePixels.set(name, pixelOf(colourOfName(info, palette, 'name', name)));
+      const colour = colourBy === 'name' ? (namePixels.get(name) as number) : categoryPixels[cellCategory(cell)];
+      const alpha = highlight === NONE || highlight === name ? ALPHAS[cellCoverage(cell)] : DIMMED_ALPHA;
+      return (colour & 0xffffff) | (alpha << 24);
+    };
+    this.picture = bitmapOf(fetched.cellCount, fetched.strips.size, (pixels) => fillPixels(cells, pixels, pixelOfCell));
+  }
+
+  paint(context: CanvasRenderingContext2D, scene: Scene, band: Band): void {
+    const strip = this.fetched.strips.get(band.id);
+    if (strip === undefined) return;
+    const [top, height] = inset(band.top, band.height);
+    const placeOf = cellPlaces(scene, this.fetched);
+    const cellWidth = (placeOf(this.fetched.cellCount) - placeOf(0)) / this.fetched.cellCount;
+    const first = Math.max(0, Math.floor(-placeOf(0) / cellWidth));
+    const end = Math.min(this.fetched.cellCount, Math.ceil((scene.width - placeOf(0)) / cellWidth));
+    if (end <= first) return;
+    context.drawImage(
+      this.picture,
+      first,
+      strip,
+      end - first,
+      1,
+      placeOf(first),
+      top,
+      (end - first) * cellWidth,
+      height,
+    );
+    if (height >= LOWEST_SEPARATED) this.paintRuns(context, scene, strip, top, height);
+  }
+
+  private paintRuns(context: CanvasRenderingContext2D, scene: Scene, strip: number, top: number, height: number): void {
+    const { info, palette, colourBy, highlight, width } = scene;
+    const placeOf = cellPlaces(scene, this.fetched);
+    const { cellCount, viewport } = this.fetched;
+    this.runs[strip] ??= findRuns(viewport.cells.subarray(strip * cellCount, (strip + 1) * cellCount));
+    const runs = this.runs[strip];
+    const hairline = 1 / devicePixelRatio;
+    context.fillStyle = palette.surface;
+    context.globalAlpha = 0.55;
+    for (let i = 0; i < runs.length; i += 3) {
+      const left = placeOf(runs[i]);
+      if (runs[i] > 0 && left > 0 && left < width)
+        context.fillRect(Math.round(left / hairline - 1) * hairline, top, hairline, height);
+    }
+    context.globalAlpha = 1;
+    if (height < LOWEST_LABELLED) return;
+    let ink = '';
+    for (let i = 0; i < runs.length; i += 3) {
+      const left = Math.max(0, placeOf(runs[i]));
+      const room = Math.min(width, placeOf(runs[i + 1])) - left;
+      const name = runs[i + 2];
+      const text = room >= NARROWEST_LABELLED && fitName(context, info.names[name].text, room - 7, LABEL_FONT);
+      if (!text) continue;
+      const isFaint = (highlight !== NONE && highlight !== name) || info.names[name].category === 'idle';
+      const wanted = isFaint ? palette.muted : inkOn(colourOfName(info, palette, colourBy, name));
+      if (wanted !== ink) context.fillStyle = ink = wanted;
+      context.fillText(text, Math.round(left + 4), Math.round(top + height / 2) + 0.5);
+    }
+  }
+}
+
+const RECENT_BITS = 10;
+
+function fillPixels(cells: Uint32Array, pixels: Uint32Array, pixelOfCell: (cell: number) => number): void {
+  const recentCells = new Uint32Array(1 << RECENT_BITS);
+  const recentPixels = new Uint32Array(1 << RECENT_BITS);
+  for (let i = 0; i < cells.length; i++) {
+    const cell = cells[i];
+    const slot = Math.imul(cell, 0x9e3779b1) >>> (32 - RECENT_BITS);
+    if (recentCells[slot] !== cell) {
+      recentCells[slot] = cell;
+      recentPixels[slot] = pixelOfCell(cell);
+    }
+    pixels[i] = recentPixels[slot];
+  }
+}
+
+function findRuns(cells: Uint32Array): number[] {
+  const runs: number[] = [];
+  for (let first = 0, end = 1; first < cells.length; first = end++) {
+    if ((cells[first] & SOLID) === 0) continue;
+    const rest = cells[first] & ~STARTS;
+    while (end < cells.length && cells[end] === rest) end++;
+    if (end - first >= NARROWEST_RUN_CELLS) runs.push(first, end, cellName(rest));
+  }
+  return runs;
+}

@@ -1,0 +1,203 @@
+/** Draws the lanes. Pan and zoom come straight from the store to the canvas, with no React render between. */
+import type { MessageRef, OpenTrace } from '../../engine/api';
+import { firstAtLeast } from '../../model/search';
+import { NONE } from '../../model/trace';
+import { prepareCanvas } from '../charts/Canvas';
+import { findName, spanOfSelection } from '../state/lookups';
+import { windowOf } from '../state/navigation';
+import { useApp } from '../state/store';
+import { colourByOf } from '../theme/colourBy';
+import { paletteOf } from '../theme/colours';
+import { covers, type Fetched, fetchViewport, type Need } from './fetched';
+import { type Band, bandsOf, inset, type Scrolled } from './layout';
+import { paintArrows, paintChosenArrows } from './paintArrows';
+import { type CounterScales, counterScales, paintCounter, paintEvents } from './paintCounters';
+import { paintSelection } from './paintSelection';
+import { SpanPicture } from './paintSpans';
+import type { Pointed, Scene } from './scene';
+
+/** Boundaries that are closer than this would only darken the picture. */
+const NARROWEST_RULED_ITERATION = 40;
+
+/** Shows in the browser's profiler, and to the benchmark, without piling up. */
+function measure(name: string, start: number): void {
+  performance.measure(name, { start });
+  performance.clearMeasures(name);
+}
+
+export class Painter {
+  /** What the last frame showed. */
+  scene?: Scene;
+  private scrolled?: Scrolled;
+  private bands: Band[] = [];
+  private fetched?: Fetched;
+  private picture?: SpanPicture;
+  private scales: CounterScales = new Map();
+  private pointed: Pointed = {};
+  private selectedMessages: MessageRef[] = [];
+  private highlight = { words: [] as string[], name: NONE };
+  private frame = 0;
+  private isFetching = false;
+  private isStopped = false;
+  private readonly unsubscribe: () => void;
+
+  /** `onFetched` hears of each answer from the store, or why there was none. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly trace: OpenTrace,
+    private readonly onFetched: (result: Fetched | Error) => void,
+  ) {
+    this.unsubscribe = useApp.subscribe((now, before) => {
+      if (now.view !== before.view || now.theme !== before.theme || now.structure !== before.structure) this.schedule();
+    });
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.unsubscribe();
+    cancelAnimationFrame(this.frame);
+  }
+
+  /** Paints at once, so that the canvas never lags behind the lanes' labels. */
+  place(scrolled: Scrolled): void {
+    this.scrolled = scrolled;
+    this.bands = bandsOf(scrolled, 0);
+    this.paint();
+  }
+
+  point(pointed: Pointed): void {
+    this.pointed = pointed;
+    this.schedule();
+  }
+
+  showMessages(messages: MessageRef[]): void {
+    this.selectedMessages = messages;
+    this.schedule();
+  }
+
+  private schedule(): void {
+    this.frame ||= requestAnimationFrame(() => this.paint());
+  }
+
+  private paint(): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    const { scrolled } = this;
+    if (!scrolled || scrolled.width <= 0 || scrolled.height <= 0 || this.isStopped) return;
+    if (useApp.getState().trace !== this.trace) return;
+    const start = performance.now();
+    const scene = this.compose(scrolled);
+    this.scene = scene;
+    const arrows = scene.view.arrows && scene.info.counts.messages > 0;
+    const need = { ...scene, arrows, spareBands: () => bandsOf(scrolled, scrolled.height / 3) };
+    const isComplete = covers(this.fetched, need);
+    if (!isComplete) this.fetch(need);
+
+    const context = prepareCanvas(this.canvas, scene);
+    context.imageSmoothingEnabled = false;
+    this.paintBands(context, scene);
+    paintBoundaries(context, scene);
+    if (arrows && this.fetched?.viewport.arrows) paintArrows(context, scene, this.fetched.viewport.arrows);
+    paintSelection(context, scene);
+    paintChosenArrows(
+      context,
+      scene,
+      this.pointed.message ? [...this.selectedMessages, this.pointed.message] : this.selectedMessages,
+    );
+    measure('strobe:paint', start);
+    if (isComplete && !useApp.getState().isDrawn) useApp.setState({ isDrawn: true });
+  }
+
+  private compose(scrolled: Scrolled): Scene {
+    const state = useApp.getState();
+    const { view } = state;
+    const { info } = this.trace;
+    const window = windowOf(state);
+    const pixelsPerNs = scrolled.width / (window.endNs - window.startNs);
+    if (this.highlight.words !== view.highlight) {
+      this.highlight = {
+        words: view.highlight,
+        name: view.highlight.length === 2 ? findName(info, view.highlight[0], view.highlight[1]) : NONE,
+      };
+    }
+    return {
+      ...scrolled,
+      info,
+      view,
+      window,
+      palette: paletteOf(state.theme),
+      colourBy: colourByOf(info, view),
+      highlight: this.highlight.name,
+      bands: this.bands,
+      fetched: this.fetched,
+      pointed: this.pointed,
+      selectedSpan: spanOfSelection(info, view.selection),
+      selectedMessages: this.selectedMessages,
+      boundariesNs: state.structure.value?.loops.map(({ boundariesNs }) => boundariesNs) ?? [],
+      x: (ns) => (ns - window.startNs) * pixelsPerNs,
+    };
+  }
+
+  /** One question at a time. Until it is answered, frames stretch the last answer. */
+  private fetch(need: Need): void {
+    if (this.isFetching) return;
+    this.isFetching = true;
+    const start = performance.now();
+    fetchViewport(this.trace, need).then(
+      (fetched) => {
+        measure('strobe:viewport', start);
+        this.isFetching = false;
+        this.fetched = fetched;
+        this.scales = counterScales(fetched, this.bands);
+        this.onFetched(fetched);
+        this.schedule();
+      },
+      (error: Error) => this.isStopped || this.onFetched(error),
+    );
+  }
+
+  private paintBands(context: CanvasRenderingContext2D, scene: Scene): void {
+    const { fetched, palette, colourBy, highlight, width, layout } = scene;
+    const look = this.picture?.look;
+    const isStale =
+      this.picture?.fetched !== fetched ||
+      look?.palette !== palette ||
+      look.colourBy !== colourBy ||
+      look.highlight !== highlight;
+    if (fetched && isStale) this.picture = new SpanPicture(fetched, { info: scene.info, palette, colourBy, highlight });
+    let isOverPinned = false;
+    for (const band of scene.bands) {
+      if (band.row.isPinned && !isOverPinned) {
+        isOverPinned = true;
+        context.clearRect(0, 0, width, layout.pinnedHeight);
+      }
+      if (band.row.kind === 'heading') continue;
+      if (band.height >= 4 && band.row.kind !== 'layer' && band.row.kind !== 'events') {
+        const [top, height] = inset(band.top, band.height);
+        context.fillStyle = palette.trough;
+        context.fillRect(0, top, width, height);
+      }
+      if (!fetched) continue;
+      const [counter, events] = [fetched.counters.get(band.id), fetched.events.get(band.id)];
+      if (counter) paintCounter(context, scene, fetched, band, counter, this.scales);
+      else if (events) paintEvents(context, scene, fetched, band, events);
+      else this.picture?.paint(context, scene, band);
+    }
+  }
+}
+
+function paintBoundaries(
+  context: CanvasRenderingContext2D,
+  { boundariesNs, window, x, height, layout, palette }: Scene,
+): void {
+  context.fillStyle = palette.text;
+  context.globalAlpha = 0.4;
+  for (const times of boundariesNs) {
+    const last = times.length - 1;
+    if ((x(times[last]) - x(times[0])) / last < NARROWEST_RULED_ITERATION) continue;
+    for (let i = firstAtLeast(times, window.startNs); times[i] <= window.endNs; i++) {
+      context.fillRect(Math.round(x(times[i])) - 0.5, 0, 1, Math.min(height, layout.height));
+    }
+  }
+  context.globalAlpha = 1;
+}

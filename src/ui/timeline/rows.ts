@@ -1,0 +1,158 @@
+/** Which rows the timeline has, in order: the lane tree as the view folds, filters and sorts it. */
+import type { Layer, TraceInfo } from '../../engine/api';
+import { isContainer } from '../../model/lanes';
+import { NONE } from '../../model/trace';
+import type { View } from '../../share/view';
+import { counterChoices, laneHasCounter, lanesOfKeys, trackOfName } from '../state/lookups';
+import { perTrace } from '../state/store';
+
+export interface Row {
+  id: string;
+  /** A `lane` row stands for a lane, or a collapsed node; the others but `heading` are parts of the lane above them. */
+  kind: 'heading' | 'lane' | 'layer' | 'counter' | 'events';
+  lane: number;
+  /** The lanes that it draws. */
+  lanes: number[];
+  layer: Layer;
+  counter: number;
+  label: string;
+  indent: number;
+  /** The node whose block it is in. */
+  node: number;
+  /** Whether its lane is open; absent if there is nothing to open. */
+  isOpen?: boolean;
+  isPinned: boolean;
+}
+
+export type RowChoices = Pick<
+  View,
+  'collapsed' | 'expanded' | 'pinned' | 'hidden' | 'order' | 'threads' | 'track' | 'counters'
+>;
+
+const MOST_LANES_WITH_THREADS = 64;
+
+/** By parent + 1, so that the roots come first. */
+export const childrenOf = perTrace(({ lanes }) => {
+  const children = Array.from({ length: lanes.length + 1 }, (): number[] => []);
+  lanes.forEach(({ parent }, lane) => void children[parent + 1].push(lane));
+  return (lane: number): number[] => children[lane + 1];
+});
+
+export const showsThreads = ({ lanes }: TraceInfo, threads: boolean | undefined): boolean =>
+  threads ?? lanes.length <= MOST_LANES_WITH_THREADS;
+
+const TRACK_ORDER = ['state', 'stack', 'values'];
+
+class RowList {
+  readonly rows: Row[] = [];
+  private readonly collapsed: Set<number>;
+  private readonly expanded: Set<number>;
+  private readonly absent: Set<number>;
+  private readonly place: Map<number, number>;
+  private readonly layer: Layer;
+  private readonly counters: number[];
+  private readonly threads: boolean;
+
+  constructor(
+    private readonly info: TraceInfo,
+    choices: RowChoices,
+  ) {
+    const lanes = (keys: string[]) => lanesOfKeys(info, keys);
+    this.collapsed = new Set(lanes(choices.collapsed));
+    this.expanded = new Set(lanes(choices.expanded));
+    this.absent = new Set(lanes([...choices.hidden, ...choices.pinned]));
+    this.place = new Map(lanes(choices.order).map((lane, place) => [lane, place]));
+    this.layer = { track: trackOfName(info, choices.track) };
+    this.counters = counterChoices(info).flatMap(({ name, counter }) =>
+      choices.counters.includes(name) ? [counter] : [],
+    );
+    this.threads = showsThreads(info, choices.threads);
+    for (const lane of lanes(choices.pinned)) {
+      if (!isContainer(info.lanes[lane]) && !choices.hidden.includes(info.lanes[lane].key))
+        this.addLane(lane, 0, NONE, true);
+    }
+    this.addChildren(NONE, 0, NONE, false);
+  }
+
+  private children(parent: number): number[] {
+    const placeOf = (lane: number) => this.place.get(lane) ?? this.place.size;
+    const present = childrenOf(this.info)(parent).filter((lane) => !this.absent.has(lane));
+    return this.place.size > 0 ? present.sort((a, b) => placeOf(a) - placeOf(b)) : present;
+  }
+
+  private addChildren(parent: number, indent: number, node: number, isPinned: boolean): void {
+    for (const lane of this.children(parent)) {
+      if (isContainer(this.info.lanes[lane])) this.addContainer(lane);
+      else this.addLane(lane, indent, node, isPinned);
+    }
+  }
+
+  /** The ranks and processes below a container. */
+  private members(container: number): number[] {
+    return this.children(container).flatMap((lane) =>
+      isContainer(this.info.lanes[lane]) ? this.members(lane) : [lane],
+    );
+  }
+
+  private addContainer(lane: number): void {
+    const { kind, name } = this.info.lanes[lane];
+    const isOpen = !this.collapsed.has(lane);
+    const node = kind === 'node' ? lane : NONE;
+    if (kind === 'group') this.add({ kind: 'heading', lane, lanes: [], label: name, isOpen }, 0, NONE, false);
+    if (isOpen) {
+      this.addChildren(lane, 0, node, false);
+      return;
+    }
+    const lanes = this.members(lane);
+    const noun = lanes.some((member) => this.info.lanes[member].rank !== NONE) ? 'rank' : 'lane';
+    this.add(
+      { kind: 'lane', lane, lanes, label: `${lanes.length} ${noun}${lanes.length === 1 ? '' : 's'}` },
+      0,
+      node,
+      false,
+    );
+  }
+
+  private addLane(lane: number, indent: number, node: number, isPinned: boolean): void {
+    const { info } = this;
+    const { rows, counters, hasEvents } = info.contents[lane];
+    const hasChildren = childrenOf(info)(lane).length > 0;
+    const label = info.lanes[lane].name;
+    // A lane that only measures shows its first counter in place of spans, and opens into the others.
+    const onlyMeasures = rows.length === 0 && counters.length > 0;
+    const canOpen = rows.length > 0 || hasEvents || hasChildren || counters.length > 1;
+    const isOpen = canOpen ? this.expanded.has(lane) : undefined;
+    const chosen = this.counters.filter((counter) => laneHasCounter(info, lane, counter));
+    const own = onlyMeasures ? (chosen[0] ?? counters[0]) : NONE;
+    this.add({ kind: 'lane', lane, label, isOpen, counter: own }, indent, node, isPinned);
+
+    const addPart = (part: Partial<Row> & Pick<Row, 'kind' | 'label'>) =>
+      this.add({ lane, ...part }, indent + 1, node, isPinned);
+    if (isOpen) {
+      const kindOrder = (track: number) => TRACK_ORDER.indexOf(info.tracks[track].kind);
+      for (const layer of rows.toSorted((a, b) => kindOrder(a.track) - kindOrder(b.track))) {
+        addPart({ kind: 'layer', layer, label: layer.depth === 0 ? info.tracks[layer.track].name : '' });
+      }
+      if (hasEvents) addPart({ kind: 'events', label: 'Events' });
+    }
+    for (const counter of isOpen && onlyMeasures ? counters : chosen) {
+      const name = counterChoices(info).find((choice) => choice.counter === counter)?.name ?? '';
+      if (counter !== own) addPart({ kind: 'counter', counter, label: name });
+    }
+    if (isOpen || this.threads) this.addChildren(lane, indent + 1, node, isPinned);
+  }
+
+  private add(
+    row: Partial<Row> & Pick<Row, 'kind' | 'lane' | 'label'>,
+    indent: number,
+    node: number,
+    isPinned: boolean,
+  ): void {
+    const { kind, lane, label, isOpen, lanes = [lane], layer = this.layer, counter = NONE } = row;
+    const id = `${kind}/${lane}/${layer.track}/${layer.depth}/${counter}/${lanes.length}`;
+    this.rows.push({ id, kind, lane, lanes, layer, counter, label, indent, node, isOpen, isPinned });
+  }
+}
+
+/** Pinned rows come first. */
+export const buildRows = (info: TraceInfo, choices: RowChoices): Row[] => new RowList(info, choices).rows;
