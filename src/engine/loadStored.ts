@@ -4,6 +4,7 @@ import type { Source } from '../io/source';
 import { categoryCodes } from '../model/category';
 import type { FaultLog } from '../model/diagnostics';
 import type { Trace } from '../model/trace';
+import { inflate } from './inflate';
 import type { Pool } from './pool';
 import { moving } from './transfer';
 
@@ -21,7 +22,7 @@ export async function loadStored(
   faults: FaultLog,
   { pool, shared, forTimeline, signal, onProgress }: StoredContext,
 ): Promise<{ trace: Trace; tiles: Tiles[] }> {
-  const { assembly, sections, size } = await openStrobeFile(source);
+  const { assembly, sections, size } = await openStrobeFile(source, inflate);
   const { names, lanes } = assembly.header;
   const timeline = forTimeline
     ? {

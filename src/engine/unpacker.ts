@@ -3,6 +3,7 @@ import type { Bounds } from '../formats/strobe/checkLane';
 import { type ReadLanes, readLanes } from '../formats/strobe/lanes';
 import { activitySurface, type Surface } from '../model/activity';
 import { Arena } from '../model/columns';
+import { inflate } from './inflate';
 
 export interface UnpackingSetUp {
   bounds: Bounds;
@@ -25,7 +26,7 @@ export class Unpacker {
     const { tiler } = this;
     const { bounds, shared, timeline } = this.setUp;
     const arena = new Arena(shared);
-    const read = await readLanes(section, bounds, arena).catch(({ message }: Error) => ({ damage: message }));
+    const read = await readLanes(section, bounds, arena, inflate).catch(({ message }: Error) => ({ damage: message }));
     if ('damage' in read) return read;
     if (!tiler || !timeline) return { ...read, tiles: [] };
     const tiles = read.batches.map((batch, i) =>

@@ -5,7 +5,7 @@ import type { Piece, Source } from '../../io/source';
 import { splitPath } from '../../io/text';
 import { STROBE_MAGIC, STROBE_VERSION, WORD_BYTES } from '../../model/strobeFile';
 import { Assembly } from './assembly';
-import { unpackSection, wordAt } from './section';
+import { type Inflate, unpackSection, wordAt } from './section';
 import { parseHeader } from './shapes';
 
 export interface StrobeFile {
@@ -36,7 +36,7 @@ function checkVersion(head: Uint8Array, file: string): void {
   }
 }
 
-export async function openStrobeFile(source: Source): Promise<StrobeFile> {
+export async function openStrobeFile(source: Source, inflate: Inflate): Promise<StrobeFile> {
   const file = splitPath(source.path).name;
   checkVersion(source.head, file);
   const { slices } = source;
@@ -46,7 +46,7 @@ export async function openStrobeFile(source: Source): Promise<StrobeFile> {
   const places = findSections(readAt, size);
   const first = (await places.next()).value;
   if (!first) throw new Error(`${file} is cut off within its header.`);
-  const header = await unpackSection(await readAt(first.offset, first.length))
+  const header = await unpackSection(await readAt(first.offset, first.length), inflate)
     .then(({ json }) => parseHeader(json))
     .catch((cause: Error) => {
       throw new Error(`The header of ${file} is damaged: ${cause.message}.`, { cause });

@@ -2,7 +2,7 @@ import type { Arena } from '../../model/columns';
 import type { StoredLane } from '../../model/strobeFile';
 import type { LaneBatch } from '../../model/trace';
 import { type Bounds, checkLane } from './checkLane';
-import { ensure, unpackSection } from './section';
+import { ensure, type Inflate, unpackSection } from './section';
 import { parseDirectory } from './shapes';
 import { SectionTables } from './tables';
 
@@ -36,8 +36,13 @@ function takeLane(stored: StoredLane, tables: SectionTables, { eventClasses }: B
 }
 
 /** Reads one section, on any worker. It throws if any of it is damaged. */
-export async function readLanes(packed: Uint8Array, bounds: Bounds, arena: Arena): Promise<ReadLanes> {
-  const { json, records } = await unpackSection(packed);
+export async function readLanes(
+  packed: Uint8Array,
+  bounds: Bounds,
+  arena: Arena,
+  inflate: Inflate,
+): Promise<ReadLanes> {
+  const { json, records } = await unpackSection(packed, inflate);
   const { firstLane, lanes } = parseDirectory(json);
   ensure(firstLane + lanes.length <= bounds.spanCounts.length, 'it has lanes that the header lacks');
   const tables = new SectionTables(records, arena);

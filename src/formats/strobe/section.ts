@@ -1,4 +1,3 @@
-import { concat } from '../../io/bytes';
 import { MOST_SECTION_BYTES, WORD_BYTES } from '../../model/strobeFile';
 
 /** Throws what is wrong with a part of the file, as the end of a sentence. */
@@ -9,28 +8,21 @@ export function ensure(condition: boolean, otherwise: string): asserts condition
 export const wordAt = (bytes: Uint8Array, at: number): number =>
   (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
 
-/** Memory grows with the bytes that come out. The stream's checksum finds damage. */
-async function inflate(packed: Uint8Array): Promise<Uint8Array> {
-  const { readable, writable } = new DecompressionStream('deflate');
-  const [reader, writer] = [readable.getReader(), writable.getWriter()];
-  // A failure also reaches the reading side.
-  Promise.all([writer.write(packed as Uint8Array<ArrayBuffer>), writer.close()]).catch(() => {});
-  const chunks: Uint8Array[] = [];
-  for (let size = 0; size <= MOST_SECTION_BYTES; ) {
-    const { done, value } = await reader.read().catch((cause) => {
-      throw new Error('the compressed data is corrupt', { cause });
-    });
-    if (done) return concat(chunks);
-    chunks.push(value);
-    size += value.length;
-  }
-  await reader.cancel();
-  throw new Error('it unpacks to more than the limit of 2 GiB');
-}
+/** The platform's zlib. It fails if the checksum is wrong, and with a `RangeError` past `mostBytes`. */
+export type Inflate = (packed: Uint8Array, mostBytes: number) => Promise<Uint8Array>;
 
 /** A section's first record, which is JSON, and the others. */
-export async function unpackSection(packed: Uint8Array): Promise<{ json: unknown; records: Iterable<Uint8Array> }> {
-  const records = splitRecords(await inflate(packed));
+export async function unpackSection(
+  packed: Uint8Array,
+  inflate: Inflate,
+): Promise<{ json: unknown; records: Iterable<Uint8Array> }> {
+  const { buffer, byteOffset, length } = await inflate(packed, MOST_SECTION_BYTES).catch((cause) => {
+    const isTooLong = cause instanceof RangeError;
+    throw new Error(isTooLong ? 'it unpacks to more than there is room for' : 'the compressed data is corrupt', {
+      cause,
+    });
+  });
+  const records = splitRecords(new Uint8Array(buffer, byteOffset, length));
   const text = new TextDecoder().decode(records.next().value ?? undefined);
   try {
     return { json: JSON.parse(text), records };

@@ -117,8 +117,9 @@ export const SENT_BYTES: EventType = [50100001, 'Send Size in MPI Global OP'];
 export const RECEIVED_BYTES: EventType = [50100002, 'Recv Size in MPI Global OP'];
 export const IS_ROOT: EventType = [50100003, 'Root in MPI Global OP'];
 export const COMMUNICATOR: EventType = [50100004, 'Communicator in MPI Global OP'];
-/** The one type here whose values nest. */
+/** The two types here whose values nest. */
 export const USER_FUNCTION: EventType = [60000019, 'User function'];
+export const THREAD_FUNCTION: EventType = [60000020, 'Thread function'];
 export const APPLICATION: EventType = [40000001, 'Application'];
 
 export const MOST_CALLER_LEVELS = 100;

@@ -1,5 +1,5 @@
 /** Lays a trace's lanes out as Paraver's nodes, applications, tasks and threads: the header and the .row. */
-import { isContainer, ownerOf } from '../../model/lanes';
+import { isContainer, naturalOrder, ownerOf } from '../../model/lanes';
 import { type LaneBatch, NONE, type Trace } from '../../model/trace';
 import { oneLine } from './labels';
 
@@ -22,10 +22,13 @@ function planApplications({ lanes, batches, rankCount }: Trace): Task[][] {
   return applications.length > 0 ? applications : [[[]]];
 }
 
-function nodeOf({ lanes }: Trace, [first = NONE]: Task): number {
+const NO_NODE = 'Unknown node';
+
+/** By name, since a node that runs several applications has a lane in each. */
+function nodeOf({ lanes }: Trace, [first = NONE]: Task): string {
   let lane = first;
   while (lane !== NONE && lanes[lane].kind !== 'node') lane = lanes[lane].parent;
-  return lane;
+  return lane === NONE ? NO_NODE : lanes[lane].name;
 }
 
 const threadCount = (task: Task): number => Math.max(1, task.length);
@@ -39,23 +42,25 @@ export class Machine {
   /** By lane: `:cpu:application:task:thread`. CPU 0, which means unknown, is valid on any machine. */
   readonly addresses: (Uint8Array | undefined)[] = [];
   private readonly applications: Task[][];
-  /** By the node's lane, or `NONE` for tasks on no node. Empty if no task is on one. */
-  private readonly nodes = new Map<number, { number: number; cpus: number }>();
+  /** Empty if no task is on one. */
+  private readonly nodes = new Map<string, { number: number; cpus: number }>();
 
   constructor(private readonly trace: Trace) {
     this.applications = planApplications(trace);
+    const cpus = new Map<string, number>();
     const encoder = new TextEncoder();
     for (const [application, tasks] of this.applications.entries()) {
       for (const [index, task] of tasks.entries()) {
         for (const [thread, lane] of task.entries()) {
           this.addresses[lane] = encoder.encode(`:0:${application + 1}:${index + 1}:${thread + 1}`);
         }
-        const node = this.nodes.get(nodeOf(trace, task)) ?? { number: this.nodes.size + 1, cpus: 0 };
-        node.cpus += threadCount(task);
-        this.nodes.set(nodeOf(trace, task), node);
+        cpus.set(nodeOf(trace, task), (cpus.get(nodeOf(trace, task)) ?? 0) + threadCount(task));
       }
     }
-    if (this.nodes.size === 1) this.nodes.delete(NONE);
+    if (cpus.size === 1) cpus.delete(NO_NODE);
+    for (const [name, count] of [...cpus].sort(([a], [b]) => naturalOrder(a, b))) {
+      this.nodes.set(name, { number: this.nodes.size + 1, cpus: count });
+    }
   }
 
   /** One that each rank has to itself is a communicator for each rank, as in Extrae's traces. */
@@ -79,15 +84,15 @@ export class Machine {
   }
 
   row(): string {
-    const nameOf = (lane: number, otherwise: string) =>
-      lane === NONE ? otherwise : oneLine(this.trace.lanes[lane].name).replace(/^LEVEL\s/i, '_$&');
+    const safe = (name: string) => oneLine(name).replace(/^LEVEL\s/i, '_$&');
     const level = (title: string, names: string[]) =>
-      names.length > 0 ? `LEVEL ${title} SIZE ${names.length}\n${names.join('\n')}\n\n` : '';
-    const nodes = [...this.nodes.keys()].map((lane) => nameOf(lane, 'Unknown node'));
+      names.length > 0 ? `LEVEL ${title} SIZE ${names.length}\n${names.map(safe).join('\n')}\n\n` : '';
     const threads = this.applications.flatMap((tasks) =>
-      tasks.flatMap((task, rank) => (task.length > 0 ? task : [NONE]).map((lane) => nameOf(lane, `Rank ${rank}`))),
+      tasks.flatMap((task, rank) =>
+        task.length > 0 ? task.map((lane) => this.trace.lanes[lane].name) : `Rank ${rank}`,
+      ),
     );
-    return level('NODE', nodes) + level('THREAD', threads);
+    return level('NODE', [...this.nodes.keys()]) + level('THREAD', threads);
   }
 
   private communicatorLines(): string[] {

@@ -22,7 +22,7 @@ function entry(declared: DeclaredType, value: number | string): Entry {
 
 export class RegionEvents {
   private readonly calls: (Entry | undefined)[];
-  private readonly functions = new Map<number, Entry>();
+  private readonly others = new Map<string, Entry>();
   private readonly steps = new Map<string, Map<number, Entry>>();
   private readonly sites = new Map<number, Uint8Array>();
 
@@ -38,10 +38,11 @@ export class RegionEvents {
     return this.calls[name];
   }
 
-  /** The call as a user function, for where its own type is in use. */
-  nestedCall(name: number): Entry {
-    const known = this.functions.get(name) ?? this.define(name, extrae.USER_FUNCTION, 1);
-    this.functions.set(name, known);
+  /** The call under another type, for where its own will not do. */
+  callAs(name: number, type: extrae.EventType): Entry {
+    const key = `${type[0]} ${name}`;
+    const known = this.others.get(key) ?? this.define(name, type, 1);
+    this.others.set(key, known);
     return known;
   }
 

@@ -8,6 +8,7 @@ import {
   MPI_COLLECTIVE,
   RECEIVED_BYTES,
   SENT_BYTES,
+  THREAD_FUNCTION,
   USER_FUNCTION,
 } from './extrae';
 import type { Labels } from './labels';
@@ -101,7 +102,11 @@ export class CallCursor implements Cursor {
     const { name, site } = this.spans;
     let entry = regions.call(name[span]);
     // Only user functions nest: any other type would end the call around this one.
-    if (entry.type !== USER_FUNCTION[0] && this.openType.includes(entry.type)) entry = regions.nestedCall(name[span]);
+    if (entry.type !== USER_FUNCTION[0] && this.openType.includes(entry.type))
+      entry = regions.callAs(name[span], USER_FUNCTION);
+    // An exit ends the innermost call of its type, so a function that outlives its caller needs a type of its own.
+    if (entry.type === USER_FUNCTION[0] && this.outlivesCaller(span))
+      entry = regions.callAs(name[span], THREAD_FUNCTION);
     out.event();
     out.append(entry.pair);
     if (entry.type === MPI_COLLECTIVE[0] && this.collectiveOfSpan[span] > 0) {
@@ -109,6 +114,11 @@ export class CallCursor implements Cursor {
     }
     if (site.length > 0 && site[span] !== NONE) out.append(regions.callers(site[span]));
     return entry.type;
+  }
+
+  private outlivesCaller(span: number): boolean {
+    const caller = this.openType.lastIndexOf(USER_FUNCTION[0]);
+    return caller >= 0 && this.spans.endNs[this.next[caller]] < this.spans.endNs[span];
   }
 
   private describeCollective(row: number, out: Lines): void {

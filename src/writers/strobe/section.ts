@@ -7,6 +7,8 @@ import type { Task } from '../../model/task';
 const SLICE_BYTES = 1 << 16;
 /** Higher levels search at length for repeats that the noise in times does not have. */
 const LEVEL = 3;
+/** Below the default, blocks are shorter, and fewer of them mix the statistics of two planes. */
+const MEMORY_LEVEL = 6;
 
 export function word(value: number): Uint8Array {
   const bytes = new Uint8Array(WORD_BYTES);
@@ -16,7 +18,7 @@ export function word(value: number): Uint8Array {
 
 /** The records, each after its length, as one zlib stream after its own. */
 export function* packSection(records: Iterable<Uint8Array>): Task<Uint8Array> {
-  const deflate = new Deflate({ level: LEVEL });
+  const deflate = new Deflate({ level: LEVEL, memLevel: MEMORY_LEVEL });
   const chunks: Uint8Array[] = [];
   deflate.onData = (chunk) => void chunks.push(chunk);
   let size = 0;

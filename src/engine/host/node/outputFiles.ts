@@ -71,7 +71,7 @@ export class OutputFiles {
     if (stats && !stats.isFile()) throw new Error(`Cannot write ${path}: it exists, and is not a file.`);
     const alike = inputs.filter((input) => input.size === stats?.size && mayBeRead(input));
     if (alike.some(({ file }) => identity(String(file)) === identity(path))) {
-      throw new Error(`${path} is part of the input. Choose another name or folder.`);
+      throw new Error(`${path} is an input, or lies beside one and shares its name. Choose another name or folder.`);
     }
     const draft = join(folder, `.${crypto.randomUUID()}.part`);
     explained(path, () => appendFileSync(draft, '', { flag: 'wx' }));
