@@ -9,6 +9,8 @@ import { jitterOf, medianOf, sampleIndex } from './statistics';
 
 export interface Chain extends TimeRange {
   marker: Marker;
+  /** Its marks owe something to timing, so noise may have moved them. */
+  isTimed: boolean;
   /** Segment `i` is the calls from `marks[i]` to `marks[i + 1]`. */
   marks: Int32Array;
   /** On segments `i` and `i + 1`. */
@@ -33,9 +35,11 @@ export interface ChainContext {
 /** A checkpoint spoils two pairs, and a few unlike steps in a row some more. */
 const LONGEST_BREAK = 6;
 /** With one unlike step in four, half the pairs are good. */
-const LEAST_GOOD_SHARE = 0.5;
-/** Work that doubles each turn has a jitter of 0.69, random waits 1.1, and bursts with 30 % noise 0.3. */
-const MOST_JITTER = 0.5;
+const LEAST_GOOD_SHARE = 0.45;
+/** The less steady the timing, the more the calls must agree. */
+const GOOD_SHARE_PER_JITTER = 0.7;
+/** Bursts with 30 % noise have a jitter of 0.3, random waits 1.1, and work that doubles each turn 1.4. */
+const MOST_JITTER = 0.55;
 /** Below this, steadier timing is no more evidence. */
 const LEAST_JITTER = 0.005;
 /** What a chain needs beyond the bits that pay for having looked at every place in the sequence. */
@@ -96,21 +100,21 @@ function* judgePairs(likeness: Likeness, marks: Int32Array): Task<Uint8Array> {
   return verdicts;
 }
 
-/** Stretches of pairs that begin and end with a good one, and hold no long break. */
-function linkedPairs(verdicts: Uint8Array): Stretch[] {
+/** Stretches of pairs that begin and end with a good one, and hold no long break and no other kind of good pair. */
+function* linkedPairs(likeness: Likeness, marks: Int32Array, verdicts: Uint8Array): Task<Stretch[]> {
   const linked: Stretch[] = [];
-  let open: Stretch | undefined;
-  for (let i = 0, unlike = 0; i < verdicts.length; i++) {
-    if (verdicts[i] < SIMILAR) {
-      if (verdicts[i] !== STALLED && ++unlike > LONGEST_BREAK) open = undefined;
-      continue;
+  for (let from = 0, work = 0; from < verdicts.length; from++) {
+    if (verdicts[from] < SIMILAR) continue;
+    let to = from + 1;
+    for (let i = to, unlike = 0; i < verdicts.length && unlike <= LONGEST_BREAK; i++) {
+      if (++work % CALLS_PER_SLICE === 0) yield 0;
+      if (verdicts[i] === STALLED) continue;
+      const resumes = verdicts[i] >= SIMILAR && (i === to || likeness.isAkin(marks, to, i));
+      unlike = resumes ? 0 : unlike + 1;
+      if (resumes) to = i + 1;
     }
-    if (!open) {
-      open = { from: i, to: i };
-      linked.push(open);
-    }
-    open.to = i + 1;
-    unlike = 0;
+    linked.push({ from, to });
+    from = to;
   }
   return linked;
 }
@@ -118,7 +122,7 @@ function linkedPairs(verdicts: Uint8Array): Stretch[] {
 /** The chain of the segments that `pairs` join. */
 export function* measureChain(
   { sequence, flushes }: ChainContext,
-  whole: Pick<Chain, 'marker' | 'marks' | 'verdicts'>,
+  whole: Pick<Chain, 'marker' | 'isTimed' | 'marks' | 'verdicts'>,
   pairs: Stretch,
 ): Task<Chain> {
   const marks = whole.marks.subarray(pairs.from, pairs.to + 2);
@@ -141,13 +145,15 @@ export function* measureChain(
     }
   });
   const duration = segmentDurations(sequence, marks);
-  const jitter = jitterOf(0, segments, duration);
+  // A mark in the middle of an iteration makes neighbouring segments share its work, and so look steadier than it is.
+  const jitter = Math.max(jitterOf(0, segments, duration), jitterOf(0, segments, duration, 2) || 0);
   const good = counts[SIMILAR] + counts[NEARLY_SAME] + counts[SAME];
   const variety = medianOf(0, segments, (i) => distinctCalls(tokens, marks[i], marks[i + 1]), 5);
   const orderBits = Math.min(MOST_BITS_OF_A_PAIR, variety - 1) * (counts[SAME] + counts[NEARLY_SAME] / 2);
   const timingBits = Math.log2(MOST_JITTER / Math.max(LEAST_JITTER, jitter)) * good;
   return {
     marker: whole.marker,
+    isTimed: whole.isTimed,
     marks,
     verdicts,
     startNs: startNs[marks[0]],
@@ -166,7 +172,7 @@ const distinctCalls = (tokens: Int32Array, from: number, to: number): number =>
 
 export const isConvincing = ({ tokens }: Sequence, chain: Chain): boolean =>
   chain.jitter <= MOST_JITTER &&
-  chain.goodShare >= LEAST_GOOD_SHARE &&
+  chain.goodShare >= LEAST_GOOD_SHARE + GOOD_SHARE_PER_JITTER * chain.jitter &&
   chain.bits >= LEAST_BITS + Math.log2(tokens.length);
 
 /** The convincing chains of one marker that last `leastNs` or more. */
@@ -176,10 +182,11 @@ export function* chainsOf(context: ChainContext, marker: Marker, allMarks: Int32
   const marks = grouped(sequence, allMarks);
   if (!passesProbes(likeness, marks)) return [];
   const verdicts = yield* judgePairs(likeness, marks);
+  const isTimed = marker.kind === 'pause' || marks !== allMarks;
   const chains: Chain[] = [];
-  for (const pairs of linkedPairs(verdicts)) {
+  for (const pairs of yield* linkedPairs(likeness, marks, verdicts)) {
     if (sequence.startNs[marks[pairs.to + 1]] - sequence.startNs[marks[pairs.from]] < leastNs) continue;
-    const chain = yield* measureChain(context, { marker, marks, verdicts }, pairs);
+    const chain = yield* measureChain(context, { marker, isTimed, marks, verdicts }, pairs);
     if (chain.regularNs >= leastNs && isConvincing(sequence, chain)) chains.push(chain);
   }
   return chains;

@@ -12,11 +12,15 @@ import { chooseRepresentative } from './representative';
 import { evenLoop, publishedLoops, signalLoops } from './spectralLoops';
 import { medianOf } from './statistics';
 import type { Loop, Phase, Structure, StructureRequest } from './structure';
+import { spansWithin } from './tally';
 
 /** A loop must fill this share of the scope, and an inner loop this share of its iteration. */
 const LEAST_SHARE = 0.04;
 const LEAST_INNER_SHARE = 0.1;
+/** Each level is another search, and a fourth is too fine to see beside the first. */
 const DEEPEST_NEST = 3;
+/** Fewer spans than this cannot make a signal repeat convincingly. */
+const FEWEST_SPANS = 24;
 /** The share of the work that finding the loops is taken to be; the rest is measuring them. */
 const FINDING = 0.6;
 
@@ -48,7 +52,8 @@ function* outermostLoops({ trace, request, lanes, flushes }: Job, ranges: TimeRa
   const search = { trace, flushes, leastNs: LEAST_SHARE * totalNs(ranges) };
   const bySequence = eachRange(ranges, (range) => searchLanes(search, lanes, range));
   const loops = yield* stage(bySequence, 0, 0.7);
-  return loops.length > 0 || method === 'sequence' ? loops : yield* stage(signalLoops(trace, scope), 0.7, 1);
+  if (loops.length > 0 || method === 'sequence') return loops;
+  return spansWithin(trace, lanes, hull(ranges)) < FEWEST_SPANS ? [] : yield* stage(signalLoops(trace, scope), 0.7, 1);
 }
 
 function* innerLoops({ trace, lanes, flushes }: Job, outer: Found, iteration: TimeRange): Task<Found[]> {

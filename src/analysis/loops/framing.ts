@@ -1,62 +1,77 @@
 /** Moves a chain's marks to the tops of its iterations, and finds where the first begins and the last ends. */
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
-import { type Body, matchedCalls, type Successions, successionsOf, typicalBody } from './body';
-import type { Chain } from './chains';
+import { type Body, isBody, type Shape } from './body';
 import { sameCalls } from './markers';
 import type { Sequence, Stretch } from './sequence';
 import { inSlices } from './slices';
-import { medianOf } from './statistics';
 
-/** Iteration `i` is the calls from `tops[i]` to `tops[i + 1]`. */
-export interface Frame {
-  chain: Chain;
+export interface Frame extends Pick<Shape, 'chain' | 'body'> {
+  /** Iteration `i` is the calls from `tops[i]` to `tops[i + 1]`. */
   tops: Int32Array;
-  /** The calls that it would have without the extra work after its last iteration or before its first. */
-  core: Stretch;
-  /** Its calls begin and end with an iteration: nothing around it continues the pattern. */
-  isExact: boolean;
+  /** Extra calls, as seen between some iterations, that come before the first iteration's own and after the last's. */
+  lead: Stretch;
+  trail: Stretch;
 }
 
-/** A piece at either end counts as an iteration from this share of the period on. */
+/** A piece at either end is an iteration if it has the calls that take this share of one, and takes this long itself. */
 const LEAST_PIECE = 0.5;
-/** Where this share of segments are identical, one at an end that differs holds start-up or output. */
-const UNIFORM_SHARE = 0.4;
-/** What makes a call the top of an iteration, in order of weight. The share of the period that precedes it breaks ties. */
-const AFTER_COLLECTIVE = 4;
-const ENTERED_HERE = 2;
-const LEFT_HERE = 1.5;
+const LEAST_PIECE_TIME = 0.25;
+/** A call that takes this share of a period more or less than usual may match the body only by accident. */
+const IMPLAUSIBLE = 0.25;
+/** Around its marks, a chain is followed for this many bodies and the length of its marker. */
+const MOST_MATCHED = 3;
+/** What makes a call the top of an iteration. The share of the period that precedes it breaks ties. */
+const WEIGHTS = { wholeIteration: 16, afterCollective: 4, enteredHere: 2, leftHere: 1.5 };
 
-/** Drops a first or last segment in which calls follow each other as they do nowhere else. */
-function trimmed(marks: Int32Array, body: Body, successions: Successions, sequence: Sequence): Int32Array {
-  const isForeign = (i: number): boolean => {
-    const length = marks[i + 1] - marks[i];
-    if (length === body.length && matchedCalls(sequence, body, marks[i], 1, length) === length) return false;
-    for (let call = marks[i]; call < marks[i + 1]; call++) if (!successions.has(call)) return true;
-    return false;
-  };
-  if (body.share < UNIFORM_SHARE || marks.length < 5) return marks;
-  return marks.subarray(Number(isForeign(0)), marks.length - Number(isForeign(marks.length - 2)));
+/** A call's time: with the computation before it, or until the next span starts. */
+function callNs({ startNs, endNs, onlyMpi }: Sequence, call: number): number {
+  if (onlyMpi) return endNs[call] - (call > 0 ? endNs[call - 1] : startNs[0]);
+  return (call + 1 < startNs.length ? startNs[call + 1] : endNs[call]) - startNs[call];
+}
+
+interface Match {
+  calls: number;
+  /** Up to the first one whose time is far from usual. */
+  plausible: number;
 }
 
 /**
- * How many calls before a mark its iteration starts. `before` and `after` calls continue the pattern around the marks.
- * Of the choices that give most whole iterations, the best is after a collective, or where the loop is entered.
+ * How many calls continue the body, going round it, from a mark on (`step` 1) or before it (`step` -1). Only names
+ * count, as a trace that was cut has lost the peers of its first and last messages.
  */
-function chooseHead(trace: Trace, sequence: Sequence, body: Body, before: number, after: number): number {
-  const { tokens, names, startNs, endNs } = sequence;
-  const { at, length } = body;
+function matchAround(sequence: Sequence, { body, chain }: Shape, mark: number, step: 1 | -1, room: number): Match {
+  const { tokens, names } = sequence;
+  const most = Math.min(room, MOST_MATCHED * body.length + (chain.marker.kind === 'calls' ? chain.marker.length : 0));
+  let [calls, plausible] = [0, 0];
+  for (; calls < most; calls++) {
+    const turn = calls % body.length;
+    const usual = body.at + (step === 1 ? turn : body.length - 1 - turn);
+    const call = step === 1 ? mark + calls : mark - 1 - calls;
+    if (names[tokens[call]] !== names[tokens[usual]]) break;
+    const offNs = Math.abs(callNs(sequence, call) - callNs(sequence, usual));
+    if (plausible === calls && offNs <= IMPLAUSIBLE * chain.periodNs) plausible++;
+  }
+  return { calls, plausible };
+}
+
+/**
+ * How many calls before a mark its iteration starts. Of the choices that give most whole iterations, the best follows
+ * a collective, or is where the loop is entered.
+ */
+function chooseHead(trace: Trace, sequence: Sequence, { at, length }: Body, before: Match, after: Match): number {
+  const { tokens, names, startNs, endNs, onlyMpi } = sequence;
   const periodNs = startNs[at + length] - startNs[at] || 1;
-  const isCollective = (i: number) => trace.names[names[tokens[i]]].category === 'collective';
-  let [best, bestScore] = [0, -1];
+  const isCollective = names.map((name) => onlyMpi && trace.names[name].category === 'collective');
+  let [best, bestScore] = [0, Number.NEGATIVE_INFINITY];
   for (let head = 0; head < length; head++) {
     const top = at + length - head;
-    const whole = Number(head <= before) + Number(length - head <= after);
+    const whole = Math.floor((before.calls - head) / length) + Math.floor((after.calls + head) / length);
     const score =
-      whole * 2 * AFTER_COLLECTIVE +
-      (sequence.onlyMpi && isCollective(top - 1) ? AFTER_COLLECTIVE : 0) +
-      (head === before ? ENTERED_HERE : 0) +
-      ((head + after) % length === 0 ? LEFT_HERE : 0) +
+      whole * WEIGHTS.wholeIteration +
+      (isCollective[tokens[top - 1]] ? WEIGHTS.afterCollective : 0) +
+      (head === before.plausible % length ? WEIGHTS.enteredHere : 0) +
+      ((head + after.plausible) % length === 0 ? WEIGHTS.leftHere : 0) +
       Math.max(0, startNs[top] - endNs[top - 1]) / periodNs;
     if (score > bestScore) [best, bestScore] = [head, score];
   }
@@ -64,15 +79,7 @@ function chooseHead(trace: Trace, sequence: Sequence, body: Body, before: number
 }
 
 /** The top within a segment. Extra calls go to the iteration before them, or with `extrasLead` to the one after. */
-function topWithin(
-  sequence: Sequence,
-  body: Body,
-  head: number,
-  from: number,
-  to: number,
-  extrasLead: boolean,
-): number {
-  const { tokens } = sequence;
+function topWithin({ tokens }: Sequence, body: Body, head: number, from: number, to: number, extrasLead: boolean) {
   const tail = body.length - head;
   if (to - from === body.length) return to - head;
   const hasHead = head < to - from && sameCalls(tokens, body.at + tail, to - head, head);
@@ -87,24 +94,43 @@ function topWithin(
   return guess;
 }
 
+function isIteration(sequence: Sequence, { body, chain }: Shape, from: number, to: number): boolean {
+  const { tokens, names } = sequence;
+  const unused = new Map<number, number>();
+  let [ownNs, sharedNs, bodyNs] = [0, 0, 0];
+  for (let call = from; call < to; call++) {
+    unused.set(names[tokens[call]], (unused.get(names[tokens[call]]) ?? 0) + 1);
+    ownNs += callNs(sequence, call);
+  }
+  if (ownNs < LEAST_PIECE_TIME * chain.periodNs || to - from < LEAST_PIECE * body.length) return false;
+  for (let call = body.at; call < body.at + body.length; call++) {
+    const left = unused.get(names[tokens[call]]) ?? 0;
+    bodyNs += callNs(sequence, call);
+    if (left === 0) continue;
+    sharedNs += callNs(sequence, call);
+    unused.set(names[tokens[call]], left - 1);
+  }
+  return sharedNs >= LEAST_PIECE * bodyNs;
+}
+
 /** Frames a chain with calls from `limit`. */
-export function* frameChain(trace: Trace, sequence: Sequence, chain: Chain, limit: Stretch): Task<Frame> {
-  const { startNs, endNs } = sequence;
-  const body = typicalBody(sequence, chain);
+export function* frameChain(trace: Trace, sequence: Sequence, shape: Shape, limit: Stretch): Task<Frame> {
+  const { chain, body, successions, longest } = shape;
   const { length } = body;
-  yield 0;
-  const successions = successionsOf(sequence, chain, body);
-  const marks = trimmed(chain.marks, body, successions, sequence);
+  let marks = shape.marks.subarray(shape.marks.findIndex((mark) => mark >= limit.from));
+  // The first mark may be a call of the start-up, which shows in its time when it is matched like those before it.
+  if (marks.length > 2 && isBody(sequence, body, marks[0], marks[1])) marks = marks.subarray(1);
   const [first, last] = [marks[0], marks[marks.length - 1]];
+  const before = matchAround(sequence, shape, first, -1, first - limit.from);
+  const after = matchAround(sequence, shape, last, 1, limit.to - last);
   yield 0;
-  const before = matchedCalls(sequence, body, first, -1, Math.min(2 * length - 1, first - limit.from));
-  const after = matchedCalls(sequence, body, last, 1, Math.min(2 * length - 1, limit.to - last));
-  const head = chooseHead(trace, sequence, body, before % length, after % length);
-  const matched = { from: first - before, to: last + after };
-  const familiar = successions.widen(matched, {
-    from: Math.max(limit.from, first - 2 * length - (marks[1] - first)),
-    to: Math.min(limit.to, last + 2 * length + longestSegment(marks)),
-  });
+  const head = chooseHead(trace, sequence, body, before, after);
+  const matched = { from: first - before.calls, to: last + after.calls };
+  const reach = {
+    from: Math.max(limit.from, matched.from - 2 * longest),
+    to: Math.min(limit.to, matched.to + 2 * longest),
+  };
+  const familiar = successions.widen(matched, reach);
 
   const front: number[] = [];
   const back: number[] = [];
@@ -122,61 +148,11 @@ export function* frameChain(trace: Trace, sequence: Sequence, chain: Chain, limi
 
   // What is left at an end is an iteration of its own, or the extra work of its neighbour, or not part of the loop.
   let [from, to] = [1, all.length - 1];
-  const core = { from: all[from], to: all[to - 1] };
-  const isIteration = (a: number, b: number) =>
-    b - a >= Math.max(1, length / 4) &&
-    endNs[b - 1] - startNs[a] + pauseNs(a) >= LEAST_PIECE * chain.periodNs &&
-    (b - a) * chain.periodNs >= LEAST_PIECE * LEAST_PIECE * length * (endNs[b - 1] - startNs[a]);
-  const pauseNs = (call: number) => (call === 0 ? Math.min(startNs[0] - sequence.range.startNs, chain.periodNs) : 0);
-  const isUniform = body.share >= UNIFORM_SHARE;
-  const outer = isUniform ? matched : familiar;
-  if (isIteration(outer.from, core.from)) {
-    all[--from] = outer.from;
-    core.from = outer.from;
-  } else if (extrasLead) all[from] = familiar.from;
-  if (matched.to > core.to && isIteration(core.to, familiar.to) && isIteration(core.to, outer.to)) {
-    all[to++] = familiar.to;
-    core.to = familiar.to;
-  } else if (matched.to === core.to) all[to - 1] = familiar.to;
-  const isExact = core.from <= familiar.from && core.to >= familiar.to;
-  return { chain, tops: all.subarray(from, to), core, isExact };
+  const lead = { from: familiar.from, to: matched.from };
+  const trail = { from: matched.to, to: familiar.to };
+  if (isIteration(sequence, shape, familiar.from, all[from])) all[--from] = familiar.from;
+  else if (extrasLead) all[from] = familiar.from;
+  if (isIteration(sequence, shape, all[to - 1], familiar.to)) all[to++] = familiar.to;
+  else if (trail.from < trail.to) all[to - 1] = familiar.to;
+  return { chain, body, tops: all.subarray(from, to), lead, trail };
 }
-
-function longestSegment(marks: Int32Array): number {
-  let longest = 0;
-  for (let i = 1; i < marks.length; i++) longest = Math.max(longest, marks[i] - marks[i - 1]);
-  return longest;
-}
-
-/**
- * The times of a frame's boundaries. The computation between two iterations' calls opens the later one, unless the
- * loop is entered without it and left with it.
- */
-export function* boundaryTimes(sequence: Sequence, { tops }: Frame): Task<Float64Array> {
-  const { startNs, endNs, range, onlyMpi } = sequence;
-  const count = tops.length - 1;
-  const [first, end] = [tops[0], tops[count]];
-  const pauseBefore = (call: number) => Math.max(0, startNs[call] - endNs[call - 1]);
-  const nearPause = (from: number) =>
-    medianOf(Math.max(1, from), Math.min(count, from + NEAR_ITERATIONS), (i) => pauseBefore(tops[i])) || 0;
-  const [firstPauseNs, lastPauseNs] = [nearPause(1), nearPause(count - NEAR_ITERATIONS)];
-  const nextNs = end < startNs.length ? startNs[end] : range.endNs;
-  let lastNs = Math.min(nextNs, endNs[end - 1]);
-  for (let i = tops[count - 1]; i < end; i++) if (endNs[i] <= nextNs) lastNs = Math.max(lastNs, endNs[i]);
-  const leadInNs = first > 0 ? pauseBefore(first) : startNs[0] - range.startNs;
-  const leadOutNs = nextNs - lastNs;
-  const pauseCloses = !onlyMpi || (leadInNs < firstPauseNs / 2 && leadOutNs >= lastPauseNs / 2);
-  const ownPart = (pauseNs: number, usualNs: number) => (pauseNs <= USUAL_PAUSE_RATIO * usualNs ? pauseNs : usualNs);
-  const times = new Float64Array(count + 1);
-  yield* inSlices(1, count, (from, to) => {
-    for (let i = from; i < to; i++) times[i] = startNs[tops[i]] - (pauseCloses ? 0 : pauseBefore(tops[i]));
-  });
-  times[0] = startNs[first] - (pauseCloses ? 0 : ownPart(leadInNs, firstPauseNs));
-  times[count] = lastNs + (pauseCloses ? ownPart(leadOutNs, lastPauseNs) : 0);
-  return times;
-}
-
-/** The pause at an end of a loop is compared with those of this many iterations beside it, which allows for drift. */
-const NEAR_ITERATIONS = 7;
-/** A pause at an end that is longer than usual by more than this also holds start-up or output. */
-const USUAL_PAUSE_RATIO = 1.5;

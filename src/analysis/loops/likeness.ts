@@ -17,6 +17,7 @@ const LOOSE_RATIO = 4;
 const TIGHT_RATIO = 1.3;
 /** Shares of runs of calls that two segments have in common. */
 const NEARLY_ALL = 0.8;
+const MOST = 0.7;
 const HALF = 0.5;
 /** The share of their time that similar segments spend after the same calls. */
 const SAME_TIME_SHARE = 0.85;
@@ -44,24 +45,30 @@ export class Likeness {
     const isTight = ratio <= TIGHT_RATIO;
     const mostInCommon = (2 * Math.min(b - a, c - b)) / (c - a);
     if (ratio > LOOSE_RATIO || mostInCommon < (isTight ? HALF : NEARLY_ALL)) return UNLIKE;
-    const inCommon = this.runsInCommon(a, b, c);
+    const inCommon = this.runsInCommon(a, b, b, c);
     if (inCommon >= NEARLY_ALL) return NEARLY_SAME;
     if (!isTight) return UNLIKE;
-    if (equallyLong && this.sameNames(a, b)) return SIMILAR;
-    return inCommon >= HALF && this.timeInCommon(a, b, c) >= SAME_TIME_SHARE ? SIMILAR : UNLIKE;
+    if (equallyLong && this.sameNames(a, b, b - a)) return SIMILAR;
+    return inCommon > HALF && this.timeInCommon(a, b, c) >= SAME_TIME_SHARE ? SIMILAR : UNLIKE;
+  }
+
+  /** Whether two segments, some way apart, make much the same calls. */
+  isAkin(marks: Int32Array, first: number, second: number): boolean {
+    const [a, b, c, d] = [marks[first], marks[first + 1], marks[second], marks[second + 1]];
+    return (b - a === d - c && this.sameNames(a, c, b - a)) || this.runsInCommon(a, b, c, d) >= MOST;
   }
 
   /** True where only peers or call sites differ, as when the partner changes with each step. */
-  private sameNames(a: number, b: number): boolean {
+  private sameNames(a: number, b: number, length: number): boolean {
     const { tokens, names } = this.sequence;
-    for (let i = 0; i < b - a; i++) if (names[tokens[a + i]] !== names[tokens[b + i]]) return false;
+    for (let i = 0; i < length; i++) if (names[tokens[a + i]] !== names[tokens[b + i]]) return false;
     return true;
   }
 
-  private runsInCommon(a: number, b: number, c: number): number {
+  private runsInCommon(a: number, b: number, c: number, d: number): number {
     const { counts, slots } = this;
     const middle = this.hashSegment(a, b, 0);
-    const end = this.hashSegment(b, c, middle);
+    const end = this.hashSegment(c, d, middle);
     let common = 0;
     for (let i = 0; i < middle; i++) counts[slots[i]]++;
     for (let i = middle; i < end; i++) if (counts[slots[i]]-- > 0) common++;

@@ -14,8 +14,8 @@ const FEWEST_MARKS = 3;
 /** Each length of run and each marker costs a pass, so longer sequences get fewer. */
 const EFFORTS = [
   { calls: 1 << 15, lengths: [1, 2, 4, 8, 16, 32, 64], markers: 32, pauses: 4 },
-  { calls: 1 << 18, lengths: [1, 2, 8, 32], markers: 12, pauses: 3 },
-  { calls: Number.POSITIVE_INFINITY, lengths: [1, 8], markers: 5, pauses: 2 },
+  { calls: 1 << 18, lengths: [1, 2, 8, 32], markers: 8, pauses: 3 },
+  { calls: Number.POSITIVE_INFINITY, lengths: [1, 8], markers: 4, pauses: 2 },
 ];
 /** A marker is promising where the time to its next occurrence changes by less than this factor. */
 const STEADY_RATIO = 1.5;
@@ -73,7 +73,10 @@ function* tallyRuns({ tokens, startNs }: Sequence, { from, to }: Stretch, length
   const leastNs = LEAST_PROMISE * (startNs[to - 1] - startNs[from]);
   const runs: Run[] = [];
   for (let slot = 0; slot < size; slot++) {
-    if (counts[slot] < FEWEST_MARKS || steadyNs[slot] <= leastNs) continue;
+    if (counts[slot] < FEWEST_MARKS) continue;
+    // A call that makes up most of the sequence may be made several times an iteration, at uneven distances.
+    if (length === 1 && counts[slot] > (to - from) / 2) steadyNs[slot] = startNs[lasts[slot]] - startNs[firsts[slot]];
+    if (steadyNs[slot] <= leastNs) continue;
     runs.push({ at: firsts[slot], length, count: counts[slot], last: lasts[slot], steadyNs: steadyNs[slot] });
   }
   return runs.sort((a, b) => a.at - b.at);
@@ -128,19 +131,25 @@ function* pauseMarkers({ startNs }: Sequence, { from, to }: Stretch, most: numbe
   return markers.slice(-most);
 }
 
-export function* proposeMarkers(sequence: Sequence, stretch: Stretch): Task<Marker[]> {
+/**
+ * Markers in batches, the cheaper first. A short stretch has one batch; a long one has its single calls first, which
+ * may make the rest needless.
+ */
+export function markerBatches(sequence: Sequence, stretch: Stretch): Task<Marker[]>[] {
   const calls = stretch.to - stretch.from;
   if (calls < FEWEST_MARKS) return [];
   const effort = EFFORTS.find((each) => calls <= each.calls) ?? EFFORTS[0];
-  let runs: Run[] = [];
-  for (const length of effort.lengths) {
-    if (length * 2 < calls) runs = runs.concat(yield* tallyRuns(sequence, stretch, length));
+  function* propose(lengths: number[], pauses: number): Task<Marker[]> {
+    let runs: Run[] = [];
+    for (const length of lengths) {
+      if (length * 2 < calls) runs = runs.concat(yield* tallyRuns(sequence, stretch, length));
+    }
+    const chosen = mostPromising(withoutRotations(runs), effort.markers).sort((a, b) => a.length - b.length);
+    const markers = chosen.map(({ at, length, count }): Marker => ({ kind: 'calls', at, length, count }));
+    return pauses > 0 ? [...markers, ...(yield* pauseMarkers(sequence, stretch, pauses))] : markers;
   }
-  const chosen = mostPromising(withoutRotations(runs), effort.markers).sort((a, b) => a.length - b.length);
-  return [
-    ...chosen.map(({ at, length, count }): Marker => ({ kind: 'calls', at, length, count })),
-    ...(yield* pauseMarkers(sequence, stretch, effort.pauses)),
-  ];
+  const { lengths, pauses } = effort;
+  return effort === EFFORTS[0] ? [propose(lengths, pauses)] : [propose([1], 0), propose(lengths.slice(1), pauses)];
 }
 
 export function sameCalls(tokens: Int32Array, a: number, b: number, length: number): boolean {

@@ -1,6 +1,6 @@
 /** Slower rhythms of a loop: extra calls or extra time in every n-th iteration. */
 import type { Task } from '../../model/task';
-import { typicalBody } from './body';
+
 import type { Frame } from './framing';
 import type { Sequence } from './sequence';
 import { inSlices } from './slices';
@@ -15,7 +15,7 @@ const NEIGHBOURS = 16;
 const FEWEST_SLOW = 4;
 /** Rhythms are read from the start of a loop: this many iterations or calls. */
 const MOST_ITERATIONS = 1 << 14;
-const MOST_CALLS = 1 << 19;
+const MOST_CALLS = 1 << 18;
 
 /** The distance at which `unusual` iterations recur among `iterations`, if there is one. */
 function spacingOf(unusual: number[], iterations: number): number[] {
@@ -24,7 +24,7 @@ function spacingOf(unusual: number[], iterations: number): number[] {
   const spacing = medianOf(1, unusual.length, gap);
   const agreeing = unusual.filter((_, i) => i > 0 && gap(i) === spacing).length;
   const expected = Math.floor(iterations / spacing) - 1;
-  const startsInStep = unusual.length > 2 || (unusual[0] + 1) % spacing <= 1;
+  const startsInStep = unusual.length > 2 || (unusual[0] > 0 && (unusual[0] + 1) % spacing <= 1);
   return spacing > 1 && startsInStep && agreeing >= AGREEMENT * Math.max(unusual.length - 1, expected) ? [spacing] : [];
 }
 
@@ -40,10 +40,10 @@ export function timingRhythms(boundariesNs: Float64Array): number[] {
   return slow.length >= FEWEST_SLOW ? spacingOf(slow, iterations) : [];
 }
 
-/** For each call, the rhythm of the iterations that make it more often than the plainest common iteration does. */
-export function* callRhythms(sequence: Sequence, { chain, tops }: Frame): Task<number[]> {
+/** For each call, the rhythm of the iterations that make it more often than the typical iteration does, or not at all. */
+export function* callRhythms(sequence: Sequence, { body, tops }: Frame): Task<number[]> {
   const { tokens, names } = sequence;
-  const body = typicalBody(sequence, chain);
+
   const usual = new Int32Array(names.length);
   for (let call = body.at; call < body.at + body.length; call++) usual[tokens[call]]++;
   const counts = new Int32Array(names.length);
@@ -55,7 +55,6 @@ export function* callRhythms(sequence: Sequence, { chain, tops }: Frame): Task<n
   let done = 0;
   yield* inSlices(tops[0], Math.min(tops[tops.length - 1], tops[0] + MOST_CALLS), (_, end) => {
     for (; done < tops.length - 1 && tops[done] < end; done++) {
-      if (tops[done + 1] - tops[done] === body.length) continue;
       for (let call = tops[done]; call < tops[done + 1]; call++) {
         if (counts[tokens[call]]++ === usual[tokens[call]]) note(tokens[call], done);
       }

@@ -4,15 +4,18 @@ import { formatShare } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { type Shape, shapeOf } from './body';
+import { boundaryTimes } from './boundaries';
 import { type Chain, type ChainContext, chainsOf } from './chains';
 import type { Found } from './found';
-import { boundaryTimes, type Frame, frameChain } from './framing';
+import { type Frame, frameChain } from './framing';
 import { chooseChain } from './levels';
 import { Likeness } from './likeness';
-import { marksOf, proposeMarkers } from './markers';
+import { markerBatches, marksOf } from './markers';
 import { callRhythms } from './rhythms';
 import type { Sequence, Stretch } from './sequence';
 import { splitStages } from './stages';
+import { ratioOf } from './statistics';
 import { isTaskQueue } from './taskQueue';
 
 /** Two of anything are no loop. */
@@ -22,6 +25,16 @@ const FEWEST_ITERATIONS = 3;
  * of any long run, but not across most of it.
  */
 const LEAST_WEIGHT = 1;
+/** Where the mean iteration is longer than the median by more than this, the median says nothing about the time. */
+const MOST_MEAN_OVER_MEDIAN = 3;
+/**
+ * A chain of many marks that is regular for this share of the time settles its level: markers of about its count are
+ * not tried. If its body is also too short to hold steps of its own, no costlier marker is.
+ */
+const SETTLED_SHARE = 0.85;
+const MANY_MARKS = 1000;
+const SAME_COUNT = 1.1;
+const SHORT_BODY = 32;
 /** With this many bits, confidence is half of what the share of good pairs allows. */
 const HALF_SURE_BITS = 8;
 
@@ -32,10 +45,13 @@ export interface Search {
   leastNs: number;
 }
 
-function describe(trace: Trace, sequence: Sequence, { chain, tops }: Frame): string {
+function describe(trace: Trace, sequence: Sequence, { chain, body, tops }: Frame): string {
   const nameAt = (call: number) => trace.names[sequence.names[sequence.tokens[call]]].text;
-  const middle = (tops.length - 1) >> 1;
-  const [top, end] = [tops[middle], tops[middle + 1]];
+  const typical = Math.max(
+    0,
+    tops.findIndex((top, i) => i > 0 && tops[i + 1] - top === body.length),
+  );
+  const [top, end] = [tops[typical], tops[typical + 1]];
   const unit = sequence.onlyMpi ? 'MPI calls' : 'spans';
   const what =
     end - top === 1 ? nameAt(top) : `a run of ${end - top} ${unit}, from ${nameAt(top)} to ${nameAt(end - 1)}`;
@@ -55,10 +71,29 @@ function* describeFrame(trace: Trace, sequence: Sequence, frame: Frame): Task<Fo
   };
 }
 
+const hasPeriod = ({ regularNs, periodNs, marks }: Chain): boolean =>
+  regularNs <= MOST_MEAN_OVER_MEDIAN * periodNs * (marks.length - 1);
+
 function isWeighty({ tokens, range }: Sequence, { marks, startNs, endNs }: Chain): boolean {
   const timeShare = (endNs - startNs) / (range.endNs - range.startNs);
   const callShare = (marks[marks.length - 1] - marks[0]) / tokens.length;
   return marks.length * Math.max(timeShare, callShare) >= LEAST_WEIGHT;
+}
+
+function* chainsIn({ trace, leastNs }: Search, context: ChainContext, stretch: Stretch): Task<Chain[]> {
+  const { sequence } = context;
+  const enoughNs = SETTLED_SHARE * (sequence.startNs[stretch.to - 1] - sequence.startNs[stretch.from]);
+  const chains: Chain[] = [];
+  const settled = () => chains.filter(({ regularNs, marks }) => regularNs >= enoughNs && marks.length > MANY_MARKS);
+  for (const batch of markerBatches(sequence, stretch)) {
+    if (settled().some(({ marks }) => marks[marks.length - 1] - marks[0] <= SHORT_BODY * marks.length)) break;
+    for (const marker of yield* batch) {
+      if (settled().some(({ marks }) => ratioOf(marks.length, marker.count) < SAME_COUNT)) continue;
+      const found = yield* chainsOf(context, marker, yield* marksOf(sequence, stretch, marker), leastNs);
+      chains.push(...found.filter((chain) => isWeighty(sequence, chain) && !isTaskQueue(trace, sequence, chain)));
+    }
+  }
+  return chains;
 }
 
 function* framesIn(search: Search, context: ChainContext, stretch: Stretch): Task<Frame[]> {
@@ -66,17 +101,16 @@ function* framesIn(search: Search, context: ChainContext, stretch: Stretch): Tas
   const { sequence } = context;
   const { startNs } = sequence;
   if (stretch.to <= stretch.from || startNs[stretch.to - 1] - startNs[stretch.from] < leastNs) return [];
-  const chains: Chain[] = [];
-  for (const marker of yield* proposeMarkers(sequence, stretch)) {
-    const found = yield* chainsOf(context, marker, yield* marksOf(sequence, stretch, marker), leastNs);
-    chains.push(...found.filter((chain) => isWeighty(sequence, chain) && !isTaskQueue(trace, sequence, chain)));
-  }
+  const chains = yield* chainsIn(search, context, stretch);
   if (chains.length === 0) return [];
   const stages = yield* splitStages(trace, context, yield* chooseChain(trace, sequence, stretch, chains));
+  const shapes: Shape[] = [];
+  for (const stage of stages)
+    if (stage.regularNs >= leastNs && hasPeriod(stage)) shapes.push(yield* shapeOf(sequence, stage));
   const frames: Frame[] = [];
   let { from } = stretch;
-  for (const [i, stage] of stages.entries()) {
-    const frame = yield* frameChain(trace, sequence, stage, { from, to: stages[i + 1]?.marks[0] ?? stretch.to });
+  for (const [i, shape] of shapes.entries()) {
+    const frame = yield* frameChain(trace, sequence, shape, { from, to: shapes[i + 1]?.marks[0] ?? stretch.to });
     if (frame.tops.length <= FEWEST_ITERATIONS) continue;
     frames.push(...(yield* framesIn(search, context, { from, to: frame.tops[0] })), frame);
     from = frame.tops[frame.tops.length - 1];

@@ -6,6 +6,7 @@ import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { Repetition, SignalKind } from '../phases/phaseResult';
 import { publishedRegions } from '../phases/publishedLoops';
+import { signalRepetitions } from '../phases/signalLoops';
 import type { Found } from './found';
 import { timingRhythms } from './rhythms';
 
@@ -19,9 +20,7 @@ const asFound = ({ boundariesNs, strength }: Repetition, method: Found['method']
 
 /** With `periodNs`, the user's choice, only that period is followed. */
 export function* signalLoops(trace: Trace, scope: Scope, periodNs?: number): Task<Found[]> {
-  const regions = periodNs === undefined ? yield* publishedRegions(trace, { scope, signal: 'rootDuration' }) : [];
-  const repetitions = regions.flatMap(({ period }) => (period?.hasHarmonics ? [period] : []));
-  return repetitions.map((repetition) => {
+  return (yield* signalRepetitions(trace, { scope, periodNs })).map((repetition) => {
     const match = `one iteration matches the next by ${formatShare(repetition.strength)}`;
     return periodNs === undefined
       ? asFound(repetition, 'signal', `The pattern of computation repeats: ${match}.`)

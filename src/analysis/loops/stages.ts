@@ -10,11 +10,17 @@ import { jitterOf, medianOf, ratioOf } from './statistics';
 /** A stage has at least this many segments, or this many if nothing but its period sets it apart. */
 const SHORTEST_STAGE = 4;
 const SHORTEST_SILENT_STAGE = 10;
-/** The change of period that starts a stage: where calls are made that the loop makes nowhere else, and without them. */
-const STEP_AT_BREAK = 1.15;
-const SILENT_STEP = 1.5;
-/** Calls made nowhere else end a stage whatever the periods, if they take this many periods and are no output. */
-const LONG_BREAK = 10;
+/**
+ * The change of period that starts a stage: after a set-up, after calls that the loop seldom makes, and with neither.
+ * A busy machine changes the period too, so the less the calls show, the more it takes.
+ */
+const STEP_AFTER_SET_UP = 1.2;
+const STEP_AT_BREAK = 1.45;
+const SILENT_STEP = 1.65;
+/** A set-up makes calls that are made nowhere else, is no output, and takes this many periods. */
+const SHORTEST_SET_UP = 2.5;
+/** A set-up of this many periods starts a stage even if the period stays the same. */
+const LONG_SET_UP = 10;
 /** Periods are compared over this many segments on each side, so that drift makes no step. */
 const WINDOW = 24;
 /** A step must be this many times the error of the medians that show it. */
@@ -79,7 +85,8 @@ interface Break {
 }
 
 /** The breaks of a chain that make calls which its regular segments do not. */
-function* rareBreaks({ tokens, names }: Sequence, { marks, verdicts }: Chain): Task<Break[]> {
+function* rareBreaks({ tokens, names }: Sequence, { marks, verdicts, goodShare }: Chain): Task<Break[]> {
+  if (goodShare === 1) return [];
   const segmentsWith = new Int32Array(names.length);
   const lastSeen = new Int32Array(names.length).fill(-1);
   const breaks: Break[] = [];
@@ -128,11 +135,10 @@ export function* splitStages(trace: Trace, context: ChainContext, chain: Chain):
       breaks.find((next, j) => j > i && next.from - to >= SHORTEST_STAGE)?.from ?? segments,
     ];
     if (Math.min(from - start, end - to) < SHORTEST_STAGE) return;
-    const isLong =
-      isUnique &&
-      sequence.startNs[marks[to]] - sequence.startNs[marks[from]] >= LONG_BREAK * chain.periodNs &&
-      !isOutput(trace, sequence, marks[from], marks[to]);
-    if (isLong || isStep(duration, start, from, to, end, STEP_AT_BREAK)) edges.push(from, to);
+    const periods = (sequence.startNs[marks[to]] - sequence.startNs[marks[from]]) / chain.periodNs;
+    const isSetUp = isUnique && periods >= SHORTEST_SET_UP && !isOutput(trace, sequence, marks[from], marks[to]);
+    const step = isSetUp ? STEP_AFTER_SET_UP : STEP_AT_BREAK;
+    if ((isSetUp && periods >= LONG_SET_UP) || isStep(duration, start, from, to, end, step)) edges.push(from, to);
   });
   edges.push(segments);
   const stages: Chain[] = [];

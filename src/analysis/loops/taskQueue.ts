@@ -1,7 +1,8 @@
 /** A worker that fetches tasks repeats its calls, but the run has no iterations: no other lane keeps step with it. */
 import type { Trace } from '../../model/trace';
+import { onlyPeer } from './alphabet';
 import type { Chain } from './chains';
-import { countSpans, onlyPeer, type Sequence } from './sequence';
+import { countSpans, type Sequence } from './sequence';
 import { medianOf } from './statistics';
 
 /** Turns that are as steady as this have a period, whoever else takes part. */
