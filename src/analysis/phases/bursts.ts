@@ -3,71 +3,17 @@ import { laneActivity, rowsSurface, Sweep, traceCategories } from '../../model/a
 import { CATEGORIES, type Category } from '../../model/category';
 import { type Scope, scopeLanes, scopeRanges, type TimeRange } from '../../model/scope';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
-import { NONE, type SpanRow, type Spans, type Trace } from '../../model/trace';
+import { NONE, type SpanRow, type Trace } from '../../model/trace';
+import { holeWalk } from './holeWalk';
+import { BATCH, LeafWalk, StretchWalk, type Walk } from './walks';
 
-export interface IntervalSink {
-  add(startNs: number, endNs: number): void;
-}
+/** Takes intervals in batches, each interval as its start and its end. The array is reused. */
+export type IntervalSink = (edgesNs: Float64Array) => void;
 
 const COMPUTE = CATEGORIES.indexOf('compute');
 
 /** Start-up, shutdown and a flush or two: a lane with no more spans outside computation than this only computes. */
 const FEW_INTERRUPTIONS = 16;
-
-interface Walk {
-  /** Returns false once it has ended. */
-  slice(sink: IntervalSink): boolean;
-}
-
-/** Stretches in which a lane shows one of some names, neighbours joined. */
-class StretchWalk implements Walk {
-  private openNs = Number.NaN;
-
-  constructor(
-    private readonly sweep: Sweep,
-    private readonly isWanted: Uint8Array,
-  ) {}
-
-  slice(sink: IntervalSink): boolean {
-    const { sweep, isWanted } = this;
-    let { openNs } = this;
-    for (let left = SPANS_PER_SLICE; left > 0; left--) {
-      if (!sweep.next()) {
-        if (openNs < sweep.endNs) sink.add(openNs, sweep.endNs);
-        return false;
-      }
-      if (sweep.name !== NONE && isWanted[sweep.name]) {
-        if (Number.isNaN(openNs)) openNs = sweep.startNs;
-      } else if (!Number.isNaN(openNs)) {
-        sink.add(openNs, sweep.startNs);
-        openNs = Number.NaN;
-      }
-    }
-    this.openNs = openNs;
-    return true;
-  }
-}
-
-/** Spans that have no other inside them, each by itself. */
-class LeafWalk implements Walk {
-  constructor(
-    private readonly sweep: Sweep,
-    private readonly spans: Spans,
-    private readonly range: TimeRange,
-  ) {}
-
-  slice(sink: IntervalSink): boolean {
-    const { sweep, spans, range } = this;
-    for (let left = SPANS_PER_SLICE; left > 0; left--) {
-      if (!sweep.next()) return false;
-      const { span, startNs, endNs } = sweep;
-      if (span === NONE) continue;
-      const startsHere = startNs === spans.startNs[span] || startNs === range.startNs;
-      if (startsHere && (endNs === spans.endNs[span] || endNs === range.endNs)) sink.add(startNs, endNs);
-    }
-    return true;
-  }
-}
 
 const spanCount = (rows: SpanRow[]): number => rows.reduce((sum, { first, end }) => sum + end - first, 0);
 
@@ -107,20 +53,29 @@ function* walkScope(
 ): Task<void> {
   const lanes = scopeLanes(trace, scope);
   const ranges = scopeRanges(trace, scope);
+  const edgesNs = new Float64Array(2 * BATCH);
+  let batches = 0;
   for (const [done, lane] of lanes.entries()) {
+    if (trace.batches[lane].rows.length === 0 && trace.lanes[lane].restName === NONE) continue;
     const walkOf = walksOf(lane);
     for (const range of ranges) {
-      const walk = walkOf(range);
-      do yield done / lanes.length;
-      while (walk.slice(sink));
+      for (const walk = walkOf(range); !walk.hasEnded; batches++) {
+        if (batches % (SPANS_PER_SLICE / BATCH) === 0) yield done / lanes.length;
+        sink(edgesNs.subarray(0, walk.fill(edgesNs)));
+      }
     }
   }
 }
 
 function stretchWalks(trace: Trace, categories: Category[]): (lane: number) => (range: TimeRange) => Walk {
   const isWanted = Uint8Array.from(trace.names, ({ category }) => (categories.includes(category) ? 1 : 0));
-  return (lane) => (range) =>
-    new StretchWalk(new Sweep(laneActivity(trace, lane), range.startNs, range.endNs), isWanted);
+  return (lane) => {
+    const surface = laneActivity(trace, lane);
+    const isComputation = categories.length === 1 && categories[0] === 'compute';
+    return (range) =>
+      (isComputation ? holeWalk(surface, range) : undefined) ??
+      new StretchWalk(new Sweep(surface, range.startNs, range.endNs), isWanted);
+  };
 }
 
 /** Gives `sink` each stretch that a lane spends in some categories, cut to the scope. */

@@ -1,5 +1,5 @@
 /** Grows a seed into a loop: pieces of matching iterations, joined across the breaks between them. */
-import type { TimeRange } from '../../model/scope';
+import { type TimeRange, totalNs } from '../../model/scope';
 import type { Task } from '../../model/task';
 import { Follower } from './follower';
 import type { Repetition } from './phaseResult';
@@ -25,9 +25,8 @@ export interface Terrain {
   flushes: TimeRange[];
 }
 
-/** The move from one iteration's start to the next one found. */
-interface Link {
-  toNs: number;
+/** From one iteration's start to the next one found. */
+interface Link extends TimeRange {
   match: number;
   isBreak: boolean;
   /** The period at the time. */
@@ -43,6 +42,8 @@ const BREAK_COST = 1.5;
 /** The search ends once the evidence has fallen this far below its best. */
 const GIVE_UP = 6;
 const STEPS_PER_SLICE = 1 << 11;
+/** A longer chain's medians come from a sample of its steps. */
+const MEDIAN_SAMPLES = 1 << 12;
 
 /** A step is evidence as far as it is more punctual, and more alike, than chance would have it. */
 function evidenceOfStep(lagNs: number, periodNs: number, match: number): number {
@@ -82,7 +83,7 @@ function* follow(terrain: Terrain, startNs: number, seedPeriodNs: number, direct
     const { atNs: toNs, match } = follower;
     if (toNs + periodNs / 2 < range.startNs || toNs + periodNs / 2 > range.endNs) break;
     const evidence = isBreak ? -BREAK_COST : evidenceOfStep(Math.abs(toNs - fromNs), periodNs, match);
-    links.push({ toNs, match, isBreak, periodNs, evidence });
+    links.push({ startNs: Math.min(fromNs, toNs), endNs: Math.max(fromNs, toNs), match, isBreak, periodNs, evidence });
     if (!isBreak) bursts = (bursts + burstsBetween(ends, fromNs, toNs)) / 2;
     sum += evidence;
     if (sum >= best) [best, kept] = [sum, links.length];
@@ -94,10 +95,11 @@ function* follow(terrain: Terrain, startNs: number, seedPeriodNs: number, direct
  * The boundaries strictly inside a break. It holds as many iterations as both its time and its bursts allow, and they
  * get equal shares of the bursts, so that a stall makes one long iteration.
  */
-function boundariesInBreak(ends: Signal, range: TimeRange, periodNs: number, burstsPerIteration: number): number[] {
+function boundariesInBreak(ends: Signal, range: Link, burstsPerIteration: number): number[] {
+  const { periodNs } = range;
   const before = ends.sumBefore(range.startNs);
   const bursts = ends.sumBefore(range.endNs) - before;
-  const count = Math.round(Math.min(lengthNs(range) / periodNs, bursts / burstsPerIteration));
+  const count = Math.round(Math.min(lengthNs(range) / periodNs, bursts / Math.max(1, burstsPerIteration)));
   const boundariesNs: number[] = [];
   const leastNs = periodNs / 2;
   for (let i = 1, lowNs = range.startNs; i < count; i++) {
@@ -117,36 +119,32 @@ function boundariesInBreak(ends: Signal, range: TimeRange, periodNs: number, bur
 export function* growChain(terrain: Terrain, seed: Seed): Task<Chain | undefined> {
   const { ends, range } = terrain;
   const originNs = seed.atNs - seed.periodNs / 2;
-  const before = (yield* follow(terrain, originNs, seed.periodNs, -1)).reverse();
-  const after = yield* follow(terrain, originNs, seed.periodNs, 1);
-  // Link i lies between starts i and i + 1.
-  const links = before.concat(after);
-  const startsNs = before
-    .map(({ toNs }) => toNs)
-    .concat(
-      originNs,
-      after.map(({ toNs }) => toNs),
-    );
-  const steps = links.flatMap(({ isBreak }, i) => (isBreak ? [] : i));
+  const before = yield* follow(terrain, originNs, seed.periodNs, -1);
+  const links = before.reverse().concat(yield* follow(terrain, originNs, seed.periodNs, 1));
+  const steps = links.filter(({ isBreak }) => !isBreak);
   if (steps.length === 0) return undefined;
-  const lagsNs = steps.map((i) => startsNs[i + 1] - startsNs[i]);
-  const bursts = median(steps.map((i) => burstsBetween(ends, startsNs[i], startsNs[i + 1])));
+  const stride = Math.ceil(steps.length / MEDIAN_SAMPLES) | 1;
+  const typical = steps.filter((_, i) => i % stride === 0);
+  const bursts = median(typical.map(({ startNs, endNs }) => burstsBetween(ends, startNs, endNs)));
+  yield 0;
 
-  const boundaries = [Math.max(range.startNs, startsNs[0])];
-  links.forEach(({ isBreak, periodNs }, i) => {
-    const gap = { startNs: startsNs[i], endNs: startsNs[i + 1] };
-    if (isBreak) boundaries.push(...boundariesInBreak(ends, gap, periodNs, bursts));
-    boundaries.push(gap.endNs);
-  });
-  const endNs = Math.min(range.endNs, startsNs[links.length] + lagsNs[lagsNs.length - 1]);
+  const boundaries = [Math.max(range.startNs, links[0].startNs)];
+  for (const link of links) {
+    if (link.isBreak) for (const ns of boundariesInBreak(ends, link, bursts)) boundaries.push(ns);
+    boundaries.push(link.endNs);
+  }
+  const endNs = Math.min(range.endNs, links[links.length - 1].endNs + lengthNs(steps[steps.length - 1]));
   boundaries.push(endNs);
+  yield 0;
+  // n steps match n + 1 iterations.
+  const matched = steps.length + 1;
   return {
     startNs: boundaries[0],
     endNs,
-    boundariesNs: Float64Array.from(boundaries),
-    periodNs: median(lagsNs),
-    strength: (mean(steps.map((i) => links[i].match)) * (steps.length + 1)) / (boundaries.length - 1),
+    boundariesNs: new Float64Array(boundaries),
+    periodNs: median(typical.map(lengthNs)),
+    strength: (mean(typical.map(({ match }) => match)) * matched) / (boundaries.length - 1),
     evidence: links.reduce((sum, { evidence }) => sum + evidence, 0),
-    matchedNs: mean(lagsNs) * (steps.length + 1),
+    matchedNs: (totalNs(steps) / steps.length) * matched,
   };
 }

@@ -7,6 +7,8 @@ const SHAPE = 24;
 /** The next iteration is looked for within a quarter of a period of where it is due. */
 const SLACK = SHAPE / 4;
 const MIN_MATCH = 0.5;
+/** A match this good, just when it is due, spares the search. */
+const PLAIN_MATCH = 0.9;
 /** After a break any place may match, so it has to match better. */
 const MIN_MATCH_AFTER_BREAK = 0.7;
 const SEARCH_PERIODS = 8;
@@ -39,10 +41,14 @@ export class Follower {
   step(): boolean {
     const stepNs = this.periodNs / SHAPE;
     const fromNs = this.atNs + this.direction * this.periodNs - SLACK * stepNs;
-    this.compare(fromNs, this.near);
-    const { matches } = this;
-    let best = 1;
-    for (let lag = 2; lag <= 2 * SLACK + 1; lag++) if (matches[lag] > matches[best]) best = lag;
+    const { matches, near } = this;
+    this.load(fromNs, near);
+    let best = SLACK + 1;
+    this.compare(near, best - 1, best + 1);
+    if (matches[best] < Math.max(PLAIN_MATCH, matches[best - 1], matches[best + 1])) {
+      this.compare(near, 0, 2 * SLACK + 2);
+      for (let lag = 1; lag <= 2 * SLACK + 1; lag++) if (matches[lag] > matches[best]) best = lag;
+    }
     const beforeNs = this.atNs;
     if (matches[best] < MIN_MATCH || !this.moveTo(fromNs, best)) return false;
     this.periodNs += ADAPTATION * (Math.abs(this.atNs - beforeNs) - this.periodNs);
@@ -56,7 +62,8 @@ export class Follower {
     const lags = SHAPE * SEARCH_PERIODS;
     for (let skippedNs = periodNs / 2; skippedNs < reachNs; skippedNs += SEARCH_PERIODS * periodNs) {
       const fromNs = direction > 0 ? this.atNs + skippedNs : this.atNs - skippedNs - SEARCH_PERIODS * periodNs;
-      this.compare(fromNs, this.far);
+      this.load(fromNs, this.far);
+      this.compare(this.far, 0, lags + 2);
       for (let i = 0; i <= lags && skippedNs + (i * periodNs) / SHAPE < reachNs; i++) {
         const lag = 1 + (direction > 0 ? i : lags - i);
         if (matches[lag] >= MIN_MATCH_AFTER_BREAK && this.moveTo(fromNs, lag)) return true;
@@ -65,13 +72,15 @@ export class Follower {
     return false;
   }
 
-  /** Sets `matches[1 + i]` to the likeness of the shape and what starts i samples after `fromNs`. */
-  private compare(fromNs: number, buffer: Float64Array): void {
-    const { signal, shape, matches } = this;
+  /** Lag 1 of `buffer` will start at `fromNs`. Lag 0 and the last are there only as neighbours of a maximum. */
+  private load(fromNs: number, buffer: Float64Array): void {
     const stepNs = this.periodNs / SHAPE;
-    smooth(signal.read(fromNs - 2 * stepNs, stepNs, buffer));
-    for (let lag = 0; lag < buffer.length - SHAPE - 1; lag++) {
-      matches[lag] = likeness(shape, 0, buffer, lag + 1, SHAPE, signal.flatVariance);
+    smooth(this.signal.read(fromNs - 2 * stepNs, stepNs, buffer));
+  }
+
+  private compare(buffer: Float64Array, firstLag: number, lastLag: number): void {
+    for (let lag = firstLag; lag <= lastLag; lag++) {
+      this.matches[lag] = likeness(this.shape, 0, buffer, lag + 1, SHAPE, this.signal.flatVariance);
     }
   }
 

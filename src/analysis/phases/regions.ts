@@ -28,11 +28,12 @@ function* readRegion(signal: Signal, range: TimeRange, usable: TimeRange[]): Tas
   return { ...range, analysed, reading, repeating };
 }
 
-/** Whether a wider region has the period of those inside it, as clearly, and for longer. */
+/** Whether a wider region has the period of those inside it, as clearly and for longer, or has them as iterations. */
 function supersedes(wide: ReadRegion, parts: ReadRegion[]): boolean {
   const { periodNs } = wide.reading;
   if (periodNs === undefined) return false;
   const periodic = parts.filter(hasPeriod);
+  if (periodic.length > 2 && periodic.every((part) => lengthNs(part) < periodNs)) return true;
   const agrees = ({ reading }: ReadRegion): boolean =>
     Math.abs((reading.periodNs ?? 0) / periodNs - 1) <= SAME_PERIOD &&
     heightOf(wide.reading) >= AS_CLEAR * heightOf(reading);

@@ -5,6 +5,18 @@ import { lengthNs } from './ranges';
 /** Variation below this share of a signal's largest value is rounding error. */
 const ROUNDING = 1e-6;
 
+/** Replaces each value by the sum up to it. Returns the largest. */
+function integrate(values: Float64Array): number {
+  let largest = 0;
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] > largest) largest = values[i];
+    sum += values[i];
+    values[i] = sum;
+  }
+  return largest;
+}
+
 /** Kept as a running integral, so that the mean over any stretch costs two look-ups and resampling never aliases. */
 export class Signal implements TimeRange {
   readonly startNs: number;
@@ -16,18 +28,14 @@ export class Signal implements TimeRange {
   readonly isZero: boolean;
   private readonly integral: Float64Array;
 
-  constructor(range: TimeRange, bins: Float64Array) {
+  /** Takes over `values`: a zero, and then the bins. */
+  constructor(range: TimeRange, values: Float64Array) {
     this.startNs = range.startNs;
     this.endNs = range.endNs;
-    this.binCount = bins.length;
-    this.binNs = lengthNs(range) / bins.length;
-    const integral = new Float64Array(bins.length + 1);
-    let largest = 0;
-    for (let bin = 0; bin < bins.length; bin++) {
-      integral[bin + 1] = integral[bin] + bins[bin];
-      if (bins[bin] > largest) largest = bins[bin];
-    }
-    this.integral = integral;
+    this.binCount = values.length - 1;
+    this.binNs = lengthNs(range) / this.binCount;
+    const largest = integrate(values);
+    this.integral = values;
     this.flatVariance = (ROUNDING * largest) ** 2;
     this.isZero = largest === 0;
   }
@@ -61,58 +69,5 @@ export class Signal implements TimeRange {
 
   sample(range: TimeRange, count: number): Float64Array {
     return this.read(range.startNs, lengthNs(range) / count, new Float64Array(count));
-  }
-}
-
-/** Sums weighted intervals in any order, at a constant cost each: an edge is shared between two bins' differences. */
-export class SignalBuilder {
-  readonly binNs: number;
-  private readonly differences: Float64Array;
-  private readonly binsPerNs: number;
-  private readonly startNs: number;
-
-  constructor(
-    private readonly range: TimeRange,
-    private readonly binCount: number,
-  ) {
-    this.differences = new Float64Array(binCount + 2);
-    this.binNs = lengthNs(range) / binCount;
-    this.binsPerNs = 1 / this.binNs;
-    this.startNs = range.startNs;
-  }
-
-  /** The interval must lie within the range. */
-  add(startNs: number, endNs: number, weight: number): void {
-    this.step(startNs, weight);
-    this.step(endNs, -weight);
-  }
-
-  /** Adds one to the sum of the bins, at an instant. */
-  count(ns: number): void {
-    const bin = ((ns - this.startNs) * this.binsPerNs) | 0;
-    this.differences[bin]++;
-    this.differences[bin + 1]--;
-  }
-
-  private step(ns: number, weight: number): void {
-    const place = (ns - this.startNs) * this.binsPerNs;
-    const bin = place | 0;
-    const later = weight * (place - bin);
-    this.differences[bin] += weight - later;
-    this.differences[bin + 1] += later;
-  }
-
-  bins(): Float64Array {
-    const bins = new Float64Array(this.binCount);
-    let level = 0;
-    for (let bin = 0; bin < bins.length; bin++) {
-      level += this.differences[bin];
-      bins[bin] = level > 0 ? level : 0;
-    }
-    return bins;
-  }
-
-  finish(): Signal {
-    return new Signal(this.range, this.bins());
   }
 }

@@ -3,16 +3,17 @@ import { type Scope, scopeLanes, scopeRanges, type TimeRange } from '../../model
 import { firstAbove } from '../../model/search';
 import { SPANS_PER_SLICE, stage, type Task } from '../../model/task';
 import type { Counter, CounterSeries, Messages, Trace } from '../../model/trace';
-import { eachBurst, eachStretch, type IntervalSink } from './bursts';
+import { eachBurst, eachStretch } from './bursts';
 import type { SignalKind } from './phaseResult';
 import { hull } from './ranges';
-import { Signal, SignalBuilder } from './signal';
+import { Signal } from './signal';
+import { SignalBuilder } from './signalBuilder';
+import { WAVELET_SAMPLES } from './waveletRegions';
 
 const MIN_BINS = 1 << 16;
 const MAX_BINS = 1 << 21;
 /** An iteration may be a single span, and needs several bins to show. */
 const BINS_PER_SPAN = 8;
-const MS_PER_NS = 1e-6;
 const MB_PER_S_IN_BYTES_PER_NS = 1e3;
 
 /** The most spans that one row of one lane has in the scope: a bound on the number of iterations. */
@@ -33,29 +34,6 @@ export function busiestRow(trace: Trace, scope: Scope): number {
 export function binCountFor(trace: Trace, scope: Scope, atLeast = MIN_BINS): number {
   const wanted = Math.max(atLeast, BINS_PER_SPAN * busiestRow(trace, scope));
   return Math.min(MAX_BINS, 2 ** Math.ceil(Math.log2(wanted)));
-}
-
-/** A class, not closures, so that the walk's call stays monomorphic whichever signals are asked for. */
-class Builders implements IntervalSink {
-  lanes?: SignalBuilder;
-  duration?: SignalBuilder;
-  rootDuration?: SignalBuilder;
-  ends?: SignalBuilder;
-
-  constructor(builders: Pick<Builders, 'lanes' | 'duration' | 'rootDuration' | 'ends'>) {
-    this.lanes = builders.lanes;
-    this.duration = builders.duration;
-    this.rootDuration = builders.rootDuration;
-    this.ends = builders.ends;
-  }
-
-  add(startNs: number, endNs: number): void {
-    const ms = (endNs - startNs) * MS_PER_NS;
-    this.lanes?.add(startNs, endNs, 1);
-    this.duration?.add(startNs, endNs, ms);
-    this.rootDuration?.add(startNs, endNs, Math.sqrt(ms));
-    this.ends?.count(endNs);
-  }
 }
 
 /** A message adds its bytes over its flight, or over one bin if it is faster or its clocks disagree. */
@@ -130,7 +108,7 @@ function* ipc(trace: Trace, scope: Scope, binCount: number): Task<Signal> {
       }
     }
   }
-  const [instructions, cycles] = builders.map((builder) => builder.bins());
+  const [instructions, cycles] = builders.map((builder) => builder.values());
   const least = NO_CYCLES * cycles.reduce((most, rate) => Math.max(most, rate), 0);
   return new Signal(
     hull(ranges),
@@ -151,26 +129,27 @@ export function* publishedSignals(
   kind: SignalKind,
   binCount: number,
 ): Task<PublishedSignals> {
-  const builder = (): SignalBuilder => new SignalBuilder(hull(scopeRanges(trace, scope)), binCount);
-  const lanes = builder();
-  if (kind === 'running') {
-    yield* eachBurst(trace, scope, new Builders({ lanes }));
-    const running = lanes.finish();
-    return { chosen: running, running };
-  }
-  const chosen = builder();
-  if (kind === 'duration' || kind === 'rootDuration') {
-    yield* eachBurst(trace, scope, new Builders({ lanes, [kind]: chosen }));
-    return { chosen: chosen.finish(), running: lanes.finish() };
-  }
-  yield* stage(eachBurst(trace, scope, new Builders({ lanes })), 0, 0.5);
+  const range = hull(scopeRanges(trace, scope));
+  const isDuration = kind === 'duration' || kind === 'rootDuration';
+  // Beside a duration signal only the wavelet step reads it, and fewer bins stay in the cache.
+  const lanes = new SignalBuilder(range, isDuration ? Math.min(binCount, WAVELET_SAMPLES) : binCount);
+  const chosen = kind === 'running' ? lanes : new SignalBuilder(range, binCount);
+  const bursts = eachBurst(trace, scope, (edgesNs) => {
+    lanes.addAll(edgesNs, 'one');
+    if (isDuration) chosen.addAll(edgesNs, kind);
+  });
+  const share = isDuration || kind === 'running' ? 1 : 0.5;
+  yield* stage(bursts, 0, share);
+  yield share;
   const running = lanes.finish();
-  if (kind === 'ipc') return { chosen: yield* stage(ipc(trace, scope, binCount), 0.5, 1), running };
-  const filling =
-    kind === 'p2p'
-      ? eachStretch(trace, scope, ['p2p', 'wait'], new Builders({ lanes: chosen }))
-      : bandwidth(trace, scope, chosen);
-  yield* stage(filling, 0.5, 1);
+  if (kind === 'running') return { chosen: running, running };
+  if (kind === 'ipc') return { chosen: yield* stage(ipc(trace, scope, binCount), share, 1), running };
+  if (kind === 'bandwidth') yield* stage(bandwidth(trace, scope, chosen), share, 1);
+  if (kind === 'p2p') {
+    const calls = eachStretch(trace, scope, ['p2p', 'wait'], (edgesNs) => chosen.addAll(edgesNs, 'one'));
+    yield* stage(calls, share, 1);
+  }
+  yield 1;
   return { chosen: chosen.finish(), running };
 }
 
@@ -183,6 +162,12 @@ export interface TrackingSignals {
 export function* trackingSignals(trace: Trace, scope: Scope, binCount: number): Task<TrackingSignals> {
   const range = hull(scopeRanges(trace, scope));
   const [rootDuration, ends] = [new SignalBuilder(range, binCount), new SignalBuilder(range, binCount)];
-  yield* eachBurst(trace, scope, new Builders({ rootDuration, ends }));
-  return { rootDuration: rootDuration.finish(), ends: ends.finish() };
+  yield* eachBurst(trace, scope, (edgesNs) => {
+    rootDuration.addAll(edgesNs, 'rootDuration');
+    ends.countEnds(edgesNs);
+  });
+  yield 1;
+  const finished = rootDuration.finish();
+  yield 1;
+  return { rootDuration: finished, ends: ends.finish() };
 }

@@ -6,7 +6,8 @@ import { mean, variance } from './samples';
 import type { Signal } from './signal';
 
 const CELLS = 2048;
-const MAX_SAMPLES_PER_CELL = 64;
+/** The finest resolution that the details take in. */
+export const WAVELET_SAMPLES = 64 * CELLS;
 /** Both as shares of the whole. */
 export const JOINING_GAP = 50 / CELLS;
 const SHORTEST_REGION = 0.05;
@@ -18,7 +19,7 @@ const SHORTEST_REGION = 0.05;
 export function haarDetails(running: Signal): Phases['wavelet'] {
   const { startNs, endNs } = running;
   const cellNs = lengthNs(running) / CELLS;
-  const samples = new Float64Array(Math.max(2, Math.min(MAX_SAMPLES_PER_CELL, running.binCount / CELLS)));
+  const samples = new Float64Array(Math.max(2, Math.min(WAVELET_SAMPLES, running.binCount) / CELLS));
   const details = new Float64Array(CELLS);
   for (let cell = 0; cell < CELLS; cell++) {
     const spread = variance(running.read(startNs + cell * cellNs, cellNs / samples.length, samples));
