@@ -19,7 +19,8 @@ const timeOrNaN = v.pipe(
   v.transform((ns) => ns ?? Number.NaN),
 );
 const maybeText = v.optional(v.string());
-const maybeNumber = v.optional(v.pipe(v.number(), v.finite()));
+/** A damaged source can put any number in a field that refers to nothing. That must not make its file unreadable. */
+const maybeNumber = v.fallback(v.optional(v.pipe(v.number(), v.finite())), undefined);
 const listOf = <Entries extends v.ObjectEntries>(entries: Entries) => v.array(v.object(entries));
 
 const HEADER = v.object({
@@ -31,14 +32,14 @@ const HEADER = v.object({
   durationNs: time,
   cutOf: v.optional(v.object({ startNs: time, endNs: time, runDurationNs: time })),
   rankCount: v.pipe(count, v.maxValue(LIMITS.lanes.most)),
-  cpuCount: v.pipe(v.number(), v.finite(), v.minValue(0)),
+  cpuCount: v.fallback(count, 0),
   lanes: listOf({
     key: v.string(),
     name: v.string(),
     kind: v.picklist(LANE_KINDS),
     parent: reference,
     rank: reference,
-    clock: v.pipe(v.number(), v.integer()),
+    clock: v.fallback(v.pipe(v.number(), v.integer()), 0),
     restName: reference,
     firstNs: timeOrNaN,
     lastNs: timeOrNaN,
@@ -65,7 +66,7 @@ const HEADER = v.object({
     fields: listOf({ name: v.string(), type: v.picklist(['number', 'text']) }),
   }),
   texts: v.array(v.string()),
-  communicators: listOf({ name: v.string(), ranks: v.array(count) }),
+  communicators: listOf({ name: v.string(), ranks: v.array(v.number()) }),
   diagnostics: listOf({
     code: v.string(),
     count: v.number(),
@@ -113,10 +114,9 @@ export function parseHeader(json: unknown): StoredHeader {
   ensure(lanes.every(fits), 'a lane has an impossible rank, name or time');
   ensure(isDepthFirst(lanes) && new Set(lanes.map(({ key }) => key)).size === lanes.length, 'its lanes are no tree');
   ensure(header.spanCounts.length === lanes.length, 'its span counts are not those of its lanes');
-  ensure(
-    header.communicators.every(({ ranks }) => ranks.every((rank) => rank < rankCount)),
-    'a communicator has a rank that the trace lacks',
-  );
+  for (const communicator of header.communicators) {
+    communicator.ranks = communicator.ranks.filter((rank) => Number.isInteger(rank) && rank >= 0 && rank < rankCount);
+  }
   return header;
 }
 

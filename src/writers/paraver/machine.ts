@@ -97,7 +97,7 @@ export class Machine {
 
   private communicatorLines(): string[] {
     const { communicators, rankCount } = this.trace;
-    const members = communicators.map(({ ranks }) => ranks);
+    const members = communicators.map(({ ranks }) => ranks.filter((rank) => rank >= 0 && rank < rankCount));
     if (members.some(({ length }) => length === 0)) for (let rank = 0; rank < rankCount; rank++) members.push([rank]);
     return members.flatMap((ranks, i) =>
       ranks.length > 0 ? `c:1:${i + 1}:${ranks.length}:${ranks.map((rank) => rank + 1).join(':')}` : [],
