@@ -1,4 +1,5 @@
 import { findingsSection } from './sections/findings';
+import { loopsSection } from './sections/loops';
 import { matrixSection } from './sections/matrix';
 import { profileSection } from './sections/profile';
 import { summarySection } from './sections/summary';
@@ -9,6 +10,7 @@ export const SECTIONS = {
   summary: summarySection,
   profile: profileSection,
   matrix: matrixSection,
+  loops: loopsSection,
   findings: findingsSection,
   warnings: warningsSection,
 };

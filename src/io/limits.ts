@@ -12,10 +12,13 @@ export const MAX_WHOLE_BYTES = 1024 * MIB;
 /** What is read into one string. V8's strings end just short of 512 Mi characters. */
 export const MAX_TEXT_BYTES = 511 * MIB;
 
-/** Tar contents kept in memory, over all archives. Entries beyond it are read again when they are needed. */
+/** Tar contents and small files kept in memory, over all inputs. Those beyond it are read again when they are needed. */
 export const KEPT_BYTES = 256 * MIB;
 /** The largest entry that is kept, so that one file does not use up the room of thousands. */
 export const KEPT_ENTRY_BYTES = 64 * MIB;
+
+/** A browser takes a millisecond to start any read, so of thousands of small files each is read once, and kept. */
+export const KEPT_BLOB_BYTES = MIB / 8;
 
 export function checkUnpackedSize(path: string, bytes: number): void {
   if (bytes > MAX_UNPACKED_BYTES) {

@@ -22,6 +22,8 @@ export interface OpenOptions {
   keptBytes?: number;
 }
 
+const MANY_FILES = 64;
+
 /** A source, and how many layers of packing were taken off to reach it. */
 interface Nested {
   source: Source;
@@ -40,7 +42,7 @@ export async function openSources(files: InputFile[], options: OpenOptions): Pro
 
   const opened = await mapConcurrently(files, async (file) => {
     await opening.checkpoint();
-    const nested = await openFile(file, options.read, opening);
+    const nested = await openFile(file, options.read, opening, files.length >= MANY_FILES);
     const isArchive = nested !== undefined && archiveKind(nested.source.head) !== undefined;
     if (!isArchive || file.companion) advance(file.size);
     return isArchive && file.companion ? undefined : nested;
@@ -64,9 +66,17 @@ export async function openSources(files: InputFile[], options: OpenOptions): Pro
   return sources;
 }
 
-async function openFile(file: InputFile, read: ReadExtent, opening: Opening): Promise<Nested | undefined> {
+async function openFile(
+  file: InputFile,
+  read: ReadExtent,
+  opening: Opening,
+  isOfMany: boolean,
+): Promise<Nested | undefined> {
   try {
-    return await decompress({ source: await openPlainFile(file, read), depth: 0 }, opening);
+    return await decompress(
+      { source: await openPlainFile(file, read, isOfMany ? opening : undefined), depth: 0 },
+      opening,
+    );
   } catch (error) {
     if (file.companion) return undefined;
     throw error;

@@ -1,8 +1,13 @@
-import { readAtSlices, streamRange } from './ranges';
+import { KEPT_BLOB_BYTES } from './limits';
+import type { Opening } from './opening';
+import { readAtMemory, readAtSlices, streamRange } from './ranges';
 import { HEAD_BYTES, type InputFile, type ReadExtent, type Source } from './source';
 
-/** A file's bytes as they are stored. Every later read of them goes through here, so every failure names the file. */
-export async function openPlainFile(input: InputFile, readExtent: ReadExtent): Promise<Source> {
+/**
+ * A file's bytes as they are stored. Every later read of them goes through here, so every failure names the file.
+ * Given an `opening`, a small file is kept in its memory and never read again.
+ */
+export async function openPlainFile(input: InputFile, readExtent: ReadExtent, opening?: Opening): Promise<Source> {
   const { path, file, size, companion = false } = input;
   const read: ReadExtent = async (extent) => {
     try {
@@ -15,6 +20,19 @@ export async function openPlainFile(input: InputFile, readExtent: ReadExtent): P
   };
   const slices = { extent: { file, offset: 0, size }, read };
   const readAt = readAtSlices(slices);
+  if (
+    opening &&
+    (size <= HEAD_BYTES || (typeof file !== 'string' && size <= KEPT_BLOB_BYTES && opening.reserve(size)))
+  ) {
+    const whole = await readAt(0, size);
+    return {
+      path,
+      companion,
+      head: whole.subarray(0, HEAD_BYTES),
+      storedSize: size,
+      stream: () => streamRange(readAtMemory(whole), 0, size),
+    };
+  }
   const head = await readAt(0, HEAD_BYTES);
   return { path, companion, head, storedSize: size, slices, stream: () => streamRange(readAt, 0, size) };
 }

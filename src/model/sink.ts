@@ -62,6 +62,7 @@ export interface LaneSink {
   send(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void;
   /** A non-blocking receive takes its place in the matching order. */
   post(ns: number, request: number): void;
+  /** With `peer` NONE the record was garbled: the receive is complete, but meets no send. */
   receive(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void;
   cancel(ns: number, request: number): void;
   /** A message from this lane that the tracer has matched. Its calls are found by their times. */

@@ -1,5 +1,5 @@
 import { firstAbove } from '../../model/search';
-import { describeFrame, NONE, type SpanRow, type Trace } from '../../model/trace';
+import { NONE, type Site, type SpanRow, type Trace } from '../../model/trace';
 import type { SpanSlice } from './spanSlices';
 
 /**
@@ -34,10 +34,9 @@ export class CallerFinder {
   }
 }
 
-/** Innermost first. */
-export function describeCaller(trace: Trace, caller: Caller): string[] {
+export function framesOfCaller(trace: Trace, caller: Caller): Site {
   if (caller === NONE) return [];
-  if (caller >= 0) return trace.sites[caller].map(describeFrame);
+  if (caller >= 0) return trace.sites[caller];
   const { text, file, line } = trace.names[-2 - caller];
-  return [describeFrame({ function: text, file, line })];
+  return [{ function: text, file, line }];
 }

@@ -32,7 +32,10 @@ test.each([
     fc.property(arbitraryRun, arbitraryRanges, (run, ranges) => {
       const trace = traceOf(run);
       const rows = runToEnd(profile(trace, { scope: { ranges }, by })).filter(({ totalNs }) => totalNs > 0);
-      const found = rows.map((row) => [`${trace.names[row.name].text}${row.callers ?? ''}`, [row.totalNs, row.selfNs]]);
+      const found = rows.map((row) => [
+        `${trace.names[row.name].text}${row.callers?.[0]?.function ?? ''}`,
+        [row.totalNs, row.selfNs],
+      ]);
       expect(Object.fromEntries(found)).toEqual(timesBy(keyOf, run, ranges));
       expect(rows).toEqual(rows.toSorted((a, b) => b.totalNs - a.totalNs));
     }),
@@ -78,8 +81,8 @@ test('a span that only touches the scope is not in it', () => {
 
 test('a recorded site comes before the span around the call', () => {
   expect(sends({ by: 'site' })).toMatchObject([
-    { callers: ['halo (halo.c:7)', 'main'], count: 2, totalNs: 1010 },
-    { callers: ['main'], count: 1, totalNs: 100 },
+    { callers: [{ function: 'halo', file: 'halo.c', line: 7 }, { function: 'main' }], count: 2, totalNs: 1010 },
+    { callers: [{ function: 'main' }], count: 1, totalNs: 100 },
   ]);
 });
 

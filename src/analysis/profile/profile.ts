@@ -1,8 +1,8 @@
 import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
 import { type Scope, scopeLanes, scopeRanges } from '../../model/scope';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
-import { NONE, type Trace } from '../../model/trace';
-import { type Caller, CallerFinder, describeCaller } from './callers';
+import { NONE, type Site, type Trace } from '../../model/trace';
+import { type Caller, CallerFinder, framesOfCaller } from './callers';
 import { durationIn, type SpanSlice, spanSlices } from './spanSlices';
 
 export interface ProfileRequest {
@@ -16,7 +16,7 @@ export interface ProfileRow {
   track: number;
   /** Only by site. */
   caller?: Caller;
-  callers?: string[];
+  callers?: Site;
   count: number;
   totalNs: number;
   /** The time in which no span inside it is open. */
@@ -153,7 +153,7 @@ export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<Prof
   }
   return profiler.groups
     .map(({ name, track, caller, count, totalNs, selfNs, minNs, maxNs, bins }) => {
-      const site = by === 'site' ? { caller, callers: describeCaller(trace, caller) } : {};
+      const site = by === 'site' ? { caller, callers: framesOfCaller(trace, caller) } : {};
       return { name, track, ...site, count, totalNs, selfNs, minNs, maxNs, histogram: bins };
     })
     .sort((a, b) => b.totalNs - a.totalNs);

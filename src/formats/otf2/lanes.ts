@@ -1,4 +1,3 @@
-import { naturalOrder } from '../../model/lanes';
 import { checkLimit } from '../../model/limits';
 import type { PlannedLane } from '../../model/sink';
 import { type LaneKind, type Name, NONE } from '../../model/trace';
@@ -63,6 +62,7 @@ function nodeOf(all: Definitions, { group }: Process): number {
   return all.systemNodes.has(parent) ? parent : UNDEFINED;
 }
 
+/** Nodes come in the order of their first ranks. */
 export function planLanes(all: Definitions): LanePlan {
   checkLimit('lanes', Math.max(all.locations.size, all.world.length));
   const byNode = new Map<number, Process[]>();
@@ -75,7 +75,7 @@ export function planLanes(all: Definitions): LanePlan {
   const plan: LanePlan = { lanes: [], laneOfLocation: new Map(), laneOfRank: all.world.map(() => NONE) };
   const add = (lane: Omit<PlannedLane, 'job'>) => plan.lanes.push({ ...lane, job: 0 }) - 1;
   let clock = 0;
-  for (const [node, processes] of [...byNode].sort(([a], [b]) => naturalOrder(nodeName(a), nodeName(b)))) {
+  for (const [node, processes] of byNode) {
     const container = { key: `n${node}`, name: nodeName(node), parent: NONE, rank: NONE, clock };
     const parent = node === UNDEFINED ? NONE : add({ ...container, kind: 'node' });
     for (const { key, name, rank, locations } of processes) {

@@ -1,4 +1,3 @@
-import { naturalOrder } from '../../model/lanes';
 import type { PlannedLane } from '../../model/sink';
 import { NONE } from '../../model/trace';
 import type { Header } from './header';
@@ -13,7 +12,7 @@ export interface LaneMap {
 
 const isDefaultName = (name: string): boolean => /^(THREAD|TASK|APPL(ICATION)?|NODE) [\d.]+$/i.test(name);
 
-/** The tree: application (if there are several), node (if the trace has any), rank, further threads. */
+/** The tree: application (if there are several), node (in the order of their first ranks), rank, further threads. */
 export function planLanes(header: Header, row: Map<string, string[]>): { lanes: PlannedLane[]; map: LaneMap } {
   const named = (level: string, index: number): string | undefined => {
     const name = row.get(level)?.[index];
@@ -43,7 +42,7 @@ export function planLanes(header: Header, row: Map<string, string[]>): { lanes: 
       const known = header.nodeCount > 0 ? node : 0;
       if (!ranksByNode.get(known)?.push(rank)) ranksByNode.set(known, [rank]);
     });
-    for (const [clock, ranks] of [...ranksByNode].sort(([a], [b]) => naturalOrder(nodeName(a), nodeName(b)))) {
+    for (const [clock, ranks] of ranksByNode) {
       const node = { key: `${prefix}n${clock}`, name: nodeName(clock), parent: top, rank: NONE, clock };
       const parent = clock > 0 ? add({ ...node, kind: 'node' }) : top;
       for (const rank of ranks) {

@@ -46,16 +46,10 @@ function ticksOf({ ticks, log, format }: AxisSpec, scale: Scale, length: number,
   if (!log) return scale.ticks(most);
   const leading = (value: number) => Number(value.toExponential()[0]);
   const all = scale.ticks(20);
-  const choices = [
-    all,
-    all.filter((value) => [1, 2, 5].includes(leading(value))),
-    all.filter((value) => leading(value) === 1),
-  ];
-  const fitting =
-    choices.find(
-      (choice, i) => choice.length <= most * (i === 0 && all.some((value) => leading(value) > 5) ? 0.6 : 1),
-    ) ?? choices[2];
-  return fitting.filter((_, i) => i % Math.ceil(fitting.length / most) === 0);
+  const choices = [[1], [1, 3], [1, 2, 5]].map((digits) => all.filter((value) => digits.includes(leading(value))));
+  const fitting = choices.findLast((choice) => choice.length <= most + 1) ?? choices[0];
+  const enough = fitting.length >= 2 ? fitting : all;
+  return enough.filter((_, i) => i % Math.ceil(enough.length / (most + 1)) === 0);
 }
 
 const AXIS_HEIGHT = 18;

@@ -46,3 +46,15 @@ export function drawStretched(
   const columns = Math.max(1e-3, (right - left) * columnsPerPixel);
   context.drawImage(picture, (left - x0) * columnsPerPixel, 0, columns, picture.height, left, 0, right - left, height);
 }
+
+/** Fills the canvas with a picture of cells: averaged where they are smaller than a pixel, and sharp where larger. */
+export function drawCells(context: CanvasRenderingContext2D, picture: OffscreenCanvas, { width, height }: Frame): void {
+  const fitting = (cells: number, length: number) =>
+    Math.max(1, Math.min(cells, Math.round(length * devicePixelRatio)));
+  const reduced = new OffscreenCanvas(fitting(picture.width, width), fitting(picture.height, height));
+  const reducing = reduced.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  reducing.imageSmoothingQuality = 'high';
+  reducing.drawImage(picture, 0, 0, reduced.width, reduced.height);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(reduced, 0, 0, width, height);
+}

@@ -13,7 +13,7 @@ export function fitText(context: CanvasRenderingContext2D, text: string, width: 
   const whole = textWidth(context, text, font);
   if (whole <= width) return text;
   const letters = Math.floor((text.length * width) / whole) - 2;
-  return letters >= 3 ? `${text.slice(0, letters)}…` : '';
+  return letters >= 5 ? `${text.slice(0, letters)}…` : '';
 }
 
 /** On a span, the prefix that all MPI calls share is the first thing to go. */

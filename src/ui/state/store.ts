@@ -24,6 +24,8 @@ export interface AppState {
   linkProblem?: string;
   /** Whether the timeline has drawn the trace. */
   isDrawn: boolean;
+  /** The timeline draws one message in this many. */
+  arrowsOneIn: number;
   view: View;
   /** The view's window once it has stopped moving. */
   settledWindow?: TimeRange;
@@ -36,6 +38,7 @@ export interface AppState {
 
 export const useApp = create<AppState>(() => ({
   isDrawn: false,
+  arrowsOneIn: 1,
   view: DEFAULT_VIEW,
   structure: { pending: true },
   theme: 'light',

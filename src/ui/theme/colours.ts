@@ -8,7 +8,7 @@ import { perTrace, useApp } from '../state/store';
 const CATEGORY_COLOURS: Record<Category, [light: string, dark: string]> = {
   compute: ['#7faceb', '#5a8fd8'],
   p2p: ['#f6c14a', '#f0c050'],
-  wait: ['#e0562f', '#e0562f'],
+  wait: ['#e6663d', '#e2633a'],
   collective: ['#8446b8', '#7d3fb3'],
   io: ['#14997a', '#2bbd98'],
   dma: ['#7fdde0', '#8be2e4'],
@@ -85,7 +85,7 @@ const COOL = [
   '#b9c8f7',
   '#1d7f8f',
   '#9bdcc3',
-  '#6d78d6',
+  '#5b93a8',
 ];
 const WARM = [
   '#f6c14a',

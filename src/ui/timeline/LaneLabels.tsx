@@ -3,6 +3,7 @@ import { type CSSProperties, type DragEvent, memo, type ReactNode, useState } fr
 import { fullLaneName } from '../../model/lanes';
 import { NONE } from '../../model/trace';
 import { Menu } from '../controls/Menu';
+import { Numbered } from '../controls/Numbered';
 import { useTrace, useView } from '../state/store';
 import { canChangePlaces, laneMenu, moveLane, toggleOpen } from './laneActions';
 import { rowAt, rowHeight, rowTop, type Scrolled } from './layout';
@@ -59,7 +60,7 @@ function LaneLabel({ lane, text, isOpen, isPinned, className, style }: LabelProp
         onClick={() => toggleOpen(info, lane)}
       >
         <Chevron size={11} aria-hidden style={{ visibility: isOpen === undefined ? 'hidden' : undefined }} />
-        <span className="clip">{text}</span>
+        <Numbered text={text} />
         {isPinned && <Pin size={10} aria-label="pinned" />}
       </button>
       <Menu
@@ -107,7 +108,14 @@ function nodeBlocks({ layout }: Scrolled, first: number, last: number): { node: 
   return blocks.filter(({ node }) => node !== NONE);
 }
 
-const NODE_COLUMN = 70;
+const NODE_COLUMN = 76;
+const LONGEST_HOST_NAME = 9;
+
+/** Hosts differ in the end of their first word: `graphene-12.nancy.grid5000.fr` is `…hene-12`. */
+function shortHostName(name: string): string {
+  const host = name.replace(/^node\s+(?=\D)/, '').replace(/(?<=.)\.[a-z].*$/i, '');
+  return host.length > LONGEST_HOST_NAME ? `…${host.slice(2 - LONGEST_HOST_NAME)}` : host;
+}
 
 /** The tree at the left of the lanes: nodes in one column, their ranks and threads in the next. */
 export const LaneLabels = memo(function LaneLabels({ scrolled }: { scrolled: Scrolled }): ReactNode {
@@ -148,7 +156,7 @@ export const LaneLabels = memo(function LaneLabels({ scrolled }: { scrolled: Scr
       <LaneLabel
         key={key}
         lane={node}
-        text={name}
+        text={shortHostName(name)}
         isOpen={!collapsed.includes(key)}
         style={style}
         className={isRuled ? 'node ruled' : 'node'}

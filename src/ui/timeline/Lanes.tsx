@@ -1,7 +1,6 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { MessageRef } from '../../engine/api';
-import { formatCount } from '../../model/quantities';
 import { useSize } from '../charts/useSize';
 import { Placeholder } from '../controls/Contained';
 import { laneOfKey, spanOfSelection } from '../state/lookups';
@@ -42,12 +41,10 @@ export function Lanes(): ReactNode {
     }),
   );
   const wantedHeight = useView('rowHeight');
-  const arrows = useView('arrows');
   const [measure, size] = useSize();
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [painter, setPainter] = useState<Painter>();
-  const [oneIn, setOneIn] = useState(1);
   const [failure, setFailure] = useState<string>();
 
   const [width, height] = [Math.max(0, size.width - GUTTER - RIGHT_MARGIN), size.height];
@@ -64,7 +61,7 @@ export function Lanes(): ReactNode {
     if (!canvas.current) return;
     const own = new Painter(canvas.current, trace, (result) => {
       if (result instanceof Error) setFailure(result.message);
-      else setOneIn(result.viewport.arrows?.oneIn ?? 1);
+      else useApp.setState({ arrowsOneIn: result.viewport.arrows?.oneIn ?? 1 });
     });
     const undo = [
       attachPointing(canvas.current, trace, own),
@@ -88,7 +85,6 @@ export function Lanes(): ReactNode {
         </div>
         <div style={{ height: Math.max(0, Math.floor(layout.height - height)) }} />
       </div>
-      {arrows && oneIn > 1 && <span className="lanes-note">1 in {formatCount(oneIn)} messages drawn</span>}
       {failure && <Placeholder>The timeline cannot be drawn. {failure}</Placeholder>}
     </div>
   );

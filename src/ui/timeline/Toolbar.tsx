@@ -1,11 +1,11 @@
 import { ChevronDown, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { counted } from '../../model/quantities';
+import { counted, formatCount } from '../../model/quantities';
 import { commandItem } from '../commands/commands';
 import { Menu } from '../controls/Menu';
 import { Select } from '../controls/Select';
 import { counterChoices, trackOfName } from '../state/lookups';
-import { setView, useTrace, useView } from '../state/store';
+import { setView, useApp, useTrace, useView } from '../state/store';
 import { useColourBy } from '../theme/colourBy';
 import { READABLE_ROW } from './layout';
 import { showsThreads } from './rows';
@@ -18,7 +18,7 @@ const menuButton = (label: string) => (
 
 function LanesMenu(): ReactNode {
   const { info } = useTrace();
-  const [arrows, rowHeight, hidden] = [useView('arrows'), useView('rowHeight'), useView('hidden')];
+  const [rowHeight, hidden] = [useView('rowHeight'), useView('hidden')];
   const threads = showsThreads(info, useView('threads'));
   const hasThreads = info.lanes.some(({ kind }) => kind === 'thread' || kind === 'gpu' || kind === 'metric');
   const fits = rowHeight === undefined;
@@ -30,9 +30,6 @@ function LanesMenu(): ReactNode {
       run: () => setView({ rowHeight: fits ? READABLE_ROW + 6 : undefined }),
     },
     ...(hasThreads ? [{ label: 'Threads', checked: threads, run: () => setView({ threads: !threads }) }] : []),
-    ...(info.counts.messages > 0
-      ? [{ label: 'Message arrows', checked: arrows, run: () => setView({ arrows: !arrows }) }]
-      : []),
   ];
   const unhide =
     hidden.length > 0
@@ -59,6 +56,24 @@ function CountersMenu(): ReactNode {
     };
   });
   return items.length > 0 && <Menu trigger={menuButton('Counters')} sections={[items]} />;
+}
+
+function ArrowsSwitch(): ReactNode {
+  const [arrows, oneIn] = [useView('arrows'), useApp((state) => state.arrowsOneIn)];
+  const title = arrows && oneIn > 1 ? 'Messages are too dense to draw them all; zoom in for more' : undefined;
+  return (
+    <button
+      type="button"
+      className="select"
+      aria-pressed={arrows}
+      title={title}
+      onClick={() => setView({ arrows: !arrows })}
+    >
+      <span>
+        <span className="muted">Arrows</span> {!arrows ? 'off' : oneIn > 1 ? `1 in ${formatCount(oneIn)}` : 'all'}
+      </span>
+    </button>
+  );
 }
 
 /** How the lanes are drawn. */
@@ -91,6 +106,7 @@ export function Toolbar(): ReactNode {
         onChange={(by) => setView({ colourBy: by })}
       />
       <CountersMenu />
+      {info.counts.messages > 0 && <ArrowsSwitch />}
       <LanesMenu />
     </div>
   );

@@ -5,7 +5,7 @@ import { NONE } from '../../model/trace';
 import type { Row } from './rows';
 
 export const TALLEST_ROW = 44;
-const TALLEST_FITTED_ROW = 30;
+const TALLEST_FITTED_ROW = 36;
 export const READABLE_ROW = 16;
 const PINNED_ROW = 20;
 const PART_HEIGHTS = { heading: 20, layer: 17, counter: 30, events: 14 };

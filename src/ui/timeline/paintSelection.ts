@@ -74,7 +74,7 @@ function paintRange(
   const [left, right] = [Math.round(within(scene, range.startNs)), Math.round(within(scene, range.endNs))];
   if (right < 0 || left > width) return;
   context.fillStyle = palette.surface;
-  context.globalAlpha = 0.55;
+  context.globalAlpha = 0.48;
   context.fillRect(0, 0, left, height);
   context.fillRect(right, 0, width - right, height);
   let firstTop = height;

@@ -45,6 +45,10 @@ function Card({ finding: { title, share, evidence, advice, view, cut } }: { find
   );
 }
 
+/** What the run is made of comes before what is wrong with it. */
+const loopsFirst = (findings: Finding[]): Finding[] =>
+  findings.toSorted((a, b) => Number(b.id === 'loop') - Number(a.id === 'loop'));
+
 /** Findings are about the run's loops, so they follow where loops are looked for and not the panels' scope. */
 export function Findings(): ReactNode {
   const structure = useApp((state) => state.structure);
@@ -69,7 +73,7 @@ export function Findings(): ReactNode {
             </p>
           ) : (
             <ol>
-              {findings.map((finding) => (
+              {loopsFirst(findings).map((finding) => (
                 <Card key={`${finding.title}/${finding.view.window.startNs}`} finding={finding} />
               ))}
             </ol>

@@ -7,6 +7,7 @@ import { firstAbove } from '../../../model/search';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { bitmapOf } from '../../charts/Canvas';
 import { Key, Ramp, rampPixels } from '../../charts/legends';
+import { drawCells } from '../../charts/marks';
 import { type AxisSpec, type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
 import { useTrace, useView } from '../../state/store';
@@ -75,12 +76,14 @@ export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: numbe
       const [left, right] = [Math.round(x(first)), Math.round(x(end))];
       context.fillRect(left, y(ns), Math.max(least, right - left - gap), height - y(ns));
     };
-    context.fillStyle = palette.categories[0];
+    context.fillStyle = palette.accent;
+    context.globalAlpha = 0.38;
     for (let first = 0; first < count; first += together) {
       let mostNs = 0;
       for (let i = first; i < Math.min(count, first + together); i++) mostNs = Math.max(mostNs, durationOf(loop, i));
       bar(first, Math.min(count, first + together), mostNs, 1);
     }
+    context.globalAlpha = 1;
     context.fillStyle = palette.warning;
     for (const iteration of unusual) bar(iteration, iteration + 1, durationOf(loop, iteration), 2);
     const { firstIteration, iterations } = loop.representative;
@@ -119,8 +122,12 @@ export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: numbe
   );
 }
 
-/** The few most extreme cells do not set the scale, or they would wash out all the others. */
-const SCALE_QUANTILES = [0.005, 0.98];
+/** Cells far from the rest do not set the scale, or a few slow iterations would wash out all the others. */
+function scaleOf(sample: Float32Array): { low: number; high: number; isCut: boolean } {
+  const [least = 0, lower = 0, upper = 0, most = 0] = [0, 0.1, 0.9, 1].map((share) => quantile(sample, share));
+  const high = upper > lower ? Math.min(most, 2 * upper - lower) : most;
+  return { low: least, high, isCut: high < most };
+}
 
 export function HeatMap({
   loop,
@@ -133,10 +140,10 @@ export function HeatMap({
   const palette = usePalette();
   const { rows, columnStarts, values } = map;
   const columns = columnStarts.length - 1;
-  const { picture, low, high } = useMemo(() => {
+  const { picture, low, high, isCut } = useMemo(() => {
     const every = Math.ceil(values.length / 20_000) | 1;
     const sample = values.filter((value, i) => i % every === 0 && !Number.isNaN(value));
-    const [low = 0, high = 0] = SCALE_QUANTILES.map((share) => quantile(sample, share));
+    const { low, high, isCut } = scaleOf(sample);
     const ramp = rampPixels(palette.ramp);
     const picture = bitmapOf(columns, rows.length, (pixels) => {
       for (let i = 0; i < values.length; i++) {
@@ -144,23 +151,19 @@ export function HeatMap({
           pixels[i] = ramp[Math.max(0, Math.min(255, Math.round((255 * (values[i] - low)) / (high - low || 1))))];
       }
     });
-    return { picture, low, high };
+    return { picture, low, high, isCut };
   }, [values, columns, rows, palette]);
   const columnAt = (at: number) => Math.max(0, Math.min(columns - 1, firstAbove(columnStarts, at) - 1));
   return (
     <Plot
       className="heat-map"
       title={title}
-      note={<Ramp low={format(low)} high={format(high)} colours={palette.ramp} />}
+      note={<Ramp low={format(low)} high={`${isCut ? '≥ ' : ''}${format(high)}`} colours={palette.ramp} />}
       label={title}
       left={LANE_AXIS_WIDTH}
       x={iterationAxis(countOf(loop))}
       y={laneAxis(info, rows)}
-      draw={(context, { width, height }) => {
-        context.imageSmoothingEnabled = columns > width || rows.length > height;
-        context.imageSmoothingQuality = 'high';
-        context.drawImage(picture, 0, 0, width, height);
-      }}
+      draw={(context, frame) => drawCells(context, picture, frame)}
       tip={(at, down) => {
         const [row, column] = [Math.max(0, Math.min(rows.length - 1, Math.floor(down))), columnAt(at)];
         const [first, end] = [columnStarts[column], columnStarts[column + 1]];

@@ -3,6 +3,7 @@ import { durationBin, type ProfileRow } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
 import type { Scope } from '../../../model/scope';
 import { formatDuration } from '../../../model/time';
+import { describeFrame, type Frame } from '../../../model/trace';
 import { Placeholder } from '../../controls/Contained';
 import { nameWords } from '../../state/lookups';
 import { setView, useTrace, useView } from '../../state/store';
@@ -21,6 +22,12 @@ const COLUMNS = {
 };
 
 type Column = keyof typeof COLUMNS;
+
+/** Sites often differ only in their lines, so those come first. */
+const shortFrame = (frame: Frame): string =>
+  frame.file && frame.line
+    ? `${frame.file.split('/').pop()}:${frame.line} ${frame.function ?? ''}`.trim()
+    : describeFrame(frame);
 
 const SPARK = { width: 132, height: 16 };
 
@@ -98,7 +105,9 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
           {table.rows((index) => {
             const row = rows[index];
             const { file, line } = info.names[row.name];
-            const place = row.callers ? row.callers.join(' ← ') : file && `${file.split('/').pop()}:${line}`;
+            const place = row.callers
+              ? row.callers.map(shortFrame).join(' ← ')
+              : file && `${file.split('/').pop()}:${line}`;
             const bar = `linear-gradient(to left, var(--accent-soft) ${(100 * row.totalNs) / mostNs}%, transparent 0)`;
             return (
               <tr
@@ -109,7 +118,7 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
                 <th scope="row">
                   <button type="button" className="profile-name" aria-pressed={row === chosen}>
                     <NameLabel name={row.name} />
-                    <span className="clip muted" title={row.callers?.join('\n') ?? file}>
+                    <span className="clip muted" title={row.callers?.map(describeFrame).join('\n') ?? file}>
                       {place && row.callers ? `← ${place}` : place}
                     </span>
                   </button>

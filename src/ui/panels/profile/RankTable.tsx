@@ -6,6 +6,7 @@ import { type Scope, scopeRanges, totalNs } from '../../../model/scope';
 import { formatDuration } from '../../../model/time';
 import type { View } from '../../../share/view';
 import { Placeholder } from '../../controls/Contained';
+import { Numbered } from '../../controls/Numbered';
 import type { Option } from '../../controls/Select';
 import { nameWords } from '../../state/lookups';
 import { goToSpan } from '../../state/selection';
@@ -50,10 +51,14 @@ function columnStatistics(values: Float64Array, columns: number, column: number)
   };
 }
 
+/** A spread under these shares of a column's, or of the table's, greatest value does not get the full heat. */
+const EVEN_SPREAD = 0.25;
+const TRIVIAL_SPREAD = 0.01;
+
 const LANE_COLUMN = 150;
 const NAME_COLUMN = 118;
 
-/** Lanes down and names across. Each column is coloured from its least to its greatest, unless it is all but even. */
+/** Lanes down and names across. Each column is coloured from its least to its greatest. */
 export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }): ReactNode {
   const { info, handle } = useTrace();
   const [measure, palette] = [useView('profileMeasure'), usePalette()];
@@ -68,6 +73,7 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
   if (names.length === 0) return <Placeholder>No span is in the scope.</Placeholder>;
 
   const format = FORMATS[measure];
+  const greatest = Math.max(...columns.map(({ max }) => max));
   const showLongest = async (lane: number, name: number) => {
     setView({ highlight: nameWords(info, name) });
     const { longest } = await engine.analyse(handle, 'occurrences', {
@@ -107,11 +113,13 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
         </thead>
         {rows((row) => (
           <tr key={lanes[row]}>
-            <th scope="row">{fullLaneName(info.lanes, lanes[row])}</th>
+            <th scope="row">
+              <Numbered text={fullLaneName(info.lanes, lanes[row])} />
+            </th>
             {columns.map(({ name, min, max }, column) => {
               const value = values[row * names.length + column];
               if (!(value > 0)) return <td key={name} />;
-              const heat = (value - min) / Math.max(max - min, 0.25 * max);
+              const heat = (value - min) / Math.max(max - min, EVEN_SPREAD * max, TRIVIAL_SPREAD * greatest);
               return (
                 <td key={name} style={{ background: palette.tint(heat) }}>
                   <button
