@@ -1,10 +1,13 @@
 /** `npm run bench [-- PATTERN…]` runs the measurements whose names match, and prints a Markdown table. */
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
+import { browser } from './benchmarks/browser';
+import { loops } from './benchmarks/loops';
 import { memory } from './benchmarks/memory';
 import { reading } from './benchmarks/reading';
+import { strobeFile } from './benchmarks/strobeFile';
 import type { Measurement, Result } from './measurement';
 
-const MEASUREMENTS: Measurement[] = [...reading, ...memory];
+const MEASUREMENTS: Measurement[] = [...reading, ...memory, ...loops, ...strobeFile, ...browser];
 
 const print = (line: string): boolean => process.stdout.write(`${line}\n`);
 const printRow = (cells: string[]): boolean => print(`| ${cells.join(' | ')} |`);

@@ -1,31 +1,13 @@
 /** What an open trace holds with its indexes, and the most that opening it takes. */
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build } from 'vite';
 import type { Measurement, Result } from '../measurement';
 import type { MemoryReport } from '../memoryProbe';
-import { DATA_FOLDER, type TraceName, tracePath } from '../traces';
-import { runCommand } from '../wallTime';
+import { prepareProbe } from '../probe';
+import { type TraceName, tracePath } from '../traces';
 
 const TRACES: TraceName[] = ['paraver-200mb', 'otf2-10m-spans', 'otf2-4096-ranks'];
 const SPARE_BYTES = 200e6;
 
-const besideThis = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
-
-async function probe(path: string): Promise<MemoryReport> {
-  // Bundled, or the memory of a TypeScript loader in every thread would be counted as Strobe's.
-  const outDir = join(DATA_FOLDER, 'probe');
-  await build({
-    configFile: false,
-    publicDir: false,
-    logLevel: 'error',
-    build: { ssr: besideThis('../memoryProbe.ts'), outDir, target: 'node20' },
-  });
-  const probeArgs = [join(outDir, 'memoryProbe.js'), besideThis('../../dist-cli/worker.js'), path];
-  // A child's peak starts at the size of the process that forked it, so a small shell does the forking.
-  return JSON.parse(runCommand(['sh', '-c', '"$@"; exit $?', 'sh', process.execPath, ...probeArgs]));
-}
 
 function results(name: TraceName, { counts, held, peakBytes }: MemoryReport): Result[] {
   const perItem = (item: string, bytes: number, count: number, most: number): Result[] => {
@@ -50,5 +32,5 @@ function results(name: TraceName, { counts, held, peakBytes }: MemoryReport): Re
 
 export const memory: Measurement[] = TRACES.map((name) => ({
   name: `memory/${name}`,
-  run: async () => results(name, await probe(tracePath(name))),
+  run: async () => results(name, (await prepareProbe<MemoryReport>('memoryProbe'))(tracePath(name))),
 }));

@@ -1,0 +1,23 @@
+/** Runs a script of the benchmark in a process of its own, on the built workers. */
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
+import { DATA_FOLDER } from './traces';
+import { runCommand } from './wallTime';
+
+const besideThis = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** Gives a function that runs the script on a trace, and returns the JSON that it prints. */
+export async function prepareProbe<Report>(script: 'memoryProbe' | 'loopsProbe'): Promise<(path: string) => Report> {
+  // Bundled, or the time and memory of a TypeScript loader would be counted as Strobe's.
+  const outDir = join(DATA_FOLDER, 'probe');
+  await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: 'error',
+    build: { ssr: besideThis(`${script}.ts`), outDir, target: 'node20' },
+  });
+  const command = [process.execPath, join(outDir, `${script}.js`), besideThis('../dist-cli/worker.js')];
+  // A child's peak memory starts at the size of the process that forked it, so a small shell does the forking.
+  return (path) => JSON.parse(runCommand(['sh', '-c', '"$@"; exit $?', 'sh', ...command, path]));
+}
