@@ -45,7 +45,7 @@ export async function load(page: Page, path: string): Promise<Loading> {
       tasks.observe({ type: 'longtask' });
       addEventListener('change', () => (startMs = performance.now()), { capture: true, once: true });
       new MutationObserver(() => {
-        if (root.dataset.state === 'error') reject(new Error(root.innerText));
+        if (root.dataset.state === 'error') reject(new Error(root.textContent));
         if (root.dataset.state !== 'ready') return;
         const seconds = (performance.now() - startMs) / 1000;
         // The task that drew the first view is reported only once it has ended.

@@ -1,48 +1,48 @@
 /** Everything that can be asked of an open trace. A new analysis is one line here. */
 
-import { findings } from '../analysis/findings/findings';
 import { messageDetails, spanDetails } from '../analysis/inspect/details';
 import { eventsAt, nearestEdge, spanAt } from '../analysis/inspect/pointing';
 import { neighbourSpan, type SpanRef, siteOfCall } from '../analysis/inspect/spanRef';
-import { fold } from '../analysis/iterations/fold';
-import { iterationMap } from '../analysis/iterations/iterationMap';
-import { unusualIterations } from '../analysis/iterations/unusual';
 import type { TimelineIndex, ViewportRequest } from '../analysis/lod/viewport';
-import { findStructure } from '../analysis/loops/findStructure';
-import { matrix } from '../analysis/matrix/matrix';
-import { phases } from '../analysis/phases/phases';
-import { laneTable } from '../analysis/profile/laneTable';
-import { occurrences } from '../analysis/profile/occurrences';
-import { profile } from '../analysis/profile/profile';
-import { shares } from '../analysis/shares/shares';
-import { summary } from '../analysis/summary/summary';
 import type { Task } from '../model/task';
 import type { Trace } from '../model/trace';
 import { heldMemory } from './heldMemory';
+import { runInSlices } from './jobs';
 
-/** Work that grows with the trace. It reports progress, can be cancelled, and runs in the pool where it can. */
-export const ANALYSES = {
-  summary,
-  shares,
-  profile,
-  laneTable,
-  occurrences,
-  matrix,
-  phases,
-  structure: findStructure,
-  iterationMap,
-  fold,
-  unusualIterations,
-  findings,
+/**
+ * Work that grows with the trace. It reports progress, can be cancelled, and runs in the pool where it can. Each is
+ * loaded on first use, since every thread would otherwise pay for all of them as it starts.
+ */
+const ANALYSES = {
+  summary: async () => (await import('../analysis/summary/summary')).summary,
+  shares: async () => (await import('../analysis/shares/shares')).shares,
+  profile: async () => (await import('../analysis/profile/profile')).profile,
+  laneTable: async () => (await import('../analysis/profile/laneTable')).laneTable,
+  occurrences: async () => (await import('../analysis/profile/occurrences')).occurrences,
+  matrix: async () => (await import('../analysis/matrix/matrix')).matrix,
+  phases: async () => (await import('../analysis/phases/phases')).phases,
+  structure: async () => (await import('../analysis/loops/findStructure')).findStructure,
+  iterationMap: async () => (await import('../analysis/iterations/iterationMap')).iterationMap,
+  fold: async () => (await import('../analysis/iterations/fold')).fold,
+  unusualIterations: async () => (await import('../analysis/iterations/unusual')).unusualIterations,
+  findings: async () => (await import('../analysis/findings/findings')).findings,
 };
 
 export type AnalysisName = keyof typeof ANALYSES;
-export type AnalysisRequest<Name extends AnalysisName> = Parameters<(typeof ANALYSES)[Name]>[1];
+type Analysis<Name extends AnalysisName> = Awaited<ReturnType<(typeof ANALYSES)[Name]>>;
+export type AnalysisRequest<Name extends AnalysisName> = Parameters<Analysis<Name>>[1];
 export type AnalysisResult<Name extends AnalysisName> =
-  ReturnType<(typeof ANALYSES)[Name]> extends Task<infer Result> ? Result : never;
+  ReturnType<Analysis<Name>> extends Task<infer Result> ? Result : never;
 
-export function startAnalysis(trace: Trace, name: AnalysisName, request: unknown): Task<unknown> {
-  return ANALYSES[name](trace, request as never);
+export async function runAnalysis(
+  trace: Trace,
+  name: AnalysisName,
+  request: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const analysis = await ANALYSES[name]();
+  signal.throwIfAborted();
+  return runInSlices<unknown>(analysis(trace, request as never), signal);
 }
 
 const onTrace =

@@ -1,5 +1,5 @@
 import type { Tiles } from '../analysis/lod/tiles';
-import type { Plan } from '../formats/reader';
+import type { Part, Plan } from '../formats/reader';
 import { findRuns } from '../formats/registry';
 import { type Damage, openSources } from '../io/openSources';
 import type { InputFile, ReadExtent } from '../io/source';
@@ -76,6 +76,21 @@ async function fetchAll(inputs: Input[], { signal, onProgress }: LoadContext): P
   return Promise.all(inputs.map((input, i) => ('url' in input ? download(input.url, signal, report(i)) : input)));
 }
 
+/** Thousands of ranks make thousands of small parts, which go to a worker together. */
+async function* bundles(parts: AsyncIterable<Part<unknown>>, leastBytes: number): AsyncIterable<Part<unknown>[]> {
+  let bundle: Part<unknown>[] = [];
+  let bytes = 0;
+  for await (const part of parts) {
+    const { content } = part.piece;
+    bundle.push(part);
+    bytes += content instanceof Uint8Array ? content.length : content.size;
+    if (bytes < leastBytes) continue;
+    yield bundle;
+    [bundle, bytes] = [[], 0];
+  }
+  if (bundle.length > 0) yield bundle;
+}
+
 async function readParts(
   plan: Plan<unknown, unknown>,
   builder: TraceBuilder,
@@ -86,12 +101,18 @@ async function readParts(
   const { format, lanes } = plan.layout;
   void pool.tellAll((worker) => worker.startReading({ format, context: plan.context, laneCount: lanes.length }));
   const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * pool.size));
+  const partBytes = options.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even));
   let doneBytes = 0;
   await pool.each(
-    plan.parts(options.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even))),
-    async (worker, part) => {
-      const records = await worker.read(moving(part, part.piece.content instanceof Uint8Array && part.piece.content));
-      doneBytes += part.piece.storedBytes;
+    bundles(plan.parts(partBytes), partBytes / 2),
+    async (worker, parts) => {
+      const records = await worker.read(
+        moving(
+          parts,
+          parts.map(({ piece }) => piece.content),
+        ),
+      );
+      for (const { piece } of parts) doneBytes += piece.storedBytes;
       onProgress({ stage: 'reading', fraction: Math.min(1, doneBytes / plan.storedBytes) });
       return records;
     },

@@ -8,8 +8,8 @@ import { type PartRecords, TableSink } from '../model/build/tableSink';
 import { type BuiltGroup, buildGroup } from '../model/build/traceBuilder';
 import { Arena } from '../model/columns';
 import type { Trace } from '../model/trace';
-import { type AnalysisName, startAnalysis } from './analyses';
-import { Jobs, runInSlices } from './jobs';
+import { type AnalysisName, runAnalysis } from './analyses';
+import { Jobs } from './jobs';
 import { moving } from './transfer';
 import type { Unpacked, Unpacker, UnpackingSetUp } from './unpacker';
 
@@ -54,10 +54,11 @@ export class PoolWorker {
     this.reading = { ...setUp, sink: new TableSink(setUp.laneCount) };
   }
 
-  async read({ piece: { content }, label }: Part<unknown>): Promise<PartRecords> {
+  async read(parts: Part<unknown>[]): Promise<PartRecords> {
     const { format, context, sink } = required(this.reading);
-    const bytes = content instanceof Uint8Array ? content : await this.readExtent(content);
-    readerOf(format).read(context, label, bytes, sink);
+    // All bytes first: another call may use the sink at any `await`.
+    const contents = await Promise.all(parts.map(({ piece }) => this.bytesOf(piece)));
+    for (const [i, { label }] of parts.entries()) readerOf(format).read(context, label, contents[i], sink);
     const records = sink.finishPart();
     return moving(records, records.runs);
   }
@@ -83,9 +84,9 @@ export class PoolWorker {
     this.unpacker = import('./unpacker').then(({ Unpacker }) => new Unpacker(setUp));
   }
 
-  async unpack({ content }: Piece): Promise<Unpacked> {
+  async unpack(piece: Piece): Promise<Unpacked> {
     const unpacker = await required(this.unpacker);
-    return moving(await unpacker.unpack(content instanceof Uint8Array ? content : await this.readExtent(content)));
+    return moving(await unpacker.unpack(await this.bytesOf(piece)));
   }
 
   adopt(trace: Trace): void {
@@ -95,10 +96,14 @@ export class PoolWorker {
   }
 
   analyse(job: number, name: AnalysisName, request: unknown): Promise<unknown> {
-    return this.jobs.run(job, (signal) => runInSlices(startAnalysis(required(this.trace), name, request), signal));
+    return this.jobs.run(job, (signal) => runAnalysis(required(this.trace), name, request, signal));
   }
 
   cancel(job: number): void {
     this.jobs.cancel(job);
+  }
+
+  private async bytesOf({ content }: Piece): Promise<Uint8Array> {
+    return content instanceof Uint8Array ? content : this.readExtent(content);
   }
 }

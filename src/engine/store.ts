@@ -5,7 +5,7 @@ import type { TableName } from '../model/arrow';
 import type { Trace } from '../model/trace';
 import type { WriteRequest } from '../writers/writeFiles';
 import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
-import { type AnalysisName, QUERIES, type QueryName, startAnalysis } from './analyses';
+import { type AnalysisName, QUERIES, type QueryName, runAnalysis } from './analyses';
 import { Jobs, runInSlices } from './jobs';
 import { type Input, type LoadOptions, load, type Progress } from './load';
 import { Pool } from './pool';
@@ -79,7 +79,7 @@ export class Store {
   analyse(job: number, handle: Handle, name: AnalysisName, request: unknown): Promise<unknown> {
     const { trace, pool } = this.find(handle);
     return this.jobs.run(job, (signal) =>
-      pool ? pool.analyse(trace, job, name, request, signal) : runInSlices(startAnalysis(trace, name, request), signal),
+      pool ? pool.analyse(trace, job, name, request, signal) : runAnalysis(trace, name, request, signal),
     );
   }
 

@@ -33,12 +33,22 @@ export interface FaultTally {
 /** Counts faults by kind, and keeps the first place of each. */
 export class FaultLog {
   private readonly byCode = new Map<string, FaultTally>();
+  /** By file: the lines counted so far, from which the line of a fault is taken to count on. */
+  readonly linesBefore = new Map<string, number>();
 
   report(fault: Fault, first: Place = {}, count = 1): void {
     if (count === 0) return;
     const known = this.byCode.get(fault.code);
     if (known) known.count += count;
-    else this.byCode.set(fault.code, { fault, count, first });
+    else {
+      const before = this.linesBefore.get(first.file ?? '') ?? 0;
+      const place = first.line === undefined ? first : { ...first, line: before + first.line };
+      this.byCode.set(fault.code, { fault, count, first: place });
+    }
+  }
+
+  countLines(file: string, lines: number): void {
+    this.linesBefore.set(file, (this.linesBefore.get(file) ?? 0) + lines);
   }
 
   /** Takes over another log's tallies, which come later in the input. */

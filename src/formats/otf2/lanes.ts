@@ -85,8 +85,8 @@ export function planLanes(all: Definitions): LanePlan {
       plan.laneOfLocation.set(main.id, own);
       if (rank !== NONE) plan.laneOfRank[rank] = own;
       threads.forEach((location, i) => {
-        const name = all.strings.get(location.name) || `Thread ${i + 1}`;
         const kind = KIND_OF_TYPE[location.type] ?? 'thread';
+        const name = all.strings.get(location.name) || `${kind === 'metric' ? 'Metric' : 'Thread'} ${i + 1}`;
         plan.laneOfLocation.set(location.id, add({ key: `${key}t${i + 1}`, name, kind, parent: own, rank, clock }));
       });
       // Some tracers start a clock in each process, so ranks of one node cannot be taken to share one.

@@ -8,6 +8,22 @@ const COLON = 58;
 
 const isBlank = (byte: number): boolean => byte === 32 || byte === 9 || byte === RETURN;
 
+/** The scanner reads whole words, so it may look this far past a line's end. */
+export const PADDING_BYTES = 4;
+
+const ZEROS = 0x30303030;
+const POWERS_OF_TEN = Float64Array.of(1, 10, 100, 1000);
+
+/** For four characters less their zeros: the high bit of the first byte that is no digit, and perhaps of later ones. */
+function nonDigits(word: number): number {
+  return ((word + 0x76767676) | 0 | word) & 0x80808080;
+}
+
+/** The first digit is in the lowest byte. */
+function fourDigits(word: number): number {
+  return Math.imul((Math.imul(word, 10) + (word >>> 8)) & 0x00ff00ff, 0x00640001) >>> 16;
+}
+
 /** The numbers of one record line. */
 export class Fields {
   values = new Float64Array(256);
@@ -15,36 +31,43 @@ export class Fields {
   count = 0;
   private lineStart = 0;
 
-  /** `bytes` must end with a newline, which saves a test for the end at every digit. */
-  constructor(private readonly bytes: Uint8Array) {}
+  private readonly view: DataView;
 
-  /** Reads the line at `start`, and returns where the next one starts. Most of a trace's time is spent here. */
+  /** Every line of `bytes` that is scanned must end with a newline, and have `PADDING_BYTES` after it. */
+  constructor(private readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  /**
+   * Reads the line at `start`, and returns where the next one starts. Most of a trace's time is spent here, so digits
+   * are taken four at a time: a loop over bytes mispredicts the end of nearly every number.
+   */
   scan(start: number): number {
-    const { bytes } = this;
-    let { values } = this;
+    const { view, values } = this;
     let count = 0;
     let at = start;
     this.lineStart = start;
-    for (;;) {
-      let digit = bytes[at++] - ZERO;
-      if (digit >>> 0 > 9) return this.scanUntidy(start);
-      // Integer arithmetic is the faster, and nine digits cannot overflow it.
-      let small = digit;
-      const ninth = at + 8;
-      for (digit = bytes[at++] - ZERO; digit >>> 0 <= 9 && at <= ninth; digit = bytes[at++] - ZERO) {
-        small = (Math.imul(small, 10) + digit) | 0;
+    while (count < values.length) {
+      let word = view.getInt32(at, true) ^ ZEROS;
+      let others = nonDigits(word);
+      let value = 0;
+      if ((others & 0x80) !== 0) break;
+      for (; others === 0; others = nonDigits(word)) {
+        value = value * 10_000 + fourDigits(word);
+        at += 4;
+        word = view.getInt32(at, true) ^ ZEROS;
       }
-      if (count === values.length) values = this.values = grown(values, 0);
-      if (digit >>> 0 <= 9) {
-        let large = small;
-        for (; digit >>> 0 <= 9; digit = bytes[at++] - ZERO) large = large * 10 + digit;
-        values[count++] = large;
-      } else values[count++] = small;
-      if (digit === COLON - ZERO) continue;
+      const bits = 24 - Math.clz32(others & -others);
+      values[count++] = value * POWERS_OF_TEN[bits >> 3] + fourDigits((word << (24 - bits)) << 8);
+      at += (bits >> 3) + 1;
+      const after = ((word >>> bits) & 0xff) ^ ZERO;
+      if (after === COLON) continue;
       this.count = count;
-      if (digit === NEWLINE - ZERO) return at;
-      return digit === RETURN - ZERO && bytes[at] === NEWLINE ? at + 1 : this.scanUntidy(start);
+      if (after === NEWLINE) return at;
+      if (after === RETURN && this.bytes[at] === NEWLINE) return at + 1;
+      break;
     }
+    return this.scanUntidy(start);
   }
 
   /** Field `index` with every digit, which a float64 above 2^53 has lost. */
@@ -63,7 +86,7 @@ export class Fields {
     return String(Math.abs(value) > Number.MAX_SAFE_INTEGER ? this.exact(index) : value);
   }
 
-  /** The same for a line with minus signs or blanks, or one that is damaged. */
+  /** The same for a line with minus signs or blanks, one that is damaged, or one that needs more room. */
   private scanUntidy(start: number): number {
     const { bytes } = this;
     const next = bytes.indexOf(NEWLINE, start) + 1;

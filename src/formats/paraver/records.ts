@@ -2,7 +2,7 @@ import type { Fault } from '../../model/diagnostics';
 import type { Sink } from '../../model/sink';
 import { NONE } from '../../model/trace';
 import { EventLineDecoder } from './eventLine';
-import { Fields } from './fields';
+import { Fields, PADDING_BYTES } from './fields';
 import type { Pcf } from './labels';
 import type { LaneMap } from './lanes';
 import { Meanings } from './meanings';
@@ -67,10 +67,10 @@ class RecordDecoder {
     this.events = new EventLineDecoder(this.meanings, context.communicators, sink);
   }
 
-  /** `bytes` end with a newline. */
-  decode(bytes: Uint8Array): void {
+  /** The lines up to `end`, and the one that crosses it. `bytes` must be padded as `Fields` needs. */
+  decode(bytes: Uint8Array, end: number): void {
     const fields = new Fields(bytes);
-    for (let start = 0; start < bytes.length; ) {
+    for (let start = 0; start < end; ) {
       const next = fields.scan(start);
       this.lines++;
       const fault = fields.count > 0 ? this.record(fields) : isNoRecord(bytes, start) ? undefined : BAD_LINE;
@@ -156,12 +156,10 @@ class RecordDecoder {
 /** Decodes whole lines of a .prv file. The last may lack its newline. */
 export function readRecords(context: ParaverContext, bytes: Uint8Array, sink: Sink): void {
   const decoder = new RecordDecoder(context, sink);
-  const end = bytes.lastIndexOf(NEWLINE) + 1;
-  decoder.decode(bytes.subarray(0, end));
-  if (end < bytes.length) {
-    const lastLine = new Uint8Array(bytes.length - end + 1).fill(NEWLINE);
-    lastLine.set(bytes.subarray(end));
-    decoder.decode(lastLine);
-  }
+  const end = bytes.subarray(0, Math.max(0, bytes.length - PADDING_BYTES)).lastIndexOf(NEWLINE) + 1;
+  decoder.decode(bytes, end);
+  const rest = new Uint8Array(bytes.length - end + 1 + PADDING_BYTES).fill(NEWLINE);
+  rest.set(bytes.subarray(end));
+  decoder.decode(rest, bytes.length - end);
   sink.countLines(context.file, decoder.lines);
 }

@@ -1,6 +1,6 @@
 import { type Fault, FaultLog, type FaultTally, type Place } from '../diagnostics';
 import type { LaneSink, Reading, Region, Sink } from '../sink';
-import type { Site } from '../trace';
+import type { Name, Site } from '../trace';
 import { LaneLog, type LaneRun } from './laneLog';
 
 export type RegionOrFamily = Omit<Region, 'name'> & Partial<Pick<Region, 'name'>>;
@@ -18,7 +18,8 @@ export interface PartRecords {
   /** Runs of one group share a buffer, and no buffer is shared between groups: each can go to another worker. */
   runs: LaneRun[];
   faults: FaultTally[];
-  lines?: { file: string; count: number };
+  /** By file. */
+  lines: Map<string, number>;
 }
 
 const MOST_GROUPS = 64;
@@ -31,7 +32,8 @@ export const groupOfLane = (lane: number, laneCount: number): number =>
 export class TableSink implements Sink {
   private definitions: PartDefinitions = { regions: [], sites: [], readings: [], texts: [] };
   private faults = new FaultLog();
-  private lines: PartRecords['lines'];
+  /** Parts that are read together mostly define the very same names. */
+  private readonly regionOfName = new Map<Name, number>();
   private readonly logs: (LaneLog | undefined)[];
   private usedLanes: number[] = [];
   private readonly spareLogs: LaneLog[] = [];
@@ -45,7 +47,12 @@ export class TableSink implements Sink {
   }
 
   defineRegion(region: Region): number {
-    return this.definitions.regions.push(region) - 1;
+    const { regions } = this.definitions;
+    const known = this.regionOfName.get(region.name);
+    if (known !== undefined && regions[known].track === region.track && regions[known].family === region.family)
+      return known;
+    this.regionOfName.set(region.name, regions.length);
+    return regions.push(region) - 1;
   }
 
   defineFamily({ track, family }: Pick<Region, 'track' | 'family'>): number {
@@ -69,7 +76,7 @@ export class TableSink implements Sink {
   }
 
   countLines(file: string, count: number): void {
-    this.lines = { file, count };
+    this.faults.countLines(file, count);
   }
 
   /** Hands over the part's records, and is ready for the next part. */
@@ -80,10 +87,15 @@ export class TableSink implements Sink {
       if (!groups.get(group)?.push(lane)) groups.set(group, [lane]);
     }
     const runs = [...groups.values()].flatMap((lanes) => this.takeRuns(lanes));
-    const records = { definitions: this.definitions, runs, faults: this.faults.tallies(), lines: this.lines };
+    const records = {
+      definitions: this.definitions,
+      runs,
+      faults: this.faults.tallies(),
+      lines: this.faults.linesBefore,
+    };
     this.definitions = { regions: [], sites: [], readings: [], texts: [] };
     this.faults = new FaultLog();
-    this.lines = undefined;
+    this.regionOfName.clear();
     this.usedLanes = [];
     return records;
   }

@@ -42,7 +42,6 @@ export class TraceBuilder {
   /** Their times are set by `deal`. */
   readonly lanes: Lane[];
   private runsByLane: NumberedRun[][];
-  private readonly linesBefore = new Map<string, number>();
 
   /** `faults` may already hold what planning found. */
   constructor(
@@ -63,11 +62,8 @@ export class TraceBuilder {
   addPart({ definitions, runs, faults, lines }: PartRecords): void {
     const renumbering = this.dictionary.merge(definitions);
     for (const run of runs) this.runsByLane[run.lane].push({ ...run, renumbering });
-    const before = lines ? (this.linesBefore.get(lines.file) ?? 0) : 0;
-    for (const { fault, first, count } of faults) {
-      this.faults.report(fault, first.line === undefined ? first : { ...first, line: before + first.line }, count);
-    }
-    if (lines) this.linesBefore.set(lines.file, before + lines.count);
+    this.faults.append(faults);
+    for (const [file, count] of lines) this.faults.countLines(file, count);
   }
 
   /** Ends the reading. The builder lets go of the records, so that each group's memory can go once it is built. */

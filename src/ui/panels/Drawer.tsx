@@ -16,8 +16,10 @@ export function Drawer(): ReactNode {
     useApp((state) => state.drawerOpen),
     useApp((state) => state.isDrawn),
   ];
+  const hasNoLoop = useApp((state) => state.structure.value?.loops.length === 0);
   const panels = PANELS.filter(({ applies }) => applies(info));
-  const { id, Body, Controls } = panels.find((panel) => panel.id === tab) ?? panels[0];
+  const { id, Body, Controls } =
+    panels.find((panel) => panel.id === (tab ?? (hasNoLoop ? 'profile' : undefined))) ?? panels[0];
   return (
     <Tabs.Root className="drawer" value={id} onValueChange={(chosen) => setView({ tab: chosen })}>
       <div className="tab-bar">

@@ -5,5 +5,5 @@ import { phasesPanel } from './phases/PhasesPanel';
 import { profilePanel } from './profile/ProfilePanel';
 import { selectionPanel } from './selection/SelectionPanel';
 
-/** In the order of their tabs. The first that applies is shown by default. */
+/** In the order of their tabs. The first that applies is shown by default, or the profile if the run has no loop. */
 export const PANELS: PanelSpec[] = [iterationsPanel, foldPanel, phasesPanel, profilePanel, selectionPanel];

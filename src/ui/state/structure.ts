@@ -64,8 +64,8 @@ export function useStructureDetection(): void {
 
 /** Changes how loops are found. Loops and iterations that the view names by number are no longer the same ones. */
 export function redetect(change: Pick<View, 'marker' | 'method' | 'detectIn'>): void {
-  const { scope } = currentView();
-  setView({ ...change, loop: undefined, scope: 'loop' in scope || 'phase' in scope ? { kind: 'trace' } : scope });
+  const { scope, tab = 'iterations' } = currentView();
+  setView({ ...change, tab, loop: undefined, scope: 'loop' in scope || 'phase' in scope ? { kind: 'trace' } : scope });
 }
 
 /** The loop that the panels show: the one chosen, or else the longest. */

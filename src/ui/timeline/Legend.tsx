@@ -46,7 +46,7 @@ export function Legend(): ReactNode {
                   aria-pressed={isBright}
                   onClick={() => setView({ highlight: isBright ? [] : words })}
                 >
-                  {entry(nameColour(name), info.names[name].text, ns)}
+                  {entry(nameColour(name), info.names[name].text.replace(/^-?\d+$/, 'Value $&'), ns)}
                 </button>
               </li>
             );

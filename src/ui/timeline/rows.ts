@@ -29,7 +29,7 @@ export type RowChoices = Pick<
   'collapsed' | 'expanded' | 'pinned' | 'hidden' | 'order' | 'threads' | 'track' | 'counters'
 >;
 
-const MOST_LANES_WITH_THREADS = 64;
+const MOST_LANES_WITH_THREADS = 24;
 
 /** By parent + 1, so that the roots come first. */
 export const childrenOf = perTrace(({ lanes }) => {
