@@ -1,8 +1,9 @@
 /** A marker cuts a sequence into segments. A chain is a stretch of them that repeat too well for chance. */
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
+import { grouped, segmentDurations } from './grouping';
 import { type Likeness, NEARLY_SAME, SAME, SIMILAR, STALLED } from './likeness';
-import { type Marker, sameCalls } from './markers';
+import type { Marker } from './markers';
 import type { Sequence, Stretch } from './sequence';
 import { CALLS_PER_SLICE, inSlices } from './slices';
 import { jitterOf, medianOf, sampleIndex } from './statistics';
@@ -44,38 +45,13 @@ const MOST_JITTER = 0.55;
 const LEAST_JITTER = 0.005;
 /** What a chain needs beyond the bits that pay for having looked at every place in the sequence. */
 const LEAST_BITS = 12;
+/** A repeat is worth a bit for each distinct call in it, up to this. */
 const MOST_BITS_OF_A_PAIR = 24;
-/** Identical segments are grouped, up to this many, if their durations form a pattern with this much less jitter. */
-const LARGEST_GROUP = 8;
-const PATTERN_GAIN = 3;
-const LEAST_PATTERN_JITTER = 0.2;
+/** Segments of fewer distinct calls are often similar by chance. */
+const RICH_VARIETY = 8;
 /** A marker with many marks is first tried in this many places, and needs this many good ones in a row. */
 const PROBES = 256;
 const GOOD_PROBES = 5;
-
-export const segmentDurations =
-  ({ startNs }: Sequence, marks: Int32Array) =>
-  (i: number): number =>
-    startNs[marks[i + 1]] - startNs[marks[i]];
-
-/** An iteration may make the same call several times, with different work between: then only timing shows its length. */
-function grouped(sequence: Sequence, marks: Int32Array): Int32Array {
-  const segments = marks.length - 1;
-  const duration = segmentDurations(sequence, marks);
-  const jitter = jitterOf(0, segments, duration);
-  if (!(jitter > LEAST_PATTERN_JITTER)) return marks;
-  const isSame = (i: number) =>
-    marks[i + 2] - marks[i + 1] === marks[i + 1] - marks[i] &&
-    sameCalls(sequence.tokens, marks[i], marks[i + 1], marks[i + 1] - marks[i]);
-  if (medianOf(0, segments - 1, (i) => Number(isSame(i)), PROBES) < 1) return marks;
-  for (let size = 2; size <= LARGEST_GROUP && size * 4 <= segments; size++) {
-    if (jitterOf(0, segments, duration, size) * PATTERN_GAIN > jitter) continue;
-    const groups = new Int32Array(Math.ceil(marks.length / size));
-    for (let i = 0; i < groups.length; i++) groups[i] = marks[i * size];
-    return groups;
-  }
-  return marks;
-}
 
 function passesProbes(likeness: Likeness, marks: Int32Array): boolean {
   const pairs = marks.length - 2;
@@ -149,7 +125,9 @@ export function* measureChain(
   const jitter = Math.max(jitterOf(0, segments, duration), jitterOf(0, segments, duration, 2) || 0);
   const good = counts[SIMILAR] + counts[NEARLY_SAME] + counts[SAME];
   const variety = medianOf(0, segments, (i) => distinctCalls(tokens, marks[i], marks[i + 1]), 5);
-  const orderBits = Math.min(MOST_BITS_OF_A_PAIR, variety - 1) * (counts[SAME] + counts[NEARLY_SAME] / 2);
+  const bitsBeyond = (common: number) => Math.max(0, Math.min(MOST_BITS_OF_A_PAIR, variety - common));
+  const orderBits =
+    bitsBeyond(1) * (counts[SAME] + counts[NEARLY_SAME] / 2) + (bitsBeyond(RICH_VARIETY) * counts[SIMILAR]) / 2;
   const timingBits = Math.log2(MOST_JITTER / Math.max(LEAST_JITTER, jitter)) * good;
   return {
     marker: whole.marker,
@@ -179,8 +157,8 @@ export const isConvincing = ({ tokens }: Sequence, chain: Chain): boolean =>
 export function* chainsOf(context: ChainContext, marker: Marker, allMarks: Int32Array, leastNs: number): Task<Chain[]> {
   const { sequence, likeness } = context;
   if (allMarks.length < 3) return [];
-  const marks = grouped(sequence, allMarks);
-  if (!passesProbes(likeness, marks)) return [];
+  const marks = yield* grouped(sequence, allMarks);
+  if (marks.length < 3 || !passesProbes(likeness, marks)) return [];
   const verdicts = yield* judgePairs(likeness, marks);
   const isTimed = marker.kind === 'pause' || marks !== allMarks;
   const chains: Chain[] = [];

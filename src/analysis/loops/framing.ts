@@ -156,3 +156,10 @@ export function* frameChain(trace: Trace, sequence: Sequence, shape: Shape, limi
   else if (trail.from < trail.to) all[to - 1] = familiar.to;
   return { chain, body, tops: all.subarray(from, to), lead, trail };
 }
+
+/** An iteration with as many calls as the body; the first only if there is no other, as it may lack its peers. */
+export const plainIteration = (tops: Int32Array, body: Body): number =>
+  Math.max(
+    0,
+    tops.findIndex((top, i) => i > 0 && tops[i + 1] - top === body.length),
+  );

@@ -3,6 +3,7 @@
  * outer loop around 50 inner turns; the first is a loop with a rhythm, the second a nest.
  */
 import type { TimeRange } from '../../model/scope';
+import { firstAbove, firstAtLeast } from '../../model/search';
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { shapeOf } from './body';
@@ -10,6 +11,7 @@ import type { Chain } from './chains';
 import { type Frame, frameChain } from './framing';
 import type { Sequence, Stretch } from './sequence';
 import { isOutput } from './stages';
+import { medianOf } from './statistics';
 
 /** Periods within this ratio are one level. */
 const SAME_LEVEL = 1.4;
@@ -17,14 +19,17 @@ const SAME_LEVEL = 1.4;
 const CLEARLY_BETTER = 1.02;
 /** A stall misleads marks that rest on timing, so they are taken only where calls alone do much worse. */
 const TIMED_WORTH = 0.7;
-/** Steps run on from one turn of the slower pattern into the next: a chain of them outlasts this many turns. */
-const LEAST_TURNS = 1.5;
-/** Steps must run through this share of the slower chain; other stages of theirs may hold the rest. */
-const LEAST_OVERLAP = 0.15;
+/** Steps run on from one turn of the slower pattern into the next: a chain of them passes this many of its marks. */
+const LEAST_TURNS = 2;
+/** The chains of the steps' marker must together run through this share of the slower chain. */
+const LEAST_OVERLAP = 0.5;
 /** Two or three steps a turn are only parts of it if their durations differ, and much more than the turns' do. */
 const FEW_STEPS = 3.5;
 const EVEN_JITTER = 0.15;
 const UNEVEN_GAIN = 3;
+/** To tell steps from parts, this many pairs of them are read, each up to this many calls. */
+const PAIRS_READ = 15;
+const MOST_READ = 1024;
 /** From this many steps in a turn on, extra work is a rhythm unless it clearly frames them. */
 const MANY_STEPS = 16;
 /** The least share of the time that steps must fill to be the loop: by how the slower pattern looks. */
@@ -37,7 +42,17 @@ const overlapNs = (a: TimeRange, b: TimeRange): number =>
 
 const lengthNs = ({ startNs, endNs }: TimeRange): number => endNs - startNs;
 
-const meanNs = (chain: Chain): number => lengthNs(chain) / (chain.marks.length - 1);
+/** How many of a chain's marks lie within another chain. */
+const marksWithin = ({ marks }: Chain, other: Chain): number =>
+  firstAbove(marks, other.marks[other.marks.length - 1]) - firstAtLeast(marks, other.marks[0]);
+
+/** Counted where both run, since periods drift. */
+const stepsPerTurn = (steps: Chain, slower: Chain): number => marksWithin(steps, slower) / marksWithin(slower, steps);
+
+const isFiner = (steps: Chain, slower: Chain): boolean =>
+  steps.periodNs * SAME_LEVEL < slower.periodNs &&
+  marksWithin(slower, steps) >= LEAST_TURNS &&
+  stepsPerTurn(steps, slower) > SAME_LEVEL;
 
 const worth = ({ regularNs, isTimed }: Chain): number => regularNs * (isTimed ? TIMED_WORTH : 1);
 
@@ -51,28 +66,53 @@ function isBracketed({ tokens }: Sequence, { lead, trail }: Frame): boolean {
   return opening.size > 0 && closing.length > 0 && !closing.some((token) => opening.has(token));
 }
 
+/** Steps differ only by extra work. Parts of a step each make calls of their own, or only one has the collective. */
+function doDifferentJobs(trace: Trace, { tokens, names }: Sequence, { marks }: Chain): boolean {
+  const callsOf = (i: number) => new Set(tokens.subarray(marks[i], Math.min(marks[i + 1], marks[i] + MOST_READ)));
+  const hasCollective = (calls: Set<number>) =>
+    [...calls].some((token) => trace.names[names[token]].category === 'collective');
+  const hasOwn = (calls: Set<number>, others: Set<number>) => {
+    const otherNames = new Set([...others].map((token) => names[token]));
+    return [...calls].some((token) => !otherNames.has(names[token]));
+  };
+  const differ = (i: number): number => {
+    const [a, b] = [callsOf(i), callsOf(i + 1)];
+    return Number(hasCollective(a) !== hasCollective(b) || (hasOwn(a, b) && hasOwn(b, a)));
+  };
+  return medianOf(0, marks.length - 2, differ, PAIRS_READ) === 1;
+}
+
 /** Whether `steps` are the loop, and `slower` only a rhythm of theirs. */
 function* isRhythm(trace: Trace, sequence: Sequence, limit: Stretch, slower: Chain, steps: Chain): Task<boolean> {
   const share = steps.regularNs / lengthNs(steps);
   const callShare = steps.regularCalls / (steps.marks[steps.marks.length - 1] - steps.marks[0]);
-  const stepsInTurn = meanNs(slower) / meanNs(steps);
-  if (share < LEAST_SHARE.ofManyOrWithOutput || overlapNs(steps, slower) < LEAST_OVERLAP * lengthNs(slower))
+  const stepsInTurn = stepsPerTurn(steps, slower);
+  if (share < LEAST_SHARE.ofManyOrWithOutput) return false;
+  const isUneven = steps.jitter > Math.max(EVEN_JITTER, UNEVEN_GAIN * slower.jitter);
+  if (
+    stepsInTurn < FEW_STEPS &&
+    (isUneven || (steps.isTimed && !slower.isTimed) || doDifferentJobs(trace, sequence, steps))
+  )
     return false;
-  if (stepsInTurn < FEW_STEPS && steps.jitter > Math.max(EVEN_JITTER, UNEVEN_GAIN * slower.jitter)) return false;
   const middle = (slower.marks.length - 1) >> 1;
   if (isOutput(trace, sequence, slower.marks[middle], slower.marks[middle + 1]) && stepsInTurn >= FEW_STEPS)
     return true;
   const frame = yield* frameChain(trace, sequence, yield* shapeOf(sequence, steps), limit);
   if (isBracketed(sequence, frame)) return false;
   if (stepsInTurn >= MANY_STEPS) return true;
-  const opens = frame.lead.from < frame.lead.to && frame.trail.from === frame.trail.to;
+  const mayOpen = frame.lead.to === limit.from;
+  const opens = mayOpen || (frame.lead.from < frame.lead.to && frame.trail.from === frame.trail.to);
   return share >= (opens ? LEAST_SHARE.openedByExtras : LEAST_SHARE.closedByExtras) && callShare >= LEAST_CALL_SHARE;
 }
 
-/** An inner loop that fills nearly all of its outer one may cover as much time, and so be chosen without a contest. */
+/** Gives the next slower level its turn: it was passed over if it covers no more time, or a yet slower one covers more. */
 function* outermost(trace: Trace, sequence: Sequence, limit: Stretch, steps: Chain, chains: Chain[]): Task<Chain> {
   const slower = chains.filter(
-    (chain) => chain.periodNs > FEW_STEPS * steps.periodNs && overlapNs(chain, steps) > lengthNs(steps) / 2,
+    (chain) =>
+      !chain.isTimed &&
+      isFiner(steps, chain) &&
+      overlapNs(chain, steps) > lengthNs(steps) / 2 &&
+      chain.regularNs > steps.regularNs / 2,
   );
   if (slower.length === 0) return steps;
   const leastNs = Math.min(...slower.map(({ periodNs }) => periodNs));
@@ -82,16 +122,14 @@ function* outermost(trace: Trace, sequence: Sequence, limit: Stretch, steps: Cha
 
 /** The chain that stands for the most time, at the level of its loop. */
 export function* chooseChain(trace: Trace, sequence: Sequence, limit: Stretch, chains: Chain[]): Task<Chain> {
-  const widest = best(chains);
-  let chosen = widest;
+  let chosen = best(chains);
   let left = chains;
   for (;;) {
     const slower = chosen;
-    left = left.filter(
-      (chain) =>
-        chain.periodNs * SAME_LEVEL < slower.periodNs && overlapNs(chain, slower) > LEAST_TURNS * meanNs(slower),
-    );
-    if (left.length === 0) return chosen === widest ? yield* outermost(trace, sequence, limit, chosen, chains) : chosen;
+    const sharedNs = ({ marker }: Chain) =>
+      chains.reduce((sum, chain) => sum + (chain.marker === marker ? overlapNs(chain, slower) : 0), 0);
+    left = left.filter((chain) => isFiner(chain, slower) && sharedNs(chain) >= LEAST_OVERLAP * lengthNs(slower));
+    if (left.length === 0) return yield* outermost(trace, sequence, limit, chosen, chains);
     const steps = best(left);
     if (yield* isRhythm(trace, sequence, limit, slower, steps)) chosen = steps;
     else left = left.filter(({ periodNs }) => periodNs > SAME_LEVEL * steps.periodNs);

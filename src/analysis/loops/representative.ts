@@ -18,7 +18,7 @@ const DURATION_TOLERANCE = 0.1;
 /** Beyond this error in the share, a single iteration that does better is preferred to several. */
 const WORST_SHARE_ERROR = 0.03;
 /** Lengths grow by this factor, so that trying them all stays cheap. */
-const GROWTH = 1.2;
+const GROWTH = 1.1;
 
 /** Shares are exact up to this many spans. Beyond, a sample of this size gives them to about half a point. */
 const MOST_SPANS = 1 << 18;

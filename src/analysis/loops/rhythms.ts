@@ -1,7 +1,8 @@
 /** Slower rhythms of a loop: extra calls or extra time in every n-th iteration. */
 import type { Task } from '../../model/task';
 
-import type { Frame } from './framing';
+import { type Frame, plainIteration } from './framing';
+import { sameCalls } from './markers';
 import type { Sequence } from './sequence';
 import { inSlices } from './slices';
 import { medianOf } from './statistics';
@@ -52,9 +53,13 @@ export function* callRhythms(sequence: Sequence, { body, tops }: Frame): Task<nu
     if (!unusual.get(token)?.push(iteration)) unusual.set(token, [iteration]);
   };
   const bodyTokens = names.flatMap((_, token) => (usual[token] > 0 ? [token] : []));
+  const plain = tops[plainIteration(tops, body)];
+  const isPlain = (i: number) =>
+    tops[i + 1] - tops[i] === body.length && sameCalls(tokens, plain, tops[i], body.length);
   let done = 0;
   yield* inSlices(tops[0], Math.min(tops[tops.length - 1], tops[0] + MOST_CALLS), (_, end) => {
     for (; done < tops.length - 1 && tops[done] < end; done++) {
+      if (isPlain(done)) continue;
       for (let call = tops[done]; call < tops[done + 1]; call++) {
         if (counts[tokens[call]]++ === usual[tokens[call]]) note(tokens[call], done);
       }

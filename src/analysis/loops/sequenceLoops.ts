@@ -8,7 +8,7 @@ import { type Shape, shapeOf } from './body';
 import { boundaryTimes } from './boundaries';
 import { type Chain, type ChainContext, chainsOf } from './chains';
 import type { Found } from './found';
-import { type Frame, frameChain } from './framing';
+import { type Frame, frameChain, plainIteration } from './framing';
 import { chooseChain } from './levels';
 import { Likeness } from './likeness';
 import { markerBatches, marksOf } from './markers';
@@ -47,10 +47,7 @@ export interface Search {
 
 function describe(trace: Trace, sequence: Sequence, { chain, body, tops }: Frame): string {
   const nameAt = (call: number) => trace.names[sequence.names[sequence.tokens[call]]].text;
-  const typical = Math.max(
-    0,
-    tops.findIndex((top, i) => i > 0 && tops[i + 1] - top === body.length),
-  );
+  const typical = plainIteration(tops, body);
   const [top, end] = [tops[typical], tops[typical + 1]];
   const unit = sequence.onlyMpi ? 'MPI calls' : 'spans';
   const what =

@@ -1,7 +1,7 @@
 /** Splits a chain where one loop ends and another with the same calls begins. */
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
-import { type Chain, type ChainContext, measureChain, segmentDurations } from './chains';
+import { type Chain, type ChainContext, measureChain } from './chains';
 import { SIMILAR } from './likeness';
 import type { Sequence } from './sequence';
 import { inSlices } from './slices';
@@ -11,7 +11,7 @@ import { jitterOf, medianOf, ratioOf } from './statistics';
 const SHORTEST_STAGE = 4;
 const SHORTEST_SILENT_STAGE = 10;
 /**
- * The change of period that starts a stage: after a set-up, after calls that the loop seldom makes, and with neither.
+ * The change of period that starts a stage: after a set-up, after a long break with rare calls, and with neither.
  * A busy machine changes the period too, so the less the calls show, the more it takes.
  */
 const STEP_AFTER_SET_UP = 1.2;
@@ -21,10 +21,12 @@ const SILENT_STEP = 1.65;
 const SHORTEST_SET_UP = 2.5;
 /** A set-up of this many periods starts a stage even if the period stays the same. */
 const LONG_SET_UP = 10;
-/** Periods are compared over this many segments on each side, so that drift makes no step. */
+/** Periods are compared over this many segments on each side. */
 const WINDOW = 24;
 /** A step must be this many times the error of the medians that show it. */
 const STEP_ERRORS = 4;
+/** Drift goes on within both windows. If it explains more than this share of a change, that is no step. */
+const MOST_DRIFT = 0.6;
 /** Steps are first looked for among this many medians. */
 const BLOCKS = 128;
 const MOST_BREAKS = 32;
@@ -38,11 +40,12 @@ function isStep(duration: Durations, from: number, end: number, start: number, t
   const far = ratioOf(medianOf(from, end, duration), medianOf(start, to, duration));
   const jitter = Math.max(jitterOf(nearFrom, end, duration), jitterOf(start, nearTo, duration));
   const error = jitter * Math.sqrt(1 / (end - nearFrom) + 1 / (nearTo - start));
-  const beside = ratioOf(
-    medianOf(Math.max(from, end - SHORTEST_STAGE - 1), end, duration),
-    medianOf(start, Math.min(to, start + SHORTEST_STAGE + 1), duration),
-  );
-  return Math.min(near, far) >= step && Math.log(near) >= STEP_ERRORS * error && beside * beside >= near;
+  const rise = (a: number, b: number, c: number, d: number) =>
+    Math.log((1 + medianOf(c, d, duration)) / (1 + medianOf(a, b, duration)));
+  const [middleBefore, middleAfter] = [(nearFrom + end) >> 1, (start + nearTo) >> 1];
+  const drift = rise(nearFrom, middleBefore, middleBefore, end) + rise(start, middleAfter, middleAfter, nearTo);
+  const isDrift = drift / rise(nearFrom, end, start, nearTo) > MOST_DRIFT;
+  return Math.min(near, far) >= step && Math.log(near) >= STEP_ERRORS * error && !isDrift;
 }
 
 /** Where the values before differ most from those after. */
@@ -126,7 +129,10 @@ export function* splitStages(trace: Trace, context: ChainContext, chain: Chain):
   const { sequence } = context;
   const { marks, verdicts } = chain;
   const segments = marks.length - 1;
-  const duration = segmentDurations(sequence, marks);
+  // The computation before a mark belongs to its iteration, which matters where the period changes.
+  const markNs = (i: number) =>
+    sequence.onlyMpi && marks[i] > 0 ? sequence.endNs[marks[i] - 1] : sequence.startNs[marks[i]];
+  const duration = (i: number) => markNs(i + 1) - markNs(i);
   const breaks = yield* rareBreaks(sequence, chain);
   const edges = [0];
   breaks.forEach(({ from, to, isUnique }, i) => {
@@ -137,7 +143,7 @@ export function* splitStages(trace: Trace, context: ChainContext, chain: Chain):
     if (Math.min(from - start, end - to) < SHORTEST_STAGE) return;
     const periods = (sequence.startNs[marks[to]] - sequence.startNs[marks[from]]) / chain.periodNs;
     const isSetUp = isUnique && periods >= SHORTEST_SET_UP && !isOutput(trace, sequence, marks[from], marks[to]);
-    const step = isSetUp ? STEP_AFTER_SET_UP : STEP_AT_BREAK;
+    const step = isSetUp ? STEP_AFTER_SET_UP : periods >= SHORTEST_SET_UP ? STEP_AT_BREAK : SILENT_STEP;
     if ((isSetUp && periods >= LONG_SET_UP) || isStep(duration, start, from, to, end, step)) edges.push(from, to);
   });
   edges.push(segments);
