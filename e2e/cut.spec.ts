@@ -1,0 +1,30 @@
+import type { Download } from '@playwright/test';
+import { ENGINE, expect, test } from './support/test';
+import { MS, stencil } from './support/traces';
+
+const FORMATS = {
+  'Strobe file': ['stencil.cut.strobe'],
+  'Paraver trace': ['stencil.cut.pcf', 'stencil.cut.prv', 'stencil.cut.row'],
+};
+
+for (const [format, names] of Object.entries(FORMATS)) {
+  test(`the representative iterations, saved as a ${format}, open again`, ENGINE, async ({ app, page }, info) => {
+    const downloads: Download[] = [];
+    page.on('download', (download) => downloads.push(download));
+    await app.open(stencil());
+    await app.button('Save a cut').click();
+    await expect(page.getByRole('radio', { name: /^Iterations .* 2\.00 ms and 56 spans/ })).toBeChecked();
+    await page.getByRole('radio', { name: format }).check();
+    await app.button('Save').click();
+    await expect.poll(() => downloads.map((download) => download.suggestedFilename()).sort()).toEqual(names);
+    for (const download of downloads) await download.saveAs(info.outputPath(download.suggestedFilename()));
+
+    await app.choose(names.map((name) => info.outputPath(name)));
+    await app.expectTrace('4 ranks · 2.00 ms · 56 spans · 4 messages');
+    await expect(app.notice).toHaveCount(0);
+    await app.timeline.expectDrawn('Rank 3', 1.3 * MS, 'Compute');
+    await app.timeline.expectDrawn('Rank 3', 1.99 * MS, 'Collective');
+    await app.showTab('Profile');
+    await app.expectRow('MPI_Recv', ['8', '1.60 ms']);
+  });
+}
