@@ -34,15 +34,15 @@ export function* boundaryTimes(sequence: Sequence, { tops, body }: Frame): Task<
     return i === 0 || endsWithExtras(i) ? ownPart(pauseBefore(tops[i]), usualPause(i)) : pauseBefore(tops[i]);
   };
   const times = new Float64Array(count + 1);
-  let lastExtras = 0;
+  let lastAlike = 0;
   yield* inSlices(0, count, (from, to) => {
     for (let i = from; i < to; i++) {
       times[i] = startNs[tops[i]] - openingNs(i);
-      if (i > 0 && tokens[tops[i] - 1] === tokens[end - 1]) lastExtras = i;
+      if (i > 0 && tokens[tops[i] - 1] === tokens[end - 1]) lastAlike = i;
     }
   });
   // The last iteration gets as much of the pause after it as an earlier one that ended with the same call.
-  const likeNs = lastExtras > 0 ? times[lastExtras] - endNs[tops[lastExtras] - 1] : 0;
+  const likeNs = lastAlike > 0 ? times[lastAlike] - endNs[tops[lastAlike] - 1] : 0;
   const closingNs = tokens[end - 1] !== closing ? likeNs : pauseCloses ? usualPause(count) : 0;
   times[count] = lastNs + ownPart(nextNs - lastNs, Math.max(0, closingNs));
   return times;

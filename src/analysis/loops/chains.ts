@@ -49,6 +49,9 @@ const LEAST_BITS = 12;
 const MOST_BITS_OF_A_PAIR = 24;
 /** Segments of fewer distinct calls are often similar by chance. */
 const RICH_VARIETY = 8;
+/** The variety of a chain's calls is read from this many segments, and this many calls of each. */
+const SEGMENTS_READ = 5;
+const CALLS_READ = 4096;
 /** A marker with many marks is first tried in this many places, and needs this many good ones in a row. */
 const PROBES = 256;
 const GOOD_PROBES = 5;
@@ -124,7 +127,7 @@ export function* measureChain(
   // A mark in the middle of an iteration makes neighbouring segments share its work, and so look steadier than it is.
   const jitter = Math.max(jitterOf(0, segments, duration), jitterOf(0, segments, duration, 2) || 0);
   const good = counts[SIMILAR] + counts[NEARLY_SAME] + counts[SAME];
-  const variety = medianOf(0, segments, (i) => distinctCalls(tokens, marks[i], marks[i + 1]), 5);
+  const variety = medianOf(0, segments, (i) => distinctCalls(tokens, marks[i], marks[i + 1]), SEGMENTS_READ);
   const bitsBeyond = (common: number) => Math.max(0, Math.min(MOST_BITS_OF_A_PAIR, variety - common));
   const orderBits =
     bitsBeyond(1) * (counts[SAME] + counts[NEARLY_SAME] / 2) + (bitsBeyond(RICH_VARIETY) * counts[SIMILAR]) / 2;
@@ -146,7 +149,7 @@ export function* measureChain(
 }
 
 const distinctCalls = (tokens: Int32Array, from: number, to: number): number =>
-  new Set(tokens.subarray(from, Math.min(to, from + CALLS_PER_SLICE / 16))).size;
+  new Set(tokens.subarray(from, Math.min(to, from + CALLS_READ))).size;
 
 export const isConvincing = ({ tokens }: Sequence, chain: Chain): boolean =>
   chain.jitter <= MOST_JITTER &&

@@ -3,8 +3,6 @@ import type { Loop } from './structure';
 
 /** A loop as a method finds it, before its representative part is chosen. */
 export interface Found extends Pick<Loop, 'boundariesNs' | 'method' | 'confidence' | 'evidence' | 'rhythms'> {
-  /** The lane whose calls showed it. */
-  lane?: number;
   /** The published method chooses its own representative part, and finds what repeats within it. */
   part?: TimeRange;
   inner?: Found[];

@@ -1,16 +1,14 @@
-/** Decides which lanes, and which of their spans, to read loops from. */
+/** Decides which lanes to read loops from, and whom to believe where they differ. */
 import type { TimeRange } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
-import type { SpanRow, Trace, Track } from '../../model/trace';
-import { spellings } from './alphabet';
+import type { Trace } from '../../model/trace';
 import { coveredNs, endOf, type Found, inOrder, iterationsOf, startOf } from './found';
-import { countSpans, readSequence, spansIn, type View } from './sequence';
+import { countSpans, readSequence } from './sequence';
 import { type Search, sequenceLoops } from './sequenceLoops';
+import { FEWEST_SPANS, VIEW_KINDS, type Views } from './views';
 
-const FEWEST_SPANS = 3;
-/** The outer functions of a stack are its rows down to the first that has this many spans. */
-const SPANS_OF_A_LOOP = 6;
-const MOST_TRACKS = 4;
+/** Lanes that have exactly as many spans, and more than this, run the same code: one of them is read. */
+const LONG_LANE = 1 << 16;
 /** Two lanes agree if their main loops' counts differ by one or by this share. */
 const SAME_COUNT = 0.05;
 /** A lane's loops stand aside for another's that cover this many times as much. */
@@ -25,61 +23,6 @@ const LONGEST_EXCERPT = 400;
 /** Time outside loops is searched with other kinds of span if it is this share of the range in one piece. */
 const LARGE_GAP = 0.25;
 
-type Views = (trace: Trace, lane: number, range: TimeRange) => View[];
-
-/** The rows of each of a lane's busiest tracks of one kind. */
-function tracksOf(trace: Trace, lane: number, kind: Track['kind'], range: TimeRange): SpanRow[][] {
-  const batch = trace.batches[lane];
-  return [...new Set(batch.rows.map(({ track }) => track))]
-    .filter((track) => trace.tracks[track].kind === kind)
-    .map((track) => batch.rows.filter((row) => row.track === track))
-    .map((rows) => ({ rows, spans: countSpans(batch, rows, range) }))
-    .filter(({ spans }) => spans >= FEWEST_SPANS)
-    .sort((a, b) => b.spans - a.spans)
-    .slice(0, MOST_TRACKS)
-    .map(({ rows }) => rows);
-}
-
-const mpiViews: Views = (trace, lane, range) => {
-  const rows = tracksOf(trace, lane, 'stack', range).flat();
-  return rows.length > 0 ? [{ lane, rows, onlyMpi: true }] : [];
-};
-
-/** Whether the rows hold anything that their MPI calls alone do not show. */
-function hasFunctions(trace: Trace, lane: number, rows: SpanRow[], range: TimeRange): boolean {
-  const batch = trace.batches[lane];
-  const { all, mpi } = spellings(trace);
-  const { name } = batch.spans;
-  let functions = 0;
-  for (const row of rows) {
-    const { from, to } = spansIn(batch, row, range);
-    for (let span = from; span < to; span++) {
-      if (all[name[span]] !== mpi[name[span]] && ++functions === FEWEST_SPANS) return true;
-    }
-  }
-  return false;
-}
-
-/** The outer functions come first, since what they call may vary from turn to turn. */
-const functionViews: Views = (trace, lane, range) =>
-  tracksOf(trace, lane, 'stack', range).flatMap((rows) => {
-    if (!hasFunctions(trace, lane, rows, range)) return [];
-    const outer = 1 + rows.findIndex((row) => countSpans(trace.batches[lane], [row], range) >= SPANS_OF_A_LOOP);
-    const depths = outer > 0 && outer < rows.length ? [outer, rows.length] : [rows.length];
-    return depths.map((depth) => ({ lane, rows: rows.slice(0, depth), onlyMpi: false }));
-  });
-
-/** Values that never recur count the iterations themselves. */
-const valueViews: Views = (trace, lane, range) =>
-  tracksOf(trace, lane, 'values', range).map((rows) => {
-    const { first, end } = rows[0];
-    const names = trace.batches[lane].spans.name.subarray(first, Math.min(end, first + 1024));
-    return { lane, rows, onlyMpi: false, anonymous: new Set(names).size === names.length };
-  });
-
-const stateViews: Views = (trace, lane, range) =>
-  tracksOf(trace, lane, 'state', range).map((rows) => ({ lane, rows, onlyMpi: false }));
-
 /** The first lane, which is often special, and up to three more: the middle one, the busiest and the last. */
 function lanesToTry(trace: Trace, lanes: number[], range: TimeRange): number[] {
   const active = lanes
@@ -89,7 +32,10 @@ function lanesToTry(trace: Trace, lanes: number[], range: TimeRange): number[] {
   const mains = active.filter(({ lane }) => trace.lanes[lane].kind !== 'thread');
   const pool = mains.length > 0 ? mains : active;
   const busiest = active.reduce((most, each) => (each.spans > most.spans ? each : most));
-  return [...new Set([pool[0], pool[pool.length >> 1], pool[pool.length - 1], busiest].map(({ lane }) => lane))];
+  const chosen = [...new Set([pool[0], pool[pool.length >> 1], pool[pool.length - 1], busiest])];
+  const isTwin = (spans: number, i: number) =>
+    spans > LONG_LANE && chosen.findIndex((each) => each.spans === spans) < i;
+  return chosen.filter(({ spans }, i) => !isTwin(spans, i)).map(({ lane }) => lane);
 }
 
 const mainLoop = (loops: Found[]): Found =>
@@ -158,15 +104,14 @@ export function gapsBetween(loops: Found[], range: TimeRange): TimeRange[] {
     .filter(({ startNs, endNs }) => startNs < endNs);
 }
 
-/** Loops in MPI calls first, as they are what ranks do together; then in functions, an event type's values and states. */
+/** Each kind of view gets the time that the earlier ones left unexplained. */
 export function* searchLanes(search: Search, lanes: number[], range: TimeRange): Task<Found[]> {
-  const kinds = [mpiViews, functionViews, valueViews, stateViews];
   let loops: Found[] = [];
-  for (const [i, views] of kinds.entries()) {
+  for (const [i, views] of VIEW_KINDS.entries()) {
     for (const gap of gapsBetween(loops, range)) {
       if (gap.endNs - gap.startNs < LARGE_GAP * (range.endNs - range.startNs)) continue;
       const task = vote(search, lanesToTry(search.trace, lanes, gap), views, gap);
-      loops = inOrder([...loops, ...(yield* stage(task, i / kinds.length, (i + 1) / kinds.length))]);
+      loops = inOrder([...loops, ...(yield* stage(task, i / VIEW_KINDS.length, (i + 1) / VIEW_KINDS.length))]);
     }
   }
   return loops;

@@ -65,5 +65,5 @@ export function* markedLoops(trace: Trace, override: MarkOverride, range: TimeRa
   boundariesNs.set(starts);
   boundariesNs[starts.length] = Math.min(range.endNs, Math.max(lastNs, starts[starts.length - 1] + usualNs));
   const evidence = `Each ${markName(trace, override)} on ${fullLaneName(trace.lanes, lane)} starts an iteration, as you chose.`;
-  return [{ boundariesNs, method: 'user', confidence: 1, evidence, rhythms: timingRhythms(boundariesNs), lane }];
+  return [{ boundariesNs, method: 'user', confidence: 1, evidence, rhythms: timingRhythms(boundariesNs) }];
 }

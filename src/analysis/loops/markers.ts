@@ -25,6 +25,7 @@ const LEAST_PROMISE = 0.015;
 const COUNT_CLASS = 1.3;
 /** A pause is a marker if at most this share of as many pauses are in the octave below it. */
 const VALLEY_SHARE = 0.25;
+/** The table of runs stays in the processor's cache; a loop's own runs are few. */
 const MOST_TABLE_BITS = 15;
 const MOST_PROBES = 4;
 const BASE = 0x01000193;

@@ -64,7 +64,6 @@ function* describeFrame(trace: Trace, sequence: Sequence, frame: Frame): Task<Fo
     confidence: Math.sqrt(goodShare) * (1 - jitter / 2) * Math.max(0, 1 - HALF_SURE_BITS / (2 * Math.max(1, bits))),
     evidence: describe(trace, sequence, frame),
     rhythms: yield* callRhythms(sequence, frame),
-    lane: sequence.lane,
   };
 }
 

@@ -10,6 +10,9 @@ import { signalRepetitions } from '../phases/signalLoops';
 import type { Found } from './found';
 import { timingRhythms } from './rhythms';
 
+/** Bounds the memory that a mistyped period can ask for. */
+const MOST_EVEN_ITERATIONS = 1 << 20;
+
 const asFound = ({ boundariesNs, strength }: Repetition, method: Found['method'], evidence: string): Found => ({
   boundariesNs,
   method,
@@ -36,9 +39,6 @@ export function evenLoop(startNs: number, endNs: number, periodNs: number): Foun
   const evidence = `Nothing repeats every ${formatDuration(periodNs)}, the period that you chose, so the boundaries are evenly spaced.`;
   return [{ boundariesNs, method: 'user', confidence: 0, evidence, rhythms: [] }];
 }
-
-/** Bounds the memory that a mistyped period can ask for. */
-const MOST_EVEN_ITERATIONS = 1 << 20;
 
 export function* publishedLoops(trace: Trace, scope: Scope, signal: SignalKind): Task<Found[]> {
   return (yield* publishedRegions(trace, { scope, signal })).flatMap(({ period, verdict }) => {

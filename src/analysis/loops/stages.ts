@@ -29,6 +29,8 @@ const STEP_ERRORS = 4;
 const MOST_DRIFT = 0.6;
 /** Steps are first looked for among this many medians. */
 const BLOCKS = 128;
+const BLOCK_SAMPLE = 15;
+/** More breaks with rare calls than this are part of the loop's routine. */
 const MOST_BREAKS = 32;
 
 type Durations = (segment: number) => number;
@@ -69,7 +71,7 @@ function silentSteps(duration: Durations, from: number, to: number): number[] {
     width = Math.ceil((high - low) / BLOCKS);
     const level = (_: unknown, block: number) => {
       const first = low + block * width;
-      return Math.log(1 + medianOf(Math.max(from, first - 1), Math.min(to, first + width + 1), duration, 15));
+      return Math.log(1 + medianOf(Math.max(from, first - 1), Math.min(to, first + width + 1), duration, BLOCK_SAMPLE));
     };
     at = low + width * likeliestStep(Array.from({ length: Math.ceil((high - low) / width) }, level));
     [low, high] = [Math.max(from, at - 4 * width), Math.min(to, at + 4 * width)];
