@@ -1,14 +1,11 @@
-import { grown } from '../../model/columns';
 import { collectiveOperation, OTHER_COLLECTIVE } from '../../model/mpi';
 import type { LaneSink, Sink } from '../../model/sink';
 import { NONE } from '../../model/trace';
-import { COMMUNICATOR, MPI_COLLECTIVE, RECEIVED_BYTES, SENT_BYTES } from './extrae';
-import type { Fields } from './fields';
-import { CALL, CALLER, COLLECTIVE_FACT, COUNTER, type Meanings, STEPS } from './meanings';
+import { COMMUNICATOR, IS_ROOT, MPI_COLLECTIVE, RECEIVED_BYTES, SENT_BYTES } from './extrae';
+import { FIRST_PAIR, type Fields } from './fields';
+import { CALL, CALLER, COLLECTIVE_FACT, COUNTER, INSTANT, type Meanings, STEPS } from './meanings';
 import { TupleTable } from './tupleTable';
-
-const FIRST_PAIR = 6;
-const CACHE_BITS = 10;
+import type { TypeLists } from './typeLists';
 
 /** What a part has learnt about one event type. */
 class KnownType {
@@ -16,6 +13,9 @@ class KnownType {
   readonly byValue = new Map<number | string, number>();
   /** A region of this type, to leave by; or its reading, as an instant. */
   own = NONE;
+  /** Ranks take turns making the same call, so the last one is worth trying before `byValue`. */
+  lastValue = 0;
+  lastRegion = NONE;
 
   constructor(
     readonly type: number,
@@ -24,71 +24,109 @@ class KnownType {
   ) {}
 }
 
+/** A type of a line, and the field that holds its value. */
+interface Pair {
+  known: KnownType;
+  field: number;
+}
+
+/** The pairs of the lines that have one list of types, by what is done with them. */
+interface LineShape {
+  /** Steps and instants, in the line's order. */
+  singles: Pair[];
+  counters: Pair[];
+  reading: number;
+  counterValues: Float64Array;
+  callers: Pair[];
+  facts: Pair[];
+}
+
 /** Decodes the `type:value` pairs of event lines. */
 export class EventLineDecoder {
   private readonly types = new Map<number, KnownType>();
-  /** In front of `types`, which is too slow to ask at every pair. */
-  private readonly recentTypes: KnownType[];
-  private readonly counterSets = new TupleTable();
+  /** By list of types. */
+  private readonly shapes: (LineShape | undefined)[] = [];
   private readonly callerLists = new TupleTable();
-  private counterValues = new Float64Array(64);
   private readonly instantFields = new Float64Array(2);
   private readonly operationOfRegion = new Map<number, number>();
 
   /** `communicators` gives, by application from 0, the layout's number for each id. */
   constructor(
     private readonly meanings: Meanings,
+    private readonly typeLists: TypeLists,
     private readonly communicators: Map<number, number>[],
     private readonly sink: Sink,
-  ) {
-    this.recentTypes = new Array(1 << CACHE_BITS).fill(new KnownType(Number.NaN, STEPS, 1));
-  }
+  ) {}
 
   /** `rankLane` is the lane of the task that the line belongs to. */
   decode(fields: Fields, ns: number, out: LaneSink, rankLane: number): void {
-    const { values, count } = fields;
-    const { counterSets, callerLists, recentTypes } = this;
-    if (count > this.counterValues.length) this.counterValues = grown(this.counterValues, count);
-    const { counterValues } = this;
-    counterSets.clear();
-    callerLists.clear();
-    let hasFacts = false;
-    for (let i = FIRST_PAIR; i < count; i += 2) {
-      const type = values[i];
-      const value = values[i + 1];
-      const slot = Math.imul(type, 0x9e3779b1) >>> (32 - CACHE_BITS);
-      let known = recentTypes[slot];
-      if (known.type !== type) known = recentTypes[slot] = this.learn(type);
-      const { kind } = known;
-      if (kind === COUNTER) {
-        counterValues[counterSets.length] = known.divisor === 1 ? value : value / known.divisor;
-        counterSets.push(type);
-        // The counter's column rounds such a value, so an instant keeps its digits.
-        if (Math.abs(value) > Number.MAX_SAFE_INTEGER) this.instant(known, fields, i + 1, ns, out);
-      } else if (kind === CALLER) {
-        if (value === 0) continue;
-        callerLists.push(type);
-        callerLists.push(value);
-      } else if (kind === CALL || kind === STEPS) this.step(known, fields, i + 1, ns, out);
-      else if (kind === COLLECTIVE_FACT) hasFacts = true;
-      else this.instant(known, fields, i + 1, ns, out);
+    const { typeList } = fields;
+    const shape = (typeList < this.shapes.length && this.shapes[typeList]) || this.learnShape(typeList);
+    const { singles, counters, callers, facts } = shape;
+    for (let i = 0; i < singles.length; i++) {
+      const { known, field } = singles[i];
+      if (known.kind === INSTANT) this.instant(known, fields, field, ns, out);
+      else this.step(known, fields, field, ns, out);
     }
-    if (counterSets.length > 0) {
-      const reading = counterSets.get();
-      out.read(ns, reading === NONE ? this.defineCounters() : reading, counterValues, counterSets.length);
-    }
-    if (callerLists.length > 0) {
-      const site = callerLists.get();
-      out.site(ns, site === NONE ? this.defineSite(fields) : site);
-    }
-    if (hasFacts) this.describeCollective(fields, ns, out, rankLane);
-    out.touch(ns);
+    if (counters.length > 0) this.readCounters(shape, fields, ns, out);
+    else out.touch(ns);
+    if (callers.length > 0) this.readCallers(callers, fields, ns, out);
+    if (facts.length > 0) this.describeCollective(facts, fields.values, ns, out, rankLane);
   }
 
-  private learn(type: number): KnownType {
-    const known = this.types.get(type) ?? new KnownType(type, this.meanings.kindOf(type), this.meanings.divisor(type));
-    this.types.set(type, known);
-    return known;
+  private learnShape(typeList: number): LineShape {
+    const pairs = this.typeLists.typesOf(typeList).map((type, i): Pair => {
+      const known =
+        this.types.get(type) ?? new KnownType(type, this.meanings.kindOf(type), this.meanings.divisor(type));
+      this.types.set(type, known);
+      return { known, field: FIRST_PAIR + 2 * i + 1 };
+    });
+    const ofKinds = (...kinds: number[]) => pairs.filter(({ known }) => kinds.includes(known.kind));
+    const [singles, counters, callers, facts] = [
+      ofKinds(CALL, STEPS, INSTANT),
+      ofKinds(COUNTER),
+      ofKinds(CALLER),
+      ofKinds(COLLECTIVE_FACT),
+    ];
+    const definitions = counters.map(({ known }) => this.meanings.counter(known.type));
+    const reading = counters.length > 0 ? this.sink.defineReading({ counters: definitions }) : NONE;
+    const shape = { singles, counters, reading, counterValues: new Float64Array(counters.length), callers, facts };
+    while (this.shapes.length <= typeList) this.shapes.push(undefined);
+    this.shapes[typeList] = shape;
+    return shape;
+  }
+
+  private readCounters(
+    { counters, counterValues, reading }: LineShape,
+    fields: Fields,
+    ns: number,
+    out: LaneSink,
+  ): void {
+    const { values } = fields;
+    for (let i = 0; i < counters.length; i++) {
+      const { known, field } = counters[i];
+      counterValues[i] = known.divisor === 1 ? values[field] : values[field] / known.divisor;
+      // The counter's column rounds such a value, so an instant keeps its digits.
+      if (fields.hasLarge && Math.abs(values[field]) > Number.MAX_SAFE_INTEGER)
+        this.instant(known, fields, field, ns, out);
+    }
+    out.read(ns, reading, counterValues, counters.length);
+  }
+
+  private readCallers(callers: Pair[], fields: Fields, ns: number, out: LaneSink): void {
+    const { callerLists } = this;
+    const { values } = fields;
+    let isKnown = false;
+    callerLists.clear();
+    callerLists.push(fields.typeList);
+    for (let i = 0; i < callers.length; i++) {
+      const value = values[callers[i].field];
+      if (value !== 0) isKnown = true;
+      callerLists.push(value);
+    }
+    if (!isKnown) return;
+    const site = callerLists.get();
+    out.site(ns, site === NONE ? this.defineSite(callers, fields) : site);
   }
 
   private step(known: KnownType, fields: Fields, index: number, ns: number, out: LaneSink): void {
@@ -99,7 +137,10 @@ export class EventLineDecoder {
       return;
     }
     const key = Math.abs(value) > Number.MAX_SAFE_INTEGER ? fields.text(index) : value;
-    const region = known.byValue.get(key) ?? this.defineRegion(known, key);
+    const region =
+      (value === known.lastValue ? known.lastRegion : known.byValue.get(key)) ?? this.defineRegion(known, key);
+    known.lastValue = key === value ? value : 0;
+    known.lastRegion = region;
     out.enter(ns, region);
     if (known.type === MPI_COLLECTIVE) out.collective(ns, this.operationOfRegion.get(region) as number);
   }
@@ -131,34 +172,24 @@ export class EventLineDecoder {
     out.read(ns, known.own, this.instantFields, 2);
   }
 
-  private defineCounters(): number {
-    const { items, length } = this.counterSets;
-    const counters = Array.from(items.subarray(0, length), (type) => this.meanings.counter(type));
-    return this.counterSets.set(this.sink.defineReading({ counters }));
+  private defineSite(callers: Pair[], fields: Fields): number {
+    const given = callers.filter(({ field }) => fields.values[field] !== 0);
+    const site = this.meanings.site(given.map(({ known, field }) => [known.type, fields.text(field)]));
+    return this.callerLists.set(this.sink.defineSite(site));
   }
 
-  private defineSite(fields: Fields): number {
-    const pairs: [number, string][] = [];
-    for (let i = FIRST_PAIR; i < fields.count; i += 2) {
-      const type = fields.values[i];
-      if (this.learn(type).kind === CALLER && fields.values[i + 1] !== 0) pairs.push([type, fields.text(i + 1)]);
-    }
-    return this.callerLists.set(this.sink.defineSite(this.meanings.site(pairs)));
-  }
-
-  private describeCollective({ values, count }: Fields, ns: number, out: LaneSink, rankLane: number): void {
+  private describeCollective(facts: Pair[], values: Float64Array, ns: number, out: LaneSink, rankLane: number): void {
     let communicator = NONE;
     let root = NONE;
     let sentBytes = NONE;
     let receivedBytes = NONE;
-    for (let i = FIRST_PAIR; i < count; i += 2) {
-      const type = values[i];
-      const value = values[i + 1];
-      if (type < SENT_BYTES || type > COMMUNICATOR) continue;
+    for (let i = 0; i < facts.length; i++) {
+      const { type } = facts[i].known;
+      const value = values[facts[i].field];
       if (type === SENT_BYTES) sentBytes = value;
       else if (type === RECEIVED_BYTES) receivedBytes = value;
-      else if (type === COMMUNICATOR) communicator = this.communicators[values[2] - 1].get(value) ?? NONE;
-      else if (value !== 0) root = rankLane;
+      else if (type === COMMUNICATOR) communicator = this.communicators[(values[2] | 0) - 1].get(value) ?? NONE;
+      else if (type === IS_ROOT && value !== 0) root = rankLane;
     }
     out.describeCollective(ns, communicator, root, sentBytes, receivedBytes);
   }

@@ -1,55 +1,11 @@
 /** What Extrae's numbers mean. The names here serve where no .pcf gives them. */
 import type { Category } from '../../model/category';
+import { MPI_IDS } from '../../model/extraeNumbers';
 import type { Counter } from '../../model/trace';
 
-/** By state. */
-export const STATES: [string, Category][] = [
-  ['Idle', 'idle'],
-  ['Running', 'compute'],
-  ['Not created', 'idle'],
-  ['Waiting a message', 'wait'],
-  ['Blocking Send', 'p2p'],
-  ['Synchronization', 'wait'],
-  ['Test/Probe', 'wait'],
-  ['Scheduling and Fork/Join', 'overhead'],
-  ['Wait/WaitAll', 'wait'],
-  ['Blocked', 'blocked'],
-  ['Immediate Send', 'p2p'],
-  ['Immediate Receive', 'p2p'],
-  ['I/O', 'io'],
-  ['Group Communication', 'collective'],
-  ['Tracing Disabled', 'idle'],
-  ['Others', 'overhead'],
-  ['Send Receive', 'p2p'],
-  ['Memory transfer', 'dma'],
-  ['Profiling', 'overhead'],
-  ['On-line analysis', 'overhead'],
-  ['Remote memory access', 'p2p'],
-  ['Atomic memory operation', 'p2p'],
-  ['Memory ordering operation', 'wait'],
-  ['Distributed locking', 'wait'],
-  ['Overhead', 'overhead'],
-  ['One-sided op', 'p2p'],
-  ['Startup latency', 'p2p'],
-  ['Waiting links', 'wait'],
-  ['Data copy', 'dma'],
-  ['RTT', 'p2p'],
-  ['Allocating memory', 'overhead'],
-  ['Freeing memory', 'overhead'],
-  ['Configuring accelerator', 'overhead'],
-  ['Stream Registration', 'overhead'],
-];
-
-const numbered = (first: number, calls: string): [number, string][] =>
-  calls.split(' ').map((call, i) => [first + i, `MPI_${call}`]);
-
-export const MPI_CALLS = new Map([
-  ...numbered(1, 'Send Recv Isend Irecv Wait Waitall Bcast Barrier Reduce Allreduce Alltoall Alltoallv Gather Gatherv'),
-  ...numbered(15, 'Scatter Scatterv Allgather Allgatherv Comm_rank Comm_size Comm_create Comm_dup Comm_split'),
-  ...numbered(24, 'Comm_group Comm_free'),
-  ...numbered(30, 'Scan Init Finalize Bsend Ssend Rsend Ibsend Issend Irsend Test Cancel Sendrecv Sendrecv_replace'),
-  ...numbered(43, 'Cart_create'),
-]);
+export const MPI_CALLS = new Map(
+  [...MPI_IDS].map(([call, id]) => [id, `MPI_${call[0].toUpperCase()}${call.slice(1)}`]),
+);
 
 export const MPI_COLLECTIVE = 50000002;
 export const isMpiType = (type: number): boolean => type >= 50000001 && type <= 50000005;

@@ -1,4 +1,6 @@
 import { grown } from '../../model/columns';
+import { NONE } from '../../model/trace';
+import { EMPTY_LIST, type TypeLists } from './typeLists';
 
 const NEWLINE = 10;
 const RETURN = 13;
@@ -8,66 +10,89 @@ const COLON = 58;
 
 const isBlank = (byte: number): boolean => byte === 32 || byte === 9 || byte === RETURN;
 
-/** The scanner reads whole words, so it may look this far past a line's end. */
-export const PADDING_BYTES = 4;
+/** The scanner reads a type as two words and a colon, so it may look this far past a line's end. */
+export const PADDING_BYTES = 9;
 
-const ZEROS = 0x30303030;
-const POWERS_OF_TEN = Float64Array.of(1, 10, 100, 1000);
-
-/** For four characters less their zeros: the high bit of the first byte that is no digit, and perhaps of later ones. */
-function nonDigits(word: number): number {
-  return ((word + 0x76767676) | 0 | word) & 0x80808080;
-}
-
-/** The first digit is in the lowest byte. */
-function fourDigits(word: number): number {
-  return Math.imul((Math.imul(word, 10) + (word >>> 8)) & 0x00ff00ff, 0x00640001) >>> 16;
-}
+const EVENT = 2;
+/** Where an event line's first type is. */
+export const FIRST_PAIR = 6;
 
 /** The numbers of one record line. */
 export class Fields {
+  /** An event line's types are not in here, but in `typeList`. */
   values = new Float64Array(256);
   /** 0 if the line is not numbers between colons. */
   count = 0;
+  typeList = EMPTY_LIST;
+  /** Whether any value may be above 2^53, and so rounded. */
+  hasLarge = false;
   private lineStart = 0;
-
   private readonly view: DataView;
 
   /** Every line of `bytes` that is scanned must end with a newline, and have `PADDING_BYTES` after it. */
-  constructor(private readonly bytes: Uint8Array) {
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly typeLists: TypeLists,
+  ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
-  /**
-   * Reads the line at `start`, and returns where the next one starts. Most of a trace's time is spent here, so digits
-   * are taken four at a time: a loop over bytes mispredicts the end of nearly every number.
-   */
+  /** Reads the line at `start`, and returns where the next one starts. Most of a trace's time is spent here. */
   scan(start: number): number {
-    const { view, values } = this;
+    const { bytes, values, view, typeLists } = this;
     let count = 0;
     let at = start;
+    let list = EMPTY_LIST;
+    let nextType = -1;
     this.lineStart = start;
-    while (count < values.length) {
-      let word = view.getInt32(at, true) ^ ZEROS;
-      let others = nonDigits(word);
-      let value = 0;
-      if ((others & 0x80) !== 0) break;
-      for (; others === 0; others = nonDigits(word)) {
-        value = value * 10_000 + fourDigits(word);
-        at += 4;
-        word = view.getInt32(at, true) ^ ZEROS;
+    this.hasLarge = false;
+    for (;;) {
+      if (count === nextType && bytes[at + 8] === COLON) {
+        const longer = typeLists.recall(list, view.getInt32(at, true), view.getInt32(at + 4, true));
+        if (longer !== NONE) {
+          list = longer;
+          at += 9;
+          count++;
+          nextType += 2;
+        }
       }
-      const bits = 24 - Math.clz32(others & -others);
-      values[count++] = value * POWERS_OF_TEN[bits >> 3] + fourDigits((word << (24 - bits)) << 8);
-      at += (bits >> 3) + 1;
-      const after = ((word >>> bits) & 0xff) ^ ZERO;
-      if (after === COLON) continue;
+      const first = at;
+      let small = 0;
+      let digit = bytes[at] - ZERO;
+      for (; digit >>> 0 <= 9; digit = bytes[++at] - ZERO) small = (Math.imul(small, 10) + digit) | 0;
+      if (count >= values.length || at === first) return this.scanUntidy(start);
+      values[count] = small;
+      if (at - first > 9) this.widen(count, first, at);
+      if (count === nextType) {
+        list = this.learnType(list, values[count], first, at);
+        nextType += 2;
+      } else if (count === 0 && small === EVENT) nextType = FIRST_PAIR;
+      count++;
+      at++;
+      if (digit === COLON - ZERO) continue;
       this.count = count;
-      if (after === NEWLINE) return at;
-      if (after === RETURN && this.bytes[at] === NEWLINE) return at + 1;
-      break;
+      this.typeList = list;
+      if (digit === NEWLINE - ZERO) return at;
+      return digit === RETURN - ZERO && bytes[at] === NEWLINE ? at + 1 : this.scanUntidy(start);
     }
-    return this.scanUntidy(start);
+  }
+
+  /**
+   * Digits are summed in 32 bits, which is the faster. That sum is right modulo 2^32, so the last nine digits follow
+   * from it and only those before them are read again.
+   */
+  private widen(index: number, first: number, end: number): void {
+    let high = 0;
+    for (let at = first; at < end - 9; at++) high = high * 10 + (this.bytes[at] - ZERO);
+    this.values[index] = high * 1e9 + ((this.values[index] - Math.imul(high, 1e9)) >>> 0);
+    if (end - first > 15) this.hasLarge = true;
+  }
+
+  private learnType(list: number, type: number, first: number, end: number): number {
+    const { view, typeLists } = this;
+    const longer = typeLists.extend(list, type);
+    if (end - first === 8) typeLists.remember(list, view.getInt32(first, true), view.getInt32(first + 4, true), longer);
+    return longer;
   }
 
   /** Field `index` with every digit, which a float64 above 2^53 has lost. */
@@ -106,6 +131,11 @@ export class Fields {
       this.values[count++] = value === 0 ? 0 : sign * value;
     }
     this.count = count;
+    this.hasLarge = true;
+    this.typeList = EMPTY_LIST;
+    for (let i = FIRST_PAIR; this.values[0] === EVENT && i < count; i += 2) {
+      this.typeList = this.typeLists.extend(this.typeList, this.values[i]);
+    }
     return next;
   }
 }

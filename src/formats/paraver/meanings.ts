@@ -1,4 +1,5 @@
 /** Decides what a state, an event type or a value becomes in the model. */
+import { STATES } from '../../model/extraeNumbers';
 import { isMpiCall, mpiCategory } from '../../model/mpi';
 import type { Region } from '../../model/sink';
 import type { Counter, EventClass, Frame, Site, Track } from '../../model/trace';
@@ -46,7 +47,7 @@ export class Meanings {
   }
 
   state(state: number): Region {
-    const [standard, category = 'unknown'] = extrae.STATES[state] ?? [];
+    const [standard, category = 'unknown'] = STATES[state] ?? [];
     // A .pcf that numbers its states otherwise must not get Extrae's names for those it leaves out.
     const text = this.pcf.states.get(state) ?? (this.pcf.states.size === 0 ? standard : undefined);
     return { name: { text: text ?? `Unknown state ${state}`, category }, track: STATE_TRACK };

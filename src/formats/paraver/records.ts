@@ -6,6 +6,7 @@ import { Fields, PADDING_BYTES } from './fields';
 import type { Pcf } from './labels';
 import type { LaneMap } from './lanes';
 import { Meanings } from './meanings';
+import { TypeLists } from './typeLists';
 
 export interface ParaverContext {
   file: string;
@@ -57,19 +58,22 @@ class RecordDecoder {
   lines = 0;
   private readonly meanings: Meanings;
   private readonly events: EventLineDecoder;
+  private readonly typeLists = new TypeLists();
   private readonly stateRegions = new Map<number, number>();
+  /** In front of `stateRegions`. */
+  private readonly lowStateRegions = new Int32Array(64).fill(NONE);
 
   constructor(
     private readonly context: ParaverContext,
     private readonly sink: Sink,
   ) {
     this.meanings = new Meanings(context.pcf, context.numericTypes);
-    this.events = new EventLineDecoder(this.meanings, context.communicators, sink);
+    this.events = new EventLineDecoder(this.meanings, this.typeLists, context.communicators, sink);
   }
 
   /** The lines up to `end`, and the one that crosses it. `bytes` must be padded as `Fields` needs. */
   decode(bytes: Uint8Array, end: number): void {
-    const fields = new Fields(bytes);
+    const fields = new Fields(bytes, this.typeLists);
     for (let start = 0; start < end; ) {
       const next = fields.scan(start);
       this.lines++;
@@ -102,13 +106,17 @@ class RecordDecoder {
     const endNs = stillOpen ? Math.max(startNs, (endTime - baseTime) * nsPerUnit) : this.timeAt(fields, 6);
     if (!(endNs >= startNs && endNs <= Number.MAX_SAFE_INTEGER)) return BAD_TIME;
     const state = fields.values[7];
-    let region = this.stateRegions.get(state);
-    if (region === undefined) {
-      region = this.sink.defineRegion(this.meanings.state(state));
-      this.stateRegions.set(state, region);
-    }
+    const known = state >= 0 && state < this.lowStateRegions.length ? this.lowStateRegions[state | 0] : NONE;
+    const region = known === NONE ? this.regionOfState(state) : known;
     this.sink.lane(lane).span(startNs, endNs, region);
     return fields.count > STATE_FIELDS ? EXTRA_FIELDS : undefined;
+  }
+
+  private regionOfState(state: number): number {
+    const region = this.stateRegions.get(state) ?? this.sink.defineRegion(this.meanings.state(state));
+    this.stateRegions.set(state, region);
+    if (state >= 0 && state < this.lowStateRegions.length) this.lowStateRegions[state] = region;
+    return region;
   }
 
   private message(fields: Fields, lane: number, sendNs: number): Fault | undefined {

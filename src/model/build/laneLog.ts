@@ -46,11 +46,11 @@ export class LaneLog implements LaneSink {
   numbers = new Float64Array(16);
   wordCount = 0;
   numberCount = 0;
-  ordered = true;
-  headNs = Number.NaN;
-  tailNs = Number.NEGATIVE_INFINITY;
-  minNs = Number.POSITIVE_INFINITY;
-  maxNs = Number.NEGATIVE_INFINITY;
+  private ordered = true;
+  private headNs = Number.NaN;
+  private tailNs = Number.POSITIVE_INFINITY;
+  private minNs = Number.POSITIVE_INFINITY;
+  private maxNs = Number.NEGATIVE_INFINITY;
 
   /** Empties the log but keeps its memory, which is dearer to get than to fill. */
   reset(): void {
@@ -58,7 +58,7 @@ export class LaneLog implements LaneSink {
     this.numberCount = 0;
     this.ordered = true;
     this.headNs = Number.NaN;
-    this.tailNs = Number.NEGATIVE_INFINITY;
+    this.tailNs = Number.POSITIVE_INFINITY;
     this.minNs = Number.POSITIVE_INFINITY;
     this.maxNs = Number.NEGATIVE_INFINITY;
   }
@@ -114,7 +114,7 @@ export class LaneLog implements LaneSink {
   }
 
   message(sendNs: number, postNs: number, receiveNs: number, peer: number, tag: number, bytes: number): void {
-    this.reserve(4);
+    if (this.numberCount + 4 > this.numbers.length) this.grow(4);
     this.touch(sendNs);
     this.words[this.wordCount++] = (peer << KIND_BITS) | MESSAGE;
     this.words[this.wordCount++] = tag;
@@ -135,15 +135,29 @@ export class LaneLog implements LaneSink {
     this.addPairs(communicator, root, sentBytes, receivedBytes);
   }
 
+  /** The times that the records so far span. */
+  extent(): Pick<LaneRun, 'ordered' | 'headNs' | 'tailNs' | 'minNs' | 'maxNs'> {
+    const { ordered, headNs } = this;
+    const tailNs = Number.isNaN(headNs) ? Number.NEGATIVE_INFINITY : this.tailNs;
+    return { ordered, headNs, tailNs, minNs: this.minNs, maxNs: Math.max(this.maxNs, tailNs) };
+  }
+
   private begin(kind: number, argument: number, ns: number, numbers: number): void {
-    this.reserve(numbers);
-    if (ns < this.tailNs) this.ordered = false;
-    if (ns < this.minNs) this.minNs = ns;
-    if (ns > this.maxNs) this.maxNs = ns;
-    if (this.tailNs === Number.NEGATIVE_INFINITY) this.headNs = ns;
+    if (this.numberCount + numbers > this.numbers.length) this.grow(numbers);
+    if (ns < this.tailNs) this.stepBack(ns);
     this.tailNs = ns;
     this.words[this.wordCount++] = (argument << KIND_BITS) | kind;
     this.numbers[this.numberCount++] = ns;
+  }
+
+  /** Also at the first record, since `tailNs` starts at infinity. While time goes forward, no extreme is passed over. */
+  private stepBack(ns: number): void {
+    if (Number.isNaN(this.headNs)) this.headNs = ns;
+    else {
+      this.ordered = false;
+      this.touch(this.tailNs);
+    }
+    this.touch(ns);
   }
 
   private addPairs(wordA: number, wordB: number, numberA: number, numberB: number): void {
@@ -153,9 +167,11 @@ export class LaneLog implements LaneSink {
     this.numbers[this.numberCount++] = numberB;
   }
 
-  private reserve(numbers: number): void {
-    if (this.wordCount + 3 > this.words.length) this.words = grown(this.words, 0);
-    if (this.numberCount + numbers > this.numbers.length)
-      this.numbers = grown(this.numbers, this.numberCount + numbers);
+  /** No record has more words than numbers, so room for the one is room for the other. */
+  private grow(numbers: number): void {
+    this.numbers = grown(this.numbers, this.numberCount + numbers);
+    const words = new Int32Array(this.numbers.length);
+    words.set(this.words.subarray(0, this.wordCount));
+    this.words = words;
   }
 }

@@ -120,11 +120,11 @@ export class TableSink implements Sink {
       words.set(log.words.subarray(0, log.wordCount));
       numberOffset += numbers.byteLength;
       wordOffset += words.byteLength;
-      const { ordered, headNs, tailNs, minNs, maxNs } = log;
+      const extent = log.extent();
       log.reset();
       this.spareLogs.push(log);
       this.logs[lanes[i]] = undefined;
-      return { lane: lanes[i], words, numbers, ordered, headNs, tailNs, minNs, maxNs };
+      return { lane: lanes[i], words, numbers, ...extent };
     });
   }
 }

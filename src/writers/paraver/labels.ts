@@ -1,6 +1,8 @@
 /** Hands out the numbers of states, event types and values as they are first used, and lists them in the .pcf. */
+
+import { STATES } from '../../model/extraeNumbers';
 import type { Name } from '../../model/trace';
-import { type EventType, STATES } from './extrae';
+import type { EventType } from './extrae';
 
 /** A label is the rest of its line. */
 export const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ').trim() || '?';

@@ -1,14 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { matrix } from '../../analysis/matrix/matrix';
-import * as known from '../../formats/paraver/extrae';
 import { cutTrace } from '../../model/cut/cutTrace';
 import { runToEnd } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
 import { makeTrace } from '../../testing/makeTrace';
 import { readTrace } from '../../testing/openHere';
 import { ANY_GAPS, profileByName, ringTrace, WHOLE_GAPS, windowedTraces, written } from '../../testing/writtenTraces';
-import { callEvent, STATES } from './extrae';
 
 const textOf = (trace: Trace, extension = 'prv'): string =>
   new TextDecoder().decode(written(trace, 'paraver')[`cut.${extension}`]);
@@ -158,10 +156,5 @@ describe('a Paraver cut', () => {
   it('keeps a send whose receive the trace lacks', () => {
     const trace = makeTrace(2, ({ call, lane }) => call(0, 'MPI_Send', 0, 9, () => lane(0).send(2, 1, NONE, 5, 64, 1)));
     expect(linesOf(trace, 3)).toEqual(['3:0:1:1:1:2:9:0:1:2:1:9:9:64:5']);
-  });
-
-  it('numbers states and calls as the reader does', () => {
-    expect(STATES.map(([name, category]) => [name, category])).toEqual(known.STATES);
-    for (const [id, text] of known.MPI_CALLS) expect(callEvent({ text, category: 'p2p' })[1]).toBe(id);
   });
 });
