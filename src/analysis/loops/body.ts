@@ -94,7 +94,10 @@ function* mended(sequence: Sequence, marks: Int32Array, body: Body): Task<Int32A
       const from = kept[at - 1];
       if (marks[i] - from < length / 2 && i + 1 < marks.length) continue;
       if (marks[i] - from < length && marks[i + 1] - from === length) continue;
-      if (marks[i] - from === 2 * length && isBody(sequence, body, from + length, marks[i])) kept[at++] = from + length;
+      for (let next = from + length; next + length <= marks[i]; next += length) {
+        if (!isBody(sequence, body, next, next + length)) break;
+        kept[at++] = next;
+      }
       kept[at++] = marks[i];
     }
     count = at;

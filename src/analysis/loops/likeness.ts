@@ -19,6 +19,9 @@ const TIGHT_RATIO = 1.3;
 const NEARLY_ALL = 0.8;
 const MOST = 0.7;
 const HALF = 0.5;
+/** A segment too long to recur by chance is similar to one that holds this share of its runs, and extra work. */
+const LONG_SEGMENT = 16;
+const CONTAINED = 0.9;
 /** The share of their time that similar segments spend after the same calls. */
 const SAME_TIME_SHARE = 0.85;
 /** Single calls or pairs are equally frequent in any two long pieces of a random stream; runs of this length are not. */
@@ -49,6 +52,7 @@ export class Likeness {
     if (inCommon >= NEARLY_ALL) return NEARLY_SAME;
     if (!isTight) return UNLIKE;
     if (equallyLong && this.sameNames(a, b, b - a)) return SIMILAR;
+    if (Math.min(b - a, c - b) >= LONG_SEGMENT && inCommon >= CONTAINED * mostInCommon) return SIMILAR;
     return inCommon > HALF && this.timeInCommon(a, b, c) >= SAME_TIME_SHARE ? SIMILAR : UNLIKE;
   }
 
