@@ -32,7 +32,7 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
     const scope = scopeOf(options, trace);
     let found: Promise<Structure> | undefined;
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
-    const subject = { engine, trace, scope, method, structure, runWasChosen: run !== undefined };
+    const subject = { engine, trace, scope, structure, runWasChosen: run !== undefined };
     const keys = REPORT_KEYS.filter(
       (key) => key === 'warnings' || (only?.includes(key) ?? SECTIONS[key].applies(trace.info)),
     );

@@ -83,8 +83,8 @@ function toLines({ loops, reason }: Structure): string[] {
 
 export const loopsSection: Section = {
   applies: ({ counts }) => counts.spans > 0,
-  async compute({ engine, trace, scope, method }) {
-    const structure = await engine.analyse(trace.handle, 'structure', { scope, method });
+  async compute(subject) {
+    const structure = await subject.structure();
     return { json: structure.loops.map(toJson), lines: () => toLines(structure) };
   },
 };

@@ -1,11 +1,10 @@
-import type { Engine, LoopMethod, OpenTrace, Structure, TraceInfo } from '../../engine/api';
+import type { Engine, OpenTrace, Structure, TraceInfo } from '../../engine/api';
 import type { Scope } from '../../model/scope';
 
 export interface Subject {
   engine: Engine;
   trace: OpenTrace;
   scope: Scope;
-  method?: LoopMethod;
   /** The scope's loops, found once for all sections. */
   structure(): Promise<Structure>;
   runWasChosen: boolean;
