@@ -19,7 +19,7 @@ test('Phases shows the period, and a peak overrules it', ENGINE, async ({ app, p
 });
 
 test('a run with no rhythm gets no period', ENGINE, async ({ app, page }) => {
-  await app.open(aperiodic());
+  await app.open(aperiodic(), { tab: 'iterations' });
   await expect(app.timeline.structure).toHaveText('No periodic structure');
   await expect(app.panel).toContainText('No periodic structure');
   await expect(app.findings.getByRole('listitem')).toHaveCount(0);
