@@ -56,8 +56,7 @@ test('Back returns to the trace that was dropped before', async ({ app, page, on
   await app.expectRow('MPI_Recv', ['240', '54.0 ms']);
 });
 
-// Fails: the view's `run` is asked of any files that are given.
-test.fixme('a waiting view of one of several runs does not keep another trace from opening', async ({
+test('a waiting view of one of several runs does not keep another trace from opening', async ({
   app,
   host,
   onDisk,
@@ -67,11 +66,7 @@ test.fixme('a waiting view of one of several runs does not keep another trace fr
   await app.expectTrace('2 ranks');
 });
 
-// Fails: both traces have the title `traces.otf2`.
-test.fixme('a waiting view is not applied to another OTF2 trace whose anchor has the same name', async ({
-  app,
-  page,
-}) => {
+test('a waiting view is not applied to another OTF2 trace whose anchor has the same name', async ({ app, page }) => {
   await app.openEmpty();
   await app.drop([fixturePath('otf2/waits')]);
   await app.timeline.laneAction('Rank 0', 'Hide');
@@ -83,8 +78,7 @@ test.fixme('a waiting view is not applied to another OTF2 trace whose anchor has
   await expect(app.timeline.row('Rank 0')).toBeVisible();
 });
 
-// Fails: a fragment without `of` closes the trace.
-test.fixme('a pasted fragment that names no trace leaves a dropped one open', async ({ app, page, host, onDisk }) => {
+test('a pasted fragment that names no trace leaves a dropped one open', async ({ app, page, host, onDisk }) => {
   await app.openEmpty();
   await app.choose(onDisk(stencil()));
   await app.settle();

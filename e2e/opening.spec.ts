@@ -124,8 +124,7 @@ test('a slow input shows its progress, and Cancel leaves the page usable', ENGIN
   await expectPingPong(app);
 });
 
-// Fails: `Engine.open` passes on progress after it has resolved, which brings the loading card back for good.
-test.fixme('progress that is reported after the trace has opened is ignored', async ({ app, page }) => {
+test('progress that is reported after the trace has opened is ignored', async ({ app, page }) => {
   // Progress and the result travel on different ports, so either can come first. Here progress is held back.
   await page.addInitScript(() => {
     const listen = MessagePort.prototype.addEventListener;

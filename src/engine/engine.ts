@@ -60,13 +60,16 @@ export class Engine {
     this.sessions.set(handle, { pool, alive });
     const ports = pool.map(({ port }) => port);
     const shared = this.host.canShareMemory;
-    const report = proxy((progress: Progress) => void (alive.signal.aborted || onProgress?.(progress)));
+    // Progress travels on a port of its own, so it can arrive after the result.
+    let isOpening = true;
+    const report = proxy((progress: Progress) => void (isOpening && !alive.signal.aborted && onProgress?.(progress)));
     try {
       const opening = unlessAborted(
         this.remote().open(handle, transfer({ ...options, inputs, ports, shared }, ports), report),
         alive.signal,
       );
       const opened = await (signal ? unlessAborted(opening, signal) : opening);
+      isOpening = false;
       if (!shared) for (const worker of pool.splice(0)) worker.end();
       return opened;
     } catch (error) {

@@ -24,6 +24,8 @@ export interface Progress {
 export interface LoadOptions {
   /** Which run to open if the input holds several: its path, or the end of it. By default the first. */
   run?: string;
+  /** If there is no such run, open the first and do not fail. */
+  orFirstRun?: boolean;
   /** Build the timeline's indexes now, on all workers, and not on first use. */
   forTimeline?: boolean;
   /** The size of a part. The result does not depend on it. */
@@ -58,11 +60,10 @@ const NO_RECORDS: Fault = { code: 'no-records', one: 'The trace holds no records
 /** Large enough to drown the cost of a message, and small enough to stay in the cache and keep all workers busy. */
 const PART_BYTES = { least: 1 << 18, most: 1 << 22, perWorker: 4 };
 
-function chooseRun<Run extends { path: string }>(runs: Run[], wanted: string | undefined): Run {
-  const run =
-    wanted === undefined
-      ? runs[0]
-      : (runs.find(({ path }) => path === wanted) ?? runs.find(({ path }) => path.endsWith(wanted)));
+function chooseRun<Run extends { path: string }>(runs: Run[], { run: wanted, orFirstRun }: LoadOptions): Run {
+  if (wanted === undefined) return runs[0];
+  const named = runs.find(({ path }) => path === wanted) ?? runs.find(({ path }) => path.endsWith(wanted));
+  const run = named ?? (orFirstRun ? runs[0] : undefined);
   if (!run) throw new Error(`There is no run ${wanted}. The input holds ${runs.map(({ path }) => path).join(', ')}.`);
   return run;
 }
@@ -158,7 +159,7 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
 
   const planned = async () => {
     const runs = findRuns(sources);
-    const run = chooseRun(runs, options.run);
+    const run = chooseRun(runs, options);
     return { plan: 'stored' in run ? run : await run.plan(faults), run: run.path, runs: runs.map(({ path }) => path) };
   };
   const { plan, run, runs } = await planned().catch((error: Error) => {

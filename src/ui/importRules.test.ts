@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   writers: ['model', 'io'],
   engine: [...BELOW_ENGINE, 'comlink'],
   share: ['model'],
-  ui: ['model', 'share', 'engine/api', 'engine/host/browser/index', 'react', 'comlink'],
+  ui: ['model', 'share', 'engine/api', 'engine/host/browser/index', 'react'],
   cli: ['model', 'share', 'engine/api', 'engine/host/node/index', 'node:fs'],
 };
 

@@ -79,14 +79,21 @@ async function* eventParts(
   }
 }
 
+/** Tracers give every anchor the same name, so it is the folder or archive around it that names the run. */
+function titleOf(anchorPath: string): string {
+  const { folder, name } = splitPath(anchorPath);
+  const around = splitPath(folder).name.replace(/\.(tar|tgz|zip)$/i, '');
+  return /^(traces|eztrace_log|APEX)\.otf2$/i.test(name) && around ? around : name;
+}
+
 async function plan(anchorSource: Source, sources: Source[], log: FaultLog): Promise<Plan<Otf2Context, EventPart>> {
-  const title = splitPath(anchorSource.path).name;
-  const anchor = parseAnchor(anchorSource.head, title);
+  const anchorName = splitPath(anchorSource.path).name;
+  const anchor = parseAnchor(anchorSource.head, anchorName);
   const files = findArchiveFiles(anchorSource, sources);
   const { name } = files;
   if (!files.definitions) {
     throw new Error(
-      `${title} is only the anchor of an OTF2 trace. Open it together with ${name}.def and the folder ${name}/, ` +
+      `${anchorName} is only the anchor of an OTF2 trace. Open it together with ${name}.def and the folder ${name}/, ` +
         'or open the folder or archive that holds all three.',
     );
   }
@@ -119,7 +126,7 @@ async function plan(anchorSource: Source, sources: Source[], log: FaultLog): Pro
   return {
     layout: {
       format: otf2.id,
-      title,
+      title: titleOf(anchorSource.path),
       creator: anchor.creator,
       baseNs: (baseTicks * NS_PER_SECOND) / ticksPerSecond,
       cpuCount: [...all.locations.values()].filter(({ type }) => type === 1).length,

@@ -76,7 +76,7 @@ export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
 
   const save = async () => {
     writing.current = new AbortController();
-    const stem = trace.info.title.replace(/\.[^.]*$/, '') || 'trace';
+    const stem = trace.info.title.replace(/\.[a-z]\w*$/i, '') || 'trace';
     const window = part.range && { startNs: part.range.startNs, endNs: part.range.endNs };
     const files = new Map<string, Blob[]>();
     const take = (name: string, bytes: Uint8Array) => {

@@ -30,7 +30,8 @@ function followAddress(): void {
   useApp.setState({ linkProblem: problem });
   const current = currentOpening();
   // A fragment that is typed or pasted makes an entry with no state, and is meant for the trace that is open.
-  const files = history.state === null && view.of === currentView().of ? current : dropped.get(history.state?.drop);
+  const isPasted = history.state === null && location.hash !== '' && (view.of ?? currentView().of) === currentView().of;
+  const files = isPasted ? current : dropped.get(history.state?.drop);
   const source = namesInput(location.search)
     ? { search: location.search }
     : files && 'files' in files
@@ -43,7 +44,7 @@ function followAddress(): void {
   else if (!isOpen || view.run !== currentView().run) void openTrace(source, view);
   else {
     cancelOpening();
-    useApp.setState({ view, settledWindow: view.window, error: undefined });
+    useApp.setState({ view: { ...view, of: currentView().of }, settledWindow: view.window, error: undefined });
   }
 }
 
@@ -80,6 +81,7 @@ export function visitEmptyPage(): void {
 
 export function startFollowingAddress(): void {
   addEventListener('popstate', followAddress);
+  addEventListener('beforeunload', recordView);
   useApp.subscribe((now, before) => {
     if (now.view === before.view) return;
     clearTimeout(settling);

@@ -64,6 +64,8 @@ export async function openTrace(source: Opening, view: View): Promise<boolean> {
   try {
     const trace = await engine.open(await inputsOf(source, signal), {
       run: view.run,
+      // A view that waits for its files may be given others.
+      orFirstRun: view.of !== undefined,
       forTimeline: true,
       signal,
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
