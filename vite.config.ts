@@ -41,9 +41,12 @@ const cli: UserConfig = {
     ssr: true,
     target: 'node20',
     outDir: 'dist-cli',
+    minify: true,
     rolldownOptions: {
+      optimization: { inlineConst: { mode: 'all', pass: 2 } },
       input: { strobe: 'src/cli/strobe.ts', worker: 'src/engine/host/node/worker.ts' },
       output: {
+        topLevelVar: false,
         chunkFileNames: '[name]-[hash].js',
         postBanner: ({ name }) => (name === 'strobe' ? '#!/usr/bin/env node' : ''),
       },

@@ -9,77 +9,56 @@ import { type Lane, type LaneBatch, NONE, type SpanRow, type Spans, type Trace }
 const NEVER = Number.POSITIVE_INFINITY;
 const COMPUTE = CATEGORIES.indexOf('compute');
 
-const LONGEST_BATCH = 256;
-
 /** Follows the deepest open span of some rows, forwards in time. */
 class DeepestSpan {
   /** The answer of the last `moveTo`, which holds until `untilNs`. */
   span = NONE;
   untilNs = Number.NEGATIVE_INFINITY;
-  /** Answers are worked out ahead in batches, in one loop that keeps its state in registers. */
-  private readonly batchSpans: number[] = [];
-  private readonly batchUntilNs: number[] = [];
-  private batchLength = 0;
-  private taken = 0;
-  /** By row: its first span that has not ended, and the end of its spans. */
-  private readonly next: number[] = [];
-  private readonly end: number[] = [];
+  private readonly next: Int32Array;
+  private readonly end: Int32Array;
   /** For rows from `row` down, the next start in any deeper row. */
-  private readonly deeperStartNs: number[] = [];
+  private readonly deeperStartNs: Float64Array;
   private row: number;
 
   constructor(
     private readonly spans: Spans,
     rows: SpanRow[],
     fromNs: number,
-    private readonly toNs: number,
   ) {
-    for (const { first, end } of rows) {
-      this.next.push(firstAbove(spans.endNs, fromNs, first, end));
-      this.end.push(end);
-      this.deeperStartNs.push(NEVER);
-    }
+    this.next = new Int32Array(rows.length);
+    this.end = new Int32Array(rows.length);
+    rows.forEach(({ first, end }, row) => {
+      this.next[row] = firstAbove(spans.endNs, fromNs, first, end);
+      this.end[row] = end;
+    });
+    this.deeperStartNs = new Float64Array(rows.length).fill(NEVER);
     this.row = rows.length - 1;
     if (rows.length === 0) this.untilNs = NEVER;
   }
 
   moveTo(ns: number): void {
-    do {
-      if (this.taken === this.batchLength) this.workAhead(ns);
-      this.span = this.batchSpans[this.taken];
-      this.untilNs = this.batchUntilNs[this.taken++];
-    } while (this.untilNs <= ns);
-  }
-
-  private workAhead(fromNs: number): void {
-    const { next, end, deeperStartNs, batchSpans, batchUntilNs, toNs } = this;
+    const { next, deeperStartNs } = this;
     const { startNs, endNs } = this.spans;
-    let { row } = this;
-    let ns = fromNs;
-    let length = 0;
-    do {
-      while (deeperStartNs[row] <= ns) row++;
-      for (let deeper = deeperStartNs[row]; ; row--) {
-        const last = end[row];
-        let span = next[row];
-        while (span < last && endNs[span] <= ns) span++;
-        next[row] = span;
-        const start = span < last ? startNs[span] : NEVER;
-        const isOpen = start <= ns;
-        const changeNs = isOpen ? endNs[span] : start;
-        if (changeNs < deeper) deeper = changeNs;
-        if (isOpen || row === 0) {
-          batchSpans[length] = isOpen ? span : NONE;
-          batchUntilNs[length++] = deeper;
-          ns = deeper;
-          break;
-        }
-        deeperStartNs[row - 1] = deeper;
+    let row = this.row;
+    while (deeperStartNs[row] <= ns) row++;
+    for (; ; row--) {
+      const end = this.end[row];
+      let span = next[row];
+      while (span < end && endNs[span] <= ns) span++;
+      next[row] = span;
+      const start = span < end ? startNs[span] : NEVER;
+      const deeper = deeperStartNs[row];
+      const open = start <= ns;
+      const changeNs = open ? endNs[span] : start;
+      const untilNs = changeNs < deeper ? changeNs : deeper;
+      if (open || row === 0) {
+        this.span = open ? span : NONE;
+        this.untilNs = untilNs;
+        this.row = row;
+        return;
       }
-    } while (length < LONGEST_BATCH && ns < toNs);
-    this.row = row;
-    this.batchLength = length;
-    this.taken = 0;
+      deeperStartNs[row - 1] = untilNs;
+    }
   }
 }
 
@@ -139,8 +118,6 @@ export class Sweep {
   private readonly stack: DeepestSpan;
   private readonly states: DeepestSpan;
   private readonly names: Int32Array;
-  private readonly categories: Uint8Array;
-  private readonly hasStates: boolean;
 
   constructor(
     private readonly surface: Surface,
@@ -149,21 +126,19 @@ export class Sweep {
   ) {
     this.startNs = fromNs;
     this.endNs = fromNs;
-    this.stack = new DeepestSpan(surface.spans, surface.stack, fromNs, toNs);
-    this.states = new DeepestSpan(surface.spans, surface.states, fromNs, toNs);
+    this.stack = new DeepestSpan(surface.spans, surface.stack, fromNs);
+    this.states = new DeepestSpan(surface.spans, surface.states, fromNs);
     this.names = surface.spans.name;
-    this.categories = surface.categories;
-    this.hasStates = surface.states.length > 0;
   }
 
   next(): boolean {
     const ns = this.endNs;
     if (!(ns < this.toNs)) return false;
     const { stack, states, names } = this;
-    const { categories } = this;
+    const { categories } = this.surface;
     if (stack.untilNs <= ns) stack.moveTo(ns);
     let { span, untilNs } = stack;
-    if (this.hasStates && (span === NONE || categories[names[span]] === COMPUTE)) {
+    if (span === NONE || categories[names[span]] === COMPUTE) {
       if (states.untilNs <= ns) states.moveTo(ns);
       if (states.untilNs < untilNs) untilNs = states.untilNs;
       const state = states.span;

@@ -1,7 +1,8 @@
 import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
 import { type Scope, scopeLanes, scopeRanges } from '../../model/scope';
+import { firstAtLeast } from '../../model/search';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
-import { NONE, type Site, type Trace } from '../../model/trace';
+import { NONE, type Site, type SpanRow, type Spans, type Trace } from '../../model/trace';
 import { type Caller, CallerFinder, framesOfCaller } from './callers';
 import { durationIn, type SpanSlice, spanSlices } from './spanSlices';
 
@@ -85,8 +86,8 @@ class Profiler {
     this.groupsByCaller = new Array(bySite ? trace.names.length : 0).fill(undefined);
   }
 
-  /** In a slice that `isFlat`, nothing is inside a span. */
-  addSlice(slice: SpanSlice, isFlat: boolean): void {
+  /** With `countsAsSelf`, self time starts as the whole, and what is inside is to be taken off. */
+  addSlice(slice: SpanSlice, countsAsSelf: boolean): void {
     const { name } = slice.spans;
     const callers = this.bySite ? new CallerFinder(this.trace, slice) : undefined;
     if (callers && this.groupOfSpan.length < name.length) this.groupOfSpan = new Int32Array(name.length);
@@ -99,7 +100,19 @@ class Profiler {
       const group = this.groups[index];
       const ns = durationIn(slice, span);
       group.add(ns);
-      if (isFlat) group.selfNs += ns;
+      if (countsAsSelf) group.selfNs += ns;
+    }
+  }
+
+  /** Takes a slice's spans off the self time of those around them, which must have been added. */
+  takeOffParents(slice: SpanSlice, outer: SpanRow): void {
+    const { startNs, endNs, name } = slice.spans;
+    let parent = firstAtLeast(endNs, endNs[slice.first], outer.first, outer.end);
+    for (let span = slice.first; span < slice.end; span++) {
+      const ns = durationIn(slice, span);
+      if (!(ns > 0)) continue;
+      while (endNs[parent] <= startNs[span]) parent++;
+      this.groups[this.bySite ? this.groupOfSpan[parent] : this.groupOfName[name[parent]]].selfNs -= ns;
     }
   }
 
@@ -122,11 +135,22 @@ class Profiler {
   }
 }
 
-/** The tracks of a lane in which spans lie inside others. */
-const nestedTracks = (trace: Trace, lane: number): number[] =>
-  trace.batches[lane].rows
-    .filter(({ track, depth }) => depth === 1 && trace.tracks[track].kind === 'stack')
-    .map(({ track }) => track);
+function liesWithin({ startNs, endNs }: Spans, inner: SpanRow, outer: SpanRow): boolean {
+  let parent = outer.first;
+  for (let span = inner.first; span < inner.end; span++) {
+    while (parent < outer.end && endNs[parent] < endNs[span]) parent++;
+    if (parent === outer.end || startNs[parent] > startNs[span]) return false;
+  }
+  return true;
+}
+
+/** The rows of a lane that are inside others, each with the row around it. */
+function innerRows(trace: Trace, lane: number): Map<SpanRow, SpanRow> {
+  const { rows } = trace.batches[lane];
+  const isInner = (row: SpanRow, i: number) =>
+    rows[i - 1]?.track === row.track && trace.tracks[row.track].kind === 'stack';
+  return new Map(rows.flatMap((row, i) => (isInner(row, i) ? [[row, rows[i - 1]]] : [])));
+}
 
 /** Most total time first. */
 export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<ProfileRow[]> {
@@ -134,13 +158,20 @@ export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<Prof
   const lanes = scopeLanes(trace, scope);
   for (const [index, lane] of lanes.entries()) {
     const done = index / lanes.length;
-    const nested = nestedTracks(trace, lane);
+    const { spans, rows } = trace.batches[lane];
+    const outerOf = innerRows(trace, lane);
+    // Where a span outlives the one around it, subtracting is not enough, and the slower sweep gives the self times.
+    const crossed = new Set(
+      [...outerOf].filter(([inner, outer]) => !liesWithin(spans, inner, outer)).map(([{ track }]) => track),
+    );
     for (const slice of spanSlices(trace, { ...scope, lanes: [lane] })) {
-      profiler.addSlice(slice, !nested.includes(slice.row.track));
+      const nests = !crossed.has(slice.row.track);
+      const outer = outerOf.get(slice.row);
+      profiler.addSlice(slice, nests);
+      if (nests && outer) profiler.takeOffParents(slice, outer);
       yield done;
     }
-    const { spans, rows } = trace.batches[lane];
-    for (const track of nested) {
+    for (const track of crossed) {
       const surface = rowsSurface(
         spans,
         rows.filter((row) => row.track === track),
@@ -154,7 +185,18 @@ export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<Prof
   return profiler.groups
     .map(({ name, track, caller, count, totalNs, selfNs, minNs, maxNs, bins }) => {
       const site = by === 'site' ? { caller, callers: framesOfCaller(trace, caller) } : {};
-      return { name, track, ...site, count, totalNs, selfNs, minNs, maxNs, histogram: bins };
+      // Subtracting fractions of a nanosecond leaves dust.
+      return {
+        name,
+        track,
+        ...site,
+        count,
+        totalNs,
+        selfNs: Math.max(0, Math.round(selfNs)),
+        minNs,
+        maxNs,
+        histogram: bins,
+      };
     })
     .sort((a, b) => b.totalNs - a.totalNs);
 }

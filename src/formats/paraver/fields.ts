@@ -39,42 +39,79 @@ export class Fields {
 
   /** Reads the line at `start`, and returns where the next one starts. Most of a trace's time is spent here. */
   scan(start: number): number {
-    const { bytes, values, view, typeLists } = this;
+    const { bytes, values } = this;
     let count = 0;
     let at = start;
-    let list = EMPTY_LIST;
-    let nextType = -1;
     this.lineStart = start;
     this.hasLarge = false;
-    for (;;) {
-      if (count === nextType && bytes[at + 8] === COLON) {
-        const longer = typeLists.recall(list, view.getInt32(at, true), view.getInt32(at + 4, true));
-        if (longer !== NONE) {
-          list = longer;
-          at += 9;
-          count++;
-          nextType += 2;
-        }
-      }
+    for (let most = values.length; count < most; at = (at + 1) | 0) {
       const first = at;
       let small = 0;
-      let digit = bytes[at] - ZERO;
-      for (; digit >>> 0 <= 9; digit = bytes[++at] - ZERO) small = (Math.imul(small, 10) + digit) | 0;
-      if (count >= values.length || at === first) return this.scanUntidy(start);
+      let byte = bytes[at];
+      for (; (byte - ZERO) >>> 0 <= 9; byte = bytes[at]) {
+        small = (Math.imul(small, 10) + byte - ZERO) | 0;
+        at = (at + 1) | 0;
+      }
       values[count] = small;
-      if (at - first > 9) this.widen(count, first, at);
-      if (count === nextType) {
-        list = this.learnType(list, values[count], first, at);
-        nextType += 2;
-      } else if (count === 0 && small === EVENT) nextType = FIRST_PAIR;
-      count++;
-      at++;
-      if (digit === COLON - ZERO) continue;
-      this.count = count;
-      this.typeList = list;
-      if (digit === NEWLINE - ZERO) return at;
-      return digit === RETURN - ZERO && bytes[at] === NEWLINE ? at + 1 : this.scanUntidy(start);
+      if ((at - first - 1) >>> 0 >= 9) {
+        if (at === first) return this.scanUntidy(start);
+        this.widen(count, first, at);
+      }
+      count = (count + 1) | 0;
+      if (byte !== COLON) return this.endLine(count, at);
+      if (count === 1 && small === EVENT) most = FIRST_PAIR;
     }
+    return count === FIRST_PAIR ? this.scanPairs(at) : this.scanUntidy(start);
+  }
+
+  private scanPairs(from: number): number {
+    const { bytes, values, view, typeLists } = this;
+    let list = EMPTY_LIST;
+    for (let count = FIRST_PAIR + 1, at = from; count < values.length; count = (count + 2) | 0, at = (at + 1) | 0) {
+      const known =
+        bytes[at + 8] === COLON ? typeLists.recall(list, view.getInt32(at, true), view.getInt32(at + 4, true)) : NONE;
+      if (known === NONE) {
+        const end = this.endOfType(at);
+        if (end === NONE) break;
+        list = this.learnType(list, at, end);
+        at = (end + 1) | 0;
+      } else {
+        list = known;
+        at = (at + 9) | 0;
+      }
+      // The same loop as above: as a function it would have to pass two results through memory.
+      const first = at;
+      let small = 0;
+      let byte = bytes[at];
+      for (; (byte - ZERO) >>> 0 <= 9; byte = bytes[at]) {
+        small = (Math.imul(small, 10) + byte - ZERO) | 0;
+        at = (at + 1) | 0;
+      }
+      values[count] = small;
+      if ((at - first - 1) >>> 0 >= 9) {
+        if (at === first) break;
+        this.widen(count, first, at);
+      }
+      if (byte === COLON) continue;
+      this.typeList = list;
+      return this.endLine(count + 1, at);
+    }
+    return this.scanUntidy(this.lineStart);
+  }
+
+  /** `at` is just after the line's last digit. */
+  private endLine(count: number, at: number): number {
+    const { bytes } = this;
+    this.count = count;
+    if (bytes[at] === NEWLINE) return at + 1;
+    return bytes[at] === RETURN && bytes[at + 1] === NEWLINE ? at + 2 : this.scanUntidy(this.lineStart);
+  }
+
+  /** Where the colon is, if up to nine digits and a colon are at `first`. */
+  private endOfType(first: number): number {
+    let at = first;
+    while ((this.bytes[at] - ZERO) >>> 0 <= 9) at++;
+    return at > first && at - first <= 9 && this.bytes[at] === COLON ? at : NONE;
   }
 
   /**
@@ -88,8 +125,10 @@ export class Fields {
     if (end - first > 15) this.hasLarge = true;
   }
 
-  private learnType(list: number, type: number, first: number, end: number): number {
+  private learnType(list: number, first: number, end: number): number {
     const { view, typeLists } = this;
+    let type = 0;
+    for (let at = first; at < end; at++) type = type * 10 + (this.bytes[at] - ZERO);
     const longer = typeLists.extend(list, type);
     if (end - first === 8) typeLists.remember(list, view.getInt32(first, true), view.getInt32(first + 4, true), longer);
     return longer;
