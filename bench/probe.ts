@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import { DATA_FOLDER } from './traces';
-import { runCommand } from './wallTime';
+import { type Command, runCommand } from './wallTime';
 
 const besideThis = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-/** Gives a function that runs the script on a trace, and returns the JSON that it prints. */
-export async function prepareProbe<Report>(script: 'memoryProbe' | 'loopsProbe'): Promise<(path: string) => Report> {
+/** Builds a script, and gives the command that runs it on a trace. It prints its report as JSON. */
+export async function probeCommand(script: 'memoryProbe' | 'loopsProbe'): Promise<(path: string) => Command> {
   // Bundled, or the time and memory of a TypeScript loader would be counted as Strobe's.
   const outDir = join(DATA_FOLDER, 'probe');
   await build({
@@ -19,5 +19,10 @@ export async function prepareProbe<Report>(script: 'memoryProbe' | 'loopsProbe')
   });
   const command = [process.execPath, join(outDir, `${script}.js`), besideThis('../dist-cli/worker.js')];
   // A child's peak memory starts at the size of the process that forked it, so a small shell does the forking.
-  return (path) => JSON.parse(runCommand(['sh', '-c', '"$@"; exit $?', 'sh', ...command, path]));
+  return (path) => ['sh', '-c', '"$@"; exit $?', 'sh', ...command, path];
+}
+
+export async function prepareProbe<Report>(script: 'memoryProbe' | 'loopsProbe'): Promise<(path: string) => Report> {
+  const command = await probeCommand(script);
+  return (path) => JSON.parse(runCommand(command(path)));
 }

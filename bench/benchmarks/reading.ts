@@ -1,5 +1,6 @@
 /** Reading a trace and reporting on it, against programs that only pass over it. */
 import type { Measurement } from '../measurement';
+import { probeCommand } from '../probe';
 import { tracePath } from '../traces';
 import { type Command, type Peer, raceAgainst, strobeCommand } from '../wallTime';
 
@@ -11,14 +12,19 @@ export const reportCommand = (path: string): Command =>
 export const reading: Measurement[] = [
   {
     name: 'read/paraver-200mb',
-    run() {
+    async run() {
       const path = tracePath('paraver-200mb');
       const peer: Peer = {
         label: 'mawk, summing states',
         command: ['mawk', '-F:', SUM_STATES, path],
         debianPackage: 'mawk',
       };
-      return [raceAgainst('Report on 200 MB of Paraver', reportCommand(path), peer, 0.75)];
+      const asThePageDoes = (await probeCommand('memoryProbe'))(path);
+      const whole = raceAgainst('The same with its counters and all indexes', asThePageDoes, peer, 0.75);
+      return [
+        raceAgainst('Report on 200 MB of Paraver', reportCommand(path), peer, 0.75),
+        { ...whole, goal: '–', met: undefined },
+      ];
     },
   },
   {

@@ -26,9 +26,10 @@ function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
 export async function report(paths: string[], options: ReportOptions): Promise<void> {
   const { only, method, run, workers } = options;
   const engine = nodeEngine(new URL(/* @vite-ignore */ 'worker.js', import.meta.url));
+  const withoutCounters = !(only ?? REPORT_KEYS).some((key) => SECTIONS[key].needsCounters);
   let output: string;
   try {
-    const trace = await engine.open(findFiles(paths), { run, workers, onProgress: progressLine.show });
+    const trace = await engine.open(findFiles(paths), { run, workers, withoutCounters, onProgress: progressLine.show });
     const scope = scopeOf(options, trace);
     let found: Promise<Structure> | undefined;
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));

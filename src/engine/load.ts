@@ -28,6 +28,8 @@ export interface LoadOptions {
   orFirstRun?: boolean;
   /** Build the timeline's indexes now, on all workers, and not on first use. */
   forTimeline?: boolean;
+  /** Counters, which are most of some traces, may be left out. Their records are still checked. */
+  withoutCounters?: boolean;
   /** The size of a part. The result does not depend on it. */
   partBytes?: number;
 }
@@ -100,7 +102,14 @@ async function readParts(
 ) {
   const { pool, signal, onProgress } = context;
   const { format, lanes } = plan.layout;
-  void pool.tellAll((worker) => worker.startReading({ format, context: plan.context, laneCount: lanes.length }));
+  void pool.tellAll((worker) =>
+    worker.startReading({
+      format,
+      context: plan.context,
+      laneCount: lanes.length,
+      withoutCounters: options.withoutCounters,
+    }),
+  );
   const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * pool.size));
   const partBytes = options.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even));
   let doneBytes = 0;

@@ -17,6 +17,7 @@ export interface ReadingSetUp {
   format: string;
   context: unknown;
   laneCount: number;
+  withoutCounters?: boolean;
 }
 
 export interface BuildingSetUp {
@@ -51,7 +52,7 @@ export class PoolWorker {
   constructor(private readonly readExtent: ReadExtent) {}
 
   startReading(setUp: ReadingSetUp): void {
-    this.reading = { ...setUp, sink: new TableSink(setUp.laneCount) };
+    this.reading = { ...setUp, sink: new TableSink(setUp.laneCount, setUp.withoutCounters) };
   }
 
   async read(parts: Part<unknown>[]): Promise<PartRecords> {

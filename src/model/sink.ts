@@ -84,6 +84,7 @@ export interface Sink {
   /** A number to `leave` by, for formats whose exits do not say what they close. */
   defineFamily(family: Pick<Region, 'track' | 'family'>): number;
   defineSite(site: Site): number;
+  /** `NONE` if the sink has no use for it, in which case the reader need not `read` it. */
   defineReading(reading: Reading): number;
   defineText(text: string): number;
   report(fault: Fault, place: Place, count?: number): void;

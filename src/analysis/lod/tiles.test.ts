@@ -33,7 +33,7 @@ function commonest(values) {
 
 test('stored tiles equal painting from the spans, and both show what fills most of each cell', () =>
   fc.assert(
-    fc.property(arbitraryLane(3000, 4000), fc.integer({ min: -3, max: 300 }), (lane, firstCell) => {
+    fc.property(arbitraryLane(6000, 8000), fc.integer({ min: -3, max: 300 }), (lane, firstCell) => {
       const trace = traceOf([lane]);
       const { tiles, read, paint } = index(trace);
       expect(tiles.offsets.length).toBeGreaterThan(2);

@@ -1,7 +1,7 @@
 /**
  * The level-of-detail index of one surface. Time is cut into tiles of 256 cells at every level, and a tile is stored
- * only if more than 384 spans start in it. Any other is painted from its few spans when asked for. So a row of the
- * screen costs at most a span or two a pixel however the spans are spread, and the index at most 6 bytes a span where
+ * only if more than 768 spans start in it. Any other is painted from its few spans when asked for. So a row of the
+ * screen costs at most a few spans a pixel however the spans are spread, and the index at most 3 bytes a span where
  * they are spread evenly.
  */
 import type { Surface } from '../../model/activity';
@@ -12,7 +12,7 @@ import type { CellRange } from './cells';
 
 const TILE_CELLS = 256;
 const HALF = TILE_CELLS / 2;
-const MOST_SPANS_UNSTORED = 384;
+const MOST_SPANS_UNSTORED = 768;
 /** The whole trace is at least this many cells wide on any screen. */
 const FEWEST_CELLS = 64;
 

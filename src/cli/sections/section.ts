@@ -14,6 +14,8 @@ export interface Subject {
 export interface Section {
   /** Whether the trace can feed it. A key that is asked for by name is computed regardless. */
   applies(info: TraceInfo): boolean;
+  /** Unless some key does, the trace is opened without its counters. */
+  needsCounters?: boolean;
   compute(subject: Subject): Promise<{ json: unknown; lines(): string[] }>;
 }
 

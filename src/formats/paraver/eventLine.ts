@@ -68,7 +68,7 @@ export class EventLineDecoder {
       if (known.kind === INSTANT) this.instant(known, fields, field, ns, out);
       else this.step(known, fields, field, ns, out);
     }
-    if (counters.length > 0) this.readCounters(shape, fields, ns, out);
+    if (shape.reading !== NONE || (fields.hasLarge && counters.length > 0)) this.readCounters(shape, fields, ns, out);
     else out.touch(ns);
     if (callers.length > 0) this.readCallers(callers, fields, ns, out);
     if (facts.length > 0) this.describeCollective(facts, fields.values, ns, out, rankLane);

@@ -5,6 +5,7 @@
  */
 import { grown } from '../columns';
 import type { LaneSink } from '../sink';
+import { NONE } from '../trace';
 
 export const ENTER = 0;
 export const LEAVE = 1;
@@ -82,6 +83,10 @@ export class LaneLog implements LaneSink {
   }
 
   read(ns: number, reading: number, values: Float64Array, count: number): void {
+    if (reading === NONE) {
+      this.touch(ns);
+      return;
+    }
     this.begin(READ, reading, ns, 1 + count);
     const { numbers, numberCount } = this;
     for (let i = 0; i < count; i++) numbers[numberCount + i] = values[i];

@@ -1,6 +1,6 @@
 import { type Fault, FaultLog, type FaultTally, type Place } from '../diagnostics';
 import type { LaneSink, Reading, Region, Sink } from '../sink';
-import type { Name, Site } from '../trace';
+import { type Name, NONE, type Site } from '../trace';
 import { LaneLog, type LaneRun } from './laneLog';
 
 export type RegionOrFamily = Omit<Region, 'name'> & Partial<Pick<Region, 'name'>>;
@@ -38,7 +38,10 @@ export class TableSink implements Sink {
   private usedLanes: number[] = [];
   private readonly spareLogs: LaneLog[] = [];
 
-  constructor(private readonly laneCount: number) {
+  constructor(
+    private readonly laneCount: number,
+    private readonly withoutCounters = false,
+  ) {
     this.logs = new Array(laneCount).fill(undefined);
   }
 
@@ -64,7 +67,7 @@ export class TableSink implements Sink {
   }
 
   defineReading(reading: Reading): number {
-    return this.definitions.readings.push(reading) - 1;
+    return this.withoutCounters && 'counters' in reading ? NONE : this.definitions.readings.push(reading) - 1;
   }
 
   defineText(text: string): number {
