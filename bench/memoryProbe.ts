@@ -10,16 +10,18 @@ export interface MemoryReport {
 }
 
 const PIXELS = 1500;
+const PIXEL_ROWS = 600;
 
 const [workerScript, path] = process.argv.slice(2);
 const engine = nodeEngine(pathToFileURL(workerScript));
 const { handle, info } = await engine.open(findFiles([path]), { forTimeline: true });
 const lanes = [...info.lanes.keys()];
+const together = Math.ceil(lanes.length / PIXEL_ROWS);
 await engine.query(handle, 'viewport', {
   level: levelFor(info.durationNs / PIXELS, info.durationNs),
   firstCell: 0,
   cellCount: PIXELS,
-  strips: lanes.map((lane) => ({ lanes: [lane] })),
+  strips: lanes.flatMap((lane) => (lane % together === 0 ? [{ lanes: lanes.slice(lane, lane + together) }] : [])),
   counters: info.contents.flatMap(({ counters }, lane) => counters.map((counter) => ({ lane, counter }))),
   events: [],
   messages: { window: { startNs: 0, endNs: info.durationNs }, lanes, most: 1000 },

@@ -25,6 +25,8 @@ const LARGEST_SLAB_BYTES = 1 << 18;
 export class Arena {
   private slab: ArrayBufferLike;
   private used = 0;
+  /** Each column is an object on every thread that sees it, so all empty batches of a schema are one. */
+  private readonly emptyBatches = new Map<Schema, object>();
 
   /** With `shared`, other threads can read the columns without a copy. */
   constructor(private readonly shared: boolean) {
@@ -43,8 +45,10 @@ export class Arena {
   }
 
   batch<S extends Schema>(schema: S, length: number): Batch<S> {
+    if (length === 0 && this.emptyBatches.has(schema)) return this.emptyBatches.get(schema) as Batch<S>;
     const batch: Record<string, Column> = {};
     for (const key in schema) batch[key] = this.column(schema[key], length);
+    if (length === 0) this.emptyBatches.set(schema, batch);
     return batch as Batch<S>;
   }
 

@@ -20,7 +20,9 @@ const NO_LABELS: Fault = {
 };
 
 const headText = ({ head }: Source): string => new TextDecoder().decode(head);
-const isPrv = (source: Source): boolean => /^\s*(#paraver\s*\(|new format\s)/i.test(headText(source));
+/** An OTF2 archive has thousands of files, which start with a control character and need not be decoded. */
+const isPrv = (source: Source): boolean =>
+  source.head[0] >= 9 && /^\s*(#paraver\s*\(|new format\s)/i.test(headText(source));
 
 function withoutExtension(path: string): string {
   const { folder, stem } = splitPath(path);

@@ -1,4 +1,4 @@
-import type { Arena } from '../columns';
+import { Arena } from '../columns';
 import type { FaultLog } from '../diagnostics';
 import type { Layout } from '../sink';
 import { type LaneBatch, MESSAGE_SCHEMA, NONE, type Track } from '../trace';
@@ -52,15 +52,18 @@ export interface BuiltLane {
   ends: LooseEnds;
 }
 
-/** Tables by track and family that all lanes of a trace can use in turn. */
+/** What the lanes of a group use in turn. */
 export interface LaneScratch {
   isStack: Uint8Array;
   openOfFamily: Int32Array;
+  /** For what is dropped once messages are matched. */
+  loose: Arena;
 }
 
 export const laneScratch = ({ tracks, regions }: BuildRules): LaneScratch => ({
   isStack: Uint8Array.from(tracks, ({ kind }) => Number(kind === 'stack')),
   openOfFamily: new Int32Array(regions.familyCount),
+  loose: new Arena(false),
 });
 
 /** The first pass over a lane's records: how long each column will be. */
@@ -119,12 +122,14 @@ class Filler {
     private readonly nester: SpanNester,
     { byKind, byReading }: Census,
     arena: Arena,
+    loose: Arena,
   ) {
-    const receives = byKind[POST] + byKind[RECEIVE];
+    const receives = Math.max(byKind[POST], byKind[RECEIVE]);
     this.readings = new ReadingColumns(rules.readings, byReading, arena);
     this.messages = new MessageEnds(
       { sends: byKind[SEND], matched: byKind[MESSAGE], receives, cancels: byKind[CANCEL] },
       arena,
+      loose,
     );
     this.collectives = new CollectiveRows(byKind[COLLECTIVE], arena);
   }
@@ -217,7 +222,7 @@ export function buildLane(
   const census = new Census(rules, nester);
   replay(census.count.bind(census));
   const rows = nester.startFilling(arena, census.byKind[SITE] > 0);
-  const filler = new Filler(rules, nester, census, arena);
+  const filler = new Filler(rules, nester, census, arena, scratch.loose);
   replay(filler.fill.bind(filler));
   const neverLeft = nester.closeAll(rules.openSpansEnd === 'lane' ? lastNs : rules.durationNs);
 

@@ -48,7 +48,7 @@ export function threadsByOwner(lanes: Lane[]): Map<number, number[]> {
 class SendQueues {
   private static readonly SLOT = 5;
   /** A slot is peer + 1 (0 if free), communicator, tag, and the first and last send of its queue. */
-  private slots = new Int32Array(64 * SendQueues.SLOT);
+  private slots = new Int32Array(16 * SendQueues.SLOT);
   private used = 0;
   private readonly nextSend: Int32Array;
 

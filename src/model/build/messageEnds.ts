@@ -1,4 +1,4 @@
-import { Arena, type Batch, FLOAT64, INT32 } from '../columns';
+import { type Arena, type Batch, FLOAT64, grown, INT32 } from '../columns';
 import { stableOrder } from '../search';
 import { MESSAGE_SCHEMA, type Messages, NONE } from '../trace';
 
@@ -31,7 +31,7 @@ export interface LooseEnds {
 export interface EndCounts {
   sends: number;
   matched: number;
-  /** At most. */
+  /** A guess: a lane that mixes blocking receives with posts that never complete has more. */
   receives: number;
   cancels: number;
 }
@@ -45,8 +45,7 @@ export class MessageEnds {
   private readonly postedRows = new Map<number, number>();
   private readonly sentRows: Map<number, number> | undefined;
 
-  constructor(counts: EndCounts, arena: Arena) {
-    const scratch = new Arena(false);
+  constructor(counts: EndCounts, arena: Arena, scratch: Arena) {
     this.sent = arena.batch(MESSAGE_SCHEMA, counts.sends + counts.matched);
     this.sent.receiveNs.fill(Number.NaN);
     for (const column of [this.sent.communicator, this.sent.postSpan, this.sent.receiveSpan]) column.fill(NONE);
@@ -122,6 +121,12 @@ export class MessageEnds {
   private addReceive(ns: number, span: number): number {
     const { receives } = this.ends;
     const row = this.ends.receiveCount++;
+    if (row === receives.peer.length) {
+      Object.assign(
+        receives,
+        Object.fromEntries(Object.entries(receives).map(([key, column]) => [key, grown(column, 0)])),
+      );
+    }
     receives.postNs[row] = ns;
     receives.postSpan[row] = span;
     receives.peer[row] = NONE;

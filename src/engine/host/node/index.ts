@@ -11,6 +11,8 @@ function startThread(script: URL, onCrash: (cause: string) => void): StartedWork
   const { port1, port2 } = new MessageChannel();
   const worker = new Worker(script, {
     workerData: { port: port2 },
+    // Readers make few objects, and by default each thread would set 48 MB aside for them.
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
     transferList: [port2 as unknown as TransferListItem],
   });
   worker.on('error', (error) => onCrash(error.message));
