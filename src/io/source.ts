@@ -52,4 +52,4 @@ export interface Piece {
   storedBytes: number;
 }
 
-export const HEAD_BYTES = 4096;
+export const HEAD_BYTES = 2048;

@@ -12,7 +12,7 @@ function startThread(script: URL, onCrash: (cause: string) => void): StartedWork
   const worker = new Worker(script, {
     workerData: { port: port2 },
     // Readers make few objects, and by default each thread would set 48 MB aside for them.
-    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    resourceLimits: { maxYoungGenerationSizeMb: 6 },
     transferList: [port2 as unknown as TransferListItem],
   });
   worker.on('error', (error) => onCrash(error.message));
