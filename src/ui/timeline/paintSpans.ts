@@ -10,7 +10,7 @@ import { cellPlaces, type Scene } from './scene';
 /** By a cell's coverage. Even the least is plain to see. */
 const ALPHAS = [0x70, 0x9c, 0xcc, 0xff];
 const DIMMED_ALPHA = 0x30;
-const NARROWEST_RUN_CELLS = 4;
+const NARROWEST_RUN_CELLS = 9;
 const LOWEST_SEPARATED = 5;
 const LOWEST_LABELLED = 11;
 const NARROWEST_LABELLED = 26;
