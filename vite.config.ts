@@ -10,6 +10,8 @@ const app: UserConfig = {
   base: './',
   plugins: [react()],
   server: { headers: ISOLATION_HEADERS },
+  // Left to find the worker's libraries as they are first used, the dev server would reload the page under a drop.
+  optimizeDeps: { entries: ['index.html', 'src/engine/host/browser/worker.ts'] },
   preview: { headers: ISOLATION_HEADERS },
   // One classic script, because a page opened from disk can start no other kind of worker.
   worker: { format: 'iife' },

@@ -20,7 +20,8 @@ for (const [format, names] of Object.entries(FORMATS)) {
     for (const download of downloads) await download.saveAs(info.outputPath(download.suggestedFilename()));
 
     await app.choose(names.map((name) => info.outputPath(name)));
-    await app.expectTrace('4 ranks · 2.00 ms · 56 spans · 4 messages');
+    const place = format === 'Strobe file' ? ' from \\S+ ms into the run' : '';
+    await app.expectTrace(new RegExp(`4 ranks · 2\\.00 ms${place} · 56 spans · 4 messages`));
     await expect(app.notice).toHaveCount(0);
     await app.timeline.expectDrawn('Rank 3', 1.3 * MS, 'Compute');
     await app.timeline.expectDrawn('Rank 3', 1.99 * MS, 'Collective');

@@ -78,3 +78,13 @@ test('a finding leads to its view', ENGINE, async ({ app }) => {
   await app.timeline.expectWindow(48 * MS, 51 * MS, 3 * MS);
   await app.timeline.expectDrawn('Rank 2', 49.9 * MS, 'Compute');
 });
+
+test('loops are looked for on the selected lanes alone, and costs are then of that window', async ({ app }) => {
+  const selection = { kind: 'range', startNs: 20 * MS, endNs: 60 * MS, lanes: ['r2', 'r3'] } as const;
+  await app.open(stencil(), { selection, tab: 'selection' });
+  await app.button('Find loops in it').click();
+  await expect(app.button(/^Within 40\.0 ms, 2 lanes/)).toBeVisible();
+  await expect(app.panel.locator('.method')).toHaveAttribute('title', /^Rank [23] /);
+  await app.settle();
+  await expect(app.page.getByLabel('Findings', { exact: true })).not.toContainText('% of run');
+});

@@ -58,6 +58,7 @@ const FIELDS = {
     ofKind('period', { periodNs: number.filter((ns) => ns > 0) }),
   ),
   detectIn: range,
+  detectOn: lanes,
   loop: count,
   measure: text,
   foldStyle: fc.constantFrom('stacked', 'blended'),
@@ -125,7 +126,7 @@ describe('version 1', () => {
       '&pinned=r3t2&hidden=r9&order=r1,r0&threads=0&colourBy=name&track=State&counters=IPC,a%2Cb&arrows=0' +
       '&highlight=Calls,MPI_Wait&marks=1,2,3,4&selection=span,1100,1200,r1,Calls,2&scope=iteration,1,40&tab=profile' +
       '&profileBy=rank&profileTrack=Calls&profileMeasure=mean&signal=duration&method=published' +
-      '&marker=span,r0,MPI_Allreduce,Calls,1500&detectIn=0,9000&loop=1&measure=mpi&foldStyle=blended';
+      '&marker=span,r0,MPI_Allreduce,Calls,1500&detectIn=0,9000&detectOn=r1-2&loop=1&measure=mpi&foldStyle=blended';
     const view = {
       of: 'my run.prv',
       run: 'a/my run.prv',
@@ -157,6 +158,7 @@ describe('version 1', () => {
       method: 'published',
       marker: { kind: 'span', lane: 'r0', name: 'MPI_Allreduce', track: 'Calls', at: 1500 },
       detectIn: { startNs: 0, endNs: 9000 },
+      detectOn: ['r1', 'r2'],
       loop: 1,
       measure: 'mpi',
       foldStyle: 'blended',

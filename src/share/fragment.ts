@@ -97,6 +97,7 @@ const FIELDS: { [Key in keyof Required<View>]: Codec<NonNullable<View[Key]>> } =
   method: codecs.text,
   marker,
   detectIn: codecs.range,
+  detectOn: codecs.laneKeys,
   loop: codecs.count,
   measure: codecs.text,
   foldStyle: codecs.oneOf(['stacked', 'blended']),

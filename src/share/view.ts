@@ -64,6 +64,8 @@ export interface View {
   marker?: Marker;
   /** Loops are looked for in this stretch alone. */
   detectIn?: TimeRange;
+  /** And, if there are any, on these lanes. */
+  detectOn: string[];
   /** The loop that the panels show; by default the longest. */
   loop?: number;
   /** `compute`, `mpi`, or a counter's name. */
@@ -81,6 +83,7 @@ export const DEFAULT_VIEW: View = {
   arrows: true,
   highlight: [],
   marks: [],
+  detectOn: [],
   scope: { kind: 'trace' },
   profileBy: 'name',
   profileMeasure: 'share',

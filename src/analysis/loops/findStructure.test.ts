@@ -3,6 +3,7 @@ import type { Scope } from '../../model/scope';
 import { runToEnd } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
 import { makeTrace } from '../../testing/makeTrace';
+import { readTrace } from '../../testing/openHere';
 import { findStructure } from './findStructure';
 import type { Loop, Structure, StructureRequest } from './structure';
 import { isKnownLoop, LOOPING_RUNS, LOOPLESS_RUNS } from './testRuns';
@@ -179,4 +180,16 @@ describe('methods and overrides', () => {
     const fractions = [...findStructure(trace, { scope: {} })];
     expect(fractions.every((done, i) => done <= 1 && done >= (fractions[i - 1] ?? 0))).toBe(true);
   });
+});
+
+it("a period that the user picks does not make the sample's short start-up an iteration", async () => {
+  const trace = await readTrace('public/samples/lammps-demo.tar.gz');
+  const [loop] = structureOf(trace, { override: { kind: 'period', periodNs: 45.6 * MS } }).loops;
+  expect([loop.iterations, loop.inner[0].iterations]).toEqual([5, 20]);
+  expect(loop.startNs).toBeGreaterThan(10 * MS);
+});
+
+it('a trace with no spans says that there was nothing to look in', () => {
+  const trace = makeTrace(1, ({ lane }) => [0, MS].map((ns) => lane(0).touch(ns)));
+  expect(structureOf(trace).reason).toMatch(/no calls or states/);
 });

@@ -17,6 +17,8 @@ import { spansWithin } from './tally';
 /** A loop must fill this share of the scope, and an inner loop this share of its iteration. */
 const LEAST_SHARE = 0.04;
 const LEAST_INNER_SHARE = 0.1;
+/** An inner loop is seen in one iteration alone, so a doubtful one is more likely chance than not. */
+const LEAST_INNER_CONFIDENCE = 0.3;
 /** Each level is another search, and a fourth is too fine to see beside the first. */
 const DEEPEST_NEST = 3;
 /** Fewer spans than this cannot make a signal repeat convincingly. */
@@ -72,7 +74,8 @@ function* describeLoops(job: Job, found: Found[], depth: number): Task<Loop[]> {
     const measuring = chooseRepresentative(job.trace, job.lanes, boundariesNs, job.flushes, loop.part);
     const representative = yield* stage(measuring, from, to);
     const first = { startNs: representative.startNs, endNs: boundariesNs[representative.firstIteration + 1] };
-    const inner = depth < DEEPEST_NEST ? inOrder(yield* stage(innerLoops(job, loop, first), to, to)) : [];
+    const candidates = depth < DEEPEST_NEST ? yield* stage(innerLoops(job, loop, first), to, to) : [];
+    const inner = inOrder(candidates.filter(({ confidence }) => confidence >= LEAST_INNER_CONFIDENCE));
     const iterations = iterationsOf(loop);
     loops.push({
       startNs: startOf(loop),
@@ -102,6 +105,9 @@ function whyNone(trace: Trace, { method = 'auto', override }: StructureRequest):
   if (override?.kind === 'period')
     return `A period of ${formatDuration(override.periodNs)} does not suit the scope's length.`;
   if (override) return `${markName(trace, override)} does not occur twice on that lane in the scope.`;
+  if (trace.batches.every(({ rows }) => rows.length === 0)) {
+    return 'The trace has no calls or states to look in. Loops are not looked for in counters.';
+  }
   return {
     auto: 'Neither the order of calls nor the pattern of computation repeats with a steady period.',
     sequence: 'No run of calls repeats with a steady period on the lanes that were tried.',

@@ -21,9 +21,19 @@ const asFound = ({ boundariesNs, strength }: Repetition, method: Found['method']
   rhythms: timingRhythms(boundariesNs),
 });
 
+/** Following a period to the very ends of a run can take in its start-up or output as an iteration far too short. */
+function withoutStubs(repetition: Repetition, periodNs: number): Repetition {
+  let { boundariesNs } = repetition;
+  const isStub = (at: number) => boundariesNs.length > 3 && boundariesNs[at + 1] - boundariesNs[at] < periodNs / 2;
+  if (isStub(0)) boundariesNs = boundariesNs.slice(1);
+  if (isStub(boundariesNs.length - 2)) boundariesNs = boundariesNs.slice(0, -1);
+  return { ...repetition, boundariesNs };
+}
+
 /** With `periodNs`, the user's choice, only that period is followed. */
 export function* signalLoops(trace: Trace, scope: Scope, periodNs?: number): Task<Found[]> {
-  return (yield* signalRepetitions(trace, { scope, periodNs })).map((repetition) => {
+  return (yield* signalRepetitions(trace, { scope, periodNs })).map((followed) => {
+    const repetition = periodNs === undefined ? followed : withoutStubs(followed, periodNs);
     const match = `one iteration matches the next by ${formatShare(repetition.strength)}`;
     return periodNs === undefined
       ? asFound(repetition, 'signal', `The pattern of computation repeats: ${match}.`)

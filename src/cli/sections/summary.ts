@@ -28,6 +28,9 @@ export const summarySection: Section = {
         const rows = [
           ['Format', `${formatName(info.format)}${info.creator ? `, written by ${info.creator}` : ''}`],
           ['Duration', `${formatDuration(durationNs)}${from}`],
+          ...(info.cutOf
+            ? [['Cut', `${formatInstant(info.cutOf.startNs)} to ${formatInstant(info.cutOf.endNs)} of its run`]]
+            : []),
           ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
           ['Spans', formatCount(spans)],
           ['Messages', `${formatCount(messages)}${messages > 0 ? `, ${formatBytes(messageBytes)}` : ''}`],

@@ -82,7 +82,7 @@ async function* eventParts(
 /** Tracers give every anchor the same name, so it is the folder or archive around it that names the run. */
 function titleOf(anchorPath: string): string {
   const { folder, name } = splitPath(anchorPath);
-  const around = splitPath(folder).name.replace(/\.(tar|tgz|zip)$/i, '');
+  const around = splitPath(folder).name.replace(/\.(tar(\.gz)?|tgz|zip)$/i, '');
   return /^(traces|eztrace_log|APEX)\.otf2$/i.test(name) && around ? around : name;
 }
 

@@ -39,11 +39,16 @@ interface Props {
   onPick?(x: number, y: number, frame: Frame): void;
 }
 
+const CLOSEST_TICKS = 14;
+
 function ticksOf({ ticks, log, format }: AxisSpec, scale: Scale, length: number, spacing: number): number[] {
   if (!format) return [];
   if (ticks) return ticks(length);
   const most = Math.max(2, Math.floor(length / spacing));
-  if (!log) return scale.ticks(most);
+  if (!log) {
+    const round = scale.ticks(most);
+    return round.length * CLOSEST_TICKS > length ? round.filter((_, i) => i % 2 === 0) : round;
+  }
   const leading = (value: number) => Number(value.toExponential()[0]);
   const all = scale.ticks(20);
   const choices = [[1], [1, 3], [1, 2, 5]].map((digits) => all.filter((value) => digits.includes(leading(value))));

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { counted, formatCount } from '../../model/quantities';
 import type { ScopeChoice } from '../../share/view';
 import { Select } from '../controls/Select';
-import { setView, useApp, useView } from '../state/store';
+import { chooseScope } from '../state/scope';
+import { useApp, useView } from '../state/store';
 import { stretchesOf } from '../timeline/StructureRow';
 
 export function ScopeSelect(): ReactNode {
@@ -28,7 +29,7 @@ export function ScopeSelect(): ReactNode {
         label="Scope"
         value={value}
         options={options}
-        onChange={(json) => setView({ scope: JSON.parse(json) as ScopeChoice })}
+        onChange={(json) => chooseScope(JSON.parse(json) as ScopeChoice)}
       />
     </span>
   );

@@ -8,6 +8,7 @@ import { type CommandName, commandItem } from '../commands/commands';
 import { Menu } from '../controls/Menu';
 import { Select } from '../controls/Select';
 import { visitEmptyPage, visitRun } from '../state/address';
+import { titleOfTrace } from '../state/lookups';
 import { useApp } from '../state/store';
 import { Logo } from './Logo';
 
@@ -29,11 +30,11 @@ export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: L
 function describe({ info }: OpenTrace): string {
   const many = (count: number, noun: string) =>
     count > 0 && (count < 1e5 ? counted(count, noun) : `${formatQuantity(count)} ${noun}s`);
-  const { rankCount, durationNs, counts, format } = info;
+  const { rankCount, durationNs, counts, format, cutOf } = info;
   const parts = [
     formatName(format),
     many(rankCount, 'rank'),
-    formatDuration(durationNs),
+    `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
     many(counts.spans, 'span'),
     many(counts.messages, 'message'),
   ];
@@ -59,7 +60,7 @@ export function Header(): ReactNode {
             />
           ) : (
             <h1 className="clip" title={trace.run}>
-              {trace.info.title}
+              {titleOfTrace(trace.info)}
             </h1>
           )}
           <span className="header-facts clip muted">{describe(trace)}</span>

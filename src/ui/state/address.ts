@@ -44,6 +44,7 @@ function followAddress(): void {
   else if (!isOpen || view.run !== currentView().run) void openTrace(source, view);
   else {
     cancelOpening();
+    history.replaceState({ drop: [...dropped].find(([, given]) => given === current)?.[0] }, '');
     useApp.setState({ view: { ...view, of: currentView().of }, settledWindow: view.window, error: undefined });
   }
 }

@@ -60,3 +60,6 @@ export function laneHasCounter({ contents, counters }: TraceInfo, lane: number, 
   if (counter !== IPC) return own.includes(counter);
   return ['instructions', 'cycles'].every((role) => own.some((candidate) => counters[candidate].role === role));
 }
+
+/** A cut keeps its run's title, and must not be taken for the run. */
+export const titleOfTrace = ({ title, cutOf }: TraceInfo): string => (cutOf ? `${title} (cut)` : title);

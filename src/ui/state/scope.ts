@@ -4,7 +4,7 @@ import type { Scope, TimeRange } from '../../model/scope';
 import type { ScopeChoice } from '../../share/view';
 import { lanesOfKeys } from './lookups';
 import { rangeOfSelection } from './selection';
-import { useApp, useTrace, useView } from './store';
+import { setView, useApp, useTrace, useView } from './store';
 import { iterationRange } from './structure';
 
 export const PHASE_LABELS: Record<Phase['kind'], string> = {
@@ -18,6 +18,10 @@ export function structureRange(structure: Structure | undefined, choice: ScopeCh
   const loop = choice.kind === 'loop' || choice.kind === 'iteration' ? structure?.loops[choice.loop] : undefined;
   return loop && choice.kind === 'iteration' ? iterationRange(loop, choice.iteration) : loop;
 }
+
+/** A loop or an iteration also becomes the loop that the panels show. */
+export const chooseScope = (scope: ScopeChoice): void =>
+  setView('loop' in scope ? { scope, loop: scope.loop } : { scope });
 
 /** The one scope that drives every panel. A choice that names nothing in this trace stands for the whole of it. */
 export function useScope(): Scope {

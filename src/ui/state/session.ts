@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import type { Input } from '../../engine/api';
 import { DEFAULT_VIEW, type View } from '../../share/view';
+import { titleOfTrace } from './lookups';
 import { engine, useApp } from './store';
 
 /** What to open: files that the user gave, or what the page's address names. */
@@ -71,8 +72,8 @@ export async function openTrace(source: Opening, view: View): Promise<boolean> {
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
     });
     const previous = useApp.getState().trace;
-    const fits = view.of === undefined || view.of === trace.info.title;
-    const own: View = { ...(fits ? view : DEFAULT_VIEW), of: 'files' in source ? trace.info.title : undefined };
+    const fits = view.of === undefined || view.of === titleOfTrace(trace.info);
+    const own: View = { ...(fits ? view : DEFAULT_VIEW), of: 'files' in source ? titleOfTrace(trace.info) : undefined };
     opened = source;
     useApp.setState({
       trace,

@@ -9,12 +9,12 @@ import {
   type TraceInfo,
 } from '../../engine/api';
 import { formatCount } from '../../model/quantities';
-import type { TimeRange } from '../../model/scope';
+import type { Scope, TimeRange } from '../../model/scope';
 import { firstAbove } from '../../model/search';
 import { formatDuration } from '../../model/time';
 import { NONE } from '../../model/trace';
 import type { Marker, View } from '../../share/view';
-import { findName, laneOfKey } from './lookups';
+import { findName, laneOfKey, lanesOfKeys } from './lookups';
 import { showRange } from './navigation';
 import { currentView, setView, useApp, useTrace, useView } from './store';
 import { useAnalysis, useQuery } from './useAnalysis';
@@ -31,14 +31,20 @@ function overrideOf(info: TraceInfo, marker: Marker | undefined, site: number | 
   return name === NONE ? undefined : { kind: 'span', lane, name, site };
 }
 
+/** Where loops are looked for. */
+export function useDetectionScope(): Scope {
+  const [range, lanes] = [useView('detectIn'), lanesOfKeys(useTrace().info, useView('detectOn'))];
+  return { ...(range && { ranges: [range] }), ...(lanes.length > 0 && { lanes }) };
+}
+
 /** Keeps the store's `structure` in step with the view. It waits for the first drawing, which needs the same cores. */
 export function useStructureDetection(): void {
   const { info } = useTrace();
-  const [marker, detectIn, methodWord, signal] = [
+  const [marker, methodWord, signal, scope] = [
     useView('marker'),
-    useView('detectIn'),
     useView('method'),
     useView('signal'),
+    useDetectionScope(),
   ];
   const isDrawn = useApp((state) => state.isDrawn);
   const call = overrideOf(info, marker, undefined);
@@ -49,7 +55,7 @@ export function useStructureDetection(): void {
   );
   const method = LOOP_METHODS.find((candidate) => candidate === methodWord);
   const request = {
-    scope: detectIn ? { ranges: [detectIn] } : {},
+    scope,
     method,
     signal: method === 'published' ? signalOf(signal) : undefined,
     override: overrideOf(info, marker, site.value),
@@ -63,7 +69,7 @@ export function useStructureDetection(): void {
 }
 
 /** Changes how loops are found. Loops and iterations that the view names by number are no longer the same ones. */
-export function redetect(change: Pick<View, 'marker' | 'method' | 'detectIn'>): void {
+export function redetect(change: Partial<Pick<View, 'marker' | 'method' | 'detectIn' | 'detectOn'>>): void {
   const { scope, tab = 'iterations' } = currentView();
   setView({ ...change, tab, loop: undefined, scope: 'loop' in scope || 'phase' in scope ? { kind: 'trace' } : scope });
 }

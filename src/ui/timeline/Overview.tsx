@@ -66,7 +66,7 @@ function Brush({ width, durationNs }: { width: number; durationNs: number }): Re
       const half = Math.max(NARROWEST_BRUSH, (endNs - startNs) / nsPerPixel) / 2;
       const middle = Math.max(half, Math.min(width - half, (startNs + endNs) / 2 / nsPerPixel));
       // With the whole run in view there is nothing to move, so a drag anywhere draws a new window.
-      element.call(brush.move, 2 * half >= width ? null : [middle - half, middle + half]);
+      element.call(brush.move, 2 * half > width - 0.5 ? null : [middle - half, middle + half]);
     };
     const centreOn = (x: number) => {
       const half = (before.endNs - before.startNs) / 2;

@@ -5,8 +5,8 @@ import { formatDuration } from '../../model/time';
 import type { ScopeChoice } from '../../share/view';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
 import { showRange } from '../state/navigation';
-import { PHASE_LABELS } from '../state/scope';
-import { currentView, setView, useApp, useTrace, useView } from '../state/store';
+import { chooseScope, PHASE_LABELS } from '../state/scope';
+import { currentView, useApp, useTrace, useView } from '../state/store';
 import { describeLoop } from '../state/structure';
 
 export interface Stretch extends TimeRange {
@@ -45,7 +45,7 @@ export const isSameChoice = (a: ScopeChoice, b: ScopeChoice): boolean => JSON.st
 /** Shows a stretch and makes it the scope; if it is the scope already, goes back to the whole trace. */
 export function toggleStretch({ choice, ...range }: Stretch): void {
   const isScope = isSameChoice(choice, currentView().scope);
-  setView({ scope: isScope ? { kind: 'trace' } : choice, ...('loop' in choice && { loop: choice.loop }) });
+  chooseScope(isScope ? { kind: 'trace' } : choice);
   showRange(isScope ? { startNs: 0, endNs: Number.MAX_SAFE_INTEGER } : range, 0.02);
 }
 
@@ -68,6 +68,8 @@ export function StructureRow(): ReactNode {
           stretchesOf(value).map((stretch) => {
             const { choice, label, detail } = stretch;
             const evidence = choice.kind === 'loop' && value.loops[choice.loop].evidence;
+            const within = choice.kind === 'loop' ? value.loops[choice.loop].inner : [];
+            const inner = within.length > 0 && `each with ${within.map(describeLoop).join(' and ')}`;
             return (
               <button
                 key={stretch.startNs}
@@ -81,7 +83,11 @@ export function StructureRow(): ReactNode {
                     event,
                     <TipText
                       title={label}
-                      lines={[`${detail} in all`, evidence, 'Click to show it and make it the scope']}
+                      lines={[
+                        `${detail} in all${inner ? `, ${inner}` : ''}`,
+                        evidence,
+                        'Click to show it and make it the scope',
+                      ]}
                     />,
                   )
                 }
@@ -89,6 +95,7 @@ export function StructureRow(): ReactNode {
               >
                 <span>{label}</span>
                 {choice.kind === 'phase' && <span>{detail}</span>}
+                {inner && <span className="structure-inner">{inner}</span>}
               </button>
             );
           })}

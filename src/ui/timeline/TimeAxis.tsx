@@ -52,6 +52,7 @@ function drawIterations(
   width: number,
   palette: Palette,
   current: number | undefined,
+  noun = 'iteration',
 ): void {
   const x = (ns: number) =>
     Math.max(-2, Math.min(width + 2, ((ns - window.startNs) / (window.endNs - window.startNs)) * width));
@@ -68,7 +69,7 @@ function drawIterations(
     context.fillStyle = isCurrent ? palette.accent : palette.accentSoft;
     context.fillRect(left, TICK_HEIGHT, Math.max(1, right - left - 1), BAND_HEIGHT);
     const number = end - i > 1 ? `${formatCount(i + 1)}–${formatCount(end)}` : formatCount(i + 1);
-    const wordy = `iteration${end - i > 1 ? 's' : ''} ${number}`;
+    const wordy = `${noun}${end - i > 1 ? 's' : ''} ${number}`;
     const text = [...(right - left > 130 ? [wordy] : []), number].find(
       (choice) => textWidth(context, choice) < right - left - 4,
     );
@@ -88,6 +89,7 @@ export function TimeAxis(): ReactNode {
   const palette = usePalette();
   const structure = useApp((state) => state.structure.value);
   const scope = useView('scope');
+  const hasInner = structure?.loops.some(({ inner }) => inner.length > 0);
   const [measure, { width }] = useSize();
   const withGestures = useCallback((element: HTMLDivElement) => attachGestures(element), []);
   const pointed = (event: MouseEvent) =>
@@ -109,12 +111,13 @@ export function TimeAxis(): ReactNode {
       <span className="axis-title">
         <span>{formatDuration(window.endNs - window.startNs)} in view</span>
         {structure?.loops.length ? <span>Iterations</span> : null}
+        {hasInner && <span>Inner, in one of them</span>}
       </span>
       <div ref={measure} className="axis-plot">
         <div ref={withGestures}>
           <Canvas
             width={width}
-            height={TICK_HEIGHT + BAND_HEIGHT + 2}
+            height={TICK_HEIGHT + (BAND_HEIGHT + 1) * (hasInner ? 2 : 1) + 1}
             label={`Time axis from ${formatInstant(window.startNs)} to ${formatInstant(window.endNs)}`}
             draw={(context) => {
               drawTicks(context, window, width, palette);
@@ -129,6 +132,11 @@ export function TimeAxis(): ReactNode {
                   scope.kind === 'iteration' && scope.loop === index ? scope.iteration : undefined,
                 );
               });
+              context.translate(0, BAND_HEIGHT + 1);
+              for (const inner of structure?.loops.flatMap((loop) => loop.inner) ?? []) {
+                if (inner.endNs >= window.startNs && inner.startNs <= window.endNs)
+                  drawIterations(context, inner, window, width, palette, undefined, 'inner iteration');
+              }
             }}
             onPointerMove={(event) => showTip(event, tip(event))}
             onPointerLeave={hideTip}

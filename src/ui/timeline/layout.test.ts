@@ -40,3 +40,9 @@ test('bands of thin rows are the same wherever the lanes are scrolled to', () =>
   const idsAt = (scrollTop) => bandsOf(scrolled(4096, { wanted: 0.3, scrollTop }), 0).map(({ id }) => id);
   expect(idsAt(0)).toEqual(expect.arrayContaining(idsAt(7.1).slice(0, 100)));
 });
+
+test('pinned rows that would fill the room scroll with the others, so that every lane can be reached', () => {
+  const screen = scrolled(40, { pinned: 20, wanted: 20, scrollTop: 500 });
+  expect(rowAt(screen, ROOM - 1)).toBe(39);
+  expect(bandsOf(screen, 0).at(-1).lanes).toEqual([39]);
+});

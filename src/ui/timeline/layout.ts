@@ -8,6 +8,8 @@ export const TALLEST_ROW = 44;
 const TALLEST_FITTED_ROW = 36;
 export const READABLE_ROW = 16;
 const PINNED_ROW = 20;
+/** Pinned rows that would take more of the room than this stay first, but scroll with the rest. */
+const MOST_PINNED_SHARE = 0.6;
 const PART_HEIGHTS = { heading: 20, layer: 17, counter: 30, events: 14 };
 
 export interface Layout {
@@ -46,7 +48,8 @@ export function layOut(info: TraceInfo, rows: Row[], room: number, wanted: numbe
   info.lanes.forEach(({ parent }, lane) => {
     if (rowOfLane[lane] === NONE && parent !== NONE) rowOfLane[lane] = rowOfLane[parent];
   });
-  const pinnedCount = rows.filter(({ isPinned }) => isPinned).length;
+  const pinned = rows.filter(({ isPinned }) => isPinned).length;
+  const pinnedCount = tops[pinned] <= MOST_PINNED_SHARE * room ? pinned : 0;
   return {
     rows,
     tops,

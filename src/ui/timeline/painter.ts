@@ -167,7 +167,7 @@ export class Painter {
     if (fetched && isStale) this.picture = new SpanPicture(fetched, { info: scene.info, palette, colourBy, highlight });
     let isOverPinned = false;
     for (const band of scene.bands) {
-      if (band.row.isPinned && !isOverPinned) {
+      if (band.row.isPinned && layout.pinnedCount > 0 && !isOverPinned) {
         isOverPinned = true;
         context.clearRect(0, 0, width, layout.pinnedHeight);
       }

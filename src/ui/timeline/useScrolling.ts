@@ -1,6 +1,7 @@
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { NONE } from '../../model/trace';
 import type { Selection } from '../../share/view';
+import { hideTip } from '../controls/Tooltip';
 import { laneOfKey } from '../state/lookups';
 import { currentView, setView, useTrace, useView } from '../state/store';
 import { type Layout, rowAt, rowHeight, TALLEST_ROW } from './layout';
@@ -75,6 +76,7 @@ export function useScrolling(
   const onScroll = () => {
     const now = box.current?.scrollTop ?? 0;
     setScrollTop(now);
+    hideTip();
     const lane = layout.rows[rowAt({ layout, scrollTop: now, width: 0, height: room }, layout.pinnedHeight)]?.lanes[0];
     shownTop.current = now > 0 ? info.lanes[lane]?.key : undefined;
     if (shownTop.current !== currentView().top) setView({ top: shownTop.current });

@@ -5,6 +5,7 @@ import { Awaited } from '../../controls/Contained';
 import { showRange } from '../../state/navigation';
 import { select, selectRange } from '../../state/selection';
 import { setView, useApp, useTrace, useView } from '../../state/store';
+import { useDetectionScope } from '../../state/structure';
 import { useAnalysis } from '../../state/useAnalysis';
 import './findings.css';
 
@@ -19,11 +20,16 @@ function show(info: TraceInfo, { window, range, lanes, panel, loop }: FindingVie
 
 function Card({ finding: { title, share, evidence, advice, view, cut } }: { finding: Finding }): ReactNode {
   const { info } = useTrace();
+  const whole = useView('detectIn') ? 'window' : info.cutOf ? 'cut' : 'run';
   return (
     <li className="finding">
       <h3>
         <span>{title}</span>
-        {share > 0 && <span className="cost">{formatShare(share)} of run</span>}
+        {share > 0 && (
+          <span className="cost">
+            {formatShare(share)} of {whole}
+          </span>
+        )}
       </h3>
       <p className="muted">{evidence}</p>
       {advice && <p>{advice}</p>}
@@ -52,8 +58,9 @@ const loopsFirst = (findings: Finding[]): Finding[] =>
 /** Findings are about the run's loops, so they follow where loops are looked for and not the panels' scope. */
 export function Findings(): ReactNode {
   const structure = useApp((state) => state.structure);
-  const detectIn = useView('detectIn');
-  const scope = detectIn ? { ranges: [detectIn] } : {};
+  const scope = useDetectionScope();
+  const { cutOf } = useTrace().info;
+  const noLoop = `No loop was found${cutOf ? ' in this cut' : ''}, so there are no iterations to compare. ${structure.value?.reason ?? ''}`;
   const answer = useAnalysis(
     'findings',
     structure.value && !structure.pending ? { scope, structure: structure.value } : undefined,
@@ -66,11 +73,7 @@ export function Findings(): ReactNode {
       >
         {(findings) =>
           findings.length === 0 ? (
-            <p className="muted">
-              {structure.value?.loops.length
-                ? 'Nothing stands out.'
-                : 'The run has no periodic structure, so there are no iterations to compare.'}
-            </p>
+            <p className="muted">{structure.value?.loops.length ? 'Nothing stands out.' : noLoop}</p>
           ) : (
             <ol>
               {loopsFirst(findings).map((finding) => (

@@ -2,6 +2,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOOP_METHODS, type Loop, type LoopMethod, type Structure } from '../../../engine/api';
+import { counted } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { Select } from '../../controls/Select';
@@ -25,7 +26,7 @@ function Undo({ text, onClick }: { text: string; onClick(): void }): ReactNode {
 
 /** What the user has overruled, each with a way back. */
 export function Overrides(): ReactNode {
-  const [marker, detectIn] = [useView('marker'), useView('detectIn')];
+  const [marker, detectIn, { length }] = [useView('marker'), useView('detectIn'), useView('detectOn')];
   return (
     <>
       {marker && (
@@ -36,8 +37,8 @@ export function Overrides(): ReactNode {
       )}
       {detectIn && (
         <Undo
-          text={`Within ${formatDuration(detectIn.endNs - detectIn.startNs)}`}
-          onClick={() => redetect({ detectIn: undefined })}
+          text={`Within ${formatDuration(detectIn.endNs - detectIn.startNs)}${length > 0 ? `, ${counted(length, 'lane')}` : ''}`}
+          onClick={() => redetect({ detectIn: undefined, detectOn: [] })}
         />
       )}
     </>

@@ -112,7 +112,7 @@ function SelectedRange({ selection }: Of<'range'>): ReactNode {
   const shares = useAnalysis('shares', { scope }).value;
   const totalNs = shares?.categoryNs.reduce((a, b) => a + b) ?? 0;
   const findLoops = () => {
-    redetect({ detectIn: range });
+    redetect({ detectIn: range, detectOn: selection.lanes });
     setView({ tab: 'iterations' });
   };
   return (
