@@ -1,5 +1,6 @@
 import type { Source } from '../../io/source';
 import { splitPath } from '../../io/text';
+import { isAnchor } from './anchor';
 import type { LocationId } from './definitions';
 
 /** The files that belong to one anchor. */
@@ -30,7 +31,11 @@ export function findArchiveFiles(anchor: Source, sources: Source[]): ArchiveFile
     );
   });
   const named = globals.find(({ path }) => same(splitPath(path).stem, stem));
-  const definitions = named ?? (globals.length === 1 ? globals[0] : undefined);
+  const isOnlyAnchor = !sources.some(
+    (other) => other !== anchor && isAnchor(other.head) && splitPath(other.path).folder === folder,
+  );
+  const isUnambiguous = isOnlyAnchor && globals.length === 1;
+  const definitions = named ?? (isUnambiguous ? globals[0] : undefined);
   const name = definitions ? splitPath(definitions.path).stem : stem;
 
   const localsByFolder = new Map<string, Source[]>();
@@ -42,7 +47,7 @@ export function findArchiveFiles(anchor: Source, sources: Source[]): ArchiveFile
   const folders = [...localsByFolder.keys()];
   const eventFolder =
     folders.find((own) => own !== folder && [name, stem].some((wanted) => same(splitPath(own).name, wanted))) ??
-    (folders.length === 1 && globals.length === 1 ? folders[0] : undefined);
+    (folders.length === 1 && isUnambiguous ? folders[0] : undefined);
 
   const files: ArchiveFiles = { name, definitions, events: new Map(), localDefinitions: new Map() };
   for (const source of (eventFolder !== undefined && localsByFolder.get(eventFolder)) || []) {

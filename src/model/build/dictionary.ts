@@ -90,12 +90,14 @@ export class Dictionary {
 
   private addRegion(region: RegionOrFamily): number {
     const track = this.tracks.add(`${region.track.kind}:${region.track.name}`, region.track);
+    checkLimit('tracks', track + 1);
     const name = region.name ? this.addName(region.name, track) : NONE;
     const family = this.families.add(region.family === undefined ? `${name}` : `${track}:${region.family}`, null);
     return this.regions.add(`${name}:${family}`, { name, track, family, replaces: region.replaces ?? false });
   }
 
   private addReading(reading: Reading): number {
+    checkLimit('readings', this.readings.items.length);
     if ('counters' in reading) {
       const counters = reading.counters.map((counter) => this.counters.add(JSON.stringify(counter), counter));
       return this.readings.add(`c${counters}`, { counters, eventClass: NONE, width: counters.length, textFields: [] });

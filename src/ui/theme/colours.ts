@@ -31,7 +31,6 @@ export interface Palette {
   rule: string;
   accent: string;
   accentSoft: string;
-  accentSofter: string;
   warning: string;
   /** From low to high, for maps of a magnitude. */
   ramp(fraction: number): string;
@@ -57,7 +56,6 @@ export function paletteOf(theme: 'light' | 'dark'): Palette {
     rule: token('rule'),
     accent: token('accent'),
     accentSoft: token('accent-soft'),
-    accentSofter: token('accent-softer'),
     warning: token('warning'),
     ramp: interpolateViridis,
     tint: interpolateRgbBasis(

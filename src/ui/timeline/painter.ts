@@ -34,6 +34,7 @@ export class Painter {
   private picture?: SpanPicture;
   private scales: CounterScales = new Map();
   private pointed: Pointed = {};
+  /** The selected message, or those of the selected span. */
   private selectedMessages: MessageRef[] = [];
   private highlight = { words: [] as string[], name: NONE };
   private frame = 0;
@@ -132,7 +133,6 @@ export class Painter {
       fetched: this.fetched,
       pointed: this.pointed,
       selectedSpan: spanOfSelection(info, view.selection),
-      selectedMessages: this.selectedMessages,
       boundariesNs: state.structure.value?.loops.map(({ boundariesNs }) => boundariesNs) ?? [],
       x: (ns) => (ns - window.startNs) * pixelsPerNs,
     };

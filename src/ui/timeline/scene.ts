@@ -25,8 +25,6 @@ export interface Scene extends Scrolled {
   fetched?: Fetched;
   pointed: Pointed;
   selectedSpan?: SpanRef;
-  /** The selected message, or those of the selected span. */
-  selectedMessages: MessageRef[];
   /** Iteration boundaries, by loop. */
   boundariesNs: Float64Array[];
   /** From a time to its place across the canvas. */
