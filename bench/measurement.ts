@@ -13,8 +13,3 @@ export interface Measurement {
   name: string;
   run(): Result[] | Promise<Result[]>;
 }
-
-export function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}

@@ -1,8 +1,10 @@
 /** Times whole processes, from start to exit. */
+
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
-import { median, type Result } from './measurement';
+import { median } from '../src/analysis/iterations/robust';
+import type { Result } from './measurement';
 
 export type Command = [program: string, ...args: string[]];
 

@@ -1,5 +1,6 @@
 /** The page in Chromium: loading, and the cost of a frame. */
-import { type Measurement, median } from '../measurement';
+import { median } from '../../src/analysis/iterations/robust';
+import type { Measurement } from '../measurement';
 import { type Frames, type Loading, load, panAndZoom, withPage } from '../page';
 import { type TraceName, tracePath } from '../traces';
 import { formatSeconds, medianSeconds } from '../wallTime';

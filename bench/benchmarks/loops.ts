@@ -1,6 +1,7 @@
 /** Finding the loops, against reading the trace and against a trace a tenth as long. */
+import { median } from '../../src/analysis/iterations/robust';
 import type { LoopsReport } from '../loopsProbe';
-import { type Measurement, median } from '../measurement';
+import type { Measurement } from '../measurement';
 import { prepareProbe } from '../probe';
 import { tracePath } from '../traces';
 import { formatSeconds } from '../wallTime';

@@ -1,11 +1,12 @@
 import { basename, dirname, extname } from 'node:path';
 import type { Engine, Loop, LoopMethod, OpenTrace } from '../engine/api';
-import { findFiles, nodeEngine, OutputFiles } from '../engine/host/node/index';
+import { findFiles, OutputFiles } from '../engine/host/node/index';
 import { CATEGORY_LABELS } from '../model/category';
 import { cutWindow } from '../model/cut/window';
 import { counted, formatBytes, formatCount, formatShare } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import { formatDuration, formatInstant } from '../model/time';
+import { printAndExit, startEngine } from './process';
 import { printable, progressLine, table } from './terminal';
 
 export interface CutOptions {
@@ -90,7 +91,7 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
   const inputs = findFiles(paths);
   const fileNames = extensions.map((extension) => name + extension);
   const files = new OutputFiles(dirname(output), fileNames, inputs);
-  const engine = nodeEngine(new URL(/* @vite-ignore */ 'worker.js', import.meta.url));
+  const engine = startEngine();
   let text: string;
   try {
     const trace = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
@@ -110,5 +111,5 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
     files.discard();
     progressLine.clear();
   }
-  process.stdout.write(`${text}\n`, () => process.exit());
+  printAndExit(text);
 }

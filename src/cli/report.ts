@@ -1,7 +1,8 @@
 import type { LoopMethod, OpenTrace, Structure } from '../engine/api';
-import { findFiles, nodeEngine } from '../engine/host/node/index';
+import { findFiles } from '../engine/host/node/index';
 import type { Scope } from '../model/scope';
 import { formatDuration } from '../model/time';
+import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
 import { progressLine } from './terminal';
 
@@ -25,7 +26,7 @@ function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
 
 export async function report(paths: string[], options: ReportOptions): Promise<void> {
   const { only, method, run, workers } = options;
-  const engine = nodeEngine(new URL(/* @vite-ignore */ 'worker.js', import.meta.url));
+  const engine = startEngine();
   const withoutCounters = !(only ?? REPORT_KEYS).some((key) => SECTIONS[key].needsCounters);
   let output: string;
   try {
@@ -47,6 +48,5 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
   } finally {
     progressLine.clear();
   }
-  // The system takes back the workers and their memory faster than they could be ended one by one.
-  process.stdout.write(`${output}\n`, () => process.exit());
+  printAndExit(output);
 }

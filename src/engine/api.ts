@@ -9,7 +9,6 @@ export type {
   Fold,
   IterationMap,
   IterationMeasure,
-  UnusualIteration,
   UnusualIterations,
 } from '../analysis/iterations/iterationResults';
 export type { Arrows } from '../analysis/lod/arrows';
@@ -23,7 +22,7 @@ export {
   STARTS,
 } from '../analysis/lod/cells';
 export { type CounterCells, IPC } from '../analysis/lod/counterCurve';
-export type { Layer, Strip } from '../analysis/lod/strips';
+export type { Layer } from '../analysis/lod/strips';
 export type { Viewport, ViewportRequest } from '../analysis/lod/viewport';
 export {
   LOOP_METHODS,
@@ -47,9 +46,9 @@ export type { LaneTable } from '../analysis/profile/laneTable';
 export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';
 export type { Shares } from '../analysis/shares/shares';
-export type { LaneContent, TraceInfo } from '../analysis/summary/traceInfo';
+export type { TraceInfo } from '../analysis/summary/traceInfo';
 export type { InputFile } from '../io/source';
 export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 export type { Engine } from './engine';
 export type { Input, Progress } from './load';
-export type { Handle, OpenTrace } from './store';
+export type { OpenTrace } from './store';

@@ -35,7 +35,7 @@ export async function loadStored(
   await pool.each(
     sections,
     async (worker, piece) => {
-      const unpacked = await worker.unpack(moving(piece, piece.content instanceof Uint8Array && piece.content));
+      const unpacked = await worker.unpack(moving(piece));
       return { piece, unpacked };
     },
     ({ piece, unpacked }) => {

@@ -2,12 +2,11 @@
  * Flattens a lane's rows into what shows on top at each moment. Nothing is stored: a sweep costs a search per row to
  * start, and then a constant time per span.
  */
-import { CATEGORIES, categoryCodes } from './category';
+import { COMPUTE, categoryCodes } from './category';
 import { firstAbove } from './search';
 import { type Lane, type LaneBatch, NONE, type SpanRow, type Spans, type Trace } from './trace';
 
 const NEVER = Number.POSITIVE_INFINITY;
-const COMPUTE = CATEGORIES.indexOf('compute');
 
 /** Follows the deepest open span of some rows, forwards in time. */
 class DeepestSpan {

@@ -16,6 +16,9 @@ export const CATEGORIES = [
 
 export type Category = (typeof CATEGORIES)[number];
 
+/** The code of computation, as `categoryCodes` gives it. */
+export const COMPUTE = CATEGORIES.indexOf('compute');
+
 export const CATEGORY_LABELS: Record<Category, string> = {
   compute: 'Compute',
   p2p: 'Point-to-point',

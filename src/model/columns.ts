@@ -71,3 +71,13 @@ export function buffersOf(value: unknown, found = new Set<ArrayBufferLike>()): S
   else if (typeof value === 'object' && value !== null) for (const item of Object.values(value)) buffersOf(item, found);
   return found;
 }
+
+export function concatenate(columns: Float64Array[]): Float64Array {
+  const all = new Float64Array(columns.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const column of columns) {
+    all.set(column, offset);
+    offset += column.length;
+  }
+  return all;
+}

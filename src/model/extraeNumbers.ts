@@ -1,4 +1,4 @@
-/** Extrae's numbers for states and MPI calls, which both the Paraver reader and the Paraver writer go by. */
+/** Extrae's numbers for states, MPI calls and event types, which both the Paraver reader and the Paraver writer go by. */
 import type { Category } from './category';
 
 /** By state, with Paraver's colour. */
@@ -69,3 +69,14 @@ export const MPI_IDS = new Map([
     ireduce_scatter_block`,
   ),
 ]);
+
+export const MPI_COLLECTIVE = 50000002;
+export const SENT_BYTES = 50100001;
+export const RECEIVED_BYTES = 50100002;
+export const IS_ROOT = 50100003;
+export const COMMUNICATOR = 50100004;
+
+/** Plus the stack level, from 1. */
+export const CALLER_FUNCTION = 70000000;
+export const CALLER_LINE = 80000000;
+export const MOST_CALLER_LEVELS = 100;

@@ -29,7 +29,8 @@ const PREFIX = /^p?mpi_/i;
 /** Some tracers file MPI under "user" code, so the name is the only sure sign. Fortran wrappers change its case. */
 export const isMpiCall = (name: string): boolean => /^(P?MPI_|p?mpi_\w+_$)/.test(name);
 
-const bareName = (call: string): string => call.replace(PREFIX, '').replace(/_+$/, '').toLowerCase();
+/** In lower case, without `MPI_` or a Fortran wrapper's underscores. */
+export const bareName = (call: string): string => call.replace(PREFIX, '').replace(/_+$/, '').toLowerCase();
 
 /** The index in `COLLECTIVE_OPERATIONS` of a blocking or non-blocking collective call, or -1. */
 export function collectiveOperation(call: string): number {

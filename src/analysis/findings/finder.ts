@@ -1,8 +1,10 @@
 /** What a finder is given, and what it gives back. */
+
 import type { TimeRange } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import type { LaneFlush } from '../iterations/flushed';
+import { overlapNs } from '../phases/ranges';
 import type { Finding } from './finding';
 import type { LoopStudy } from './loopStudy';
 
@@ -35,5 +37,5 @@ export const eachLoop = (find: (inquiry: Inquiry, study: LoopStudy) => Task<Find
     return found;
   };
 
-export const overlapNs = (ranges: TimeRange[], { startNs, endNs }: TimeRange): number =>
-  ranges.reduce((sum, range) => sum + Math.max(0, Math.min(endNs, range.endNs) - Math.max(startNs, range.startNs)), 0);
+export const timeWithin = (ranges: TimeRange[], window: TimeRange): number =>
+  ranges.reduce((sum, range) => sum + overlapNs(range, window), 0);

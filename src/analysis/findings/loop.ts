@@ -2,7 +2,7 @@
 import { counted, formatShare } from '../../model/quantities';
 import { formatDuration } from '../../model/time';
 import type { Representative } from '../loops/structure';
-import { type Inquiry, overlapNs } from './finder';
+import { type Inquiry, timeWithin } from './finder';
 import type { Finding } from './finding';
 import { iterationNumber } from './wording';
 
@@ -26,7 +26,7 @@ export function findLoops({ trace, loops, ranges, runNs }: Inquiry): Finding[] {
   const whole = runNs < trace.durationNs ? 'the scope' : 'the run';
   return loops.map(({ loop, index }) => {
     const { startNs, endNs, iterations } = loop.representative;
-    const part = `${formatShare(overlapNs(ranges, loop) / runNs)} of ${whole}`;
+    const part = `${formatShare(timeWithin(ranges, loop) / runNs)} of ${whole}`;
     const extent = loops.length > 1 || index > 0 ? `Loop ${index + 1} takes ${part}.` : `${part} repeats.`;
     return {
       id: 'loop',

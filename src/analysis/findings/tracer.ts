@@ -9,7 +9,7 @@ import { NONE, type Trace } from '../../model/trace';
 import type { LaneFlush } from '../iterations/flushed';
 import { median } from '../iterations/robust';
 import { consecutiveRuns, nearest } from '../iterations/sampling';
-import { type Inquiry, LEAST_SHARE, overlapNs } from './finder';
+import { type Inquiry, LEAST_SHARE, timeWithin } from './finder';
 import type { Finding } from './finding';
 import { iterationRange, type LoopStudy } from './loopStudy';
 import { laneNames } from './wording';
@@ -54,7 +54,7 @@ function* disturbingFlushes({ trace, flushes, ranges }: Inquiry): Task<LaneFlush
   const disturbing: LaneFlush[][] = [];
   for (const [lane, own] of byLane) {
     const exitNs = yield* exitStartNs(trace, lane, own);
-    disturbing.push(own.filter((flush) => flush.startNs < exitNs && overlapNs(ranges, flush) > 0));
+    disturbing.push(own.filter((flush) => flush.startNs < exitNs && timeWithin(ranges, flush) > 0));
   }
   return disturbing.flat().sort((a, b) => a.startNs - b.startNs);
 }
@@ -70,7 +70,7 @@ function flushTimer(flushes: TimeRange[]): (range: TimeRange) => number {
   const starts = merged.map(({ startNs }) => startNs);
   return (range) => {
     const near = merged.slice(Math.max(0, firstAbove(starts, range.startNs) - 1), firstAbove(starts, range.endNs));
-    return overlapNs(near, range);
+    return timeWithin(near, range);
   };
 }
 

@@ -1,6 +1,8 @@
 /** How long each rank computes in each of a spread of iterations. */
+
 import { laneActivity } from '../../model/activity';
 import { ownerOf } from '../../model/lanes';
+import { pushTo } from '../../model/lists';
 import { firstAtLeast } from '../../model/search';
 import { stage, type Task } from '../../model/task';
 import { type LaneKind, NONE, type Trace } from '../../model/trace';
@@ -40,7 +42,7 @@ function workers(trace: Trace, lanes: number[]): Map<number, number[]> {
   const byOwner = new Map<number, number[]>();
   for (const lane of threads) {
     const owner = ownerOf(trace.lanes, lane);
-    if (!byOwner.get(owner)?.push(lane)) byOwner.set(owner, [lane]);
+    pushTo(byOwner, owner, lane);
   }
   return byOwner.size === 1 ? new Map(threads.map((lane) => [lane, [lane]])) : byOwner;
 }

@@ -1,4 +1,5 @@
 /** Which lanes the iteration analyses look at, and how they share the rows of a picture. */
+import { scopeLanes } from '../../model/scope';
 import { NONE, type Trace } from '../../model/trace';
 
 function hasActivity({ lanes, batches, tracks }: Trace, lane: number): boolean {
@@ -9,7 +10,7 @@ function hasActivity({ lanes, batches, tracks }: Trace, lane: number): boolean {
 
 /** Those of `lanes`, or of all lanes, that ever do anything. */
 export function activeLanes(trace: Trace, lanes?: number[]): number[] {
-  return (lanes ?? trace.lanes.map((_, lane) => lane)).filter((lane) => hasActivity(trace, lane));
+  return scopeLanes(trace, { lanes }).filter((lane) => hasActivity(trace, lane));
 }
 
 /** Where each of at most `most` nearly equal groups of `count` things starts, with one more entry for the end. */

@@ -2,10 +2,11 @@
  * Chooses the level of the loop. A run of steps with a checkpoint every 50 also repeats every 50 steps, and so does an
  * outer loop around 50 inner turns; the first is a loop with a rhythm, the second a nest.
  */
-import type { TimeRange } from '../../model/scope';
+
 import { firstAbove, firstAtLeast } from '../../model/search';
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { lengthNs, overlapNs } from '../phases/ranges';
 import { shapeOf } from './body';
 import type { Chain } from './chains';
 import { type Frame, frameChain } from './framing';
@@ -36,11 +37,6 @@ const MANY_STEPS = 16;
 const LEAST_SHARE = { ofManyOrWithOutput: 0.3, closedByExtras: 0.55, openedByExtras: 0.72 };
 /** The least share of the calls that a few steps must make. */
 const LEAST_CALL_SHARE = 0.5;
-
-const overlapNs = (a: TimeRange, b: TimeRange): number =>
-  Math.max(0, Math.min(a.endNs, b.endNs) - Math.max(a.startNs, b.startNs));
-
-const lengthNs = ({ startNs, endNs }: TimeRange): number => endNs - startNs;
 
 /** How many of a chain's marks lie within another chain. */
 const marksWithin = ({ marks }: Chain, other: Chain): number =>

@@ -1,12 +1,12 @@
 /** Chooses the few iterations that stand for a loop, and measures how well they do. */
-import { CATEGORIES } from '../../model/category';
+import { CATEGORIES, COMPUTE } from '../../model/category';
 import type { TimeRange } from '../../model/scope';
 import { firstAbove, firstAtLeast } from '../../model/search';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { inSlices } from './slices';
 import type { Representative } from './structure';
-import { COMPUTE, spansWithin, Tally } from './tally';
+import { spansWithin, Tally } from './tally';
 
 /** A part is at most this share of a loop, unless that is less than two iterations. */
 const LARGEST_SHARE = 0.1;

@@ -1,4 +1,5 @@
 /** Slower rhythms of a loop: extra calls or extra time in every n-th iteration. */
+import { pushTo } from '../../model/lists';
 import type { Task } from '../../model/task';
 
 import { type Frame, plainIteration } from './framing';
@@ -50,7 +51,7 @@ export function* callRhythms(sequence: Sequence, { body, tops }: Frame): Task<nu
   const counts = new Int32Array(names.length);
   const unusual = new Map<number, number[]>();
   const note = (token: number, iteration: number) => {
-    if (!unusual.get(token)?.push(iteration)) unusual.set(token, [iteration]);
+    pushTo(unusual, token, iteration);
   };
   const bodyTokens = names.flatMap((_, token) => (usual[token] > 0 ? [token] : []));
   const plain = tops[plainIteration(tops, body)];

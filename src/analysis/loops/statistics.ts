@@ -1,3 +1,4 @@
+import { median } from '../iterations/robust';
 import { scatter } from '../lod/strips';
 
 /** The median of this many values is within a few percent of their spread from the median of all. */
@@ -8,8 +9,7 @@ export function medianOf(from: number, to: number, value: (i: number) => number,
   const size = Math.max(0, Math.min(most, to - from));
   const values = new Float64Array(size);
   for (let i = 0; i < size; i++) values[i] = value(sampleIndex(from, to, i, size));
-  values.sort();
-  return (values[(size - 1) >> 1] + values[size >> 1]) / 2;
+  return median(values);
 }
 
 /** One index from the `i`-th of `size` equal stretches, out of step with any rhythm. */

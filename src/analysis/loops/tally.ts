@@ -1,6 +1,7 @@
 /** Adds up where the time of a loop's iterations goes: all of it, or an even sample where that would take long. */
+
 import { laneActivity, Sweep, traceCategories } from '../../model/activity';
-import { CATEGORIES } from '../../model/category';
+import { CATEGORIES, COMPUTE } from '../../model/category';
 import type { TimeRange } from '../../model/scope';
 import { firstAbove } from '../../model/search';
 import type { Task } from '../../model/task';
@@ -8,7 +9,6 @@ import { NONE, type Trace } from '../../model/trace';
 import { scatter } from '../lod/strips';
 import { countSpans } from './sequence';
 
-export const COMPUTE = CATEGORIES.indexOf('compute');
 /** A sample is windows of about this many spans: long enough to pay for finding their start. */
 const SPANS_PER_WINDOW = 48;
 const SEGMENTS_PER_SLICE = 1 << 15;

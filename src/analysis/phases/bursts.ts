@@ -1,6 +1,7 @@
 /** The one pass over the spans that all signals of activity come from. */
+
 import { laneActivity, rowsSurface, Sweep, traceCategories } from '../../model/activity';
-import { CATEGORIES, type Category } from '../../model/category';
+import { type Category, COMPUTE } from '../../model/category';
 import { type Scope, scopeLanes, scopeRanges, type TimeRange } from '../../model/scope';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, type SpanRow, type Trace } from '../../model/trace';
@@ -9,8 +10,6 @@ import { BATCH, LeafWalk, StretchWalk, type Walk } from './walks';
 
 /** Takes intervals in batches, each interval as its start and its end. The array is reused. */
 export type IntervalSink = (edgesNs: Float64Array) => void;
-
-const COMPUTE = CATEGORIES.indexOf('compute');
 
 /** Start-up, shutdown and a flush or two: a lane with no more spans outside computation than this only computes. */
 const FEW_INTERRUPTIONS = 16;

@@ -3,14 +3,14 @@
  * would at a fraction of the cost, as it never asks which span shows, but only on lanes where no span computes inside
  * one that does not.
  */
+
 import type { Surface } from '../../model/activity';
-import { CATEGORIES } from '../../model/category';
+import { COMPUTE } from '../../model/category';
 import type { TimeRange } from '../../model/scope';
 import { firstAbove } from '../../model/search';
 import { NONE, type SpanRow } from '../../model/trace';
 import { BATCH, type Walk } from './walks';
 
-const COMPUTE = CATEGORIES.indexOf('compute');
 const NEVER = Number.POSITIVE_INFINITY;
 
 /** The holes of one row, in order. */

@@ -42,3 +42,7 @@ export function longest(ranges: TimeRange[]): TimeRange | undefined {
   for (const range of ranges) if (!best || lengthNs(range) > lengthNs(best)) best = range;
   return best;
 }
+
+/** 0 if they do not overlap. */
+export const overlapNs = (a: TimeRange, b: TimeRange): number =>
+  Math.max(0, Math.min(a.endNs, b.endNs) - Math.max(a.startNs, b.startNs));

@@ -5,7 +5,7 @@ import type { Trace } from '../../model/trace';
 import { type Chain, growChain, type Terrain } from './chain';
 import { flushRanges } from './flushes';
 import type { Repetition } from './phaseResult';
-import { closeGaps, lengthNs, without } from './ranges';
+import { closeGaps, lengthNs, overlapNs, without } from './ranges';
 import { FEW_STEPS, findSeeds, type Seed } from './seeds';
 import type { Signal } from './signal';
 import { binCountFor, busiestRow, trackingSignals } from './traceSignals';
@@ -36,7 +36,6 @@ const CHOSEN_PERIOD_SEEDS = 64;
 
 const isSamePeriod = (aNs: number, bNs: number): boolean => aNs < SAME_PERIOD * bNs && bNs < SAME_PERIOD * aNs;
 const holds = ({ startNs, endNs }: TimeRange, ns: number): boolean => startNs <= ns && ns < endNs;
-const overlapNs = (a: TimeRange, b: TimeRange): number => Math.min(a.endNs, b.endNs) - Math.max(a.startNs, b.startNs);
 
 const iterations = ({ boundariesNs }: Chain): number => boundariesNs.length - 1;
 const regularity = (chain: Chain): number => chain.evidence / (iterations(chain) - 1);

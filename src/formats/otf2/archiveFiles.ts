@@ -1,5 +1,6 @@
 import type { Source } from '../../io/source';
 import { splitPath } from '../../io/text';
+import { pushTo } from '../../model/lists';
 import { isAnchor } from './anchor';
 import type { LocationId } from './definitions';
 
@@ -42,7 +43,7 @@ export function findArchiveFiles(anchor: Source, sources: Source[]): ArchiveFile
   for (const source of sources) {
     const own = splitPath(source.path).folder;
     const isNear = own === folder || splitPath(own).folder === folder;
-    if (isNear && isLocalFile(source) && !localsByFolder.get(own)?.push(source)) localsByFolder.set(own, [source]);
+    if (isNear && isLocalFile(source)) pushTo(localsByFolder, own, source);
   }
   const folders = [...localsByFolder.keys()];
   const eventFolder =

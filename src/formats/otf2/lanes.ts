@@ -1,4 +1,5 @@
 import { checkLimit } from '../../model/limits';
+import { pushTo } from '../../model/lists';
 import type { PlannedLane } from '../../model/sink';
 import { type LaneKind, type Name, NONE } from '../../model/trace';
 import { UNDEFINED } from './cursor';
@@ -68,7 +69,7 @@ export function planLanes(all: Definitions): LanePlan {
   const byNode = new Map<number, Process[]>();
   for (const process of findProcesses(all)) {
     const node = nodeOf(all, process);
-    if (!byNode.get(node)?.push(process)) byNode.set(node, [process]);
+    pushTo(byNode, node, process);
   }
   const nodeName = (node: number) => all.strings.get(all.systemNodes.get(node)?.name ?? UNDEFINED) || `Node ${node}`;
 

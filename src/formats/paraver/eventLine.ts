@@ -1,7 +1,7 @@
+import { COMMUNICATOR, IS_ROOT, MPI_COLLECTIVE, RECEIVED_BYTES, SENT_BYTES } from '../../model/extraeNumbers';
 import { collectiveOperation, OTHER_COLLECTIVE } from '../../model/mpi';
 import type { LaneSink, Sink } from '../../model/sink';
 import { NONE } from '../../model/trace';
-import { COMMUNICATOR, IS_ROOT, MPI_COLLECTIVE, RECEIVED_BYTES, SENT_BYTES } from './extrae';
 import { FIRST_PAIR, type Fields } from './fields';
 import { CALL, CALLER, COLLECTIVE_FACT, COUNTER, INSTANT, type Meanings, STEPS } from './meanings';
 import { TupleTable } from './tupleTable';

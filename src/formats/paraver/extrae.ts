@@ -7,18 +7,7 @@ export const MPI_CALLS = new Map(
   [...MPI_IDS].map(([call, id]) => [id, `MPI_${call[0].toUpperCase()}${call.slice(1)}`]),
 );
 
-export const MPI_COLLECTIVE = 50000002;
 export const isMpiType = (type: number): boolean => type >= 50000001 && type <= 50000005;
-
-export const SENT_BYTES = 50100001;
-export const RECEIVED_BYTES = 50100002;
-export const IS_ROOT = 50100003;
-export const COMMUNICATOR = 50100004;
-
-/** Plus the stack level, from 1. */
-export const CALLER_FUNCTION = 70000000;
-export const CALLER_LINE = 80000000;
-export const MOST_CALLER_LEVELS = 100;
 
 export interface CallType {
   /** The call's name or, if `byValue`, what it is called with its number when the .pcf has no label for the value. */

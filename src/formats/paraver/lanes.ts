@@ -1,3 +1,4 @@
+import { pushTo } from '../../model/lists';
 import type { PlannedLane } from '../../model/sink';
 import { NONE } from '../../model/trace';
 import type { Header } from './header';
@@ -40,7 +41,7 @@ export function planLanes(header: Header, row: Map<string, string[]>): { lanes: 
     const ranksByNode = new Map<number, number[]>();
     tasks.forEach(({ node }, rank) => {
       const known = header.nodeCount > 0 ? node : 0;
-      if (!ranksByNode.get(known)?.push(rank)) ranksByNode.set(known, [rank]);
+      pushTo(ranksByNode, known, rank);
     });
     for (const [clock, ranks] of ranksByNode) {
       const node = { key: `${prefix}n${clock}`, name: nodeName(clock), parent: top, rank: NONE, clock };

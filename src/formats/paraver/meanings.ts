@@ -1,5 +1,13 @@
 /** Decides what a state, an event type or a value becomes in the model. */
-import { STATES } from '../../model/extraeNumbers';
+import {
+  CALLER_FUNCTION,
+  CALLER_LINE,
+  COMMUNICATOR,
+  MOST_CALLER_LEVELS,
+  MPI_COLLECTIVE,
+  SENT_BYTES,
+  STATES,
+} from '../../model/extraeNumbers';
 import { isMpiCall, mpiCategory } from '../../model/mpi';
 import type { Region } from '../../model/sink';
 import type { Counter, EventClass, Frame, Site, Track } from '../../model/trace';
@@ -18,7 +26,7 @@ const STATE_TRACK: Track = { name: 'State', kind: 'state' };
 const CALL_TRACK: Track = { name: 'Calls', kind: 'stack' };
 
 const callerLevel = (type: number, base: number): number =>
-  type > base && type <= base + extrae.MOST_CALLER_LEVELS ? type - base : 0;
+  type > base && type <= base + MOST_CALLER_LEVELS ? type - base : 0;
 
 /** `71 (balance.F90, epoch2d)`. Line 0 means that it is not known. */
 function parseLineLabel(label: string): Frame {
@@ -37,9 +45,9 @@ export class Meanings {
   kindOf(type: number): number {
     const declared = this.pcf.eventTypes.get(type);
     if (extrae.isMpiType(type) || extrae.CALL_TYPES.has(type)) return CALL;
-    if (callerLevel(type, extrae.CALLER_FUNCTION) || callerLevel(type, extrae.CALLER_LINE)) return CALLER;
+    if (callerLevel(type, CALLER_FUNCTION) || callerLevel(type, CALLER_LINE)) return CALLER;
     if (extrae.isFunctionLineType(type)) return CALLER;
-    if (type >= extrae.SENT_BYTES && type <= extrae.COMMUNICATOR) return COLLECTIVE_FACT;
+    if (type >= SENT_BYTES && type <= COMMUNICATOR) return COLLECTIVE_FACT;
     if (extrae.isHardwareCounterType(type) || extrae.isUsageType(type)) return COUNTER;
     if (extrae.isNoteType(type)) return INSTANT;
     if (declared) return declared.values.size > 0 ? STEPS : COUNTER;
@@ -59,7 +67,7 @@ export class Meanings {
     const family = String(type);
     if (extrae.isMpiType(type)) {
       const text = label ?? extrae.MPI_CALLS.get(Number(value)) ?? `MPI_call_${value}`;
-      const category = type === extrae.MPI_COLLECTIVE ? 'collective' : type === 50000005 ? 'io' : mpiCategory(text);
+      const category = type === MPI_COLLECTIVE ? 'collective' : type === 50000005 ? 'io' : mpiCategory(text);
       return { name: { text, category }, track: CALL_TRACK, family, replaces: true };
     }
     const call = extrae.CALL_TYPES.get(type);
@@ -102,8 +110,8 @@ export class Meanings {
     const frames: Frame[] = [];
     for (const [type, value] of pairs) {
       const label = this.valueLabel(type, value);
-      const functionLevel = callerLevel(type, extrae.CALLER_FUNCTION);
-      const level = functionLevel || callerLevel(type, extrae.CALLER_LINE);
+      const functionLevel = callerLevel(type, CALLER_FUNCTION);
+      const level = functionLevel || callerLevel(type, CALLER_LINE);
       const known = functionLevel
         ? { function: label ?? `0x${BigInt(value).toString(16)}` }
         : label && parseLineLabel(label);

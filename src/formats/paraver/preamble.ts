@@ -1,6 +1,8 @@
 /** The start of a .prv file: its header, its communicators, and a sample of its records. */
+
 import { readStart } from '../../io/pieces';
 import type { Source } from '../../io/source';
+import { pushTo } from '../../model/lists';
 import { type CommunicatorLine, type Header, parseCommunicator, parseHeader } from './header';
 
 export interface Preamble {
@@ -51,7 +53,7 @@ export function findNumericTypes({ sample }: Preamble, isDeclared: (type: number
     if (fields[0] !== '2') continue;
     for (let i = 6; i + 1 < fields.length; i += 2) {
       const type = Number(fields[i]);
-      if (!isDeclared(type) && !valuesByType.get(type)?.push(fields[i + 1])) valuesByType.set(type, [fields[i + 1]]);
+      if (!isDeclared(type)) pushTo(valuesByType, type, fields[i + 1]);
     }
   }
   const varied = [...valuesByType].filter(

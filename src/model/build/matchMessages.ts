@@ -1,7 +1,9 @@
 /** MPI's rule: between two ranks, on one communicator and with one tag, the n-th send meets the n-th receive posted. */
-import type { Arena } from '../columns';
+
+import { type Arena, concatenate } from '../columns';
 import type { FaultLog } from '../diagnostics';
 import { fullLaneName, ownerOf } from '../lanes';
+import { pushTo } from '../lists';
 import { stableOrder } from '../search';
 import type { Task } from '../task';
 import { type Lane, MESSAGE_SCHEMA, NONE } from '../trace';
@@ -25,12 +27,7 @@ export function mergeByTime(lanes: number[], timesOf: (lane: number) => Float64A
     for (let row = 0; row < times[i].length; row++) list.row[at++] = row;
   });
   if (times.filter((column) => column.length > 0).length <= 1) return list;
-  const all = new Float64Array(length);
-  times.reduce((offset, column) => {
-    all.set(column, offset);
-    return offset + column.length;
-  }, 0);
-  const order = stableOrder(all);
+  const order = stableOrder(concatenate(times));
   return { lane: order.map((i) => list.lane[i]), row: order.map((i) => list.row[i]) };
 }
 
@@ -39,7 +36,7 @@ export function threadsByOwner(lanes: Lane[]): Map<number, number[]> {
   const threads = new Map<number, number[]>();
   lanes.forEach((_, lane) => {
     const owner = ownerOf(lanes, lane);
-    if (!threads.get(owner)?.push(lane)) threads.set(owner, [lane]);
+    pushTo(threads, owner, lane);
   });
   return threads;
 }
@@ -137,7 +134,7 @@ function receiveAll(built: BuiltLane[], senders: Sender[], owner: number, thread
     const { sends, queues } = senders[peer];
     const send = queues.take(owner, receives.communicator[row], receives.tag[row]);
     if (send === NONE) {
-      if (!unmatched.get(lane)?.push(row)) unmatched.set(lane, [row]);
+      pushTo(unmatched, lane, row);
       continue;
     }
     const { sent } = built[sends.lane[send]].batch;

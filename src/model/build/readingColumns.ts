@@ -1,4 +1,5 @@
-import { type Arena, FLOAT64 } from '../columns';
+import { type Arena, concatenate, FLOAT64 } from '../columns';
+import { pushTo } from '../lists';
 import { stableOrder } from '../search';
 import { type CounterSeries, type EventSeries, NONE } from '../trace';
 import type { MergedReading } from './dictionary';
@@ -55,7 +56,7 @@ export class ReadingColumns {
       if (!columns) return;
       this.readings[reading].counters.forEach((counter, i) => {
         const series = { counter, timeNs: columns.timeNs, value: columns.values[i] };
-        if (!pieces.get(counter)?.push(series)) pieces.set(counter, [series]);
+        pushTo(pieces, counter, series);
       });
     });
     const joins: Join[] = [];
@@ -89,14 +90,4 @@ interface Join {
   from: Float64Array[];
   order: Int32Array;
   timeNs: Float64Array;
-}
-
-function concatenate(columns: Float64Array[]): Float64Array {
-  const all = new Float64Array(columns.reduce((sum, { length }) => sum + length, 0));
-  let offset = 0;
-  for (const column of columns) {
-    all.set(column, offset);
-    offset += column.length;
-  }
-  return all;
 }

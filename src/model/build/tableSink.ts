@@ -1,4 +1,5 @@
 import { type Fault, FaultLog, type FaultTally, type Place } from '../diagnostics';
+import { pushTo } from '../lists';
 import type { LaneSink, Reading, Region, Sink } from '../sink';
 import { type Name, NONE, type Site } from '../trace';
 import { LaneLog, type LaneRun } from './laneLog';
@@ -87,7 +88,7 @@ export class TableSink implements Sink {
     const groups = new Map<number, number[]>();
     for (const lane of this.usedLanes) {
       const group = groupOfLane(lane, this.laneCount);
-      if (!groups.get(group)?.push(lane)) groups.set(group, [lane]);
+      pushTo(groups, group, lane);
     }
     const runs = [...groups.values()].flatMap((lanes) => this.takeRuns(lanes));
     const records = {

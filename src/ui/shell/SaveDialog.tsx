@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { OpenTrace } from '../../engine/api';
+import { pushTo } from '../../model/lists';
 import { formatBytes } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import { formatDuration } from '../../model/time';
@@ -80,7 +81,7 @@ export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
     const window = part.range && { startNs: part.range.startNs, endNs: part.range.endNs };
     const files = new Map<string, Blob[]>();
     const take = (name: string, bytes: Uint8Array) => {
-      if (!files.get(name)?.push(new Blob([bytes as BlobPart]))) files.set(name, [new Blob([bytes as BlobPart])]);
+      pushTo(files, name, new Blob([bytes as BlobPart]));
       setWritten((before = 0) => before + bytes.length);
     };
     setWritten(0);

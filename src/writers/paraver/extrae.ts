@@ -1,7 +1,8 @@
 /** The numbers that Extrae would write, by name: Paraver's stock views and BSC's tools look for these. */
 import type { Category } from '../../model/category';
+import * as types from '../../model/extraeNumbers';
 import { MPI_IDS, numbered } from '../../model/extraeNumbers';
-import { isMpiCall } from '../../model/mpi';
+import { bareName, isMpiCall } from '../../model/mpi';
 import type { Counter, Name } from '../../model/trace';
 
 export const RUNNING = 1;
@@ -35,30 +36,27 @@ const STATE_OF_CALL: [RegExp, number][] = [
   [ONE_SIDED, 25],
 ];
 
-const bareCall = (text: string): string => text.toLowerCase().replace(/^p?mpi_|_+$/g, '');
-
 /** The state of a thread that is in this call, if it can be told. */
 export function stateInCall({ text, category, flush }: Name): number | undefined {
   if (flush) return STATE_OF_CATEGORY.io;
-  const known = isMpiCall(text) ? STATE_OF_CALL.find(([calls]) => calls.test(bareCall(text))) : undefined;
+  const known = isMpiCall(text) ? STATE_OF_CALL.find(([calls]) => calls.test(bareName(text))) : undefined;
   return known?.[1] ?? STATE_OF_CATEGORY[category];
 }
 
 export type EventType = [type: number, label: string];
 
-export const MPI_COLLECTIVE: EventType = [50000002, 'MPI Collective Comm'];
-export const SENT_BYTES: EventType = [50100001, 'Send Size in MPI Global OP'];
-export const RECEIVED_BYTES: EventType = [50100002, 'Recv Size in MPI Global OP'];
-export const IS_ROOT: EventType = [50100003, 'Root in MPI Global OP'];
-export const COMMUNICATOR: EventType = [50100004, 'Communicator in MPI Global OP'];
+export const MPI_COLLECTIVE: EventType = [types.MPI_COLLECTIVE, 'MPI Collective Comm'];
+export const SENT_BYTES: EventType = [types.SENT_BYTES, 'Send Size in MPI Global OP'];
+export const RECEIVED_BYTES: EventType = [types.RECEIVED_BYTES, 'Recv Size in MPI Global OP'];
+export const IS_ROOT: EventType = [types.IS_ROOT, 'Root in MPI Global OP'];
+export const COMMUNICATOR: EventType = [types.COMMUNICATOR, 'Communicator in MPI Global OP'];
 /** The two types here whose values nest. */
 export const USER_FUNCTION: EventType = [60000019, 'User function'];
 export const THREAD_FUNCTION: EventType = [60000020, 'Thread function'];
 export const APPLICATION: EventType = [40000001, 'Application'];
 
-export const MOST_CALLER_LEVELS = 100;
-export const callerFunction = (level: number): EventType => [70000000 + level, `Caller at level ${level}`];
-export const callerLine = (level: number): EventType => [80000000 + level, `Caller line at level ${level}`];
+export const callerFunction = (level: number): EventType => [types.CALLER_FUNCTION + level, `Caller at level ${level}`];
+export const callerLine = (level: number): EventType => [types.CALLER_LINE + level, `Caller line at level ${level}`];
 
 const TYPE_OF_CALL = new Map([
   ['Trace initialization', 40000002],
@@ -69,7 +67,7 @@ const TYPE_OF_CALL = new Map([
 function mpiType({ text, category }: Name): EventType {
   if (category === 'collective') return MPI_COLLECTIVE;
   if (category === 'io') return [50000005, 'MPI I/O'];
-  if (ONE_SIDED.test(bareCall(text))) return [50000004, 'MPI One-sided'];
+  if (ONE_SIDED.test(bareName(text))) return [50000004, 'MPI One-sided'];
   return category === 'p2p' || category === 'wait' ? [50000001, 'MPI Point-to-point'] : [50000003, 'MPI Other'];
 }
 
@@ -80,7 +78,7 @@ const FIRST_OTHER_MPI_ID = 1000;
 export function callEvent(name: Name): [EventType, number] {
   const { text, category, flush } = name;
   if (flush) return [[40000003, 'Flushing Traces'], 1];
-  if (isMpiCall(text)) return [mpiType(name), MPI_IDS.get(bareCall(text)) ?? FIRST_OTHER_MPI_ID];
+  if (isMpiCall(text)) return [mpiType(name), MPI_IDS.get(bareName(text)) ?? FIRST_OTHER_MPI_ID];
   const type = TYPE_OF_CALL.get(text);
   if (type !== undefined) return [[type, text], 1];
   return [category === 'io' ? [40000004, 'I/O calls'] : USER_FUNCTION, 1];

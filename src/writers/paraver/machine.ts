@@ -1,5 +1,7 @@
 /** Lays a trace's lanes out as Paraver's nodes, applications, tasks and threads: the header and the .row. */
+
 import { isContainer, naturalOrder, ownerOf } from '../../model/lanes';
+import { pushTo } from '../../model/lists';
 import { type LaneBatch, NONE, type Trace } from '../../model/trace';
 import { oneLine } from './labels';
 
@@ -16,7 +18,7 @@ function planApplications({ lanes, batches, rankCount }: Trace): Task[][] {
   lanes.forEach((lane, i) => {
     if (isContainer(lane) && !hasRecords(batches[i])) return;
     if (lane.rank !== NONE) ranks[lane.rank].push(i);
-    else if (!others.get(ownerOf(lanes, i))?.push(i)) others.set(ownerOf(lanes, i), [i]);
+    else pushTo(others, ownerOf(lanes, i), i);
   });
   const applications = [ranks, [...others.values()]].filter(({ length }) => length > 0);
   return applications.length > 0 ? applications : [[[]]];

@@ -1,4 +1,5 @@
 /** The pairs that enter a span and that give its callers, each encoded once. */
+import { MOST_CALLER_LEVELS } from '../../model/extraeNumbers';
 import type { Frame, SpanRow, Trace } from '../../model/trace';
 import * as extrae from './extrae';
 import type { DeclaredType, Labels } from './labels';
@@ -85,7 +86,7 @@ export class RegionEvents {
 
   private defineCallers(site: number): Uint8Array {
     const pair = (type: extrae.EventType, text: string) => [type[0], this.labels.declare(type).numberOf(text, 1)];
-    const frames = this.trace.sites[site].slice(0, extrae.MOST_CALLER_LEVELS);
+    const frames = this.trace.sites[site].slice(0, MOST_CALLER_LEVELS);
     return encodeFields(
       frames.flatMap((frame, i) => [
         ...(frame.function === undefined ? [] : pair(extrae.callerFunction(i + 1), frame.function)),

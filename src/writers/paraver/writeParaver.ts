@@ -1,4 +1,5 @@
 import FlatQueue from 'flatqueue';
+import { pushTo } from '../../model/lists';
 import type { Trace } from '../../model/trace';
 import type { FileChunk, Writing } from '../writing';
 import { CounterCursor, type CounterEncoding, encodeCounters } from './counters';
@@ -29,7 +30,7 @@ interface Thread {
 
 function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Item[][] {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  for (const item of items) pushTo(groups, keyOf(item), item);
   return [...groups.values()];
 }
 

@@ -1,4 +1,5 @@
 import { concat } from '../../io/bytes';
+import { pushTo } from '../../model/lists';
 import {
   STROBE_MAGIC,
   STROBE_VERSION,
@@ -62,7 +63,7 @@ class LaneGroup {
   }
 
   private append(name: StoredTableName, stretch: Stretch): void {
-    if (!this.tables.get(name)?.push(stretch)) this.tables.set(name, [stretch]);
+    pushTo(this.tables, name, stretch);
     for (const { length } of Object.values(stretch)) this.valueCount += length;
   }
 }
