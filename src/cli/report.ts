@@ -27,10 +27,19 @@ function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
 export async function report(paths: string[], options: ReportOptions): Promise<void> {
   const { only, method, run, workers } = options;
   const engine = startEngine();
-  const withoutCounters = !(only ?? REPORT_KEYS).some((key) => SECTIONS[key].needsCounters);
+  const asked = (only ?? REPORT_KEYS).map((key) => SECTIONS[key]);
+  const withoutCounters = !asked.some(({ needsCounters }) => needsCounters);
+  const needs = asked.map(({ needsEvents }) => needsEvents);
+  const eventDetail = (['fields', 'times'] as const).find((detail) => needs.includes(detail)) ?? 'none';
   let output: string;
   try {
-    const trace = await engine.open(findFiles(paths), { run, workers, withoutCounters, onProgress: progressLine.show });
+    const trace = await engine.open(findFiles(paths), {
+      run,
+      workers,
+      withoutCounters,
+      eventDetail,
+      onProgress: progressLine.show,
+    });
     const scope = scopeOf(options, trace);
     let found: Promise<Structure> | undefined;
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));

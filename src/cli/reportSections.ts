@@ -1,8 +1,13 @@
+import { cellSection } from './sections/cell';
+import { clockSection } from './sections/clock';
+import { eventsSection, samplesSection } from './sections/events';
 import { findingsSection } from './sections/findings';
+import { blockSection, irqSection, syscallsSection } from './sections/latencies';
 import { loopsSection } from './sections/loops';
 import { matrixSection } from './sections/matrix';
 import { profileSection } from './sections/profile';
 import { summarySection } from './sections/summary';
+import { cpuSection, ioSection, lostSection, threadStatesSection } from './sections/system';
 import { warningsSection } from './sections/warnings';
 
 /** The keys of `strobe report`, in the order printed. */
@@ -10,6 +15,17 @@ export const SECTIONS = {
   summary: summarySection,
   profile: profileSection,
   matrix: matrixSection,
+  events: eventsSection,
+  samples: samplesSection,
+  cpu: cpuSection,
+  threadStates: threadStatesSection,
+  io: ioSection,
+  syscalls: syscallsSection,
+  irq: irqSection,
+  block: blockSection,
+  lost: lostSection,
+  cell: cellSection,
+  clock: clockSection,
   loops: loopsSection,
   findings: findingsSection,
   warnings: warningsSection,

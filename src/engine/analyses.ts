@@ -25,6 +25,17 @@ const ANALYSES = {
   iterationMap: async () => (await import('../analysis/iterations/iterationMap')).iterationMap,
   fold: async () => (await import('../analysis/iterations/fold')).fold,
   unusualIterations: async () => (await import('../analysis/iterations/unusual')).unusualIterations,
+  eventCounts: async () => (await import('../analysis/events/eventCounts')).eventCounts,
+  sampleCounts: async () => (await import('../analysis/events/sampleCounts')).sampleCounts,
+  findEvents: async () => (await import('../analysis/events/findEvents')).findEvents,
+  cpuUse: async () => (await import('../analysis/system/cpuUse')).cpuUse,
+  ioUse: async () => (await import('../analysis/system/ioUse')).ioUse,
+  threadStates: async () => (await import('../analysis/system/threadStates')).threadStates,
+  latencies: async () => (await import('../analysis/system/latencies')).latencies,
+  latencyPlot: async () => (await import('../analysis/system/latencyPlot')).latencyPlot,
+  wakePath: async () => (await import('../analysis/wakePath/wakePath')).wakePath,
+  clocks: async () => (await import('../analysis/clocks/clocks')).clocks,
+  cell: async () => (await import('../analysis/cell/cell')).cell,
   findings: async () => (await import('../analysis/findings/findings')).findings,
 };
 

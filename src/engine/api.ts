@@ -1,5 +1,8 @@
 /** All that the page and the CLI may know of the engine and of the layers below it. */
 
+export * from '../analysis/cell/results';
+export * from '../analysis/clocks/results';
+export * from '../analysis/events/results';
 export type { Finding, FindingView } from '../analysis/findings/finding';
 export type { MessageDetails, MessageRef, SpanDetails } from '../analysis/inspect/details';
 export type { EventDetails, Hit } from '../analysis/inspect/pointing';
@@ -47,6 +50,8 @@ export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';
 export type { Shares } from '../analysis/shares/shares';
 export type { TraceInfo } from '../analysis/summary/traceInfo';
+export * from '../analysis/system/results';
+export * from '../analysis/wakePath/results';
 export type { InputFile } from '../io/source';
 export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 export type { Engine } from './engine';

@@ -6,6 +6,7 @@ import type { InputFile, ReadExtent } from '../io/source';
 import { TraceBuilder } from '../model/build/traceBuilder';
 import { categoryCodes } from '../model/category';
 import { type Fault, FaultLog } from '../model/diagnostics';
+import type { EventDetail } from '../model/sink';
 import type { Trace } from '../model/trace';
 import { download } from './download';
 import { runInSlices } from './jobs';
@@ -30,6 +31,8 @@ export interface LoadOptions {
   forTimeline?: boolean;
   /** Counters, which are most of some traces, may be left out. Their records are still checked. */
   withoutCounters?: boolean;
+  /** By default `fields`. */
+  eventDetail?: EventDetail;
   /** The size of a part. The result does not depend on it. */
   partBytes?: number;
 }
@@ -167,7 +170,7 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
   const sources = await openSources(files, { read: readExtent, onDamage, onProgress: unpacking, signal });
 
   const planned = async () => {
-    const runs = findRuns(sources);
+    const runs = await findRuns(sources);
     const run = chooseRun(runs, options);
     return { plan: 'stored' in run ? run : await run.plan(faults), run: run.path, runs: runs.map(({ path }) => path) };
   };

@@ -37,7 +37,7 @@ export interface Reader<Context = unknown, Label = unknown> {
   /** The `format` of its traces. */
   id: string;
   /** Finds this format's runs, by content. */
-  findRuns(sources: Source[]): Run<Context, Label>[];
+  findRuns(sources: Source[]): Run<Context, Label>[] | Promise<Run<Context, Label>[]>;
   /** If the sources hold files of this format but no run, says what else is needed. */
   explainStrays(sources: Source[]): string | undefined;
   read(context: Context, label: Label, bytes: Uint8Array, sink: Sink): void;

@@ -2,7 +2,7 @@
  * Flattens a lane's rows into what shows on top at each moment. Nothing is stored: a sweep costs a search per row to
  * start, and then a constant time per span.
  */
-import { COMPUTE, categoryCodes } from './category';
+import { COMPUTE, categoryCodes, SYSTEM } from './category';
 import { firstAbove } from './search';
 import { type Lane, type LaneBatch, NONE, type SpanRow, type Spans, type Trace } from './trace';
 
@@ -66,7 +66,7 @@ export interface Surface {
   spans: Spans;
   /** Shallow to deep: the deepest open span shows. */
   stack: SpanRow[];
-  /** A state shows where no span of the stack does, and through one that computes unless it computes too. */
+  /** A state shows where no span of the stack does, and through one that runs code unless it computes itself. */
   states: SpanRow[];
   /** What shows where nothing else does. */
   rest: Pick<Lane, 'restName' | 'firstNs' | 'lastNs'>;
@@ -137,7 +137,7 @@ export class Sweep {
     const { categories } = this.surface;
     if (stack.untilNs <= ns) stack.moveTo(ns);
     let { span, untilNs } = stack;
-    if (span === NONE || categories[names[span]] === COMPUTE) {
+    if (span === NONE || categories[names[span]] <= SYSTEM) {
       if (states.untilNs <= ns) states.moveTo(ns);
       if (states.untilNs < untilNs) untilNs = states.untilNs;
       const state = states.span;

@@ -1,6 +1,7 @@
 /** What time is spent on. The order is the legend's, and the stacking order of the overview. */
 export const CATEGORIES = [
   'compute',
+  'system',
   'p2p',
   'wait',
   'collective',
@@ -19,8 +20,12 @@ export type Category = (typeof CATEGORIES)[number];
 /** The code of computation, as `categoryCodes` gives it. */
 export const COMPUTE = CATEGORIES.indexOf('compute');
 
+/** The categories up to this one say which code a lane is in, but not that it is on a CPU. */
+export const SYSTEM = CATEGORIES.indexOf('system');
+
 export const CATEGORY_LABELS: Record<Category, string> = {
   compute: 'Compute',
+  system: 'System call',
   p2p: 'Point-to-point',
   wait: 'Wait',
   collective: 'Collective',

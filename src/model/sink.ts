@@ -1,5 +1,6 @@
 /** What a reader says, and to whom. Readers only decode: nesting, matching and sorting happen behind the sink. */
 import type { Fault, Place } from './diagnostics';
+import type { SystemSink, SystemSource } from './systemSink';
 import type { Communicator, Counter, EventClass, Lane, Name, Site, Track } from './trace';
 
 export interface PlannedLane extends Pick<Lane, 'key' | 'name' | 'kind' | 'parent' | 'clock'> {
@@ -30,6 +31,10 @@ export interface Layout {
   order: 'recorded' | 'any';
   /** Where a span ends that is never closed: at the last record of its lane, or of the trace. */
   openSpansEnd: 'lane' | 'trace';
+  /** For a trace of whole systems, whose lanes are found while reading: their names, by `SystemSource.host`. */
+  hosts?: string[];
+  /** Given the labels of all functions that the `SystemSink` heard of, the names to show for them. */
+  nameFunctions?(labels: string[]): string[];
 }
 
 /** A name on a track. */
@@ -44,6 +49,9 @@ export interface Region {
 
 /** The values of one record: counters that are read together, or the fields of an event. */
 export type Reading = { counters: Counter[] } | { event: EventClass };
+
+/** How much of each event a sink wants: `times` lets a reader leave out the fields, and `none` the event too. */
+export type EventDetail = 'none' | 'times' | 'fields';
 
 /** Takes one lane's records. Lanes and communicators are the layout's rows; other numbers come from the `Sink`. */
 export interface LaneSink {
@@ -79,7 +87,10 @@ export interface LaneSink {
  * on anything; a reader keeps it for the part's length.
  */
 export interface Sink {
+  readonly eventDetail: EventDetail;
   lane(lane: number): LaneSink;
+  /** Starts the records of one part of a system's trace. The sink of an earlier call may not be used after it. */
+  system(source: SystemSource): SystemSink;
   defineRegion(region: Region): number;
   /** A number to `leave` by, for formats whose exits do not say what they close. */
   defineFamily(family: Pick<Region, 'track' | 'family'>): number;

@@ -5,10 +5,22 @@
 import type { Category } from './category';
 import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
 import type { Diagnostic } from './diagnostics';
+import type { Loss, ThreadState, WakeCause } from './system';
 
 export const NONE = -1;
 
-export const LANE_KINDS = ['group', 'node', 'rank', 'process', 'thread', 'gpu', 'metric'] as const;
+export const LANE_KINDS = [
+  'group',
+  'node',
+  'rank',
+  'process',
+  'thread',
+  'gpu',
+  'metric',
+  'cpu',
+  'device',
+  'stream',
+] as const;
 
 export type LaneKind = (typeof LANE_KINDS)[number];
 
@@ -21,6 +33,8 @@ export interface Lane {
   parent: number;
   /** The world rank that this lane is, or is a thread of. */
   rank: number;
+  /** The operating system's number for a CPU, a thread or a device. */
+  id?: number;
   /** Lanes of one clock domain were stamped by the same clock. */
   clock: number;
   /** The name that stands for the time between `firstNs` and `lastNs` in which no span is open. */
@@ -37,7 +51,20 @@ export interface Name {
   line?: number;
   /** The tracer is writing its buffer, which disturbs the run. */
   flush?: boolean;
+  /** One end of its spans was not recorded. They are drawn, but the system analyses leave them out. */
+  partial?: boolean;
+  /** On an `occupant` track: the lane of the thread that it stands for. Idle time has none. */
+  lane?: number;
+  /** On a `threadState` track. */
+  state?: ThreadState;
+  /** What ended a `blocked` state, if the trace shows it. */
+  cause?: WakeCause;
 }
+
+/** What a track means to the system analyses. `model/system.ts` describes each. */
+export const TRACK_ROLES = ['occupant', 'softIrq', 'hardIrq', 'threadState', 'syscall', 'request', 'sampled'] as const;
+
+export type TrackRole = (typeof TRACK_ROLES)[number];
 
 /**
  * A `stack` nests calls, and a `state` track says what the lane is really doing: together they are its activity.
@@ -46,6 +73,7 @@ export interface Name {
 export interface Track {
   name: string;
   kind: 'stack' | 'state' | 'values';
+  role?: TrackRole;
 }
 
 export interface Frame {
@@ -57,6 +85,8 @@ export interface Frame {
 /** Where a call was made: its callers, innermost first. */
 export type Site = Frame[];
 
+export const COUNTER_ROLES = ['instructions', 'cycles', 'bytesRead', 'bytesWritten'] as const;
+
 export interface Counter {
   name: string;
   description?: string;
@@ -66,13 +96,34 @@ export interface Counter {
    * `level` holds until the next sample.
    */
   mode: 'delta' | 'total' | 'level';
-  role?: 'instructions' | 'cycles';
+  role?: (typeof COUNTER_ROLES)[number];
 }
 
-export interface EventClass {
+/**
+ * `position` is the event's byte offset in its file, which orders the events of one instant. `thread` is the id of the
+ * thread that recorded it. `stack` has the functions of its call stack, innermost first, one to a line.
+ */
+export const FIELD_ROLES = ['position', 'thread', 'stack'] as const;
+
+/** An event that lacks the field has NaN there, or `NONE` for a text. */
+export interface EventField {
   name: string;
   /** A `text` field holds a row of `texts`. Integers too long for a float64 are kept exactly that way. */
-  fields: { name: string; type: 'number' | 'text' }[];
+  type: 'number' | 'text';
+  role?: (typeof FIELD_ROLES)[number];
+  /** The base in which it is shown, if not 10. */
+  base?: 2 | 8 | 16;
+  /** It is an unsigned 64-bit integer, and a negative value stands for 2^64 more. Kernel addresses stay exact so. */
+  wraps?: boolean;
+  labels?: [least: number, most: number, label: string][];
+}
+
+/** Several classes may have one name. */
+export interface EventClass {
+  name: string;
+  fields: EventField[];
+  /** Its events are a profiler's samples, not things that happened. */
+  isSample?: boolean;
 }
 
 export interface Communicator {
@@ -94,7 +145,11 @@ export interface SpanRow {
 /** Sorted by track, depth and start. `site` is empty on a lane that has no call sites. */
 export type Spans = Batch<typeof SPAN_SCHEMA> & { site: Int32Array };
 
-export const MESSAGE_KINDS = ['p2p'] as const;
+/** A `wakeup` goes from the thread, or the CPU in an interrupt, that woke a thread, to that thread. It takes no time. */
+export const MESSAGE_KINDS = ['p2p', 'wakeup'] as const;
+
+export const P2P = MESSAGE_KINDS.indexOf('p2p');
+export const WAKEUP = MESSAGE_KINDS.indexOf('wakeup');
 
 /** The time of a missing end is NaN. `sendSpan` is on the sending lane; the other two spans are on the receiving one. */
 export const MESSAGE_SCHEMA = {
@@ -181,6 +236,8 @@ export interface Trace {
   texts: string[];
   communicators: Communicator[];
   diagnostics: Diagnostic[];
+  /** By start. */
+  losses?: Loss[];
   /** By lane. */
   batches: LaneBatch[];
 }

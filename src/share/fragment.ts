@@ -1,7 +1,7 @@
 /** A view as the fragment of a URL: `v=1&window=1000,2000&expanded=r0-3`. Fields at their defaults are left out. */
 import * as codecs from './codecs';
 import { type Codec, readCount, readNumber, readRange, readText, writeRange } from './codecs';
-import { DEFAULT_VIEW, type Marker, type ScopeChoice, type Selection, type View } from './view';
+import { DEFAULT_VIEW, type Marker, type ScopeChoice, type Selection, SYSTEM_PARTS, type View } from './view';
 
 /** A new field needs only a default. A field whose meaning changes needs a new version, and an upgrade from this one. */
 export const FRAGMENT_VERSION = 1;
@@ -101,6 +101,14 @@ const FIELDS: { [Key in keyof Required<View>]: Codec<NonNullable<View[Key]>> } =
   loop: codecs.count,
   measure: codecs.text,
   foldStyle: codecs.oneOf(['stacked', 'blended']),
+  system: codecs.oneOf(SYSTEM_PARTS),
+  latency: codecs.text,
+  eventFilter: codecs.text,
+  followEvents: codecs.flag,
+  wakePath: {
+    write: (value) => [...writeRange(value), value.lane],
+    read: (words) => ({ ...readRange(words), lane: readText(words[2]) }),
+  },
 };
 
 function writeField<Key extends keyof View>(key: Key, view: View): string | undefined {

@@ -26,6 +26,8 @@ export type Marker =
   | { kind: 'event'; lane: string; name: string }
   | { kind: 'period'; periodNs: number };
 
+export const SYSTEM_PARTS = ['cpu', 'io', 'syscalls', 'interrupts', 'requests', 'wakeups'] as const;
+
 export interface View {
   /** The title of the trace that this is a view of, for when its file has to be given again. */
   of?: string;
@@ -71,6 +73,15 @@ export interface View {
   /** `compute`, `mpi`, or a counter's name. */
   measure: string;
   foldStyle: 'stacked' | 'blended';
+  /** The part of the System tab; by default the first that the trace can feed. */
+  system?: (typeof SYSTEM_PARTS)[number];
+  /** The chosen row of that part's latency table, by its label. */
+  latency?: string;
+  eventFilter?: string;
+  /** Whether the Events tab scrolls with the timeline. */
+  followEvents: boolean;
+  /** The thread, and the stretch of its time, whose wake-up path is drawn. */
+  wakePath?: { lane: string } & TimeRange;
 }
 
 export const DEFAULT_VIEW: View = {
@@ -89,4 +100,5 @@ export const DEFAULT_VIEW: View = {
   profileMeasure: 'share',
   measure: 'compute',
   foldStyle: 'stacked',
+  followEvents: true,
 };

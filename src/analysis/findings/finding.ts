@@ -9,7 +9,10 @@ export interface FindingView {
   range?: TimeRange;
   lanes?: number[];
   /** The panel that explains it, and the loop (from 0) for that panel to show. */
-  panel?: 'iterations' | 'fold' | 'profile' | 'phases';
+  panel?: 'iterations' | 'fold' | 'profile' | 'phases' | 'system' | 'wakePath' | 'cell' | 'clocks';
+  /** With `system`: the part of that panel, and the row of its table, as `View` names them. */
+  system?: string;
+  latency?: string;
   loop?: number;
 }
 

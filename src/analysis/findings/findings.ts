@@ -4,6 +4,7 @@ import type { Trace } from '../../model/trace';
 import { laneFlushes } from '../iterations/flushed';
 import { activeLanes } from '../iterations/laneRows';
 import type { Structure } from '../loops/structure';
+import { findCellAntipatterns } from './cell/findCellAntipatterns';
 import { findDrift } from './drift';
 import type { Finder, Inquiry } from './finder';
 import type { Finding } from './finding';
@@ -11,6 +12,7 @@ import { findLoops } from './loop';
 import { studyLoop } from './loopStudy';
 import { findSlowIterations } from './slowIterations';
 import { findSlowRanks } from './slowRank';
+import { findSystemTrouble } from './system/findSystemTrouble';
 import { findTracerLoss } from './tracer';
 
 /** A new kind of finding is one line here. Findings of equal cost keep this order. */
@@ -20,6 +22,8 @@ const FINDERS: Finder[] = [
   findSlowIterations, // slow-iterations
   findDrift, // drift
   findTracerLoss, // tracer
+  findSystemTrouble,
+  findCellAntipatterns,
 ];
 
 /** The parts of the work that finding the flushes and studying the loops are. */

@@ -1,5 +1,6 @@
 import type { Engine, OpenTrace, Structure, TraceInfo } from '../../engine/api';
 import type { Scope } from '../../model/scope';
+import type { EventDetail } from '../../model/sink';
 
 export interface Subject {
   engine: Engine;
@@ -16,6 +17,8 @@ export interface Section {
   applies(info: TraceInfo): boolean;
   /** Unless some key does, the trace is opened without its counters. */
   needsCounters?: boolean;
+  /** The trace is opened with the most that some key needs of its events; by default `none`. */
+  needsEvents?: EventDetail;
   compute(subject: Subject): Promise<{ json: unknown; lines(): string[] }>;
 }
 

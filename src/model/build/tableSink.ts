@@ -46,6 +46,12 @@ export class TableSink implements Sink {
     this.logs = new Array(laneCount).fill(undefined);
   }
 
+  readonly eventDetail = 'fields';
+
+  system(): never {
+    throw new RangeError('no system');
+  }
+
   lane(lane: number): LaneSink {
     return this.logs[lane] ?? this.startLog(lane);
   }

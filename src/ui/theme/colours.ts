@@ -7,6 +7,7 @@ import { perTrace, useApp } from '../state/store';
 /** Neighbours in hue differ in lightness too, so the common ones stay apart under any colour blindness. */
 const CATEGORY_COLOURS: Record<Category, [light: string, dark: string]> = {
   compute: ['#7faceb', '#5a8fd8'],
+  system: ['#2f5fb3', '#a9c8f5'],
   p2p: ['#f6c14a', '#f0c050'],
   wait: ['#e6663d', '#e2633a'],
   collective: ['#8446b8', '#7d3fb3'],

@@ -1,0 +1,3 @@
+import type { Section } from './section';
+
+export const cellSection: Section = { applies: () => false, compute: async () => ({ json: null, lines: () => [] }) };
