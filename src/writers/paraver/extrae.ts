@@ -9,6 +9,7 @@ export const RUNNING = 1;
 
 const STATE_OF_CATEGORY: Record<Category, number | undefined> = {
   compute: RUNNING,
+  system: 15,
   p2p: 16,
   wait: 5,
   collective: 13,
@@ -108,7 +109,7 @@ export const instantType = (label: string): number => TYPE_OF_NOTE.get(label.rep
 export function counterType({ name, mode, role }: Counter): number {
   if (mode === 'level') return FIRST_TYPE.level;
   const preset = PAPI_PRESETS.get(
-    role ? { instructions: 'TOT_INS', cycles: 'TOT_CYC' }[role] : name.replace('PAPI_', ''),
+    role === 'instructions' ? 'TOT_INS' : role === 'cycles' ? 'TOT_CYC' : name.replace('PAPI_', ''),
   );
   return preset === undefined ? FIRST_TYPE.count : 42000000 + preset;
 }
