@@ -1,20 +1,18 @@
-import { instantLimit, type Scope, scopeLanes, scopeRanges } from '../../model/scope';
-import { firstAtLeast } from '../../model/search';
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { matchesOf } from './matches';
+import { countIn, instantRanges, stretchesIn } from './order';
 import { rankNames } from './ranking';
-import type { NameCount } from './results';
+import type { EventList, NameCount } from './results';
 
-export function* eventCounts(trace: Trace, { scope }: { scope: Scope }): Task<NameCount[]> {
-  const ranges = scope.ranges ? scopeRanges(trace, scope) : [{ startNs: 0, endNs: trace.durationNs }];
+export function* eventCounts(trace: Trace, list: EventList): Task<NameCount[]> {
+  const matches = yield* matchesOf(trace, list);
   const counts = new Float64Array(trace.eventClasses.length);
-  for (const lane of scopeLanes(trace, scope)) {
-    for (const { eventClass, timeNs } of trace.batches[lane].events) {
-      for (const range of ranges) {
-        counts[eventClass] += firstAtLeast(timeNs, instantLimit(trace, range)) - firstAtLeast(timeNs, range.startNs);
-      }
+  for (const range of instantRanges(trace, list.scope)) {
+    for (const stretch of stretchesIn(trace, matches, range)) {
+      counts[stretch.source.eventClass] += countIn(matches, stretch);
     }
-    yield lane / trace.lanes.length;
+    yield 1;
   }
   return rankNames(counts, (eventClass) => trace.eventClasses[eventClass].name);
 }

@@ -1,23 +1,27 @@
-import { instantLimit, type Scope, scopeLanes, scopeRanges } from '../../model/scope';
-import { firstAtLeast } from '../../model/search';
-import type { Task } from '../../model/task';
-import type { Trace } from '../../model/trace';
+import type { Scope } from '../../model/scope';
+import { SPANS_PER_SLICE, type Task } from '../../model/task';
+import { NONE, type Trace } from '../../model/trace';
+import { matchesOf } from './matches';
+import { instantRanges, stretchesIn } from './order';
 import { rankNames } from './ranking';
 import type { NameCount } from './results';
+import { columnOfRole } from './sources';
 
+/** A profiler's samples by the innermost function of their stacks. */
 export function* sampleCounts(trace: Trace, { scope }: { scope: Scope }): Task<NameCount[]> {
+  const matches = yield* matchesOf(trace, { scope });
+  /** By the stack's text, after the samples that have none. */
   const counts = new Float64Array(trace.texts.length + 1);
-  for (const lane of scopeLanes(trace, scope)) {
-    for (const { eventClass, timeNs, fields } of trace.batches[lane].events) {
-      const { isSample, fields: declared } = trace.eventClasses[eventClass];
-      if (!isSample) continue;
-      const stacks = fields[declared.findIndex(({ role }) => role === 'stack')];
-      for (const range of scopeRanges(trace, scope)) {
-        const end = firstAtLeast(timeNs, instantLimit(trace, range));
-        for (let i = firstAtLeast(timeNs, range.startNs); i < end; i++) counts[stacks ? stacks[i] + 1 : 0]++;
+  let seen = 0;
+  for (const range of instantRanges(trace, scope)) {
+    for (const { source, number, first, end } of stretchesIn(trace, matches, range)) {
+      if (!source.declared.isSample) continue;
+      const stacks = columnOfRole(source, 'stack');
+      for (let row = matches.next(number, first); row < end; row = matches.next(number, row + 1)) {
+        counts[(stacks ? stacks[row] : NONE) + 1]++;
+        if (++seen % SPANS_PER_SLICE === 0) yield 1;
       }
     }
-    yield lane / trace.lanes.length;
   }
-  return rankNames(counts, (row) => trace.texts[row - 1]?.split('\n', 1)[0] || '[unknown]');
+  return rankNames(counts, (place) => trace.texts[place - 1]?.split('\n', 1)[0] || '[unknown]');
 }

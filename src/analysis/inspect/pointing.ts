@@ -3,6 +3,10 @@ import { Sweep } from '../../model/activity';
 import type { TimeRange } from '../../model/scope';
 import { firstAbove, firstAtLeast } from '../../model/search';
 import { describeFrame, NONE, type Trace } from '../../model/trace';
+import { describeEvent } from '../events/describe';
+import { firstRows } from '../events/order';
+import type { EventDetails } from '../events/results';
+import { sourcesOfLane } from '../events/sources';
 import { type Layer, layerSurface } from '../lod/strips';
 import { type NamedSpan, namedSpan } from './spanRef';
 
@@ -74,32 +78,17 @@ export function nearestEdge(
   return nearest;
 }
 
-export interface EventDetails {
-  name: string;
-  timeNs: number;
-  fields: { name: string; value: string }[];
-}
+export type { EventDetails };
 
 const MOST_EVENTS = 100;
 
 /** The first events of a lane in a stretch of time, ends included. */
 export function eventsAt(trace: Trace, { lane, startNs, endNs }: Pixel): { total: number; events: EventDetails[] } {
-  let total = 0;
-  const events = trace.batches[lane].events.flatMap(({ eventClass, timeNs, fields }) => {
-    const { name, fields: declared } = trace.eventClasses[eventClass];
-    const first = firstAtLeast(timeNs, startNs);
-    const count = firstAbove(timeNs, endNs, first) - first;
-    total += count;
-    return Array.from({ length: Math.min(count, MOST_EVENTS) }, (_, i) => ({
-      name,
-      timeNs: timeNs[first + i],
-      fields: declared.flatMap((field, column) => {
-        const value = fields[column][first + i];
-        if (field.type === 'text') return value === NONE ? [] : [{ name: field.name, value: trace.texts[value] }];
-        // A reader that has had to round a number gives its digits in a text field.
-        return Math.abs(value) > Number.MAX_SAFE_INTEGER ? [] : [{ name: field.name, value: String(value) }];
-      }),
-    }));
+  const stretches = sourcesOfLane(trace, lane).map((source, number) => {
+    return { source, number, first: firstAtLeast(source.timeNs, startNs), end: firstAbove(source.timeNs, endNs) };
   });
-  return { total, events: events.sort((a, b) => a.timeNs - b.timeNs).slice(0, MOST_EVENTS) };
+  return {
+    total: stretches.reduce((sum, { first, end }) => sum + end - first, 0),
+    events: firstRows(stretches, MOST_EVENTS).map(([source, row]) => describeEvent(trace, source, row)),
+  };
 }
