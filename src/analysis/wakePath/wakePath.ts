@@ -1,7 +1,32 @@
-import type { Task } from '../../model/task';
+/** What a thread was waiting for. `docs/wake-path.md` describes the method. */
+import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { longWaits } from './longWaits';
+import type { PathRequest, WakePath, WakePathAnswer, WakePathRequest } from './results';
+import { PathTally } from './tally';
+import { indexWakeups } from './wakeups';
+import { Walk } from './walk';
 
-export function* wakePath(_: Trace, __: object): Task<null> {
-  yield 1;
-  return null;
+/** A few for each pixel of a wide screen. */
+const MOST_PIECES = 8192;
+const FEWEST_PIECES = 3;
+
+/** The stretch is cut to the trace. */
+export function* pathOf(trace: Trace, { lane, mostPieces = MOST_PIECES, ...asked }: PathRequest): Task<WakePath> {
+  const startNs = Math.max(0, Math.min(trace.durationNs, asked.startNs));
+  const endNs = Math.max(startNs, Math.min(trace.durationNs, asked.endNs));
+  const tally = new PathTally({ startNs, endNs }, Math.max(FEWEST_PIECES, mostPieces));
+  const walk = new Walk(trace, yield* indexWakeups(trace), { lane, startNs, endNs }, tally);
+  while (walk.advance(SPANS_PER_SLICE / 4)) yield (walk.nowNs - startNs) / (endNs - startNs);
+  // Any CPU of the host may have lost a wake-up that would have led elsewhere.
+  const losses = (trace.losses ?? []).filter(
+    (loss) =>
+      trace.lanes[loss.lane].clock === trace.lanes[lane].clock && loss.startNs < walk.reachNs && loss.endNs >= startNs,
+  );
+  return { lane, startNs, endNs, ...tally.finish(), losses: losses.length, firstLoss: losses[0] };
+}
+
+export function* wakePath(trace: Trace, request: WakePathRequest): Task<WakePathAnswer> {
+  if ('pathOf' in request) return { path: yield* pathOf(trace, request.pathOf) };
+  return { waits: yield* longWaits(trace, request.waitsIn) };
 }

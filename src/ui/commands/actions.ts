@@ -7,6 +7,7 @@ import { bringIntoSight, currentWindow } from '../state/navigation';
 import { rangeOfSelection, select, selectSpan } from '../state/selection';
 import { currentView, engine, setView, useApp } from '../state/store';
 import { chosenLoop, goToIteration, iterationAt } from '../state/structure';
+import { clearWakePath } from '../state/wakePath';
 import { buildRows } from '../timeline/rows';
 
 const selectedSpan = ({ info }: OpenTrace): SpanRef | undefined => spanOfSelection(info, currentView().selection);
@@ -96,9 +97,10 @@ export function markSelection(keepOthers: boolean): void {
   setView({ marks: keepOthers ? [...others, ...added] : added });
 }
 
-/** One thing at a time: the selection, then the highlight, then the scope. */
+/** One thing at a time: the selection, then the wake path, then the highlight, then the scope. */
 export function clearOne(): void {
-  const { selection, highlight } = currentView();
+  const { selection, highlight, wakePath } = currentView();
   if (selection) select(undefined);
+  else if (wakePath) clearWakePath();
   else setView(highlight.length > 0 ? { highlight: [] } : { scope: { kind: 'trace' } });
 }

@@ -10,6 +10,7 @@ import { currentView, ignoreFailure, setView, useApp } from '../state/store';
 import { toggleTheme } from '../theme/theme';
 import { pointer } from '../timeline/gestures';
 import { clearOne, followMessage, markSelection, stepAcrossLanes, stepAlongLane, stepIteration } from './actions';
+import { askWakePath } from './askWakePath';
 
 export interface Command {
   title: string;
@@ -115,6 +116,7 @@ export const COMMANDS = {
     keys: ['['],
     run: onTrace((trace) => followMessage(trace, -1)),
   },
+  wakePath: { title: 'What was it waiting for?', group: 'Select', keys: ['c'], run: onTrace(askWakePath) },
   selectTime: {
     title: 'Select that time on all lanes',
     group: 'Select',
@@ -134,7 +136,7 @@ export const COMMANDS = {
     keys: ['Shift+m'],
     run: () => markSelection(true),
   },
-  clear: { title: 'Clear the selection, then the scope', group: 'Select', keys: ['Escape'], run: clearOne },
+  clear: { title: 'Clear the selection, then the path or scope', group: 'Select', keys: ['Escape'], run: clearOne },
 
   expandLanes: {
     title: 'Expand all ranks',

@@ -30,6 +30,8 @@ export interface AppState {
   /** The view's window once it has stopped moving. */
   settledWindow?: TimeRange;
   structure: Answer<Structure>;
+  /** Set while only the wake path's lanes are shown: what to go back to. */
+  lanesBeforePath?: Pick<View, 'hidden' | 'collapsed' | 'threads' | 'top'>;
   theme: 'light' | 'dark';
   dialog?: { kind: 'help' } | { kind: 'save'; range?: TimeRange };
   drawerOpen: boolean;

@@ -6,6 +6,7 @@ import { Placeholder } from '../controls/Contained';
 import { laneOfKey, spanOfSelection } from '../state/lookups';
 import { useApp, useTrace, useView } from '../state/store';
 import { useQuery } from '../state/useAnalysis';
+import { useDrawnPath } from '../state/wakePath';
 import { GUTTER, RIGHT_MARGIN } from './geometry';
 import { attachGestures } from './gestures';
 import { LaneLabels } from './LaneLabels';
@@ -56,6 +57,7 @@ export function Lanes(): ReactNode {
   const { scrollTop, onScroll } = useScrolling(box, layout, height);
   const scrolled = useMemo(() => ({ layout, scrollTop, width, height }), [layout, scrollTop, width, height]);
   const messages = useSelectedMessages();
+  const { whole, near } = useDrawnPath();
 
   useEffect(() => {
     if (!canvas.current) return;
@@ -75,6 +77,7 @@ export function Lanes(): ReactNode {
   }, [trace]);
   useLayoutEffect(() => painter?.place(scrolled), [painter, scrolled]);
   useEffect(() => painter?.showMessages(messages), [painter, messages]);
+  useEffect(() => painter?.showWakePath({ whole, near }), [painter, whole, near]);
 
   return (
     <div ref={measure} className="lanes">

@@ -12,8 +12,10 @@ import { covers, type Fetched, fetchViewport, type Need } from './fetched';
 import { type Band, bandsOf, inset, type Scrolled } from './layout';
 import { paintArrows, paintChosenArrows } from './paintArrows';
 import { type CounterScales, counterScales, paintCounter, paintEvents } from './paintCounters';
+import { paintLosses } from './paintLosses';
 import { paintSelection } from './paintSelection';
 import { SpanPicture } from './paintSpans';
+import { paintWakePath } from './paintWakePath';
 import type { Pointed, Scene } from './scene';
 
 /** Boundaries that are closer than this would only darken the picture. */
@@ -36,6 +38,7 @@ export class Painter {
   private pointed: Pointed = {};
   /** The selected message, or those of the selected span. */
   private selectedMessages: MessageRef[] = [];
+  private wakePath: Scene['wakePath'] = {};
   private highlight = { words: [] as string[], name: NONE };
   private frame = 0;
   private isFetching = false;
@@ -76,6 +79,11 @@ export class Painter {
     this.schedule();
   }
 
+  showWakePath(wakePath: Scene['wakePath']): void {
+    this.wakePath = wakePath;
+    this.schedule();
+  }
+
   private schedule(): void {
     this.frame ||= requestAnimationFrame(() => this.paint());
   }
@@ -97,8 +105,10 @@ export class Painter {
     const context = prepareCanvas(this.canvas, scene);
     context.imageSmoothingEnabled = false;
     this.paintBands(context, scene);
+    paintLosses(context, scene);
     paintBoundaries(context, scene);
     if (arrows && this.fetched?.viewport.arrows) paintArrows(context, scene, this.fetched.viewport.arrows);
+    paintWakePath(context, scene);
     paintSelection(context, scene);
     paintChosenArrows(
       context,
@@ -134,6 +144,7 @@ export class Painter {
       pointed: this.pointed,
       selectedSpan: spanOfSelection(info, view.selection),
       boundariesNs: state.structure.value?.loops.map(({ boundariesNs }) => boundariesNs) ?? [],
+      wakePath: this.wakePath,
       x: (ns) => (ns - window.startNs) * pixelsPerNs,
     };
   }

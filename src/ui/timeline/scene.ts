@@ -1,4 +1,4 @@
-import type { MessageRef, SpanRef, TraceInfo } from '../../engine/api';
+import type { MessageRef, SpanRef, TraceInfo, WakePath } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import type { View } from '../../share/view';
 import type { ColourBy, Palette } from '../theme/colours';
@@ -27,6 +27,8 @@ export interface Scene extends Scrolled {
   selectedSpan?: SpanRef;
   /** Iteration boundaries, by loop. */
   boundariesNs: Float64Array[];
+  /** `near` is the part around the window, in more detail. */
+  wakePath: { whole?: WakePath; near?: WakePath };
   /** From a time to its place across the canvas. */
   x(ns: number): number;
 }

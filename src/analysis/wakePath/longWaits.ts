@@ -1,0 +1,51 @@
+/** The threads, each with the waits that a path would say most about. */
+import { type Scope, scopeLanes, scopeRanges, type TimeRange } from '../../model/scope';
+import { firstAbove } from '../../model/search';
+import { SPANS_PER_SLICE, type Task } from '../../model/task';
+import type { Trace } from '../../model/trace';
+import { lengthNs } from '../phases/ranges';
+import type { ThreadWaits } from './results';
+import { nameAt, roleRows } from './roleRows';
+
+const WAITS_PER_THREAD = 3;
+
+function keepIfLong(longest: TimeRange[], startNs: number, endNs: number): void {
+  if (longest.length === WAITS_PER_THREAD && endNs - startNs <= lengthNs(longest[WAITS_PER_THREAD - 1])) return;
+  longest.push({ startNs, endNs });
+  longest.sort((a, b) => lengthNs(b) - lengthNs(a)).splice(WAITS_PER_THREAD);
+}
+
+/** A wait lasts from leaving a CPU to getting one again. One that outlasts the trace has no waker to follow. */
+export function* longWaits(trace: Trace, scope: Scope): Task<ThreadWaits[]> {
+  const [states, calls] = [roleRows(trace, 'threadState'), roleRows(trace, 'syscall')];
+  const lanes = scopeLanes(trace, scope);
+  const ranges = scopeRanges(trace, scope);
+  const threads: ThreadWaits[] = [];
+  let seen = 0;
+  for (const [done, lane] of lanes.entries()) {
+    const { startNs, endNs, name } = trace.batches[lane].spans;
+    const { first, end } = states[lane];
+    const longest: TimeRange[] = [];
+    let [runningNs, waitingNs] = [0, 0];
+    for (const range of ranges) {
+      let sinceNs = Number.NaN;
+      for (let span = firstAbove(endNs, range.startNs, first, end); span < end; span++) {
+        if (++seen % SPANS_PER_SLICE === 0) yield done / lanes.length;
+        const { state } = trace.names[name[span]];
+        const fromNs = Math.max(range.startNs, startNs[span]);
+        const toNs = Math.min(range.endNs, fromNs);
+        if (state === 'running' && sinceNs < toNs) {
+          waitingNs += toNs - sinceNs;
+          keepIfLong(longest, sinceNs, toNs);
+        }
+        if (state === 'running' || state === 'unknown') sinceNs = Number.NaN;
+        else if (Number.isNaN(sinceNs)) sinceNs = fromNs;
+        if (fromNs >= range.endNs && !(sinceNs < range.endNs)) break;
+        if (state === 'running') runningNs += Math.min(range.endNs, endNs[span]) - fromNs;
+      }
+    }
+    const waits = longest.map((wait) => ({ ...wait, call: nameAt(trace, calls, lane, wait.startNs) }));
+    if (waits.length > 0) threads.push({ lane, runningNs, waitingNs, longest: waits });
+  }
+  return threads.sort((a, b) => b.runningNs - a.runningNs);
+}

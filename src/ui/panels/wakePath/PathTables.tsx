@@ -1,0 +1,114 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import type { WakePath } from '../../../engine/api';
+import { fullLaneName } from '../../../model/lanes';
+import { formatCount, formatShare } from '../../../model/quantities';
+import { formatDuration, formatInstant } from '../../../model/time';
+import { useTrace } from '../../state/store';
+import { useVirtualRows } from '../useVirtualRows';
+import { goToPiece } from './goToPiece';
+import { StepLabel } from './StepLabel';
+
+/** The row takes the click; the button is there for the keyboard. */
+function ThreadCell({ lane }: { lane: number }): ReactNode {
+  const { lanes } = useTrace().info;
+  return (
+    <th scope="row" title={fullLaneName(lanes, lane)}>
+      <button type="button" className="clip">
+        {lanes[lane].name}
+      </button>
+    </th>
+  );
+}
+
+/** Where the time went, by thread and cause. A row leads to its longest piece. */
+export function StepTable({ path: { steps, startNs, endNs } }: { path: WakePath }): ReactNode {
+  const trace = useTrace();
+  const table = useVirtualRows(steps.length);
+  return (
+    <div ref={table.box} className="table-scroller">
+      <table className="table wake-table" aria-label="Time by thread and cause">
+        <thead>
+          <tr>
+            <th>Thread</th>
+            <th className="words">Time went to</th>
+            <th style={{ width: 72 }}>Total</th>
+            <th style={{ width: 60 }}>Share</th>
+            <th style={{ width: 66 }}>Pieces</th>
+          </tr>
+        </thead>
+        {table.rows((index) => {
+          const step = steps[index];
+          const share = step.ns / (endNs - startNs);
+          const bar = `linear-gradient(to left, var(--accent-soft) ${100 * share}%, transparent 0)`;
+          return (
+            <tr key={index} onClick={() => goToPiece(trace, step.lane, step.longest)}>
+              <ThreadCell lane={step.lane} />
+              <td className="words">
+                <StepLabel step={step} />
+              </td>
+              <td>{formatDuration(step.ns)}</td>
+              <td style={{ backgroundImage: bar }}>{formatShare(share)}</td>
+              <td>{formatCount(step.count)}</td>
+            </tr>
+          );
+        })}
+      </table>
+    </div>
+  );
+}
+
+/** The pieces, in time order or the longest first. */
+export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: WakePath }): ReactNode {
+  const trace = useTrace();
+  const { edgesNs, step, joined } = pieces;
+  const [isByLength, setByLength] = useState(false);
+  const [chosen, setChosen] = useState<number>();
+  const order = useMemo(() => {
+    const all = Array.from(joined, (_, piece) => piece);
+    const meanNs = (piece: number) => (edgesNs[piece + 1] - edgesNs[piece]) / joined[piece];
+    return isByLength ? all.sort((a, b) => meanNs(b) - meanNs(a)) : all;
+  }, [edgesNs, joined, isByLength]);
+  const table = useVirtualRows(order.length);
+  const heading = (label: string, byLength: boolean, width: number) => (
+    <th style={{ width }} aria-sort={byLength === isByLength ? (byLength ? 'descending' : 'ascending') : undefined}>
+      <button type="button" onClick={() => setByLength(byLength)}>
+        {label}
+        {byLength === isByLength && (byLength ? ' ↓' : ' ↑')}
+      </button>
+    </th>
+  );
+  return (
+    <div ref={table.box} className="table-scroller">
+      <table className="table wake-table" aria-label="Pieces of the path">
+        <thead>
+          <tr>
+            <th>Thread</th>
+            <th className="words">Piece</th>
+            {heading('Start', false, 104)}
+            {heading('Length', true, 76)}
+          </tr>
+        </thead>
+        {table.rows((index) => {
+          const piece = order[index];
+          const own = steps[step[piece]];
+          const range = { startNs: edgesNs[piece], endNs: edgesNs[piece + 1] };
+          const go = () => {
+            setChosen(piece);
+            goToPiece(trace, own.lane, range);
+          };
+          return (
+            <tr key={piece} className={piece === chosen ? 'chosen' : undefined} onClick={go}>
+              <ThreadCell lane={own.lane} />
+              <td className="words">
+                {joined[piece] > 1 && <span className="muted">{formatCount(joined[piece])} pieces, mostly </span>}
+                <StepLabel step={own} />
+              </td>
+              <td>{formatInstant(range.startNs, Math.min(1000, (endNs - startNs) / 1000))}</td>
+              <td>{formatDuration(range.endNs - range.startNs)}</td>
+            </tr>
+          );
+        })}
+      </table>
+    </div>
+  );
+}

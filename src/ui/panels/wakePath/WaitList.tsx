@@ -1,0 +1,99 @@
+import { type ReactNode, useState } from 'react';
+import type { ThreadWaits } from '../../../engine/api';
+import { fullLaneName } from '../../../model/lanes';
+import { formatDuration, formatInstant } from '../../../model/time';
+import { commandItem } from '../../commands/commands';
+import { Awaited, Placeholder } from '../../controls/Contained';
+import { useScope } from '../../state/scope';
+import { useTrace } from '../../state/store';
+import { useAnalysis } from '../../state/useAnalysis';
+import { goToWakePath } from '../../state/wakePath';
+import { useVirtualRows } from '../useVirtualRows';
+import { inCall } from './wording';
+
+function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
+  const { info } = useTrace();
+  const { ranges } = useScope();
+  const table = useVirtualRows(threads.length);
+  const lifeOf = (lane: number) => ranges?.[0] ?? { startNs: info.lanes[lane].firstNs, endNs: info.lanes[lane].lastNs };
+  return (
+    <div ref={table.box} className="table-scroller">
+      <table className="table wake-table wake-waits" aria-label="Threads and their longest waits">
+        <thead>
+          <tr>
+            <th style={{ width: '26%' }}>Thread</th>
+            <th style={{ width: 76 }}>Running</th>
+            <th style={{ width: 76 }}>Waiting</th>
+            <th className="words">Longest waits</th>
+          </tr>
+        </thead>
+        {table.rows((index) => {
+          const { lane, runningNs, waitingNs, longest } = threads[index];
+          return (
+            <tr key={lane}>
+              <th scope="row">
+                <button
+                  type="button"
+                  className="link clip"
+                  title={`The path of all this time of ${fullLaneName(info.lanes, lane)}`}
+                  onClick={() => goToWakePath(info, lane, lifeOf(lane))}
+                >
+                  {info.lanes[lane].name}
+                </button>
+              </th>
+              <td>{formatDuration(runningNs)}</td>
+              <td>{formatDuration(waitingNs)}</td>
+              <td className="words">
+                {longest.map((wait) => (
+                  <button
+                    key={wait.startNs}
+                    type="button"
+                    className="link clip"
+                    title={`At ${formatInstant(wait.startNs, info.durationNs / 1e5)}`}
+                    onClick={() => goToWakePath(info, lane, wait)}
+                  >
+                    {formatDuration(wait.endNs - wait.startNs)}
+                    <span className="muted">{inCall(info, wait.call)}</span>
+                  </button>
+                ))}
+              </td>
+            </tr>
+          );
+        })}
+      </table>
+    </div>
+  );
+}
+
+/** With no path chosen: the threads of the scope, and the waits to ask about. */
+export function WaitList(): ReactNode {
+  const { lanes } = useTrace().info;
+  const answer = useAnalysis('wakePath', { waitsIn: useScope() });
+  const [filter, setFilter] = useState('');
+  const matches = ({ lane }: ThreadWaits) =>
+    fullLaneName(lanes, lane).toLowerCase().includes(filter.trim().toLowerCase());
+  return (
+    <div className="wake-path">
+      <header className="wake-summary wake-offer">
+        <p className="muted">
+          What was a thread waiting for? Choose a wait below, or select a span on the timeline and press{' '}
+          <kbd>{commandItem('wakePath').hint}</kbd>.
+        </p>
+        <input
+          type="search"
+          aria-label="Filter the threads"
+          placeholder="Filter the threads"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
+      </header>
+      <Awaited answer={answer}>
+        {({ waits = [] }) => {
+          const threads = waits.filter(matches);
+          if (threads.length > 0) return <WaitTable threads={threads} />;
+          return <Placeholder>No thread{waits.length > 0 && ' of that name'} waits in this scope.</Placeholder>;
+        }}
+      </Awaited>
+    </div>
+  );
+}
