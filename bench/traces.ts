@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { writeExtraeParaver } from './generators/extraeParaver';
 import { EVENTS_PER_ITERATION, SPANS_PER_ITERATION, writeHaloOtf2 } from './generators/haloOtf2';
+import { writeServerCtf } from './generators/serverCtf';
 
 export const DATA_FOLDER = fileURLToPath(new URL('data', import.meta.url));
 
 interface Recipe {
-  /** The file that stands for the trace. */
+  /** The file or folder that stands for the trace. */
   file: string;
   write(folder: string): void;
 }
@@ -18,6 +19,8 @@ const halo = (ranks: number, total: number, perIteration: number): Recipe => ({
   write: (folder) => writeHaloOtf2(folder, ranks, Math.round(total / ranks / perIteration)),
 });
 
+const server = (events: number): Recipe => ({ file: 'kernel', write: (folder) => writeServerCtf(folder, events) });
+
 const RECIPES = {
   'paraver-200mb': { file: 'trace.prv', write: (folder) => writeExtraeParaver(folder, 64, 200e6) },
   'otf2-6m': halo(64, 6e6, EVENTS_PER_ITERATION),
@@ -25,11 +28,13 @@ const RECIPES = {
   'otf2-1m-spans': halo(64, 1e6, SPANS_PER_ITERATION),
   'otf2-100k-spans': halo(64, 1e5, SPANS_PER_ITERATION),
   'otf2-4096-ranks': halo(4096, 2e6, SPANS_PER_ITERATION),
+  'ctf-8m': server(8e6),
+  'ctf-50m': server(50e6),
 } satisfies Record<string, Recipe>;
 
 export type TraceName = keyof typeof RECIPES;
 
-/** The .prv or the OTF2 anchor of a trace, in a folder of its own that is written on first use. */
+/** The .prv, the OTF2 anchor or the CTF folder of a trace, in a folder of its own that is written on first use. */
 export function tracePath(name: TraceName): string {
   const folder = join(DATA_FOLDER, name);
   if (!existsSync(folder)) {
