@@ -1,0 +1,76 @@
+import { type ReactNode, useState } from 'react';
+import { type LatencyPlot, type LatencyPlotRequest, type NamedSpan, systemLaneLabel } from '../../../engine/api';
+import { formatDuration, formatInstant } from '../../../model/time';
+import { DurationHistogram, describeBar } from '../../charts/durations';
+import { Awaited } from '../../controls/Contained';
+import { spanOfSelection } from '../../state/lookups';
+import { useTrace, useView } from '../../state/store';
+import { useAnalysis } from '../../state/useAnalysis';
+import { LatencyScatter } from './LatencyScatter';
+import { revealSpan } from './reveal';
+
+function Slowest({ plot, bar }: { plot: LatencyPlot; bar?: number }): ReactNode {
+  const { info } = useTrace();
+  const selected = spanOfSelection(info, useView('selection'));
+  const describe = ({ name, lane, startNs }: NamedSpan) =>
+    `${info.names[name].text} on ${systemLaneLabel(info.lanes, lane)} at ${formatInstant(startNs, info.durationNs / 1e5)}`;
+  return (
+    <aside className="slowest" aria-label="Slowest">
+      <h3 className="clip">{bar === undefined ? 'Slowest' : describeBar(plot.edgesNs, bar)}</h3>
+      <ol>
+        {plot.slowest.map((span, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: spans of no length can be alike in everything else
+          <li key={place}>
+            <button
+              type="button"
+              className="side-item spread"
+              title={describe(span)}
+              aria-pressed={selected?.lane === span.lane && selected.startNs === span.startNs && selected.endNs === span.endNs}
+              onClick={() => revealSpan(info, span)}
+            >
+              <span className="clip">
+                {systemLaneLabel(info.lanes, span.lane)}{' '}
+                <span className="muted">at {formatInstant(span.startNs, info.durationNs / 1e3)}</span>
+              </span>
+              <span>{formatDuration(span.endNs - span.startNs)}</span>
+            </button>
+          </li>
+        ))}
+      </ol>
+    </aside>
+  );
+}
+
+interface Props {
+  request: LatencyPlotRequest;
+  title: string;
+  noun: string;
+  colour: string;
+}
+
+/** The spans behind a row of the table: over time, by duration, and the slowest of them or of one bar. */
+export function LatencyPlots({ request, title, noun, colour }: Props): ReactNode {
+  // A bar means other durations once the axis has changed.
+  const axis = `${request.floorNs}/${request.maxNs}`;
+  const [choice, setChoice] = useState<{ axis: string; bar?: number }>();
+  const bar = choice?.axis === axis ? choice.bar : undefined;
+  return (
+    <Awaited answer={useAnalysis('latencyPlot', { ...request, bar })}>
+      {(plot) => (
+        <>
+          <LatencyScatter {...{ plot, title, noun, colour }} />
+          <div className="latency-details">
+            <DurationHistogram
+              edgesNs={plot.edgesNs}
+              counts={plot.counts}
+              {...{ noun, colour }}
+              chosen={bar}
+              onChoose={(chosen) => setChoice({ axis, bar: chosen })}
+            />
+            <Slowest {...{ plot, bar }} />
+          </div>
+        </>
+      )}
+    </Awaited>
+  );
+}

@@ -1,0 +1,101 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { naturalOrder } from '../../../model/lanes';
+import { useVirtualRows } from '../useVirtualRows';
+
+export interface Column<Row> {
+  title: string;
+  hint?: string;
+  width: number;
+  /** What it is sorted by. A column without is not sorted. */
+  amount?(row: Row): number;
+  cell(row: Row): ReactNode;
+  /** Behind the text, a bar as long as the amount. */
+  hasBar?: boolean;
+}
+
+/** A column of one number. */
+export const amountColumn = <Row,>(
+  title: string,
+  amount: (row: Row) => number,
+  format: (amount: number) => string,
+  more?: Partial<Column<Row>>,
+): Column<Row> => ({ title, width: 66, amount, cell: (row) => format(amount(row)), ...more });
+
+export interface LabelledRow {
+  /** No two rows have the same. */
+  label: string;
+  colour?: string;
+}
+
+interface Props<Row> {
+  label: string;
+  /** The title of the first column, which has the rows' labels. */
+  head: string;
+  /** In the order of the column that has a bar. */
+  rows: Row[];
+  columns: Column<Row>[];
+  /** Stays in sight below the rows. */
+  total?: Row;
+  isChosen?(row: Row): boolean;
+  onChoose(row: Row): void;
+}
+
+const LEAST_LABEL_WIDTH = 110;
+
+export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNode {
+  const { label, head, rows, columns, total, isChosen, onChoose } = props;
+  const leading = columns.find(({ hasBar }) => hasBar);
+  const [{ by, sign }, setOrder] = useState({ by: leading?.title ?? head, sign: -1 });
+  const amount = columns.find(({ title }) => title === by)?.amount;
+  const sorted = useMemo(
+    () => rows.toSorted((a, b) => sign * (amount ? amount(a) - amount(b) : naturalOrder(a.label, b.label))),
+    [rows, amount, sign],
+  );
+  const table = useVirtualRows(sorted.length);
+  const heading = ({ title, hint, width }: Partial<Column<Row>> & { title: string }, sorts: boolean) => (
+    <th key={title} style={{ width }} title={hint} aria-sort={by === title ? (sign > 0 ? 'ascending' : 'descending') : undefined}>
+      {sorts ? (
+        <button type="button" onClick={() => setOrder({ by: title, sign: by === title ? -sign : title === head ? 1 : -1 })}>
+          {title}
+          {by === title && (sign > 0 ? ' ↑' : ' ↓')}
+        </button>
+      ) : (
+        title
+      )}
+    </th>
+  );
+  const barOf = (row: Row) => {
+    const percent = (100 * (leading?.amount?.(row) ?? 0)) / (leading?.amount?.(rows[0]) || 1);
+    return { backgroundImage: `linear-gradient(to left, var(--accent-soft) ${percent}%, transparent 0)` };
+  };
+  const line = (row: Row) => (
+    <tr key={row.label} className={isChosen?.(row) ? 'chosen' : undefined} onClick={() => onChoose(row)}>
+      <th scope="row">
+        <button type="button" className="name-label" title={row.label} aria-pressed={isChosen?.(row)}>
+          {row.colour && <i className="swatch" style={{ background: row.colour }} />}
+          <span className="clip">{row.label}</span>
+        </button>
+      </th>
+      {columns.map((column) => (
+        <td key={column.title} style={column === leading && row !== total ? barOf(row) : undefined}>
+          {column.cell(row)}
+        </td>
+      ))}
+    </tr>
+  );
+  const minWidth = columns.reduce((sum, { width }) => sum + width, LEAST_LABEL_WIDTH);
+  return (
+    <div ref={table.box} className="table-scroller">
+      <table className="table names" style={{ minWidth }} aria-label={label}>
+        <thead>
+          <tr>
+            {heading({ title: head }, true)}
+            {columns.map((column) => heading(column, column.amount !== undefined))}
+          </tr>
+        </thead>
+        {table.rows((index) => line(sorted[index]))}
+        {total && <tfoot>{line(total)}</tfoot>}
+      </table>
+    </div>
+  );
+}
