@@ -118,7 +118,11 @@ export function CpuBars({ use: { cpus, durationNs } }: { use: CpuUse }): ReactNo
         const width = Math.min(WIDEST_BAR, x(1) > 4 ? 0.82 * x(1) : x(1));
         cpus.forEach(({ busyNs, headNs, idleNs }, place) => {
           let below = 0;
-          for (const [ns, colour] of [[busyNs, busy], [headNs, inferred], [idleNs, idle]] as const) {
+          for (const [ns, colour] of [
+            [busyNs, busy],
+            [headNs, inferred],
+            [idleNs, idle],
+          ] as const) {
             const above = below + ns / durationNs;
             context.fillStyle = colour;
             context.fillRect(x(place + 0.5) - width / 2, y(above), width, y(below) - y(above));

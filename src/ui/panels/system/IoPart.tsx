@@ -44,11 +44,17 @@ function TrafficPlot({ title, traffic }: { title: string; traffic: Traffic }): R
       }
       label={`${title}: bytes over time`}
       left={72}
-      y={{ domain: [-down, up + down > 0 ? up : 1], format: (rate) => (rate === 0 ? '0' : up + down > 0 ? formatRate(Math.abs(rate)) : '') }}
+      y={{
+        domain: [-down, up + down > 0 ? up : 1],
+        format: (rate) => (rate === 0 ? '0' : up + down > 0 ? formatRate(Math.abs(rate)) : ''),
+      }}
       draw={(context, { y, width }) => {
         context.fillStyle = palette.rule;
         context.fillRect(0, Math.round(y(0)) - 0.5, width, 1);
-        for (const [columns, colour, sign] of [[read, readColour, 1], [write, writeColour, -1]] as const) {
+        for (const [columns, colour, sign] of [
+          [read, readColour, 1],
+          [write, writeColour, -1],
+        ] as const) {
           context.beginPath();
           columns.forEach((bytes, column) => {
             const tall = bytes > 0 ? Math.max(1, y(0) - y(bytes * perSecond)) : 0;
@@ -60,8 +66,11 @@ function TrafficPlot({ title, traffic }: { title: string; traffic: Traffic }): R
       }}
       tip={(ns) => {
         const { column, ...times } = columnAt(overTime, ns);
-        const moved = (verb: string, bytes: number) => `${verb} ${formatBytes(bytes)}, ${formatRate(bytes * perSecond)}`;
-        return <TipText title={describeColumn(times)} lines={[moved('Read', read[column]), moved('Wrote', write[column])]} />;
+        const moved = (verb: string, bytes: number) =>
+          `${verb} ${formatBytes(bytes)}, ${formatRate(bytes * perSecond)}`;
+        return (
+          <TipText title={describeColumn(times)} lines={[moved('Read', read[column]), moved('Wrote', write[column])]} />
+        );
       }}
       onPick={(ns) => showColumn(columnAt(overTime, ns))}
     />

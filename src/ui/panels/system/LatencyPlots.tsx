@@ -25,7 +25,9 @@ function Slowest({ plot, bar }: { plot: LatencyPlot; bar?: number }): ReactNode 
               type="button"
               className="side-item spread"
               title={describe(span)}
-              aria-pressed={selected?.lane === span.lane && selected.startNs === span.startNs && selected.endNs === span.endNs}
+              aria-pressed={
+                selected?.lane === span.lane && selected.startNs === span.startNs && selected.endNs === span.endNs
+              }
               onClick={() => revealSpan(info, span)}
             >
               <span className="clip">

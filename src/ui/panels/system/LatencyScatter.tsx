@@ -30,7 +30,9 @@ const spanOf = ({ lane, track, depth, name, startNs, endNs }: LatencyPoints, i: 
 function shadesOf({ count }: LatencyPoints): { most: number; shades: number[][] } {
   const most = max(count) ?? 1;
   const shades = Array.from({ length: SHADES }, (): number[] => []);
-  count.forEach((own, i) => void shades[Math.round(((SHADES - 1) * Math.log(own)) / Math.log(Math.max(SHADES, most)))].push(i));
+  count.forEach(
+    (own, i) => void shades[Math.round(((SHADES - 1) * Math.log(own)) / Math.log(Math.max(SHADES, most)))].push(i),
+  );
   return { most: Math.max(SHADES, most), shades };
 }
 

@@ -53,9 +53,17 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
   );
   const table = useVirtualRows(sorted.length);
   const heading = ({ title, hint, width }: Partial<Column<Row>> & { title: string }, sorts: boolean) => (
-    <th key={title} style={{ width }} title={hint} aria-sort={by === title ? (sign > 0 ? 'ascending' : 'descending') : undefined}>
+    <th
+      key={title}
+      style={{ width }}
+      title={hint}
+      aria-sort={by === title ? (sign > 0 ? 'ascending' : 'descending') : undefined}
+    >
       {sorts ? (
-        <button type="button" onClick={() => setOrder({ by: title, sign: by === title ? -sign : title === head ? 1 : -1 })}>
+        <button
+          type="button"
+          onClick={() => setOrder({ by: title, sign: by === title ? -sign : title === head ? 1 : -1 })}
+        >
           {title}
           {by === title && (sign > 0 ? ' ↑' : ' ↓')}
         </button>

@@ -20,11 +20,17 @@ const hasAny =
 
 const PARTS: Record<SystemPart, { label: string; applies(info: TraceInfo): boolean }> = {
   cpu: { label: 'CPU', applies: hasAny('occupant', 'threadState') },
-  io: { label: 'I/O', applies: ({ counters }) => counters.some(({ role }) => role === 'bytesRead' || role === 'bytesWritten') },
+  io: {
+    label: 'I/O',
+    applies: ({ counters }) => counters.some(({ role }) => role === 'bytesRead' || role === 'bytesWritten'),
+  },
   syscalls: { label: 'Calls', applies: hasAny('syscall') },
   interrupts: { label: 'Interrupts', applies: hasAny('hardIrq', 'softIrq') },
   requests: { label: 'Disks', applies: hasAny('request') },
-  wakeups: { label: 'Wake-ups', applies: ({ names }) => names.some(({ state, partial }) => state === 'woken' && !partial) },
+  wakeups: {
+    label: 'Wake-ups',
+    applies: ({ names }) => names.some(({ state, partial }) => state === 'woken' && !partial),
+  },
 };
 
 const partsOf = perTrace((info) => SYSTEM_PARTS.filter((part) => PARTS[part].applies(info)));

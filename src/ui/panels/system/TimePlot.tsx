@@ -46,7 +46,11 @@ type Props = Omit<ComponentProps<typeof Plot>, 'x' | 'children'> & { extent: Tim
 export function TimePlot({ extent, ...plot }: Props): ReactNode {
   const { startNs, endNs } = extent;
   return (
-    <Plot {...plot} right={14} x={{ domain: [startNs, endNs], format: (ns) => formatInstant(ns, (endNs - startNs) / 100) }}>
+    <Plot
+      {...plot}
+      right={14}
+      x={{ domain: [startNs, endNs], format: (ns) => formatInstant(ns, (endNs - startNs) / 100) }}
+    >
       {(frame) => (
         <>
           <LossMarks {...{ extent, frame }} />
