@@ -23,18 +23,18 @@ export class Pool {
   }
 
   /** Messages arrive in order, so what follows need not wait for this. */
-  tellAll(tell: (worker: Remote<PoolWorker>) => Promise<void>): Promise<unknown> {
+  tellAll<Answer>(tell: (worker: Remote<PoolWorker>) => Promise<Answer>): Promise<Answer[]> {
     return Promise.all(this.workers.map(tell));
   }
 
   /** Hands out items as workers come free, and passes the results to `take` in the items' order. */
   async each<Item, Result>(
-    items: AsyncIterable<Item>,
+    items: AsyncIterable<Item> | Iterable<Item>,
     work: (worker: Remote<PoolWorker>, item: Item) => Promise<Result>,
     take: (result: Result) => void,
     signal: AbortSignal,
   ): Promise<void> {
-    const iterator = items[Symbol.asyncIterator]();
+    const iterator = Symbol.asyncIterator in items ? items[Symbol.asyncIterator]() : items[Symbol.iterator]();
     const early = new Map<number, Result>();
     let handedOut = 0;
     let taken = 0;

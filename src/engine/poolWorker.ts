@@ -4,20 +4,27 @@ import { readerOf } from '../formats/registry';
 import type { Piece, ReadExtent } from '../io/source';
 import { activitySurface, type Surface } from '../model/activity';
 import type { BuildRules, LaneRecords } from '../model/build/laneBuilder';
+import type { Chunk } from '../model/build/system/chunk';
+import { type RouteRules, Router, type RouteTask } from '../model/build/system/router';
+import type { Block } from '../model/build/system/steps';
 import { type PartRecords, TableSink } from '../model/build/tableSink';
 import { type BuiltGroup, buildGroup } from '../model/build/traceBuilder';
 import { Arena } from '../model/columns';
+import { counted, formatBytes } from '../model/quantities';
+import type { EventDetail } from '../model/sink';
 import type { Trace } from '../model/trace';
 import { type AnalysisName, runAnalysis } from './analyses';
 import { Jobs } from './jobs';
 import { moving } from './transfer';
 import type { Unpacked, Unpacker, UnpackingSetUp } from './unpacker';
+import { nowMs, type WorkItem, WorkLog } from './workLog';
 
 export interface ReadingSetUp {
   format: string;
   context: unknown;
   laneCount: number;
   withoutCounters?: boolean;
+  eventDetail?: EventDetail;
 }
 
 export interface BuildingSetUp {
@@ -25,11 +32,15 @@ export interface BuildingSetUp {
   shared: boolean;
   /** By name. Present if the timeline's tiles are to be built too, while each lane is still in the cache. */
   categories?: Uint8Array;
+  /** A system's routed records, if they are in shared memory. */
+  blocks?: Block[];
 }
 
 export interface Group {
   records: LaneRecords[];
   rests: Surface['rest'][];
+  /** Otherwise, a copy of these lanes' share of them. */
+  blocks?: Block[];
 }
 
 export interface IndexedGroup extends BuiltGroup {
@@ -41,43 +52,74 @@ function required<T>(setUp: T | undefined): T {
   return setUp;
 }
 
+function ofCpus({ segments, subjects }: Chunk): string {
+  const cpus = new Set(segments.flatMap((segment) => segment.cpus.map(({ cpu }) => subjects.id[cpu])));
+  return cpus.size === 1 ? ` of CPU ${[...cpus][0]}` : cpus.size > 1 ? ` of ${cpus.size} CPUs` : '';
+}
+
 /** One worker of a trace's pool. It reads parts, then builds lanes, then runs analyses if it can share the columns. */
 export class PoolWorker {
   private reading?: ReadingSetUp & { sink: TableSink };
+  private router?: Router;
   private building?: BuildingSetUp & { tiler?: Tiler };
   private unpacker?: Promise<Unpacker>;
   private trace?: Trace;
   private readonly jobs = new Jobs();
+  private readonly log = new WorkLog();
 
   constructor(private readonly readExtent: ReadExtent) {}
 
   startReading(setUp: ReadingSetUp): void {
-    this.reading = { ...setUp, sink: new TableSink(setUp.laneCount, setUp.withoutCounters) };
+    this.reading = { ...setUp, sink: new TableSink(setUp.laneCount, setUp.withoutCounters, setUp.eventDetail) };
   }
 
   async read(parts: Part<unknown>[]): Promise<PartRecords> {
     const { format, context, sink } = required(this.reading);
+    const sinceMs = nowMs();
     // All bytes first: another call may use the sink at any `await`.
     const contents = await Promise.all(parts.map(({ piece }) => this.bytesOf(piece)));
     for (const [i, { label }] of parts.entries()) readerOf(format).read(context, label, contents[i], sink);
     const records = sink.finishPart();
-    return moving(records, records.runs);
+    const bytes = contents.reduce((sum, { length }) => sum + length, 0);
+    this.log.note('read', sinceMs, `${formatBytes(bytes)}${records.system ? ofCpus(records.system) : ''}`);
+    return moving(records, [records.runs, records.system?.records]);
+  }
+
+  startRouting(rules: RouteRules): void {
+    this.reading = undefined;
+    this.router = new Router(rules);
+  }
+
+  route(task: RouteTask): Block {
+    const label = counted(task.records.head.length, 'record');
+    return moving(this.log.time('route', () => required(this.router).route(task), label));
   }
 
   startBuilding(setUp: BuildingSetUp): void {
     this.reading = undefined;
+    this.router = undefined;
     this.building = { ...setUp, tiler: setUp.categories && new Tiler(setUp.categories, setUp.rules.durationNs) };
   }
 
-  build({ records, rests }: Group): IndexedGroup {
-    const { rules, shared, tiler, categories } = required(this.building);
+  build({ records, rests, blocks: own }: Group): IndexedGroup {
+    const sinceMs = nowMs();
+    const { rules, shared, tiler, categories, blocks = own } = required(this.building);
     const arena = new Arena(shared);
-    const built = buildGroup(records, rules, arena);
+    const built = buildGroup(records, rules, arena, blocks);
     const tiles =
       tiler && categories
         ? built.lanes.map(({ batch }, i) => tiler.build(activitySurface(rules, batch, rests[i], categories), arena))
         : [];
+    const others = records.length > 1 ? ` and ${counted(records.length - 1, 'more lane')}` : '';
+    this.log.note('build', sinceMs, `${records[0].name}${others}`);
     return moving({ ...built, tiles });
+  }
+
+  /** Lets go of all that opening needed, and tells what it did. */
+  endOpening(): WorkItem[] {
+    this.unpacker = undefined;
+    this.building = undefined;
+    return this.log.items.splice(0);
   }
 
   /** In place of reading and building, for a .strobe file. */
@@ -87,12 +129,13 @@ export class PoolWorker {
 
   async unpack(piece: Piece): Promise<Unpacked> {
     const unpacker = await required(this.unpacker);
-    return moving(await unpacker.unpack(await this.bytesOf(piece)));
+    const sinceMs = nowMs();
+    const unpacked = await unpacker.unpack(await this.bytesOf(piece));
+    this.log.note('read', sinceMs, formatBytes(piece.storedBytes));
+    return moving(unpacked);
   }
 
   adopt(trace: Trace): void {
-    this.unpacker = undefined;
-    this.building = undefined;
     this.trace = trace;
   }
 

@@ -10,6 +10,7 @@ import { Jobs, runInSlices } from './jobs';
 import { type Input, type LoadOptions, load, type Progress } from './load';
 import { Pool } from './pool';
 import { moving } from './transfer';
+import type { Work } from './workLog';
 
 /** Names an open trace. */
 export type Handle = number;
@@ -20,6 +21,7 @@ export interface OpenTrace {
   /** The path of this run, and those of all that the input holds. */
   run: string;
   runs: string[];
+  work: Work;
 }
 
 export interface OpenRequest extends LoadOptions {
@@ -60,7 +62,7 @@ export class Store {
       const pool = new Pool(ports);
       try {
         const context = { pool, shared, readExtent: this.readExtent, signal, onProgress };
-        const { trace, tiles, run, runs } = await load(inputs, options, context);
+        const { trace, tiles, run, runs, work } = await load(inputs, options, context);
         signal.throwIfAborted();
         let index: TimelineIndex | undefined;
         const held: Held = {
@@ -69,7 +71,7 @@ export class Store {
           pool: shared ? pool : undefined,
         };
         this.held.set(handle, held);
-        return { handle, info: traceInfo(trace), run, runs };
+        return { handle, info: traceInfo(trace), run, runs, work };
       } finally {
         if (!this.held.get(handle)?.pool) pool.close();
       }

@@ -236,6 +236,8 @@ export interface Trace {
   texts: string[];
   communicators: Communicator[];
   diagnostics: Diagnostic[];
+  /** For a trace of whole systems: their names, by `Lane.clock`. */
+  hosts?: string[];
   /** By start. */
   losses?: Loss[];
   /** By lane. */

@@ -3,7 +3,8 @@ import * as v from 'valibot';
 import { CATEGORIES } from '../../model/category';
 import { LIMITS } from '../../model/limits';
 import type { StoredDirectory, StoredHeader } from '../../model/strobeFile';
-import { LANE_KINDS, type Lane, NONE } from '../../model/trace';
+import { THREAD_STATES, WAKE_CAUSES } from '../../model/system';
+import { COUNTER_ROLES, FIELD_ROLES, LANE_KINDS, type Lane, NONE, TRACK_ROLES } from '../../model/trace';
 import { ensure } from './section';
 
 const MOST_LANE_DEPTH = 64;
@@ -18,6 +19,7 @@ const timeOrNaN = v.pipe(
   v.nullable(time),
   v.transform((ns) => ns ?? Number.NaN),
 );
+const maybeFlag = v.optional(v.boolean());
 const maybeText = v.optional(v.string());
 /** A damaged source can put any number in a field that refers to nothing. That must not make its file unreadable. */
 const maybeNumber = v.fallback(v.optional(v.pipe(v.number(), v.finite())), undefined);
@@ -39,6 +41,7 @@ const HEADER = v.object({
     kind: v.picklist(LANE_KINDS),
     parent: reference,
     rank: reference,
+    id: v.optional(count),
     clock: v.fallback(v.pipe(v.number(), v.integer()), 0),
     restName: reference,
     firstNs: timeOrNaN,
@@ -50,23 +53,41 @@ const HEADER = v.object({
     category: v.picklist(CATEGORIES),
     file: maybeText,
     line: maybeNumber,
-    flush: v.optional(v.boolean()),
+    flush: maybeFlag,
+    partial: maybeFlag,
+    lane: v.optional(count),
+    state: v.optional(v.picklist(THREAD_STATES)),
+    cause: v.optional(v.picklist(WAKE_CAUSES)),
   }),
-  tracks: listOf({ name: v.string(), kind: v.picklist(['stack', 'state', 'values']) }),
+  tracks: listOf({
+    name: v.string(),
+    kind: v.picklist(['stack', 'state', 'values']),
+    role: v.optional(v.picklist(TRACK_ROLES)),
+  }),
   sites: v.array(listOf({ function: maybeText, file: maybeText, line: maybeNumber })),
   counters: listOf({
     name: v.string(),
     description: maybeText,
     unit: maybeText,
     mode: v.picklist(['delta', 'total', 'level']),
-    role: v.optional(v.picklist(['instructions', 'cycles'])),
+    role: v.optional(v.picklist(COUNTER_ROLES)),
   }),
   eventClasses: listOf({
     name: v.string(),
-    fields: listOf({ name: v.string(), type: v.picklist(['number', 'text']) }),
+    fields: listOf({
+      name: v.string(),
+      type: v.picklist(['number', 'text']),
+      role: v.optional(v.picklist(FIELD_ROLES)),
+      base: v.optional(v.picklist([2, 8, 16])),
+      wraps: maybeFlag,
+      labels: v.optional(v.array(v.tuple([v.number(), v.number(), v.string()]))),
+    }),
+    isSample: maybeFlag,
   }),
   texts: v.array(v.string()),
   communicators: listOf({ name: v.string(), ranks: v.array(v.number()) }),
+  hosts: v.optional(v.array(v.string())),
+  losses: v.optional(listOf({ lane: count, startNs: time, endNs: time, events: time, packets: time })),
   diagnostics: listOf({
     code: v.string(),
     count: v.number(),
@@ -112,6 +133,11 @@ export function parseHeader(json: unknown): StoredHeader {
     (Number.isNaN(firstNs) ? Number.isNaN(lastNs) : firstNs <= lastNs && lastNs <= durationNs);
   ensure(lanes.length <= LIMITS.lanes.most && names.length <= LIMITS.names.most, 'it has too many lanes or names');
   ensure(lanes.every(fits), 'a lane has an impossible rank, name or time');
+  const onLanes = [...names, ...(header.losses ?? [])];
+  ensure(
+    onLanes.every(({ lane }) => lane === undefined || lane < lanes.length),
+    'a name or a loss is of no lane',
+  );
   ensure(isDepthFirst(lanes) && new Set(lanes.map(({ key }) => key)).size === lanes.length, 'its lanes are no tree');
   ensure(header.spanCounts.length === lanes.length, 'its span counts are not those of its lanes');
   for (const communicator of header.communicators) {

@@ -41,3 +41,9 @@ export const RECEIVE_NEVER_COMPLETES: Fault = {
   one: 'A receive is posted but its completion was not recorded, so later messages may be paired wrongly',
   many: '# receives are posted but their completion was not recorded, so other messages may be paired wrongly',
 };
+
+export const SWITCH_MISMATCH: Fault = {
+  code: 'switch-mismatch',
+  one: 'A thread leaves a CPU that another was last given, so switches are missing there and CPU times are uncertain',
+  many: '# times a thread leaves a CPU that another was last given, so switches are missing and CPU times are uncertain',
+};

@@ -27,6 +27,7 @@ import { type LooseEnds, MessageEnds } from './messageEnds';
 import { ReadingColumns } from './readingColumns';
 import { asRead, byTime, type NumberedRun } from './recordOrder';
 import { SpanNester } from './spanNester';
+import type { History, HistoryRules } from './system/historyBuilder';
 
 /** What building any lane needs to know of the whole trace. */
 export interface BuildRules extends Pick<Layout, 'order' | 'openSpansEnd'> {
@@ -36,6 +37,7 @@ export interface BuildRules extends Pick<Layout, 'order' | 'openSpansEnd'> {
   /** The reader's time of the trace's first record, which becomes 0. */
   shiftNs: number;
   durationNs: number;
+  history?: HistoryRules;
 }
 
 export interface LaneRecords {
@@ -50,6 +52,7 @@ export interface BuiltLane {
   lane: number;
   batch: LaneBatch;
   ends: LooseEnds;
+  history?: History;
 }
 
 /** What the lanes of a group use in turn. */

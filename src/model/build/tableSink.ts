@@ -1,8 +1,11 @@
 import { type Fault, FaultLog, type FaultTally, type Place } from '../diagnostics';
 import { pushTo } from '../lists';
-import type { LaneSink, Reading, Region, Sink } from '../sink';
+import type { EventDetail, LaneSink, Reading, Region, Sink } from '../sink';
+import type { SystemSink, SystemSource } from '../systemSink';
 import { type Name, NONE, type Site } from '../trace';
 import { LaneLog, type LaneRun } from './laneLog';
+import type { Chunk } from './system/chunk';
+import { SystemRecorder } from './system/recorder';
 
 export type RegionOrFamily = Omit<Region, 'name'> & Partial<Pick<Region, 'name'>>;
 
@@ -18,6 +21,8 @@ export interface PartRecords {
   definitions: PartDefinitions;
   /** Runs of one group share a buffer, and no buffer is shared between groups: each can go to another worker. */
   runs: LaneRun[];
+  /** With it, the runs' lanes are its subjects, and each run has a buffer of its own. */
+  system?: Chunk;
   faults: FaultTally[];
   /** By file. */
   lines: Map<string, number>;
@@ -38,18 +43,19 @@ export class TableSink implements Sink {
   private readonly logs: (LaneLog | undefined)[];
   private usedLanes: number[] = [];
   private readonly spareLogs: LaneLog[] = [];
+  private recorder?: SystemRecorder;
 
   constructor(
     private readonly laneCount: number,
     private readonly withoutCounters = false,
+    readonly eventDetail: EventDetail = 'fields',
   ) {
     this.logs = new Array(laneCount).fill(undefined);
   }
 
-  readonly eventDetail = 'fields';
-
-  system(): never {
-    throw new RangeError('no system');
+  system(source: SystemSource): SystemSink {
+    this.recorder ??= new SystemRecorder((subject) => this.lane(subject));
+    return this.recorder.start(source);
   }
 
   lane(lane: number): LaneSink {
@@ -93,13 +99,14 @@ export class TableSink implements Sink {
   finishPart(): PartRecords {
     const groups = new Map<number, number[]>();
     for (const lane of this.usedLanes) {
-      const group = groupOfLane(lane, this.laneCount);
+      const group = this.recorder ? lane : groupOfLane(lane, this.laneCount);
       pushTo(groups, group, lane);
     }
     const runs = [...groups.values()].flatMap((lanes) => this.takeRuns(lanes));
     const records = {
       definitions: this.definitions,
       runs,
+      system: this.recorder?.finish(),
       faults: this.faults.tallies(),
       lines: this.faults.linesBefore,
     };

@@ -1,10 +1,12 @@
 /**
  * The one builder, in three steps. `TraceBuilder` takes the parts' records and deals them out by groups of lanes;
- * `buildGroup`, on any worker, turns a group into tables; `finish` joins what crosses lanes.
+ * `buildGroup`, on any worker, turns a group into tables; `finish` joins what crosses lanes. A system's trace is merged
+ * and routed before it is dealt (`system/systemBuilder.ts`).
  */
 import { Arena } from '../columns';
 import { FaultLog, type FaultTally } from '../diagnostics';
 import { fullLaneName } from '../lanes';
+import { pushTo } from '../lists';
 import type { Layout } from '../sink';
 import { stage, type Task } from '../task';
 import { type Lane, NONE, type Trace, type Track } from '../trace';
@@ -14,6 +16,10 @@ import { type BuildRules, type BuiltLane, buildLane, type LaneRecords, laneScrat
 import { matchMessages } from './matchMessages';
 import { numberCollectives } from './numberCollectives';
 import type { NumberedRun } from './recordOrder';
+import { SystemCensus } from './system/census';
+import { HistoryBuilder, type HistoryRules } from './system/historyBuilder';
+import type { Block } from './system/steps';
+import { balancedGroups, finishSystem, type MergedSystem, mergeSystem, type Routing } from './system/systemBuilder';
 import { groupOfLane, type PartRecords } from './tableSink';
 import { assignWorldRanks } from './worldRanks';
 
@@ -22,10 +28,25 @@ export interface BuiltGroup {
   faults: FaultTally[];
 }
 
-export function buildGroup(group: LaneRecords[], rules: BuildRules, arena: Arena): BuiltGroup {
+/** Its buffers serve group after group. */
+const historians = new WeakMap<HistoryRules, HistoryBuilder>();
+
+function historianOf(rules: HistoryRules): HistoryBuilder {
+  const historian = historians.get(rules) ?? new HistoryBuilder(rules);
+  historians.set(rules, historian);
+  return historian;
+}
+
+export function buildGroup(group: LaneRecords[], rules: BuildRules, arena: Arena, blocks: Block[] = []): BuiltGroup {
   const faults = new FaultLog();
   const scratch = laneScratch(rules);
-  return { lanes: group.map((lane) => buildLane(lane, rules, scratch, arena, faults)), faults: faults.tallies() };
+  const historian = rules.history && historianOf(rules.history);
+  const lanes = group.map((records) => {
+    const built = buildLane(records, rules, scratch, arena, faults);
+    if (historian) built.history = historian.build(blocks, records.lane, records.name, built.batch, arena, faults);
+    return built;
+  });
+  return { lanes, faults: faults.tallies() };
 }
 
 /** A trace of events alone has no calls or states: its most varied event type then stands for what lanes are doing. */
@@ -37,56 +58,89 @@ function withActivity(tracks: Track[], regions: RegionTable): Track[] {
   return tracks.map((track, i) => (i === chosen ? { ...track, kind: 'state' } : track));
 }
 
+const earliest = (runs: NumberedRun[]): number => runs.reduce((ns, run) => Math.min(ns, run.minNs), Infinity);
+const latest = (runs: NumberedRun[]): number => runs.reduce((ns, run) => Math.max(ns, run.maxNs), -Infinity);
+
+function byBuffer(records: LaneRecords[]): LaneRecords[][] {
+  const groups = new Map<number, LaneRecords[]>();
+  for (const lane of records) pushTo(groups, groupOfLane(lane.lane, records.length), lane);
+  return [...groups.values()];
+}
+
+function balance(records: LaneRecords[], blocks: Block[], count: number): LaneRecords[][] {
+  const weights = Float64Array.from(records, ({ runs }) =>
+    runs.reduce((sum, { numbers }) => sum + numbers.length / 2, 0),
+  );
+  return balancedGroups(weights, blocks, count).map((lanes) => lanes.map((lane) => records[lane]));
+}
+
 export class TraceBuilder {
   readonly dictionary = new Dictionary();
   /** Their times are set by `deal`. */
-  readonly lanes: Lane[];
-  private runsByLane: NumberedRun[][];
+  lanes: Lane[];
+  /** For a system, by subject until it is merged. */
+  private runsByLane = new Map<number, NumberedRun[]>();
+  private firstNs = Number.POSITIVE_INFINITY;
+  private lastNs = Number.NEGATIVE_INFINITY;
+  private readonly census = new SystemCensus();
+  private system?: Omit<MergedSystem, 'routing'>;
 
   /** `faults` may already hold what planning found. */
   constructor(
     private readonly layout: Layout,
     private readonly faults: FaultLog,
   ) {
-    this.runsByLane = layout.lanes.map(() => []);
     this.lanes = layout.lanes.map(({ key, name, kind, parent, clock, rank }) => {
       return { key, name, kind, parent, rank, clock, restName: NONE, firstNs: Number.NaN, lastNs: Number.NaN };
     });
   }
 
   get isEmpty(): boolean {
-    return this.runsByLane.every((runs) => runs.every(({ minNs, maxNs }) => minNs > maxNs));
+    return this.firstNs > this.lastNs;
   }
 
   /** Parts must come in the plan's order. */
-  addPart({ definitions, runs, faults, lines }: PartRecords): void {
+  addPart({ definitions, runs, system, faults, lines }: PartRecords): void {
     const renumbering = this.dictionary.merge(definitions);
-    for (const run of runs) this.runsByLane[run.lane].push({ ...run, renumbering });
+    const subjects = system && this.census.add(system);
+    for (const run of runs) pushTo(this.runsByLane, subjects?.[run.lane] ?? run.lane, { ...run, renumbering });
+    for (const { minNs, maxNs } of system ? [system, ...runs] : runs) {
+      this.firstNs = Math.min(this.firstNs, minNs);
+      this.lastNs = Math.max(this.lastNs, maxNs);
+    }
     this.faults.append(faults);
     for (const [file, count] of lines) this.faults.countLines(file, count);
   }
 
-  /** Ends the reading. The builder lets go of the records, so that each group's memory can go once it is built. */
-  deal(): { rules: BuildRules; groups: LaneRecords[][] } {
+  /** Ends the reading of a system's trace, and gives the records that are to be routed. */
+  mergeSystem(): Routing {
+    const { census, layout, dictionary, runsByLane } = this;
+    const { routing, ...system } = mergeSystem(census, layout, dictionary, [...runsByLane.keys()], this.extent());
+    this.system = system;
+    this.lanes = system.lanes;
+    this.runsByLane = new Map([...runsByLane].map(([subject, runs]) => [system.laneOfSubject[subject], runs]));
+    return routing;
+  }
+
+  /**
+   * Ends the reading. The builder lets go of the records, so that each group's memory can go once it is built. A
+   * system's lanes, whose routed records are in `blocks`, make about `groupCount` groups.
+   */
+  deal(blocks: Block[] = [], groupCount = 1): { rules: BuildRules; groups: LaneRecords[][] } {
     const { layout, lanes, dictionary } = this;
-    const firstNs = this.runsByLane.map((runs) => runs.reduce((ns, run) => Math.min(ns, run.minNs), Infinity));
-    const lastNs = this.runsByLane.map((runs) => runs.reduce((ns, run) => Math.max(ns, run.maxNs), -Infinity));
-    const earliestNs = firstNs.reduce((a, b) => Math.min(a, b), Infinity);
-    const shiftNs = Number.isFinite(earliestNs) ? earliestNs : 0;
-    const groups: LaneRecords[][] = [];
-    this.runsByLane.forEach((runs, i) => {
-      const lane = lanes[i];
-      const { rest } = layout.lanes[i];
-      if (firstNs[i] <= lastNs[i]) {
-        lane.firstNs = firstNs[i] - shiftNs;
-        lane.lastNs = lastNs[i] - shiftNs;
+    const [shiftNs, endNs] = this.extent();
+    const records = lanes.map((lane, i): LaneRecords => {
+      const runs = this.runsByLane.get(i) ?? [];
+      const rest = layout.lanes[i]?.rest;
+      if (earliest(runs) <= latest(runs)) {
+        lane.firstNs = earliest(runs) - shiftNs;
+        lane.lastNs = latest(runs) - shiftNs;
         if (rest) lane.restName = dictionary.addName(rest, NONE);
       }
-      const group = groupOfLane(i, lanes.length);
-      groups[group] ??= [];
-      groups[group].push({ lane: i, name: fullLaneName(lanes, i), lastNs: lane.lastNs, runs });
+      return { lane: i, name: fullLaneName(lanes, i), lastNs: lane.lastNs, runs };
     });
-    this.runsByLane = [];
+    this.runsByLane.clear();
+    const groups = this.system ? balance(records, blocks, groupCount) : byBuffer(records);
     const regions = dictionary.regionTable();
     const rules: BuildRules = {
       order: layout.order,
@@ -95,21 +149,24 @@ export class TraceBuilder {
       readings: dictionary.readings.items,
       tracks: withActivity(dictionary.tracks.items, regions),
       shiftNs,
-      durationNs: lastNs.reduce((a, b) => Math.max(a, b), shiftNs) - shiftNs,
+      durationNs: endNs - shiftNs,
+      history: this.system?.history,
     };
     return { rules, groups };
   }
 
-  /** `groups` are in the order in which they were dealt. */
+  /** `groups` are in the order of their lanes. */
   *finish(rules: BuildRules, groups: BuiltGroup[], shared: boolean): Task<Trace> {
     const { layout, lanes, dictionary, faults } = this;
     for (const group of groups) faults.append(group.faults);
     const built = groups.flatMap((group) => group.lanes);
     const batches = built.map(({ batch }) => batch);
     const names = dictionary.names.items;
-    yield* stage(findMessageCalls(built, names, rules.tracks), 0, 0.4);
-    yield* stage(matchMessages(lanes, built, new Arena(shared), faults), 0.4, 0.9);
-    numberCollectives(lanes, batches);
+    if (!this.system) {
+      yield* stage(findMessageCalls(built, names, rules.tracks), 0, 0.4);
+      yield* stage(matchMessages(lanes, built, new Arena(shared), faults), 0.4, 0.9);
+      numberCollectives(lanes, batches);
+    }
     return {
       format: layout.format,
       title: layout.title,
@@ -118,6 +175,7 @@ export class TraceBuilder {
       originNs: layout.baseNs + BigInt(Math.round(rules.shiftNs)),
       durationNs: rules.durationNs,
       cpuCount: layout.cpuCount,
+      ...(this.system && { hosts: layout.hosts, ...finishSystem(this.system, built) }),
       ...assignWorldRanks(layout, lanes, batches, names),
       lanes,
       names,
@@ -129,5 +187,10 @@ export class TraceBuilder {
       diagnostics: faults.diagnostics(),
       batches,
     };
+  }
+
+  /** The reader's times of the first and the last record. */
+  private extent(): [number, number] {
+    return this.isEmpty ? [0, 0] : [this.firstNs, this.lastNs];
   }
 }

@@ -1,5 +1,6 @@
 import { Arena } from '../columns';
 import type { TimeRange } from '../scope';
+import type { Loss } from '../system';
 import { stage, type Task } from '../task';
 import { type Lane, type LaneBatch, type Name, NONE, type Trace } from '../trace';
 import { CollectiveCutter } from './collectives';
@@ -15,6 +16,17 @@ function cutLane(lane: Lane, { startNs, endNs }: TimeRange, names: UsedRows<Name
   return firstNs <= lastNs
     ? { ...lane, restName: names.use(lane.restName), firstNs, lastNs }
     : { ...lane, restName: NONE, firstNs: Number.NaN, lastNs: Number.NaN };
+}
+
+/** A loss that reaches into the window keeps its counts, since they cannot be shared out. */
+function cutLosses(losses: Loss[], { startNs, endNs }: TimeRange): Loss[] {
+  return losses
+    .filter((loss) => loss.startNs <= endNs && loss.endNs >= startNs)
+    .map((loss) => ({
+      ...loss,
+      startNs: Math.max(loss.startNs, startNs) - startNs,
+      endNs: Math.min(loss.endNs, endNs) - startNs,
+    }));
 }
 
 /**
@@ -58,6 +70,7 @@ export function* cutTrace(trace: Trace, wanted: TimeRange): Task<Trace> {
     durationNs: endNs - startNs,
     cutOf: { startNs: offsetNs + startNs, endNs: offsetNs + endNs, runDurationNs },
     lanes: trace.lanes.map((lane) => cutLane(lane, range, names)),
+    ...(trace.losses && { losses: cutLosses(trace.losses, range) }),
     names: names.items,
     sites: sites.items,
     texts: texts.items,

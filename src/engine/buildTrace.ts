@@ -1,0 +1,129 @@
+/** From a plan to a trace, on all workers: read the parts, route a system's records, build the lanes, join. */
+import type { Tiles } from '../analysis/lod/tiles';
+import type { Part, Plan } from '../formats/reader';
+import { type Block, sliceBlock } from '../model/build/system/steps';
+import { TraceBuilder } from '../model/build/traceBuilder';
+import { categoryCodes } from '../model/category';
+import type { Fault, FaultLog } from '../model/diagnostics';
+import type { EventDetail } from '../model/sink';
+import type { Trace } from '../model/trace';
+import { runInSlices } from './jobs';
+import type { Pool } from './pool';
+import type { IndexedGroup } from './poolWorker';
+import { moving } from './transfer';
+import { nowMs, type WorkLog } from './workLog';
+
+export interface BuildOptions {
+  /** Build the timeline's indexes now, on all workers, and not on first use. */
+  forTimeline?: boolean;
+  /** Counters, which are most of some traces, may be left out. Their records are still checked. */
+  withoutCounters?: boolean;
+  /** By default `fields`. */
+  eventDetail?: EventDetail;
+  /** The size of a part. The result does not depend on it. */
+  partBytes?: number;
+  /** Cut the work as for this many workers, and not for those of the pool. */
+  cutFor?: number;
+}
+
+export interface BuildContext extends BuildOptions {
+  pool: Pool;
+  shared: boolean;
+  signal: AbortSignal;
+  log: WorkLog;
+  onProgress(progress: { stage: 'reading' | 'building'; fraction: number }): void;
+}
+
+const NO_RECORDS: Fault = { code: 'no-records', one: 'The trace holds no records' };
+
+/** Large enough to drown the cost of a message, and small enough to stay in the cache and keep all workers busy. */
+const PART_BYTES = { least: 1 << 18, most: 1 << 22, perWorker: 4 };
+const GROUPS_PER_WORKER = 6;
+
+/** Thousands of ranks make thousands of small parts, which go to a worker together. */
+async function* bundles(parts: AsyncIterable<Part<unknown>>, leastBytes: number): AsyncIterable<Part<unknown>[]> {
+  let bundle: Part<unknown>[] = [];
+  let bytes = 0;
+  for await (const part of parts) {
+    const { content } = part.piece;
+    bundle.push(part);
+    bytes += content instanceof Uint8Array ? content.length : content.size;
+    if (bytes < leastBytes) continue;
+    yield bundle;
+    [bundle, bytes] = [[], 0];
+  }
+  if (bundle.length > 0) yield bundle;
+}
+
+async function readParts(plan: Plan<unknown, unknown>, builder: TraceBuilder, context: BuildContext): Promise<void> {
+  const { pool, signal, log, onProgress, withoutCounters, eventDetail, cutFor = pool.size } = context;
+  const { format, lanes } = plan.layout;
+  const setUp = { format, context: plan.context, laneCount: lanes.length, withoutCounters, eventDetail };
+  void log.time('plan', () => pool.tellAll((worker) => worker.startReading(setUp)));
+  const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * cutFor));
+  const partBytes = context.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even));
+  let doneBytes = 0;
+  await pool.each(
+    bundles(plan.parts(partBytes), partBytes / 2),
+    async (worker, parts) => {
+      const contents = parts.map(({ piece }) => piece.content);
+      const records = await worker.read(moving(parts, contents));
+      for (const { piece } of parts) doneBytes += piece.storedBytes;
+      onProgress({ stage: 'reading', fraction: Math.min(1, doneBytes / plan.storedBytes) });
+      return records;
+    },
+    (records) => log.time('merge', () => builder.addPart(records)),
+    signal,
+  );
+}
+
+async function routeSystem(builder: TraceBuilder, { pool, shared, signal, log }: BuildContext): Promise<Block[]> {
+  const { rules, tasks } = log.time('merge', () => builder.mergeSystem(), 'by CPU');
+  void log.time('merge', () => pool.tellAll((worker) => worker.startRouting({ ...rules, shared })));
+  const blocks: Block[] = [];
+  await pool.each(
+    tasks,
+    (worker, task) => worker.route(moving(task, task.records)),
+    (block) => blocks.push(block),
+    signal,
+  );
+  return blocks;
+}
+
+async function buildLanes(builder: TraceBuilder, blocks: Block[], context: BuildContext) {
+  const { pool, shared, signal, log, onProgress, cutFor = pool.size } = context;
+  const { rules, groups } = log.time('merge', () => builder.deal(blocks, GROUPS_PER_WORKER * cutFor));
+  const categories = context.forTimeline ? categoryCodes(builder.dictionary.names.items) : undefined;
+  const setUp = { rules, shared, categories, blocks: shared ? blocks : undefined };
+  void log.time('merge', () => pool.tellAll((worker) => worker.startBuilding(setUp)));
+  const built: IndexedGroup[] = [];
+  await pool.each(
+    groups,
+    (worker, records) => {
+      const [{ lane: first }] = records;
+      const own = shared ? undefined : blocks.map((block) => sliceBlock(block, first, first + records.length));
+      const group = { records, rests: records.map(({ lane }) => builder.lanes[lane]), blocks: own };
+      return worker.build(moving(group, [own, records.map(({ runs }) => runs.map(({ words }) => words))]));
+    },
+    (group) => onProgress({ stage: 'building', fraction: (0.8 * built.push(group)) / groups.length }),
+    signal,
+  );
+  const sinceMs = nowMs();
+  built.sort((a, b) => a.lanes[0].lane - b.lanes[0].lane);
+  const finishing = (fraction: number) => onProgress({ stage: 'building', fraction: 0.8 + 0.2 * fraction });
+  const trace = await runInSlices(builder.finish(rules, built, shared), signal, finishing);
+  log.note('finish', sinceMs);
+  return { trace, tiles: built.flatMap(({ tiles }) => tiles) };
+}
+
+/** The tiles are by lane. */
+export async function buildTrace(
+  plan: Plan<unknown, unknown>,
+  faults: FaultLog,
+  context: BuildContext,
+): Promise<{ trace: Trace; tiles: Tiles[] }> {
+  const builder = new TraceBuilder(plan.layout, faults);
+  await readParts(plan, builder, context);
+  if (builder.isEmpty) faults.report(NO_RECORDS);
+  return buildLanes(builder, plan.layout.hosts ? await routeSystem(builder, context) : [], context);
+}
