@@ -1,3 +1,124 @@
-import type { Reader } from '../reader';
+import { readStart, readWhole } from '../../io/pieces';
+import type { Source } from '../../io/source';
+import { splitPath } from '../../io/text';
+import type { FaultLog } from '../../model/diagnostics';
+import { cutBytes, cutRecords } from '../linux/cutRecords';
+import { countNewlines, decode, hasAt } from '../linux/scan';
+import { TextPart } from '../linux/textPart';
+import { firstLines, planText, SAMPLE_BYTES, sampleLines, type TextContext, type TextLabel } from '../linux/textPlan';
+import type { Plan, Reader, Run } from '../reader';
+import { COUNTER_CLOCK } from './faults';
+import { readHead } from './head';
+import { FtraceRecords } from './records';
+import { findTraceData, isHtml } from './systrace';
 
-export const ftrace: Reader = { id: 'ftrace', findRuns: () => [], explainStrays: () => undefined, read: () => {} };
+type TextPlan = Plan<TextContext, TextLabel>;
+
+const TRACER = /^# tracer: (\w+)/m;
+/** perf prints -1 for a thread that has gone, which is not `name-1`. */
+const PERF_HEAD = /[\s/]-1\s+\[/;
+
+function planFrom(source: Source, start: Uint8Array, faults: FaultLog) {
+  const lines = sampleLines(start, readHead);
+  const { layout, context } = planText(ftrace.id, source, lines);
+  const heads = lines.flatMap(({ head }) => head ?? []);
+  if (heads.length === 0 && lines.length > 0) {
+    throw new Error(
+      TRACER.exec(decode(start))?.[1] === 'function_graph'
+        ? `${context.file} is the function_graph tracer's own layout, which Strobe cannot read. Record with "trace-cmd record -p function_graph", and open the text of "trace-cmd report".`
+        : `No line of ${context.file} starts with a thread, a CPU and a time. Set the trace options context-info, and unset raw, hex and bin.`,
+    );
+  }
+  if (2 * heads.filter(({ isTicks }) => isTicks).length > heads.length) {
+    faults.report(COUNTER_CLOCK, { file: context.file });
+  }
+  return { layout, context };
+}
+
+async function planLines(source: Source, faults: FaultLog): Promise<TextPlan> {
+  return {
+    ...planFrom(source, await readStart(source, SAMPLE_BYTES), faults),
+    storedBytes: source.storedSize,
+    async *parts(partBytes) {
+      for await (const piece of cutRecords(source, partBytes, readHead)) {
+        yield { piece, label: { offset: piece.offset, skippedLines: 0 } };
+      }
+    },
+  };
+}
+
+const holdsEvents = (start: Uint8Array): boolean =>
+  firstLines(start, readHead).some(({ head, text }) => head && !PERF_HEAD.test(text));
+
+async function findEventElements(source: Source) {
+  const page = await readWhole(source);
+  const holds = ({ from, to }: { from: number; to: number }) =>
+    holdsEvents(page.subarray(from, Math.min(to, from + SAMPLE_BYTES)));
+  return { page, elements: findTraceData(page).filter(holds) };
+}
+
+async function planPage(source: Source, faults: FaultLog): Promise<TextPlan> {
+  const { page, elements } = await findEventElements(source);
+  const [first] = elements;
+  return {
+    ...planFrom(source, page.subarray(first.from, Math.min(first.to, first.from + SAMPLE_BYTES)), faults),
+    storedBytes: elements.reduce((sum, { from, to }) => sum + to - from, 0),
+    async *parts(partBytes) {
+      let skippedFrom = 0;
+      for (const { from, to } of elements) {
+        let skippedLines = countNewlines(page.subarray(skippedFrom, from));
+        // Whole lines only, so that they are counted right: what stands before the closing tag is its indentation.
+        const end = decode(page, page.lastIndexOf(10, to - 1), to).trim() ? to : page.lastIndexOf(10, to - 1) + 1;
+        for (const piece of cutBytes(page.subarray(from, end), from, partBytes, readHead)) {
+          yield { piece, label: { offset: piece.offset, skippedLines } };
+          skippedLines = 0;
+        }
+        skippedFrom = end === to && page[to - 1] !== 10 ? page.indexOf(10, to) + 1 : end;
+      }
+    },
+  };
+}
+
+const isTraceDat = ({ head }: Source): boolean => hasAt(head, 0, '\x17\x08\x44tracing');
+/** `atrace -z` writes a line and then a zlib stream. */
+const isPackedAtrace = ({ head }: Source): boolean => /^(capturing.*\s+)?TRACE:\r?\nx[^ -\]_-~]/.test(decode(head));
+
+async function findRun(source: Source): Promise<Run<TextContext, TextLabel>[]> {
+  const { path, head, companion } = source;
+  if (companion || !(head[0] >= 9) || isTraceDat(source)) return [];
+  if (isHtml(head)) {
+    const { elements } = await findEventElements(source);
+    return elements.length > 0 ? [{ path, plan: (faults) => planPage(source, faults) }] : [];
+  }
+  const isText = holdsEvents(head) || TRACER.test(decode(head, 0, 256));
+  return isText ? [{ path, plan: (faults) => planLines(source, faults) }] : [];
+}
+
+export const ftrace: Reader<TextContext, TextLabel> = {
+  id: 'ftrace',
+
+  async findRuns(sources) {
+    const runs = [];
+    for (const source of sources) runs.push(...(await findRun(source)));
+    return runs;
+  },
+
+  explainStrays(sources) {
+    const nameOf = (test: (source: Source) => boolean) => {
+      const source = sources.find(test);
+      return source && splitPath(source.path).name;
+    };
+    const binary = nameOf(isTraceDat);
+    if (binary) {
+      return `${binary} is trace-cmd's binary file. Convert it with "trace-cmd report -t -i ${binary} > trace.txt", and open that.`;
+    }
+    const packed = nameOf(isPackedAtrace);
+    if (packed) {
+      return `${packed} was packed by "atrace -z". Record without -z, or convert it with "traceconv systrace ${packed} trace.txt".`;
+    }
+    const page = nameOf(({ head }) => isHtml(head) && /System Trace/.test(decode(head)));
+    return page && `${page} is a systrace page, but none of its trace-data elements holds ftrace events.`;
+  },
+
+  read: (context, label, bytes, sink) => new FtraceRecords(new TextPart(context, label, bytes, sink)).read(),
+};

@@ -1,0 +1,53 @@
+import { NONE } from '../../model/trace';
+import { DOT, decimal, skipDigits } from './scan';
+
+const NS_PER_DIGIT = [1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1];
+
+/** The columns with which a record of ftrace or perf starts. Places are offsets in the bytes that were scanned. */
+export class Head {
+  lineStart = 0;
+  nameFrom = 0;
+  nameTo = 0;
+  tid = NONE;
+  pid = NONE;
+  cpu = NONE;
+  /** Apart, because their sum does not fit a float64. */
+  seconds = 0;
+  nanoseconds = 0;
+  /** The time is a count of unknown ticks. */
+  isTicks = false;
+  /** The layout shows only the start of a thread's name. */
+  hasShortName = false;
+  /** Where the columns end. */
+  body = 0;
+
+  /** Reads `seconds.fraction`, and returns where it ends, or `NONE`. */
+  readSeconds(bytes: Uint8Array, from: number): number {
+    const dot = skipDigits(bytes, from);
+    if (dot === from || dot - from > 12 || bytes[dot] !== DOT) return NONE;
+    const end = skipDigits(bytes, dot + 1);
+    const digits = end - dot - 1;
+    if (digits === 0 || digits > 9) return NONE;
+    this.seconds = decimal(bytes, from, dot);
+    this.nanoseconds = decimal(bytes, dot + 1, end) * NS_PER_DIGIT[digits];
+    this.isTicks = false;
+    return end;
+  }
+
+  /** Reads a whole number of units, of which a second has 10^`digits`. */
+  readUnits(bytes: Uint8Array, from: number, to: number, digits: number): void {
+    const split = Math.max(from, to - digits);
+    this.seconds = decimal(bytes, from, split);
+    this.nanoseconds = decimal(bytes, split, to) * NS_PER_DIGIT[digits];
+  }
+}
+
+/** Fills `head` from the line between two offsets, and says whether that line starts a record. */
+export type HeadReader = (bytes: Uint8Array, from: number, to: number, head: Head) => boolean;
+
+/** Linux has no thread with more digits, and no machine has a CPU with more. */
+export const MOST_ID_DIGITS = 9;
+export const MOST_CPU_DIGITS = 4;
+
+/** How far into a line its columns are looked for. */
+export const MOST_HEAD_BYTES = 256;
