@@ -3,7 +3,7 @@ import { formatDuration } from '../../model/time';
 import { groupStarts } from '../iterations/laneRows';
 import { median } from '../iterations/robust';
 import { evenSpread } from '../iterations/sampling';
-import { explain } from './explain';
+import { explain, isOwnDoing } from './explain';
 import { eachLoop, LEAST_SHARE } from './finder';
 import { meanSavingNs } from './imbalance';
 import type { LoopStudy } from './loopStudy';
@@ -70,10 +70,12 @@ export const findDrift = eachLoop(function* (inquiry, study) {
   if (wholeShare < LEAST_SHARE) return [];
   const imbalanceShare = grows ? Math.min(wholeShare, shareOf(growthOfImbalanceNs(study, first))) : 0;
   const differences = yield* explain(inquiry, study, last.iterations, first.iterations);
+  if (!isOwnDoing(inquiry, differences)) return [];
   const course = sentence(
     `They go from ${formatDuration(first.medianNs)} at the start to ${formatDuration(last.medianNs)} at the end`,
     explanation(inquiry, differences, grows ? 'grows by' : 'shrinks by'),
   );
+  const workers = inquiry.trace.rankCount > 0 ? 'ranks' : 'threads';
   const ownShare = wholeShare - imbalanceShare;
   return [
     {
@@ -83,8 +85,8 @@ export const findDrift = eachLoop(function* (inquiry, study) {
       evidence:
         imbalanceShare < LEAST_SHARE ? course : `${course} Part of that is uneven work, which is counted separately.`,
       advice: grows
-        ? 'Look for what piles up: work that gathers on some ranks, growing lists, data that loses its order. Rebalance or sort from time to time.'
-        : 'Do not judge the speed by the first iterations. If the work itself shrinks, the late ones may need fewer ranks.',
+        ? `Look for what piles up: work that gathers on some ${workers}, growing lists, data that loses its order. Rebalance or sort from time to time.`
+        : `Do not judge the speed by the first iterations. If the work itself shrinks, the late ones may need fewer ${workers}.`,
       view: {
         label: 'Show the trend',
         window: { startNs: loop.startNs, endNs: loop.endNs },

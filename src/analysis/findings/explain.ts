@@ -2,6 +2,7 @@ import type { Task } from '../../model/task';
 import { differences } from '../iterations/differences';
 import type { Difference } from '../iterations/iterationResults';
 import { affordableIterations, evenSpread, spansPerIteration } from '../iterations/sampling';
+import { isSystemTrace } from '../phases/programLanes';
 import type { Inquiry } from './finder';
 import type { LoopStudy } from './loopStudy';
 
@@ -9,6 +10,13 @@ import type { LoopStudy } from './loopStudy';
 const SPAN_BUDGET = 3e5;
 /** Enough for jitter to average out. */
 const MOST_COMPARED = 32;
+
+/**
+ * Whether a difference is the program's to answer for. On a system only computation is: a thread that sleeps longer may
+ * just have less to do, and slow calls and waits for a CPU have findings of their own.
+ */
+export const isOwnDoing = ({ trace }: Inquiry, [main]: Difference[]): boolean =>
+  !isSystemTrace(trace) || (main !== undefined && trace.names[main.name].category === 'compute');
 
 /** What the `subject` iterations do that the `reference` ones do not, judged by as many as the budget allows. */
 export function explain(

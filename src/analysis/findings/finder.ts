@@ -15,6 +15,8 @@ export interface Inquiry {
   runNs: number;
   /** The scope's lanes that have any activity. */
   lanes: number[];
+  /** The scope's lanes as they were given, if it names any. */
+  chosenLanes?: number[];
   flushes: LaneFlush[];
   /** The loops that have a whole iteration in the scope. */
   loops: LoopStudy[];

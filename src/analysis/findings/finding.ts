@@ -8,7 +8,7 @@ export interface FindingView {
   /** What to select in it. */
   range?: TimeRange;
   lanes?: number[];
-  /** The panel that explains it, and the loop (from 0) for that panel to show. */
+  /** The panel that explains it, and the loop (from 0) for that panel to show. `wakePath` is that of `range` on the first lane. */
   panel?: 'iterations' | 'fold' | 'profile' | 'phases' | 'system' | 'wakePath' | 'cell' | 'clocks';
   /** With `system`: the part of that panel, and the row of its table, as `View` names them. */
   system?: string;

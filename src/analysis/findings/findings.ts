@@ -22,7 +22,7 @@ const FINDERS: Finder[] = [
   findSlowIterations, // slow-iterations
   findDrift, // drift
   findTracerLoss, // tracer
-  findSystemTrouble,
+  findSystemTrouble, // saturated-cpu, cpu-wait, slow-syscalls, slow-disk, lost-events
   findCellAntipatterns,
 ];
 
@@ -38,8 +38,16 @@ export interface FindingsRequest {
 function* inquire(trace: Trace, { scope, structure }: FindingsRequest): Task<Inquiry> {
   const ranges = scopeRanges(trace, scope);
   const flushes = yield* stage(laneFlushes(trace), 0, FLUSH_STAGE);
-  const lanes = activeLanes(trace, scope.lanes);
-  const inquiry: Inquiry = { trace, ranges, runNs: totalNs(ranges), lanes, flushes, loops: [] };
+  const lanes = activeLanes(trace, scope);
+  const inquiry: Inquiry = {
+    trace,
+    ranges,
+    runNs: totalNs(ranges),
+    lanes,
+    chosenLanes: scope.lanes,
+    flushes,
+    loops: [],
+  };
   const progress = (done: number) => FLUSH_STAGE + ((STUDY_STAGE - FLUSH_STAGE) * done) / structure.loops.length;
   for (const [index, loop] of structure.loops.entries()) {
     const study = yield* stage(studyLoop(inquiry, loop, index), progress(index), progress(index + 1));

@@ -7,6 +7,7 @@ import { flushedIterations } from '../iterations/flushed';
 import { loopPace, type Pace } from '../iterations/pace';
 import { iterationsOfKind } from '../iterations/sampling';
 import type { Loop } from '../loops/structure';
+import { isSystemTrace } from '../phases/programLanes';
 import { type Imbalance, measureImbalance } from './imbalance';
 import { type SlowRhythm, slowRhythms } from './slowRhythms';
 
@@ -79,7 +80,8 @@ export function* studyLoop(setting: Setting, loop: Loop, index: number): Task<Lo
   yield RHYTHM_STAGE;
   const ordinary = iterationsOfKind(kinds, ORDINARY);
   const measuring = measureImbalance(setting.trace, setting.lanes, boundariesNs, ordinary);
-  const imbalance = yield* stage(measuring, RHYTHM_STAGE, 1);
+  // The threads of a system have different jobs, so no even share of the work is due.
+  const imbalance = isSystemTrace(setting.trace) ? undefined : yield* stage(measuring, RHYTHM_STAGE, 1);
   return { loop, index, pace, count, flushed, rhythms, scattered, ordinary, imbalance };
 }
 

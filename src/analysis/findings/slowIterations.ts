@@ -7,7 +7,8 @@ import { hasExtraCalls, isCause } from '../iterations/differences';
 import type { Difference } from '../iterations/iterationResults';
 import { median } from '../iterations/robust';
 import { evenSpread, nearest } from '../iterations/sampling';
-import { explain } from './explain';
+import { isSystemTrace } from '../phases/programLanes';
+import { explain, isOwnDoing } from './explain';
 import { eachLoop, type Inquiry, LEAST_SHARE } from './finder';
 import type { Finding, FindingView } from './finding';
 import { iterationRange, type LoopStudy } from './loopStudy';
@@ -44,15 +45,17 @@ function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): 
   if (main && hasExtraCalls(main)) return 'It makes calls that its neighbours do not: see whether they are needed.';
   if (main && !isCause(trace, main))
     return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
+  if (isSystemTrace(trace)) return 'The thread has more to do there than in its neighbours: see what input it is given.';
   return 'If the program has no more to do there, something else took the core: pin the ranks, and keep other work off the nodes.';
 }
 
-function* rhythmFinding(inquiry: Inquiry, study: LoopStudy, rhythm: SlowRhythm): Task<Finding> {
+function* rhythmFinding(inquiry: Inquiry, study: LoopStudy, rhythm: SlowRhythm): Task<Finding | undefined> {
   const { period, perPeriod, iterations, extraNs } = rhythm;
   const { durationNs } = study.pace;
   const beats = evenSpread(iterations, BEATS_COMPARED);
   const neighbours = new Set([...beats].flatMap((beat) => [...nearest(study.ordinary, beat, REFERENCE_REACH)]));
   const differences = yield* explain(inquiry, study, beats, Int32Array.from(neighbours).sort());
+  if (!isOwnDoing(inquiry, differences)) return undefined;
   const meanNs = iterations.reduce((sum, i) => sum + durationNs[i], 0) / iterations.length;
   const usualNs = meanNs - extraNs / iterations.length;
   const which = `${[...iterations.subarray(0, MOST_NAMED)].map(iterationNumber).join(', ')}${iterations.length > MOST_NAMED ? ', …' : ''}`;
@@ -94,12 +97,13 @@ function scatteredTitle({ scattered, count }: LoopStudy, period: number | undefi
 }
 
 /** Each may have a cause of its own, which a mean would blur, so only the worst is explained. */
-function* scatteredFinding(inquiry: Inquiry, study: LoopStudy, extraNs: number): Task<Finding> {
+function* scatteredFinding(inquiry: Inquiry, study: LoopStudy, extraNs: number): Task<Finding | undefined> {
   const { scattered, ordinary } = study;
   const period = loosePeriod(scattered);
   const { durationNs, typicalNs } = study.pace;
   const worst = scattered.reduce((a, b) => (durationNs[b] - typicalNs[b] > durationNs[a] - typicalNs[a] ? b : a));
   const differences = yield* explain(inquiry, study, Int32Array.of(worst), nearest(ordinary, worst, REFERENCE_REACH));
+  if (!isOwnDoing(inquiry, differences)) return undefined;
   const subject = scattered.length === 1 ? 'It' : `The worst, iteration ${iterationNumber(worst)},`;
   const amount = `${formatDuration(durationNs[worst])}, ${times(durationNs[worst] / typicalNs[worst])} as long as its neighbours`;
   return {
@@ -122,8 +126,8 @@ export const findSlowIterations = eachLoop(function* (inquiry, study) {
     .map((rhythm) => rhythmFinding(inquiry, study, rhythm));
   const scatteredNs = scattered.reduce((sum, i) => sum + pace.durationNs[i] - pace.typicalNs[i], 0);
   if (matters(scatteredNs)) tasks.push(scatteredFinding(inquiry, study, scatteredNs));
-  const found: Finding[] = [];
+  const found: (Finding | undefined)[] = [];
   for (const [done, task] of tasks.entries())
     found.push(yield* stage(task, done / tasks.length, (done + 1) / tasks.length));
-  return found;
+  return found.filter((finding) => finding !== undefined);
 });

@@ -5,7 +5,7 @@ import type { Trace } from '../../model/trace';
 import { flushedIterations, laneFlushes } from './flushed';
 import { FOLD_COLUMNS, type FoldRow, FoldTally } from './foldTally';
 import type { Fold, IterationsRequest } from './iterationResults';
-import { activeLanes, laneRows } from './laneRows';
+import { laneRows, loopLanes } from './laneRows';
 import { consecutiveRuns, iterationsOfKind, spansPerIteration, spreadForSweeps } from './sampling';
 
 /** More than a panel has room for. */
@@ -45,7 +45,7 @@ function joinRows(rows: FoldRow[], categories: number[]): Pick<Fold, 'shares' | 
 }
 
 /** Iterations that hold a flush are left out, unless all do. */
-export function* fold(trace: Trace, { boundariesNs, lanes = activeLanes(trace) }: IterationsRequest): Task<Fold> {
+export function* fold(trace: Trace, { boundariesNs, lanes = loopLanes(trace, boundariesNs) }: IterationsRequest): Task<Fold> {
   const rows = laneRows(lanes, MOST_ROWS);
   const chosen = yield* stage(chooseIterations(trace, lanes, boundariesNs), 0, FLUSH_STAGE);
   const runs = consecutiveRuns(chosen);

@@ -3,7 +3,7 @@ import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { counterByInterval, isAmount } from './counterByInterval';
 import type { IterationMap, IterationMeasure, IterationsRequest } from './iterationResults';
-import { activeLanes, groupStarts, laneRows } from './laneRows';
+import { groupStarts, laneRows, loopLanes } from './laneRows';
 import { computeNames, mpiNames, timeByInterval } from './timeByInterval';
 
 /** More than a panel has pixels for. */
@@ -28,8 +28,8 @@ function laneReader(trace: Trace, measure: IterationMeasure, edgesNs: Float64Arr
 }
 
 /** A lane that only reads counters has a row in a counter's map. */
-function defaultLanes(trace: Trace, measure: IterationMeasure): number[] {
-  const active = activeLanes(trace);
+function defaultLanes(trace: Trace, boundariesNs: Float64Array, measure: IterationMeasure): number[] {
+  const active = loopLanes(trace, boundariesNs);
   if (typeof measure !== 'object') return active;
   const isActive = new Set(active);
   return trace.batches.flatMap(({ counters }, lane) => {
@@ -39,7 +39,7 @@ function defaultLanes(trace: Trace, measure: IterationMeasure): number[] {
 
 export function* iterationMap(
   trace: Trace,
-  { boundariesNs, measure, lanes = defaultLanes(trace, measure) }: IterationsRequest & { measure: IterationMeasure },
+  { boundariesNs, measure, lanes = defaultLanes(trace, boundariesNs, measure) }: IterationsRequest & { measure: IterationMeasure },
 ): Task<IterationMap> {
   const rows = laneRows(lanes, MOST_ROWS);
   const columnStarts = groupStarts(Math.max(0, boundariesNs.length - 1), MOST_COLUMNS);

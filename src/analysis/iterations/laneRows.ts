@@ -1,6 +1,7 @@
 /** Which lanes the iteration analyses look at, and how they share the rows of a picture. */
-import { scopeLanes } from '../../model/scope';
+import type { Scope } from '../../model/scope';
 import { NONE, type Trace } from '../../model/trace';
+import { programLanes } from '../phases/programLanes';
 
 function hasActivity({ lanes, batches, tracks }: Trace, lane: number): boolean {
   const { restName, firstNs, lastNs } = lanes[lane];
@@ -8,10 +9,14 @@ function hasActivity({ lanes, batches, tracks }: Trace, lane: number): boolean {
   return batches[lane].rows.some(({ track }) => tracks[track].kind !== 'values');
 }
 
-/** Those of `lanes`, or of all lanes, that ever do anything. */
-export function activeLanes(trace: Trace, lanes?: number[]): number[] {
-  return scopeLanes(trace, { lanes }).filter((lane) => hasActivity(trace, lane));
+/** The program's lanes in a scope that ever do anything. */
+export function activeLanes(trace: Trace, scope: Scope): number[] {
+  return programLanes(trace, scope).filter((lane) => hasActivity(trace, lane));
 }
+
+/** The lanes that a loop is shown on, unless others are asked for. */
+export const loopLanes = (trace: Trace, boundariesNs: Float64Array): number[] =>
+  activeLanes(trace, { ranges: [{ startNs: boundariesNs[0], endNs: boundariesNs[boundariesNs.length - 1] }] });
 
 /** Where each of at most `most` nearly equal groups of `count` things starts, with one more entry for the end. */
 export function groupStarts(count: number, most: number): Int32Array {

@@ -3,7 +3,7 @@ import type { Trace } from '../../model/trace';
 import { differences } from './differences';
 import { flushedIterations, laneFlushes } from './flushed';
 import type { IterationsRequest, UnusualIteration, UnusualIterations } from './iterationResults';
-import { activeLanes } from './laneRows';
+import { loopLanes } from './laneRows';
 import { loopPace, type Pace } from './pace';
 import { iterationsOfKind, nearest } from './sampling';
 
@@ -29,7 +29,7 @@ function mostUnusual(outliers: Int32Array, { durationNs, typicalNs }: Pace): num
 
 export function* unusualIterations(
   trace: Trace,
-  { boundariesNs, lanes = activeLanes(trace) }: IterationsRequest,
+  { boundariesNs, lanes = loopLanes(trace, boundariesNs) }: IterationsRequest,
 ): Task<UnusualIterations> {
   const flushed = flushedIterations(boundariesNs, yield* stage(laneFlushes(trace), 0, FLUSH_STAGE));
   const pace = yield* stage(loopPace(boundariesNs), FLUSH_STAGE, PACE_STAGE);

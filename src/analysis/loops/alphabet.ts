@@ -19,8 +19,10 @@ export function spellings(trace: Trace): Spellings {
   const known = spellingsOfTrace.get(trace);
   if (known) return known;
   const firstOfStem = new Map<string, number>();
-  const all = Int32Array.from(trace.names, ({ text, flush }, name) => {
-    if (flush || INCIDENTAL.test(text)) return NONE;
+  const all = Int32Array.from(trace.names, ({ text, flush, state, category }, name) => {
+    if (flush || INCIDENTAL.test(text) || category === 'interrupt') return NONE;
+    // A thread chooses when to sleep. When it gets and loses a CPU is up to the scheduler's tick.
+    if (state !== undefined && state !== 'blocked' && state !== 'woken') return NONE;
     if (!SERIAL_NUMBER.test(text)) return name;
     const stem = text.replace(SERIAL_NUMBER, '');
     if (!firstOfStem.has(stem)) firstOfStem.set(stem, name);

@@ -4,6 +4,7 @@ import { stage, type Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import { flushRanges } from '../phases/flushes';
+import { programScope } from '../phases/programLanes';
 import { closeGaps, hull } from '../phases/ranges';
 import { endOf, type Found, inOrder, iterationsOf, startOf } from './found';
 import { gapsBetween, searchLanes } from './laneSearch';
@@ -101,13 +102,14 @@ function phasesAround(loops: Found[], whole: TimeRange): Phase[] {
   });
 }
 
-function whyNone(trace: Trace, { method = 'auto', override }: StructureRequest): string {
+function whyNone(trace: Trace, { scope, method = 'auto', override }: StructureRequest): string {
   if (override?.kind === 'period')
     return `A period of ${formatDuration(override.periodNs)} does not suit the scope's length.`;
   if (override) return `${markName(trace, override)} does not occur twice on that lane in the scope.`;
   if (trace.batches.every(({ rows }) => rows.length === 0)) {
     return 'The trace has no calls or states to look in. Loops are not looked for in counters.';
   }
+  if (scope.lanes?.length === 0) return 'No thread of a program has calls or states to look in.';
   return {
     auto: 'Neither the order of calls nor the pattern of computation repeats with a steady period.',
     sequence: 'No run of calls repeats with a steady period on the lanes that were tried.',
@@ -116,7 +118,8 @@ function whyNone(trace: Trace, { method = 'auto', override }: StructureRequest):
   }[method];
 }
 
-export function* findStructure(trace: Trace, request: StructureRequest): Task<Structure> {
+export function* findStructure(trace: Trace, asked: StructureRequest): Task<Structure> {
+  const request = { ...asked, scope: programScope(trace, asked.scope) };
   const ranges = closeGaps(scopeRanges(trace, request.scope), 0);
   if (ranges.length === 0) return { loops: [], phases: [], flushes: [], reason: 'The scope holds no time.' };
   const flushes = flushRanges(trace, request.scope);

@@ -2,6 +2,7 @@
 import type { TimeRange } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { busiestLanes, isSystemTrace } from '../phases/programLanes';
 import { coveredNs, endOf, type Found, inOrder, iterationsOf, startOf } from './found';
 import { countSpans, readSequence } from './sequence';
 import { type Search, sequenceLoops } from './sequenceLoops';
@@ -22,13 +23,24 @@ const SHORTEST_EXCERPT = 40;
 const LONGEST_EXCERPT = 400;
 /** Time outside loops is searched with other kinds of span if it is this share of the range in one piece. */
 const LARGE_GAP = 0.25;
+/** On a system, a loop is the program's only if its thread works for this share of what the busiest does. */
+const LEAST_WORK = 0.2;
+const THREADS_TRIED = 4;
 
-/** The first lane, which is often special, and up to three more: the middle one, the busiest and the last. */
+/**
+ * The first lane, which is often special, and up to three more: the middle one, the busiest and the last. On a system,
+ * whose threads have little to do with each other, the busiest few.
+ */
 function lanesToTry(trace: Trace, lanes: number[], range: TimeRange): number[] {
   const active = lanes
     .map((lane) => ({ lane, spans: countSpans(trace.batches[lane], trace.batches[lane].rows, range) }))
     .filter(({ spans }) => spans >= FEWEST_SPANS);
   if (active.length === 0) return [];
+  if (isSystemTrace(trace)) {
+    const candidates = new Set(active.map(({ lane }) => lane));
+    const busy = busiestLanes(trace, lanes, range, LEAST_WORK);
+    return (busy.length > 0 ? busy : lanes).filter((lane) => candidates.has(lane)).slice(0, THREADS_TRIED);
+  }
   const mains = active.filter(({ lane }) => trace.lanes[lane].kind !== 'thread');
   const pool = mains.length > 0 ? mains : active;
   const busiest = active.reduce((most, each) => (each.spans > most.spans ? each : most));
@@ -74,7 +86,7 @@ function* confirms(search: Search, lane: number, views: Views, loops: Found[], r
   return found.some((other) => isSameLoop(excerpt, other));
 }
 
-/** The loops that two lanes agree on; failing that, those that cover most, and a worker's rather than the master's. */
+/** The loops that two lanes agree on; failing that, those that cover most, and a worker's rather than the master's, or a busier thread's. */
 function* vote(search: Search, lanes: number[], views: Views, range: TimeRange): Task<Found[]> {
   const results: Found[][] = [];
   for (const [i, lane] of lanes.entries()) {
@@ -88,7 +100,8 @@ function* vote(search: Search, lanes: number[], views: Views, range: TimeRange):
     if (agreed) return agreed;
     results.push(loops);
   }
-  const widest = results.reduce((held, loops) => (MUCH_MORE * coveredNs(loops) > coveredNs(held) ? loops : held), []);
+  const favour = isSystemTrace(search.trace) ? 1 / MUCH_MORE : MUCH_MORE;
+  const widest = results.reduce((held, loops) => (favour * coveredNs(loops) > coveredNs(held) ? loops : held), []);
   if (lanes.filter((lane) => search.trace.lanes[lane].kind === 'rank').length < RANKS_TO_CONFIRM) return widest;
   return widest.filter(
     (loop) =>

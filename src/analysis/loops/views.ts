@@ -19,7 +19,7 @@ export type Views = (trace: Trace, lane: number, range: TimeRange) => View[];
 function tracksOf(trace: Trace, lane: number, kind: Track['kind'], range: TimeRange): SpanRow[][] {
   const batch = trace.batches[lane];
   return [...new Set(batch.rows.map(({ track }) => track))]
-    .filter((track) => trace.tracks[track].kind === kind)
+    .filter((track) => trace.tracks[track].kind === kind && trace.tracks[track].role !== 'sampled')
     .map((track) => batch.rows.filter((row) => row.track === track))
     .map((rows) => ({ rows, spans: countSpans(batch, rows, range) }))
     .filter(({ spans }) => spans >= FEWEST_SPANS)

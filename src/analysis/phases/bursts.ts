@@ -3,6 +3,7 @@
 import { laneActivity, rowsSurface, Sweep, traceCategories } from '../../model/activity';
 import { type Category, COMPUTE } from '../../model/category';
 import { type Scope, scopeLanes, scopeRanges, type TimeRange } from '../../model/scope';
+import { rowsOfRole } from '../../model/system';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, type SpanRow, type Trace } from '../../model/trace';
 import { holeWalk } from './holeWalk';
@@ -85,7 +86,15 @@ export function eachStretch(trace: Trace, scope: Scope, categories: Category[], 
 /** Gives `sink` each burst, cut to the scope: a stretch of computation or, where that is flat, an innermost span. */
 export function eachBurst(trace: Trace, scope: Scope, sink: IntervalSink): Task<void> {
   const computing = stretchWalks(trace, ['compute']);
+  const isAwake = Uint8Array.from(trace.names, ({ category }) => Number(category === 'compute' || category === 'runnable'));
   return walkScope(trace, scope, sink, (lane) => {
+    // A burst on a system lasts from one sleep to the next. Interrupts and time slices would add the tick's rhythm.
+    const batch = trace.batches[lane];
+    const states = [...rowsOfRole(trace, batch, 'threadState'), ...rowsOfRole(trace, batch, 'occupant')];
+    if (states.length > 0) {
+      const surface = rowsSurface(batch.spans, states, traceCategories(trace));
+      return (range) => new StretchWalk(new Sweep(surface, range.startNs, range.endNs), isAwake);
+    }
     const rows = rowsInPlaceOfBursts(trace, lane);
     if (!rows) return computing(lane);
     const { spans } = trace.batches[lane];

@@ -2,6 +2,7 @@ import { scopeRanges } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import type { Phases, PhasesRequest } from './phaseResult';
+import { programScope } from './programLanes';
 import { publishedMethod } from './publishedLoops';
 import { hull } from './ranges';
 import { scalogram } from './scalogram';
@@ -10,7 +11,8 @@ import { busiestRow } from './traceSignals';
 const SIGNAL_POINTS = 4096;
 
 /** The published method with the data of all its plots. Only a scope that holds no time has no region. */
-export function* phases(trace: Trace, request: PhasesRequest): Task<Phases> {
+export function* phases(trace: Trace, asked: PhasesRequest): Task<Phases> {
+  const request = { ...asked, scope: programScope(trace, asked.scope) };
   const range = hull(scopeRanges(trace, request.scope));
   const found = yield* stage(publishedMethod(trace, request), 0, 0.9);
   if (!found) {

@@ -1,4 +1,5 @@
 /** The signals on offer. The page imports this file, so it must stay free of the analysis itself. */
+import { hasRole } from '../../model/system';
 import type { TraceInfo } from '../summary/traceInfo';
 import { SIGNAL_KINDS, type SignalKind } from './phaseResult';
 
@@ -16,7 +17,8 @@ export function availableSignals({
   counters,
   counts,
   names,
-}: Pick<TraceInfo, 'counters' | 'counts' | 'names'>): SignalKind[] {
+  tracks,
+}: Pick<TraceInfo, 'counters' | 'counts' | 'names' | 'tracks'>): SignalKind[] {
   const hasSpans = counts.spans > 0;
   const hasCounter = (wanted: string): boolean => counters.some(({ role }) => role === wanted);
   const available: Record<SignalKind, boolean> = {
@@ -24,7 +26,8 @@ export function availableSignals({
     rootDuration: hasSpans,
     running: hasSpans,
     p2p: hasSpans && names.some(({ category }) => category === 'p2p'),
-    bandwidth: counts.messages > 0,
+    // A system's messages are wake-ups, which carry nothing.
+    bandwidth: counts.messages > 0 && !hasRole({ tracks }, 'threadState'),
     ipc: counts.counterSamples > 0 && hasCounter('instructions') && hasCounter('cycles'),
   };
   return SIGNAL_KINDS.filter((kind) => available[kind]);

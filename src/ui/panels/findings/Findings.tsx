@@ -1,19 +1,30 @@
 import type { ReactNode } from 'react';
 import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
 import { formatShare } from '../../../model/quantities';
+import { hasRole } from '../../../model/system';
+import { SYSTEM_PARTS } from '../../../share/view';
 import { Awaited } from '../../controls/Contained';
 import { showRange } from '../../state/navigation';
 import { select, selectRange } from '../../state/selection';
 import { setView, useApp, useTrace, useView } from '../../state/store';
 import { useDetectionScope } from '../../state/structure';
 import { useAnalysis } from '../../state/useAnalysis';
+import { showWakePath } from '../../state/wakePath';
 import './findings.css';
 
-function show(info: TraceInfo, { window, range, lanes, panel, loop }: FindingView): void {
+function revealLane({ lanes }: TraceInfo, lane: number): void {
+  setView({ top: lanes[lane].key, ...(lanes[lane].kind === 'thread' && { threads: true }) });
+}
+
+function show(info: TraceInfo, { window, range, lanes, panel, loop, system, latency }: FindingView): void {
   if (range || lanes) selectRange(info, range ?? window, lanes);
   else select(undefined);
   // The selection only points: the panels go on comparing it with the rest of the run.
   setView({ scope: { kind: 'trace' }, loop, ...(panel && { tab: panel }) });
+  if (system) setView({ system: SYSTEM_PARTS.find((part) => part === system), latency });
+  if (panel === 'wakePath' && range && lanes) showWakePath(info, lanes[0], range);
+  // A system has far more lanes than fit on screen.
+  if (lanes && info.lanes[lanes[0]].id !== undefined) revealLane(info, lanes[0]);
   if (panel) useApp.setState({ drawerOpen: true });
   showRange(window, 0.03);
 }
@@ -51,15 +62,18 @@ function Card({ finding: { title, share, evidence, advice, view, cut } }: { find
   );
 }
 
-/** What the run is made of comes before what is wrong with it. */
-const loopsFirst = (findings: Finding[]): Finding[] =>
-  findings.toSorted((a, b) => Number(b.id === 'loop') - Number(a.id === 'loop'));
+/** How far the trace can be trusted, and what the run is made of, come before what is wrong with it. */
+const LEADING = ['loop', 'lost-events'];
+
+const inOrder = (findings: Finding[]): Finding[] =>
+  findings.toSorted((a, b) => LEADING.indexOf(b.id) - LEADING.indexOf(a.id));
 
 /** Findings are about the run's loops, so they follow where loops are looked for and not the panels' scope. */
 export function Findings(): ReactNode {
   const structure = useApp((state) => state.structure);
   const scope = useDetectionScope();
-  const { cutOf } = useTrace().info;
+  const { info } = useTrace();
+  const { cutOf } = info;
   const noLoop = `No loop was found${cutOf ? ' in this cut' : ''}, so there are no iterations to compare. ${structure.value?.reason ?? ''}`;
   const answer = useAnalysis(
     'findings',
@@ -73,10 +87,12 @@ export function Findings(): ReactNode {
       >
         {(findings) =>
           findings.length === 0 ? (
-            <p className="muted">{structure.value?.loops.length ? 'Nothing stands out.' : noLoop}</p>
+            <p className="muted">
+              {structure.value?.loops.length || hasRole(info, 'threadState') ? 'Nothing stands out.' : noLoop}
+            </p>
           ) : (
             <ol>
-              {loopsFirst(findings).map((finding) => (
+              {inOrder(findings).map((finding) => (
                 <Card key={`${finding.title}/${finding.view.window.startNs}`} finding={finding} />
               ))}
             </ol>
