@@ -28,7 +28,8 @@ function cpuTime(events: ListedEvent[]) {
   const switches = switchesOf(events);
   for (const cpu of new Set(switches.map((event) => event.cpu))) {
     const own = switches.filter((event) => event.cpu === cpu);
-    if (field(own[0], 'prev_tid') !== 0) headNsByCpu[cpu] = own[0].ns - events[0].ns;
+    const headNs = own[0].ns - events[0].ns;
+    if (field(own[0], 'prev_tid') !== 0 && headNs > 0) headNsByCpu[cpu] = headNs;
     busyNsByCpu[cpu] = 0;
     own.forEach((event, i) => {
       const tid = field(event, 'next_tid');
