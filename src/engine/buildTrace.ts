@@ -11,7 +11,7 @@ import { runInSlices } from './jobs';
 import type { Pool } from './pool';
 import type { IndexedGroup } from './poolWorker';
 import { moving } from './transfer';
-import { nowMs, type WorkLog } from './workLog';
+import { BRIEFING, nowMs, type WorkLog } from './workLog';
 
 export interface BuildOptions {
   /** Build the timeline's indexes now, on all workers, and not on first use. */
@@ -59,7 +59,7 @@ async function readParts(plan: Plan<unknown, unknown>, builder: TraceBuilder, co
   const { pool, signal, log, onProgress, withoutCounters, eventDetail, cutFor = pool.size } = context;
   const { format, lanes } = plan.layout;
   const setUp = { format, context: plan.context, laneCount: lanes.length, withoutCounters, eventDetail };
-  void log.time('plan', () => pool.tellAll((worker) => worker.startReading(setUp)));
+  void log.time('plan', () => pool.tellAll((worker) => worker.startReading(setUp)), BRIEFING);
   const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * cutFor));
   const partBytes = context.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even));
   let doneBytes = 0;
@@ -79,7 +79,7 @@ async function readParts(plan: Plan<unknown, unknown>, builder: TraceBuilder, co
 
 async function routeSystem(builder: TraceBuilder, { pool, shared, signal, log }: BuildContext): Promise<Block[]> {
   const { rules, tasks } = log.time('merge', () => builder.mergeSystem(), 'by CPU');
-  void log.time('merge', () => pool.tellAll((worker) => worker.startRouting({ ...rules, shared })));
+  void log.time('merge', () => pool.tellAll((worker) => worker.startRouting({ ...rules, shared })), BRIEFING);
   const blocks: Block[] = [];
   await pool.each(
     tasks,
@@ -95,7 +95,7 @@ async function buildLanes(builder: TraceBuilder, blocks: Block[], context: Build
   const { rules, groups } = log.time('merge', () => builder.deal(blocks, GROUPS_PER_WORKER * cutFor));
   const categories = context.forTimeline ? categoryCodes(builder.dictionary.names.items) : undefined;
   const setUp = { rules, shared, categories, blocks: shared ? blocks : undefined };
-  void log.time('merge', () => pool.tellAll((worker) => worker.startBuilding(setUp)));
+  void log.time('merge', () => pool.tellAll((worker) => worker.startBuilding(setUp)), BRIEFING);
   const built: IndexedGroup[] = [];
   await pool.each(
     groups,

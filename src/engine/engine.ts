@@ -5,6 +5,7 @@ import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryReq
 import { unlessAborted } from './jobs';
 import type { Input, LoadOptions, Progress } from './load';
 import type { Handle, OpenTrace, Store } from './store';
+import type { Work } from './workLog';
 
 export type Role = 'store' | 'pool';
 
@@ -28,6 +29,8 @@ export interface OpenOptions extends LoadOptions {
 }
 
 interface Session {
+  inputs: Input[];
+  options: LoadOptions;
   pool: StartedWorker[];
   /** Aborts, with the reason, when the trace is closed or one of its workers dies. */
   alive: AbortController;
@@ -57,7 +60,7 @@ export class Engine {
     const onCrash = (cause: string) => this.close(handle, crashError(cause));
     const size = workers ?? Math.min(this.host.cores, MOST_DEFAULT_WORKERS);
     const pool = Array.from({ length: size }, () => this.host.start('pool', onCrash));
-    this.sessions.set(handle, { pool, alive });
+    this.sessions.set(handle, { inputs, options, pool, alive });
     const ports = pool.map(({ port }) => port);
     const shared = this.host.canShareMemory;
     // Progress travels on a port of its own, so it can arrive after the result.
@@ -76,6 +79,15 @@ export class Engine {
       this.close(handle);
       throw error;
     }
+  }
+
+  /** Reads an open trace's input again on that many workers, once they have started, only to time it. */
+  async timeOpening(handle: Handle, workers: number, signal?: AbortSignal): Promise<Work> {
+    const session = this.sessions.get(handle);
+    if (!session) throw new Error('That trace is no longer open.');
+    const again = await this.open(session.inputs, { ...session.options, workers, afterStartUp: true, signal });
+    this.close(again.handle);
+    return again.work;
   }
 
   async analyse<Name extends AnalysisName>(

@@ -24,6 +24,8 @@ export interface LoadOptions extends BuildOptions {
   run?: string;
   /** If there is no such run, open the first and do not fail. */
   orFirstRun?: boolean;
+  /** Wait for the workers before starting, so that `work` does not count their start-up. */
+  afterStartUp?: boolean;
 }
 
 export interface LoadContext {
@@ -77,6 +79,11 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
     faults.report(DAMAGED_FILE, { file: damage.path, byte: damage.offset, detail: damage.cause });
   };
   const files = await fetchAll(inputs, context);
+  if (options.afterStartUp)
+    await unlessAborted(
+      pool.tellAll((worker) => worker.takeLog()),
+      signal,
+    );
   const [log, sinceMs] = [new WorkLog(), nowMs()];
   const unpacking = (fraction: number) => onProgress({ stage: 'unpacking', fraction });
   const sources = await openSources(files, { read: readExtent, onDamage, onProgress: unpacking, signal });
@@ -100,7 +107,7 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
   };
   const built = await ('stored' in plan ? readStored(plan) : buildTrace(plan, faults, { ...context, ...options, log }));
   const done = await unlessAborted(
-    pool.tellAll((worker) => worker.endOpening()),
+    pool.tellAll((worker) => worker.takeLog()),
     signal,
   );
   return { ...built, run, runs, work: joinWork(sinceMs, log.items, done) };

@@ -115,8 +115,8 @@ export class PoolWorker {
     return moving({ ...built, tiles });
   }
 
-  /** Lets go of all that opening needed, and tells what it did. */
-  endOpening(): WorkItem[] {
+  /** Tells what it has done, and lets go of all that it needed for that. */
+  takeLog(): WorkItem[] {
     this.unpacker = undefined;
     this.building = undefined;
     return this.log.items.splice(0);

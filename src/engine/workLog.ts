@@ -7,6 +7,9 @@ export type WorkStage = (typeof WORK_STAGES)[number];
 
 export const STORE = -1;
 
+/** The label of the store's work that grows with the number of workers. */
+export const BRIEFING = 'Briefing the workers';
+
 export interface WorkItem {
   stage: WorkStage;
   /** From 0, or `STORE`. */

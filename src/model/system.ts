@@ -41,3 +41,9 @@ export const rowsOfRole = ({ tracks }: Pick<Trace, 'tracks'>, { rows }: LaneBatc
 /** A process's lane is that of its main thread. */
 export const isSystemThread = ({ kind, id }: Lane): boolean =>
   id !== undefined && (kind === 'process' || kind === 'thread');
+
+/** CPUs and threads show the same time twice, so a picture of a whole system is one of its CPUs, if it has their work. */
+export function wholeSystemLanes(trace: Pick<Trace, 'tracks' | 'lanes'>): number[] | undefined {
+  if (!hasRole(trace, 'occupant')) return undefined;
+  return trace.lanes.flatMap(({ kind }, lane) => (kind === 'cpu' ? [lane] : []));
+}

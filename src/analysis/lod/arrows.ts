@@ -1,6 +1,6 @@
 import type { TimeRange } from '../../model/scope';
 import { firstAbove, firstAtLeast } from '../../model/search';
-import type { Messages, Trace } from '../../model/trace';
+import { type Messages, type Trace, WAKEUP } from '../../model/trace';
 import { scatter } from './strips';
 
 /** Messages to draw, as columns. */
@@ -81,7 +81,8 @@ export class MessageIndex {
   }
 
   /**
-   * About `most` of the messages in flight that have an end on one of `lanes`. Thinning keeps the same ones while the
+   * About `most` of the messages in flight that have an end on one of `lanes`; of a wake-up, that must be
+   * the thread woken. Thinning keeps the same ones while the
    * view pans, and zooming in only adds to them.
    */
   arrows(window: TimeRange, lanes: number[], most: number): Arrows {
@@ -96,7 +97,8 @@ export class MessageIndex {
       picked = this.pick(stretches, window, shown, --halvings);
     }
 
-    const count = picked.length / 2;
+    // A sample of messages shows their pattern, but one of wake-ups would only mislead.
+    const count = halvings > 0 && this.trace.hosts ? 0 : picked.length / 2;
     const [sendLane, receiveLane] = [new Int32Array(count), new Int32Array(count)];
     const [sendNs, receiveNs, bytes] = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];
     for (let i = 0; i < count; i++) {
@@ -115,12 +117,13 @@ export class MessageIndex {
   private pick(stretches: Stretch[], { startNs, endNs }: TimeRange, shown: Uint8Array, halvings: number): number[] {
     const picked: number[] = [];
     for (const { lane, first, end } of stretches) {
-      const { sendNs, receiveNs, peer } = this.trace.batches[lane].sent;
+      const { sendNs, receiveNs, peer, kind } = this.trace.batches[lane].sent;
       for (let group = first >> halvings; group << halvings < end; group++) {
         let row = group;
         for (let left = halvings; left > 0; left--)
           row = 2 * row + scatter(row + Math.imul(lane * 32 + left, 0x9e3779b1), 2);
-        if (row < first || row >= end || (shown[lane] === 0 && shown[peer[row]] === 0)) continue;
+        if (row < first || row >= end || (shown[peer[row]] === 0 && (shown[lane] === 0 || kind[row] === WAKEUP)))
+          continue;
         const inFlight =
           Math.max(sendNs[row], receiveNs[row]) >= startNs && Math.min(sendNs[row], receiveNs[row]) <= endNs;
         if (inFlight) picked.push(lane, row);

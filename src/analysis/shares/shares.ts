@@ -1,6 +1,7 @@
 import { Sweep, traceCategories } from '../../model/activity';
 import { CATEGORIES } from '../../model/category';
 import { type Scope, scopeLanes, scopeRanges } from '../../model/scope';
+import { wholeSystemLanes } from '../../model/system';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
 import { layerSurface } from '../lod/strips';
@@ -66,7 +67,9 @@ class Tally {
 export function* shares(trace: Trace, { scope, track }: SharesRequest): Task<Shares> {
   const categories = traceCategories(trace);
   const tally = new Tally(categories, trace.durationNs / BIN_COUNT || 1);
-  const lanes = scopeLanes(trace, scope);
+  const lanes = scopeLanes(trace, {
+    lanes: scope.lanes ?? (track === undefined ? wholeSystemLanes(trace) : undefined),
+  });
   for (const [done, lane] of lanes.entries()) {
     for (const { startNs, endNs } of scopeRanges(trace, scope)) {
       const sweep = new Sweep(layerSurface(trace, lane, { track }), startNs, endNs);

@@ -1,13 +1,13 @@
 import { type Scope, scopeLanes, scopeRanges, totalNs } from '../../model/scope';
 import type { Task } from '../../model/task';
-import type { Messages, Trace } from '../../model/trace';
+import { type Messages, type Trace, WAKEUP } from '../../model/trace';
 import { sentInScope } from '../matrix/matrix';
 import { spanSlices } from '../profile/spanSlices';
 
 export interface Summary {
   durationNs: number;
   spans: number;
-  /** Sends, whether or not the trace has their receives. */
+  /** Sends, whether or not the trace has their receives. Wake-ups are not counted. */
   messages: number;
   messageBytes: number;
 }
@@ -15,6 +15,7 @@ export interface Summary {
 function addSends(result: Summary, sent: Messages, first: number, end: number, communicator?: number): void {
   let [messages, bytes] = [0, 0];
   for (let row = first; row < end; row++) {
+    if (sent.kind[row] === WAKEUP) continue;
     if (communicator !== undefined && sent.communicator[row] !== communicator) continue;
     messages++;
     bytes += sent.bytes[row];

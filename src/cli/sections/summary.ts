@@ -1,5 +1,6 @@
 import { formatName } from '../../model/formatNames';
 import { counted, formatBytes, formatCount } from '../../model/quantities';
+import { isSystemThread } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
 import { printable, table } from '../terminal';
 import { headed, type Section } from './section';
@@ -9,6 +10,7 @@ export const summarySection: Section = {
   async compute({ engine, trace: { handle, info }, scope }) {
     const { durationNs, spans, messages, messageBytes } = await engine.analyse(handle, 'summary', { scope });
     const nodes = info.lanes.filter(({ kind }) => kind === 'node').length;
+    const threads = info.lanes.filter(isSystemThread).length;
     const window = scope.ranges?.[0];
     return {
       json: {
@@ -19,21 +21,27 @@ export const summarySection: Section = {
         ranks: info.rankCount,
         nodes,
         cpus: info.cpuCount,
+        ...(info.hosts && { hosts: info.hosts, threads }),
         spans,
         messages,
         messageBytes,
       },
       lines: () => {
         const from = window ? ` from ${formatInstant(window.startNs)}, of ${formatDuration(info.durationNs)}` : '';
+        const hosts = info.hosts?.filter(Boolean).join(', ') ?? '';
         const rows = [
           ['Format', `${formatName(info.format)}${info.creator ? `, written by ${info.creator}` : ''}`],
           ['Duration', `${formatDuration(durationNs)}${from}`],
           ...(info.cutOf
             ? [['Cut', `${formatInstant(info.cutOf.startNs)} to ${formatInstant(info.cutOf.endNs)} of its run`]]
             : []),
-          ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
+          info.hosts
+            ? ['System', `${counted(info.cpuCount, 'CPU')}, ${counted(threads, 'thread')}${hosts && ` on ${hosts}`}`]
+            : ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
           ['Spans', formatCount(spans)],
-          ['Messages', `${formatCount(messages)}${messages > 0 ? `, ${formatBytes(messageBytes)}` : ''}`],
+          ...(info.hosts
+            ? []
+            : [['Messages', `${formatCount(messages)}${messages > 0 ? `, ${formatBytes(messageBytes)}` : ''}`]]),
         ];
         return headed(printable(info.title), table(rows, 2));
       },

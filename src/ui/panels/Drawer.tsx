@@ -19,7 +19,9 @@ export function Drawer(): ReactNode {
   const hasNoLoop = useApp((state) => state.structure.value?.loops.length === 0);
   const panels = PANELS.filter(({ applies }) => applies(info));
   const { id, Body, Controls } =
-    panels.find((panel) => panel.id === (tab ?? (hasNoLoop ? 'profile' : undefined))) ?? panels[0];
+    panels.find(
+      (panel) => panel.id === (tab ?? (hasNoLoop && panels[0].id === 'iterations' ? 'profile' : undefined)),
+    ) ?? panels[0];
   return (
     <Tabs.Root className="drawer" value={id} onValueChange={(chosen) => setView({ tab: chosen })}>
       <div className="tab-bar">

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { OpenTrace } from '../../engine/api';
 import { formatName } from '../../model/formatNames';
 import { counted, formatCount, formatQuantity } from '../../model/quantities';
+import { isSystemThread } from '../../model/system';
 import { formatDuration } from '../../model/time';
 import { type CommandName, commandItem } from '../commands/commands';
 import { Menu } from '../controls/Menu';
@@ -31,12 +32,13 @@ function describe({ info }: OpenTrace): string {
   const many = (count: number, noun: string) =>
     count > 0 && (count < 1e5 ? counted(count, noun) : `${formatQuantity(count)} ${noun}s`);
   const { rankCount, durationNs, counts, format, cutOf } = info;
+  const isSystem = info.hosts !== undefined;
   const parts = [
     formatName(format),
+    ...(isSystem ? [many(info.cpuCount, 'CPU'), many(info.lanes.filter(isSystemThread).length, 'thread')] : []),
     many(rankCount, 'rank'),
     `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
-    many(counts.spans, 'span'),
-    many(counts.messages, 'message'),
+    ...(isSystem ? [many(counts.events, 'event')] : [many(counts.spans, 'span'), many(counts.messages, 'message')]),
   ];
   return parts.filter(Boolean).join(' · ');
 }

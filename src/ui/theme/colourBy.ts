@@ -6,10 +6,10 @@ import { type ColourBy, colourOfName, usePalette } from './colours';
 
 const hasOneCategory = perTrace(({ names }) => new Set(names.map(({ category }) => category)).size <= 1);
 
-/** By category, unless that would paint everything alike. */
+/** By category, unless that would paint everything alike, or all the threads on a CPU. */
 export function colourByOf(info: TraceInfo, { colourBy, track }: View): ColourBy {
   const showsValues = info.tracks[trackOfName(info, track) ?? -1]?.kind === 'values';
-  return colourBy ?? (showsValues || hasOneCategory(info) ? 'name' : 'category');
+  return colourBy ?? (showsValues || hasOneCategory(info) || info.hosts ? 'name' : 'category');
 }
 
 export function useColourBy(): ColourBy {

@@ -2,6 +2,7 @@
 import { hcl, interpolateRgbBasis, interpolateViridis, rgb } from 'd3';
 import type { TraceInfo } from '../../engine/api';
 import { CATEGORIES, type Category } from '../../model/category';
+import type { TrackRole } from '../../model/trace';
 import { perTrace, useApp } from '../state/store';
 
 /** Neighbours in hue differ in lightness too, so the common ones stay apart under any colour blindness. */
@@ -99,12 +100,16 @@ const WARM = [
   '#e6dc8a',
 ];
 
-/** By name; `undefined` for idle time, which keeps its category's colour. The program's own code is cool, the rest warm. */
-const nameColours = perTrace(({ names }): (string | undefined)[] => {
+/** These say what a system's lane is in, which matters more than which call or interrupt it is. */
+const PLAIN_ROLES: (TrackRole | undefined)[] = ['threadState', 'syscall', 'softIrq', 'hardIrq', 'request'];
+
+/** By name; `undefined` for those that keep their category's colour. The program's own code is cool, the rest warm. */
+const nameColours = perTrace(({ names, tracks, trackOfName }): (string | undefined)[] => {
   const taken = { cool: 0, warm: 0, both: 0 };
   const cache = new Map<string, string>();
-  return names.map(({ category }) => {
-    if (category === 'idle') return undefined;
+  return names.map(({ category, partial }, name) => {
+    if (category === 'idle' || PLAIN_ROLES.includes(tracks[trackOfName[name]]?.role)) return undefined;
+    if (partial) return CATEGORY_COLOURS.unknown[0];
     const family = category === 'unknown' ? 'both' : category === 'compute' ? 'cool' : 'warm';
     const turn = taken[family]++;
     const base =

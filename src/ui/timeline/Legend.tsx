@@ -1,17 +1,52 @@
 import type { ReactNode } from 'react';
 import { CATEGORIES, CATEGORY_LABELS } from '../../model/category';
 import { formatShare } from '../../model/quantities';
+import { hasRole } from '../../model/system';
+import { NONE } from '../../model/trace';
 import { nameWords, trackOfName } from '../state/lookups';
 import { useScope } from '../state/scope';
-import { setView, useApp, useTrace, useView } from '../state/store';
+import { perTrace, setView, useApp, useTrace, useView } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
 import { useColourBy, useNameColour } from '../theme/colourBy';
-import { usePalette } from '../theme/colours';
+import { categoryColour, usePalette } from '../theme/colours';
 
 const MOST_NAMES = 12;
 
-/** The colours, each with its share of the scope. A name can be clicked to bring it out. */
+const categoriesInUse = perTrace(({ names, trackOfName }) => {
+  const used = new Set(names.flatMap(({ category }, name) => (trackOfName[name] === NONE ? [] : [category])));
+  return CATEGORIES.filter((category) => used.has(category));
+});
+
+const SYSTEM_LABELS = { ...CATEGORY_LABELS, compute: 'Running', io: 'Disk', unknown: 'Unknown' };
+
+/** CPUs and threads show the same time from two sides, so there are no shares of it here: the System tab has them. */
+function SystemLegend(): ReactNode {
+  const { info } = useTrace();
+  const palette = usePalette();
+  return (
+    <ul className="legend" aria-label="Legend">
+      {categoriesInUse(info).map((category) => (
+        <li key={category}>
+          <i className="swatch" style={{ background: categoryColour(palette, category) }} /> {SYSTEM_LABELS[category]}
+        </li>
+      ))}
+      {Boolean(info.losses?.length) && (
+        <li>
+          <i className="swatch hatched" /> Lost
+        </li>
+      )}
+    </ul>
+  );
+}
+
 export function Legend(): ReactNode {
+  const { info } = useTrace();
+  const showsOneTrack = trackOfName(info, useView('track')) !== undefined;
+  return hasRole(info, 'threadState') && !showsOneTrack ? <SystemLegend /> : <SharesLegend />;
+}
+
+/** The colours, each with its share of the scope. A name can be clicked to bring it out. */
+function SharesLegend(): ReactNode {
   const { info } = useTrace();
   const [palette, colourBy, nameColour, scope] = [usePalette(), useColourBy(), useNameColour(), useScope()];
   const highlight = useView('highlight');

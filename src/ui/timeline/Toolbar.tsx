@@ -7,7 +7,7 @@ import { Select } from '../controls/Select';
 import { counterChoices, trackOfName } from '../state/lookups';
 import { setView, useApp, useTrace, useView } from '../state/store';
 import { useColourBy } from '../theme/colourBy';
-import { READABLE_ROW } from './layout';
+import { FITTING_ROW, READABLE_ROW, usualRowHeight } from './layout';
 import { showsThreads } from './rows';
 
 const menuButton = (label: string) => (
@@ -21,13 +21,14 @@ function LanesMenu(): ReactNode {
   const [rowHeight, hidden] = [useView('rowHeight'), useView('hidden')];
   const threads = showsThreads(info, useView('threads'));
   const hasThreads = info.lanes.some(({ kind }) => kind === 'thread' || kind === 'gpu' || kind === 'metric');
-  const fits = rowHeight === undefined;
+  const usual = usualRowHeight(info);
+  const fits = rowHeight === (usual && FITTING_ROW);
   const switches = [
     {
       label: 'Fit all lanes on screen',
       hint: 'Alt + wheel',
       checked: fits,
-      run: () => setView({ rowHeight: fits ? READABLE_ROW + 6 : undefined }),
+      run: () => setView({ rowHeight: usual ? (fits ? undefined : FITTING_ROW) : fits ? READABLE_ROW + 6 : undefined }),
     },
     ...(hasThreads ? [{ label: 'Threads', checked: threads, run: () => setView({ threads: !threads }) }] : []),
   ];
@@ -60,7 +61,12 @@ function CountersMenu(): ReactNode {
 
 function ArrowsSwitch(): ReactNode {
   const [arrows, oneIn] = [useView('arrows'), useApp((state) => state.arrowsOneIn)];
-  const title = arrows && oneIn > 1 ? 'Messages are too dense to draw them all; zoom in for more' : undefined;
+  const areWakeups = useTrace().info.hosts !== undefined;
+  const tooDense = areWakeups
+    ? 'Wake-ups are too dense to draw; zoom in'
+    : 'Messages are too dense to draw them all; zoom in for more';
+  const title = arrows && oneIn > 1 ? tooDense : undefined;
+  const some = areWakeups ? 'zoom in' : `1 in ${formatCount(oneIn)}`;
   return (
     <button
       type="button"
@@ -70,7 +76,7 @@ function ArrowsSwitch(): ReactNode {
       onClick={() => setView({ arrows: !arrows })}
     >
       <span>
-        <span className="muted">Arrows</span> {!arrows ? 'off' : oneIn > 1 ? `1 in ${formatCount(oneIn)}` : 'all'}
+        <span className="muted">{areWakeups ? 'Wake-ups' : 'Arrows'}</span> {!arrows ? 'off' : oneIn > 1 ? some : 'all'}
       </span>
     </button>
   );

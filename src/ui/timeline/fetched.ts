@@ -61,8 +61,8 @@ export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Pr
 
   const bands = need.spareBands();
   const counters = bands.filter(({ row }) => row.counter !== NONE);
-  const strips = bands.filter(({ row }) => row.counter === NONE && (row.kind === 'lane' || row.kind === 'layer'));
-  const events = bands.filter(({ row }) => row.kind === 'events');
+  const strips = bands.filter(({ row }) => row.counter === NONE && !row.showsEvents && row.kind !== 'heading');
+  const events = bands.filter(({ row }) => row.showsEvents);
   const shown = new Set(bands.flatMap(({ lanes }) => lanes));
   const ends = info.lanes.flatMap(({ parent }, lane) => (shown.has(lane) || shown.has(parent) ? [lane] : []));
   const request: ViewportRequest = {

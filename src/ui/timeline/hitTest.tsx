@@ -2,8 +2,9 @@
 import type { ReactNode } from 'react';
 import type { EventDetails, Hit, MessageRef, OpenTrace } from '../../engine/api';
 import { fullLaneName } from '../../model/lanes';
-import { formatBytes, formatQuantity, formatShare } from '../../model/quantities';
+import { counted, formatBytes, formatQuantity, formatShare } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
+import type { Loss } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
 import { NONE } from '../../model/trace';
 import { TipText } from '../controls/Tooltip';
@@ -16,13 +17,15 @@ import type { Scene } from './scene';
 
 export type Target =
   | { kind: 'message'; message: MessageRef; bytes: number }
-  | { kind: 'span'; hit: Hit; row: number; lane: number }
+  | { kind: 'span'; hit: Hit; row: number; lane: number; losses: Loss[] }
+  | { kind: 'loss'; lane: number; losses: Loss[] }
   | { kind: 'events'; range: TimeRange; lane: number; total: number; events: EventDetails[] }
   | { kind: 'counter'; lane: number; counter: number; mean: number; min: number; max: number }
   | { kind: 'node'; lane: number; label: string };
 
 const ARROW_REACH = 3.5;
 const EVENT_REACH = 4;
+const LOSS_REACH = 1.5;
 /** Beyond this, faint arrows would come between the pointer and most spans. */
 const MOST_THINNING_TO_PICK = 4;
 
@@ -57,7 +60,7 @@ export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y
   const arrow = nearestArrow(scene, x, y);
   if (arrow) return arrow;
   const row = rowAt(scene, y);
-  const { kind, id, lane, lanes, layer, counter, label } = layout.rows[row];
+  const { kind, id, lane, lanes, layer, counter, showsEvents, label } = layout.rows[row];
   if (kind === 'heading') return undefined;
   if (lanes[0] !== lane) return { kind: 'node', lane, label };
   if (counter !== NONE) {
@@ -66,10 +69,10 @@ export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y
     if (!cells || !Number.isFinite(cells.mean[cell])) return undefined;
     return { kind: 'counter', lane, counter, mean: cells.mean[cell], min: cells.min[cell], max: cells.max[cell] };
   }
-  if (kind === 'events') {
+  if (showsEvents) {
     const range = { startNs: timeAt(scene, x - EVENT_REACH), endNs: timeAt(scene, x + EVENT_REACH) };
     const found = await engine.query(handle, 'eventsAt', { lane, ...range });
-    return found.total > 0 ? { kind, range, lane, ...found } : undefined;
+    return found.total > 0 ? { kind: 'events', range, lane, ...found } : undefined;
   }
   const hit = await engine.query(handle, 'spanAt', {
     lane,
@@ -77,21 +80,40 @@ export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y
     startNs: timeAt(scene, x - 0.5),
     endNs: timeAt(scene, x + 0.5),
   });
-  return hit && { kind: 'span', hit, row, lane };
+  const [fromNs, toNs] = [timeAt(scene, x - LOSS_REACH), timeAt(scene, x + LOSS_REACH)];
+  const losses = (scene.info.losses ?? []).filter(
+    (loss) => loss.lane === lane && loss.startNs <= toNs && loss.endNs >= fromNs,
+  );
+  if (hit) return { kind: 'span', hit, row, lane, losses };
+  return losses.length > 0 ? { kind: 'loss', lane, losses } : undefined;
 }
 
-export const describeEvent = ({ name, fields }: EventDetails): string =>
-  `${name}: ${fields.find((field) => field.name === 'label')?.value ?? fields.map(({ value }) => value).join(', ')}`;
+const LONGEST_EVENT_LINE = 90;
+
+export function describeEvent({ name, fields }: EventDetails): string {
+  const label = fields.find((field) => field.name === 'label')?.value;
+  const named = (field: (typeof fields)[number]) => (fields.length > 1 ? `${field.name}=${field.value}` : field.value);
+  const line = `${name}: ${label ?? fields.map(named).join(' ')}`;
+  return line.length > LONGEST_EVENT_LINE ? `${line.slice(0, LONGEST_EVENT_LINE - 1)}…` : line;
+}
+
+function describeLosses(losses: Loss[]): string | false {
+  const total = (key: 'events' | 'packets') => losses.reduce((sum, loss) => sum + loss[key], 0);
+  const lost = [
+    total('events') > 0 && counted(total('events'), 'event'),
+    total('packets') > 0 && counted(total('packets'), 'packet'),
+  ];
+  return losses.length > 0 && `${lost.filter(Boolean).join(' and ') || 'Switches'} went missing about here`;
+}
 
 export function tipOf({ info, palette, colourBy }: Scene, target: Target): ReactNode {
   const laneName = (lane: number) => fullLaneName(info.lanes, lane);
   switch (target.kind) {
     case 'message': {
       const { sendLane, receiveLane, sendNs, receiveNs } = target.message;
-      const lines = [
-        `${formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`,
-        `Sent at ${formatInstant(sendNs)}`,
-      ];
+      const lines = info.hosts
+        ? [`Wake-up at ${formatInstant(sendNs)}`]
+        : [`${formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`, `Sent at ${formatInstant(sendNs)}`];
       return <TipText title={`${laneName(sendLane)} → ${laneName(receiveLane)}`} lines={lines} />;
     }
     case 'span': {
@@ -101,6 +123,7 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
         `${formatDuration(endNs - startNs)} on ${laneName(target.lane)}, from ${formatInstant(startNs, (endNs - startNs) / 100 || 1)}`,
         caller ? `Called from ${caller}` : file && `${file.split('/').pop()}:${line}`,
         share !== undefined && `Fills ${formatShare(share)} of this pixel; zoom in for the rest`,
+        describeLosses(target.losses),
       ];
       return <TipText title={text} colour={colourOfName(info, palette, colourBy, name)} lines={lines} />;
     }
@@ -127,6 +150,8 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
         />
       );
     }
+    case 'loss':
+      return <TipText title={laneName(target.lane)} lines={[describeLosses(target.losses)]} />;
     case 'node':
       return <TipText title={info.lanes[target.lane].name} lines={[`What most of its ${target.label} are doing`]} />;
   }

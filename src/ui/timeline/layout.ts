@@ -29,8 +29,15 @@ function fixedHeight({ kind, isOpen, isPinned }: Row): number | undefined {
   return kind !== 'lane' ? PART_HEIGHTS[kind] : isPinned ? PINNED_ROW : isOpen ? 0 : undefined;
 }
 
+/** No row is lower than it must be for all to fit, so this height fits them. */
+export const FITTING_ROW = 0.001;
+
+/** Ranks are alike, and best seen all at once. A system's threads are not: they keep their labels, and scroll. */
+export const usualRowHeight = ({ hosts }: TraceInfo): number | undefined => (hosts ? READABLE_ROW + 2 : undefined);
+
 /** With no `wanted` height, lanes share the room. Opening one scrolls the others rather than crushing them. */
-export function layOut(info: TraceInfo, rows: Row[], room: number, wanted: number | undefined): Layout {
+export function layOut(info: TraceInfo, rows: Row[], room: number, chosen: number | undefined): Layout {
+  const wanted = chosen ?? usualRowHeight(info);
   const fixed = rows.map(fixedHeight);
   const sharing = Math.max(1, fixed.filter((height) => !height).length);
   const left = room - fixed.reduce((sum: number, height) => sum + (height ?? 0), 0);

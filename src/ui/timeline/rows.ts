@@ -15,6 +15,8 @@ export interface Row {
   lanes: number[];
   layer: Layer;
   counter: number;
+  /** It draws its lane's events: an `events` row does, and so does a lane that has nothing else. */
+  showsEvents: boolean;
   label: string;
   indent: number;
   /** The node whose block it is in. */
@@ -38,8 +40,8 @@ export const childrenOf = perTrace(({ lanes }) => {
   return (lane: number): number[] => children[lane + 1];
 });
 
-export const showsThreads = ({ lanes }: TraceInfo, threads: boolean | undefined): boolean =>
-  threads ?? lanes.length <= MOST_LANES_WITH_THREADS;
+export const showsThreads = ({ lanes, hosts }: TraceInfo, threads: boolean | undefined): boolean =>
+  threads ?? (hosts !== undefined || lanes.length <= MOST_LANES_WITH_THREADS);
 
 const TRACK_ORDER = ['state', 'stack', 'values'];
 
@@ -104,7 +106,8 @@ class RowList {
       return;
     }
     const lanes = this.members(lane);
-    const noun = lanes.some((member) => this.info.lanes[member].rank !== NONE) ? 'rank' : 'lane';
+    const hasRanks = lanes.some((member) => this.info.lanes[member].rank !== NONE);
+    const noun = hasRanks ? 'rank' : this.info.lanes[lanes[0]]?.kind === 'cpu' ? 'CPU' : 'lane';
     this.add(
       { kind: 'lane', lane, lanes, label: `${lanes.length} ${noun}${lanes.length === 1 ? '' : 's'}` },
       0,
@@ -120,11 +123,12 @@ class RowList {
     const label = info.lanes[lane].name;
     // A lane that only measures shows its first counter in place of spans, and opens into the others.
     const onlyMeasures = rows.length === 0 && counters.length > 0;
-    const canOpen = rows.length > 0 || hasEvents || hasChildren || counters.length > 1;
+    const showsEvents = hasEvents && rows.length === 0 && !onlyMeasures;
+    const canOpen = rows.length > 0 || (hasEvents && !showsEvents) || hasChildren || counters.length > 1;
     const isOpen = canOpen ? this.expanded.has(lane) : undefined;
     const chosen = this.counters.filter((counter) => laneHasCounter(info, lane, counter));
     const own = onlyMeasures ? (chosen[0] ?? counters[0]) : NONE;
-    this.add({ kind: 'lane', lane, label, isOpen, counter: own }, indent, node, isPinned);
+    this.add({ kind: 'lane', lane, label, isOpen, counter: own, showsEvents }, indent, node, isPinned);
 
     const addPart = (part: Partial<Row> & Pick<Row, 'kind' | 'label'>) =>
       this.add({ lane, ...part }, indent + 1, node, isPinned);
@@ -133,7 +137,7 @@ class RowList {
       for (const layer of rows.toSorted((a, b) => kindOrder(a.track) - kindOrder(b.track))) {
         addPart({ kind: 'layer', layer, label: layer.depth === 0 ? info.tracks[layer.track].name : '' });
       }
-      if (hasEvents) addPart({ kind: 'events', label: 'Events' });
+      if (hasEvents && !showsEvents) addPart({ kind: 'events', label: 'Events', showsEvents: true });
     }
     for (const counter of isOpen && onlyMeasures ? counters : chosen) {
       const name = counterChoices(info).find((choice) => choice.counter === counter)?.name ?? '';
@@ -148,9 +152,9 @@ class RowList {
     node: number,
     isPinned: boolean,
   ): void {
-    const { kind, lane, label, isOpen, lanes = [lane], layer = this.layer, counter = NONE } = row;
+    const { kind, lane, label, isOpen, lanes = [lane], layer = this.layer, counter = NONE, showsEvents = false } = row;
     const id = `${kind}/${lane}/${layer.track}/${layer.depth}/${counter}/${lanes.length}`;
-    this.rows.push({ id, kind, lane, lanes, layer, counter, label, indent, node, isOpen, isPinned });
+    this.rows.push({ id, kind, lane, lanes, layer, counter, showsEvents, label, indent, node, isOpen, isPinned });
   }
 }
 

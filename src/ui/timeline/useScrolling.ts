@@ -4,7 +4,7 @@ import type { Selection } from '../../share/view';
 import { hideTip } from '../controls/Tooltip';
 import { laneOfKey } from '../state/lookups';
 import { currentView, setView, useTrace, useView } from '../state/store';
-import { type Layout, rowAt, rowHeight, TALLEST_ROW } from './layout';
+import { FITTING_ROW, type Layout, rowAt, rowHeight, TALLEST_ROW, usualRowHeight } from './layout';
 
 const laneKeyOf = (selection: Selection | undefined): string | undefined =>
   selection?.kind === 'range' ? undefined : selection?.kind === 'message' ? selection.sendLane : selection?.lane;
@@ -64,14 +64,15 @@ export function useScrolling(
       const y = event.clientY - element.getBoundingClientRect().top;
       const wanted = Math.min(
         TALLEST_ROW,
-        (currentView().rowHeight ?? layout.laneRowHeight) * 2 ** (-Math.sign(event.deltaY) / 3),
+        Math.max(currentView().rowHeight ?? 0, layout.laneRowHeight) * 2 ** (-Math.sign(event.deltaY) / 3),
       );
+      const fitting = usualRowHeight(info) && FITTING_ROW;
       anchor.current = { fraction: (element.scrollTop + y) / layout.height, y };
-      setView({ rowHeight: event.deltaY > 0 && layout.height <= room ? undefined : Number(wanted.toPrecision(3)) });
+      setView({ rowHeight: event.deltaY > 0 && layout.height <= room ? fitting : Number(wanted.toPrecision(3)) });
     };
     element?.addEventListener('wheel', onWheel, { passive: false });
     return () => element?.removeEventListener('wheel', onWheel);
-  }, [box]);
+  }, [box, info]);
 
   const onScroll = () => {
     const now = box.current?.scrollTop ?? 0;

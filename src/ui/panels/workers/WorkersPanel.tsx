@@ -1,3 +1,14 @@
+import type { ReactNode } from 'react';
 import type { PanelSpec } from '../panel';
+import { Scaling } from './Scaling';
+import { WorkChart } from './WorkChart';
+import './workers.css';
 
-export const workersPanel: PanelSpec = { id: 'workers', title: 'Workers', applies: () => false, Body: () => null };
+const Body = (): ReactNode => (
+  <div className="workers">
+    <WorkChart />
+    <Scaling />
+  </div>
+);
+
+export const workersPanel: PanelSpec = { id: 'workers', title: 'Workers', applies: () => true, Body };
