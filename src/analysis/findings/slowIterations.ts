@@ -45,7 +45,8 @@ function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): 
   if (main && hasExtraCalls(main)) return 'It makes calls that its neighbours do not: see whether they are needed.';
   if (main && !isCause(trace, main))
     return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
-  if (isSystemTrace(trace)) return 'The thread has more to do there than in its neighbours: see what input it is given.';
+  if (isSystemTrace(trace))
+    return 'The thread has more to do there than in its neighbours: see what input it is given.';
   return 'If the program has no more to do there, something else took the core: pin the ranks, and keep other work off the nodes.';
 }
 

@@ -45,7 +45,10 @@ function joinRows(rows: FoldRow[], categories: number[]): Pick<Fold, 'shares' | 
 }
 
 /** Iterations that hold a flush are left out, unless all do. */
-export function* fold(trace: Trace, { boundariesNs, lanes = loopLanes(trace, boundariesNs) }: IterationsRequest): Task<Fold> {
+export function* fold(
+  trace: Trace,
+  { boundariesNs, lanes = loopLanes(trace, boundariesNs) }: IterationsRequest,
+): Task<Fold> {
   const rows = laneRows(lanes, MOST_ROWS);
   const chosen = yield* stage(chooseIterations(trace, lanes, boundariesNs), 0, FLUSH_STAGE);
   const runs = consecutiveRuns(chosen);

@@ -39,7 +39,11 @@ function defaultLanes(trace: Trace, boundariesNs: Float64Array, measure: Iterati
 
 export function* iterationMap(
   trace: Trace,
-  { boundariesNs, measure, lanes = defaultLanes(trace, boundariesNs, measure) }: IterationsRequest & { measure: IterationMeasure },
+  {
+    boundariesNs,
+    measure,
+    lanes = defaultLanes(trace, boundariesNs, measure),
+  }: IterationsRequest & { measure: IterationMeasure },
 ): Task<IterationMap> {
   const rows = laneRows(lanes, MOST_ROWS);
   const columnStarts = groupStarts(Math.max(0, boundariesNs.length - 1), MOST_COLUMNS);

@@ -36,9 +36,14 @@ export class CellHistograms {
   }
 }
 
+/** By category, what its time counts for. A thread that sleeps 95 % of every pixel must not look as if it never ran. */
+const WEIGHTS = Float64Array.from(CATEGORIES, (category) =>
+  category === 'blocked' || category === 'idle' ? 1 / 128 : 1,
+);
+
 /**
  * Decides what cells show. Empty time does not compete with the names, or a short span on a sparse row would vanish;
- * it lowers the cell's coverage.
+ * it lowers the cell's coverage. So does blocked or idle time, unless there is hardly anything else.
  */
 export class CellPainter {
   private readonly timeOfName: Float64Array;
@@ -119,18 +124,21 @@ export class CellPainter {
     let bestCategory = 0;
     let bestCategoryNs = 0;
     let coveredNs = 0;
+    let activeNs = 0;
     for (let i = 0; i < touchedCount; i++) {
       const name = touched[i];
       const ns = timeOfName[name];
       const category = categories[name];
-      const categoryNs = timeOfCategory[category] + ns;
+      const weighedNs = ns * WEIGHTS[category];
+      const categoryNs = timeOfCategory[category] + weighedNs;
       timeOfCategory[category] = categoryNs;
       timeOfName[name] = 0;
       coveredNs += ns;
+      if (weighedNs === ns) activeNs += ns;
       histograms?.add(name, ns);
-      if (ns > bestNameNs) {
+      if (weighedNs > bestNameNs) {
         bestName = name;
-        bestNameNs = ns;
+        bestNameNs = weighedNs;
       }
       if (categoryNs > bestCategoryNs) {
         bestCategory = category;
@@ -140,6 +148,7 @@ export class CellPainter {
     for (let i = 0; i < touchedCount; i++) timeOfCategory[categories[touched[i]]] = 0;
     this.touchedCount = 0;
     histograms?.endCell();
+    if (WEIGHTS[bestCategory] === 1) coveredNs = activeNs;
     return bestName === NONE
       ? 0
       : packCell(bestName, bestCategory, Math.min(FULL_COVERAGE, ((4 * coveredNs) / cellNs) | 0));

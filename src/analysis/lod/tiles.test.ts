@@ -96,3 +96,19 @@ test('the index stays small for spans that are spread evenly, or all at one inst
   expect(bytesPerSpan(1000)).toBeLessThan(6);
   expect(bytesPerSpan(0)).toBeLessThan(1);
 });
+
+test('a little work shows faintly through blocked time, and a trace of it does not', () => {
+  const cellOf = (runningNs) => {
+    const trace = makeTrace(1, ({ lane, state }) => {
+      lane(0).span(0, runningNs, state('Running', 'compute'));
+      lane(0).span(runningNs, 1024, state('Blocked', 'blocked'));
+    });
+    const [cell] = index(trace).read({ level: 10, firstCell: 0, cellCount: 1 });
+    return [trace.names[cellName(cell)].text, CATEGORIES[cellCategory(cell)], cellCoverage(cell)];
+  };
+  expect([2, 50, 600].map(cellOf)).toEqual([
+    ['Blocked', 'blocked', 3],
+    ['Running', 'compute', 0],
+    ['Running', 'compute', 2],
+  ]);
+});

@@ -86,7 +86,9 @@ export function eachStretch(trace: Trace, scope: Scope, categories: Category[], 
 /** Gives `sink` each burst, cut to the scope: a stretch of computation or, where that is flat, an innermost span. */
 export function eachBurst(trace: Trace, scope: Scope, sink: IntervalSink): Task<void> {
   const computing = stretchWalks(trace, ['compute']);
-  const isAwake = Uint8Array.from(trace.names, ({ category }) => Number(category === 'compute' || category === 'runnable'));
+  const isAwake = Uint8Array.from(trace.names, ({ category }) =>
+    Number(category === 'compute' || category === 'runnable'),
+  );
   return walkScope(trace, scope, sink, (lane) => {
     // A burst on a system lasts from one sleep to the next. Interrupts and time slices would add the tick's rhythm.
     const batch = trace.batches[lane];

@@ -16,10 +16,10 @@ const CATEGORY_COLOURS: Record<Category, [light: string, dark: string]> = {
   dma: ['#7fdde0', '#8be2e4'],
   overhead: ['#7b8494', '#8d96a6'],
   interrupt: ['#ee8fc3', '#ee8fc3'],
-  runnable: ['#c3d660', '#c3d660'],
-  blocked: ['#70452f', '#8f5d43'],
+  runnable: ['#9dbb1f', '#c3d660'],
+  blocked: ['#efdfd0', '#3f3029'],
   idle: ['#e4e7ed', '#2a303c'],
-  unknown: ['#bfae94', '#a8987f'],
+  unknown: ['#c8c3d6', '#575270'],
 };
 
 export interface Palette {
@@ -100,16 +100,35 @@ const WARM = [
   '#e6dc8a',
 ];
 
+/** Threads on a CPU need only differ from their neighbours, and from the pink of interrupts. */
+const THREADS = [
+  '#4c8be0',
+  '#f0a830',
+  '#2aa583',
+  '#8f5fc7',
+  '#d9603b',
+  '#5cc6dc',
+  '#a3c24a',
+  '#b07c4f',
+  '#2f5a9e',
+  '#e3cf62',
+  '#4a7f45',
+  '#b7a4ee',
+  '#b03a5b',
+];
+const PARTIAL = '#a29cb5';
+
 /** These say what a system's lane is in, which matters more than which call or interrupt it is. */
 const PLAIN_ROLES: (TrackRole | undefined)[] = ['threadState', 'syscall', 'softIrq', 'hardIrq', 'request'];
 
 /** By name; `undefined` for those that keep their category's colour. The program's own code is cool, the rest warm. */
 const nameColours = perTrace(({ names, tracks, trackOfName }): (string | undefined)[] => {
-  const taken = { cool: 0, warm: 0, both: 0 };
+  const taken = { cool: 0, warm: 0, both: 0, threads: 0 };
   const cache = new Map<string, string>();
-  return names.map(({ category, partial }, name) => {
+  return names.map(({ category, partial, lane }, name) => {
     if (category === 'idle' || PLAIN_ROLES.includes(tracks[trackOfName[name]]?.role)) return undefined;
-    if (partial) return CATEGORY_COLOURS.unknown[0];
+    if (partial) return PARTIAL;
+    if (lane !== undefined) return THREADS[taken.threads++ % THREADS.length];
     const family = category === 'unknown' ? 'both' : category === 'compute' ? 'cool' : 'warm';
     const turn = taken[family]++;
     const base =

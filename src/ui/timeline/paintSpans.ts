@@ -14,6 +14,8 @@ const NARROWEST_RUN_CELLS = 9;
 const LOWEST_SEPARATED = 5;
 const LOWEST_LABELLED = 11;
 const NARROWEST_LABELLED = 26;
+/** Most of a system is idle or blocked, and need not say so in every gap. */
+const NARROWEST_LABELLED_QUIET = 120;
 const LABEL_FONT = `11px ${FONT}`;
 
 /** The fetched cells in their colours, a pixel each. A frame only stretches them. */
@@ -86,9 +88,12 @@ export class SpanPicture {
       const left = Math.max(0, placeOf(runs[i]));
       const room = Math.min(width, placeOf(runs[i + 1])) - left;
       const name = runs[i + 2];
-      const text = room >= NARROWEST_LABELLED && fitName(context, info.names[name].text, room - 7, LABEL_FONT);
+      const { text: whole, category } = info.names[name];
+      const isQuiet = category === 'idle' || category === 'blocked';
+      const hasRoom = room >= (isQuiet ? NARROWEST_LABELLED_QUIET : NARROWEST_LABELLED);
+      const text = hasRoom && fitName(context, whole, room - 7, LABEL_FONT);
       if (!text) continue;
-      const isFaint = (highlight !== NONE && highlight !== name) || info.names[name].category === 'idle';
+      const isFaint = (highlight !== NONE && highlight !== name) || isQuiet;
       const wanted = isFaint ? palette.muted : inkOn(colourOfName(info, palette, colourBy, name));
       if (wanted !== ink) context.fillStyle = ink = wanted;
       context.fillText(text, Math.round(left + 4), Math.round(top + height / 2) + 0.5);

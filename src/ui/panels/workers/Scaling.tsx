@@ -28,18 +28,23 @@ function Curve({ title, most, value, ideal, format }: CurveProps): ReactNode {
   return (
     <Plot
       title={title}
-      note={<span className="clip">by workers; dashed: ideal</span>}
+      note={<span className="clip">┄ ideal</span>}
       label={last ? `${title} on ${counted(last.workers, 'worker')}: ${format(value(runs, last))}` : title}
-      x={{ domain: [0.8, most + 0.2], format: String, ticks: () => workerCounts(most) }}
+      x={{
+        domain: [0.6, most + 0.4],
+        format: (workers) => (most > 3 ? String(workers) : counted(workers, 'worker')),
+        ticks: () => workerCounts(most),
+      }}
       y={{ domain: [0, 1.08 * Math.max(ideal(most), ...runs.map((run) => value(runs, run)))], format }}
       tip={(workers) => {
         const run = nearest(workers);
-        const lines = run && [
+        if (!run) return undefined;
+        const lines = [
           formatDuration(run.totalMs * NS_PER_MS),
           `Speed-up ${formatSpeedUp(speedUp(runs, run))}, efficiency ${formatShare(efficiency(runs, run))}`,
           'Click for its chart',
         ];
-        return run && <TipText title={counted(run.workers, 'worker')} lines={lines} />;
+        return <TipText title={counted(run.workers, 'worker')} lines={lines} />;
       }}
       onPick={(workers) =>
         useScalingRuns.setState({ shown: nearest(workers) === shown ? undefined : nearest(workers) })
