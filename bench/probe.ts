@@ -5,10 +5,12 @@ import { build } from 'vite';
 import { DATA_FOLDER } from './traces';
 import { type Command, runCommand } from './wallTime';
 
+type Probe = 'memoryProbe' | 'loopsProbe' | 'scalingProbe';
+
 const besideThis = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** Builds a script, and gives the command that runs it on a trace. It prints its report as JSON. */
-export async function probeCommand(script: 'memoryProbe' | 'loopsProbe'): Promise<(path: string) => Command> {
+export async function probeCommand(script: Probe): Promise<(path: string) => Command> {
   // Bundled, or the time and memory of a TypeScript loader would be counted as Strobe's.
   const outDir = join(DATA_FOLDER, 'probe');
   await build({
@@ -22,7 +24,7 @@ export async function probeCommand(script: 'memoryProbe' | 'loopsProbe'): Promis
   return (path) => ['sh', '-c', '"$@"; exit $?', 'sh', ...command, path];
 }
 
-export async function prepareProbe<Report>(script: 'memoryProbe' | 'loopsProbe'): Promise<(path: string) => Report> {
+export async function prepareProbe<Report>(script: Probe): Promise<(path: string) => Report> {
   const command = await probeCommand(script);
   return (path) => JSON.parse(runCommand(command(path)));
 }
