@@ -1,4 +1,3 @@
-import { isSystemThread } from '../../model/system';
 import type { Lane } from '../../model/trace';
 
 const severalHosts = new WeakMap<Lane[], boolean>();
@@ -9,12 +8,8 @@ export function hostPrefix(lanes: Lane[], lane: number): string {
     severalHosts.set(lanes, new Set(lanes.filter(({ id }) => id !== undefined).map(({ clock }) => clock)).size > 1);
   }
   const { key } = lanes[lane];
-  return severalHosts.get(lanes) ? key.slice(0, key.indexOf('/') + 1) : '';
+  return severalHosts.get(lanes) ? key.slice(0, key.lastIndexOf('/') + 1) : '';
 }
 
 /** A CPU, thread or device, told apart from all others. */
-export function systemLaneLabel(lanes: Lane[], lane: number): string {
-  const { name, id } = lanes[lane];
-  const lacksId = isSystemThread(lanes[lane]) && !name.endsWith(` ${id}`) && !name.endsWith(`(${id})`);
-  return `${hostPrefix(lanes, lane)}${name}${lacksId ? ` ${id}` : ''}`;
-}
+export const systemLaneLabel = (lanes: Lane[], lane: number): string => hostPrefix(lanes, lane) + lanes[lane].name;

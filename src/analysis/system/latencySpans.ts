@@ -31,7 +31,7 @@ export function sheetsOf({ trace, cpus, threads, devices }: Focus, of: LatencyKi
       return threads.lanes.map((lane) => ownedBy(lane, () => systemLaneLabel(lanes, lane)));
     case 'requests':
       return devices.lanes.map((lane) =>
-        ownedBy(lane, (name) => `${systemLaneLabel(lanes, lane)} ${names[name].text}`),
+        ownedBy(lane, (name) => `${systemLaneLabel(lanes, lane)} ${names[name].text.replace(/^Disk /, '')}`),
       );
     case 'interrupts': {
       const byHost = new Map<string, number[]>();

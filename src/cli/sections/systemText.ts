@@ -6,10 +6,10 @@ import { headed } from './section';
 
 export const TOP = 10;
 
-/** Who a thread is, in JSON. */
+/** Who a thread is, in JSON. Its lane's name ends in its id. */
 export function threadJson({ lanes }: TraceInfo, lane: number): object {
   const { id, name } = lanes[lane];
-  return { tid: id, name, host: hostPrefix(lanes, lane).slice(0, -1) || undefined };
+  return { tid: id, name: name.replace(/ \d+$/, ''), host: hostPrefix(lanes, lane).slice(0, -1) || undefined };
 }
 
 /** A table of the first `most` items, which says how many it leaves out. */
