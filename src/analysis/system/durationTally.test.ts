@@ -33,7 +33,9 @@ test("the histogram has the profile's bins, with durations of 0 in the first", (
     const bins = all.map((ns) => durationBin(Math.max(ns, floorNs)) - durationBin(floorNs));
     expect(floorNs).toBeGreaterThan(0);
     expect(all.filter((ns) => ns > 0 && ns < floorNs)).toEqual([]);
-    expect(histogram).toEqual(Array.from({ length: Math.max(...bins) + 1 }, (_, i) => bins.filter((bin) => bin === i).length));
+    expect(histogram).toEqual(
+      Array.from({ length: Math.max(...bins) + 1 }, (_, i) => bins.filter((bin) => bin === i).length),
+    );
   });
   fc.assert(property, { seed: 2 });
 });

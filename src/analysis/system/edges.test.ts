@@ -39,12 +39,20 @@ test('what has an end missing is not counted', () => {
     ],
     threads: [{ lane: laneOf(trace, 't7'), ns: 60, turns: 2 }],
   });
-  expect(run(threadStates, trace)).toMatchObject({ runningNs: 20, runnableNs: 10, blockedNs: 20, threads: { length: 2 } });
+  expect(run(threadStates, trace)).toMatchObject({
+    runningNs: 20,
+    runnableNs: 10,
+    blockedNs: 20,
+    threads: { length: 2 },
+  });
   expect(run(latencies, trace, { of: 'syscalls' }).rows).toMatchObject([{ label: 'read', count: 1, totalNs: 50 }]);
 });
 
 test('a call counts whole where it starts, and its bytes where it returns', () => {
-  const seen = (scope) => [run(latencies, trace, { of: 'syscalls', scope }).all.totalNs, run(ioUse, trace, { scope }).calls.readBytes];
+  const seen = (scope) => [
+    run(latencies, trace, { of: 'syscalls', scope }).all.totalNs,
+    run(ioUse, trace, { scope }).calls.readBytes,
+  ];
   expect([within(0, 21), within(21, 100), on('cpu0'), on('cpu1'), on('t7'), on('t5')].map(seen)).toEqual([
     [50, 0],
     [0, 512],
@@ -56,7 +64,8 @@ test('a call counts whole where it starts, and its bytes where it returns', () =
 });
 
 test('a wake-up belongs to the CPU that the thread gets, even after the window', () => {
-  const waited = (key) => run(latencies, trace, { of: 'wakeups', scope: { ...on(key), ...within(45, 55) } }).all.totalNs;
+  const waited = (key) =>
+    run(latencies, trace, { of: 'wakeups', scope: { ...on(key), ...within(45, 55) } }).all.totalNs;
   expect(['cpu0', 'cpu1'].map(waited)).toEqual([0, 10]);
 });
 
@@ -88,7 +97,12 @@ test('only a loss that can bear on a result makes it uncertain', () => {
   const doubt = { stretches: 1, events: 3, packets: 0 };
   for (const analysis of [cpuUse, ioUse, threadStates, latencies]) {
     const uncertain = (scope) => run(analysis, lossy, { of: 'syscalls', scope }).uncertain;
-    expect([{}, within(65, 66), within(0, 62), within(68, 100)].map(uncertain)).toEqual([doubt, doubt, undefined, undefined]);
+    expect([{}, within(65, 66), within(0, 62), within(68, 100)].map(uncertain)).toEqual([
+      doubt,
+      doubt,
+      undefined,
+      undefined,
+    ]);
     expect(uncertain(on('cpu0'))).toEqual(analysis === cpuUse ? undefined : doubt);
   }
 });

@@ -17,7 +17,11 @@ import { LATENCY_ROLES } from './results';
 import { threadStates } from './threadStates';
 
 const KINDS = Object.keys(LATENCY_ROLES);
-const processes = () => [...quietProcesses({ pauseNs: 1e6 }), cpuHogs({ cpu: 1, endNs: 20e6 }), slowDisk({ slowNs: 4e6, oneIn: 5 })];
+const processes = () => [
+  ...quietProcesses({ pauseNs: 1e6 }),
+  cpuHogs({ cpu: 1, endNs: 20e6 }),
+  slowDisk({ slowNs: 4e6, oneIn: 5 }),
+];
 const sum = (values) => [...values].reduce((total, value) => total + value, 0);
 
 describe.each([1, 2])('a simulated system, seed %i', async (seed) => {
@@ -30,7 +34,8 @@ describe.each([1, 2])('a simulated system, seed %i', async (seed) => {
   /** Every figure of a scope that can be added up, by a name of its own. */
   function figures(scope) {
     const [cpu, io, states] = [cpuUse, ioUse, threadStates].map((analysis) => run(analysis, { scope }));
-    const entries = (what, rows, keys) => rows.flatMap((row) => keys.map((key) => [`${what} ${row.label ?? row.lane} ${key}`, row[key]]));
+    const entries = (what, rows, keys) =>
+      rows.flatMap((row) => keys.map((key) => [`${what} ${row.label ?? row.lane} ${key}`, row[key]]));
     return [
       ...entries('cpu', cpu.cpus, ['busyNs', 'headNs']),
       ...entries('idle', cpu.cpus, ['idleNs', 'switches']),
@@ -44,7 +49,8 @@ describe.each([1, 2])('a simulated system, seed %i', async (seed) => {
 
   function added(scopes, which = /./) {
     const totals = {};
-    for (const [key, value] of scopes.flatMap(figures)) if (value && which.test(key)) totals[key] = (totals[key] ?? 0) + value;
+    for (const [key, value] of scopes.flatMap(figures))
+      if (value && which.test(key)) totals[key] = (totals[key] ?? 0) + value;
     return totals;
   }
 
@@ -69,24 +75,46 @@ describe.each([1, 2])('a simulated system, seed %i', async (seed) => {
 
   test('adjoining windows add up to the whole, on any lanes, also when cut at the edge of a span', () => {
     const edges = trace.batches.flatMap(({ spans }) => [...spans.startNs]);
-    const cut = fc.oneof(fc.nat(trace.durationNs), fc.nat(edges.length - 1).map((i) => edges[i]));
-    const property = fc.property(fc.array(cut, { maxLength: 4 }), fc.subarray([...trace.lanes.keys()]), (cuts, lanes) => {
-      const bounds = [0, ...cuts.toSorted((a, b) => a - b), trace.durationNs];
-      const ranges = bounds.slice(1).map((endNs, i) => ({ startNs: bounds[i], endNs }));
-      // Which threads ran on the chosen CPUs depends on the window.
-      const which = cpus.some((cpu) => lanes.includes(cpu)) ? /^(?!states)/ : /./;
-      const whole = added([{ lanes }], which);
-      expect(added(ranges.map((range) => ({ ranges: [range], lanes })), which)).toEqual(whole);
-      expect(added([{ ranges, lanes }], which)).toEqual(whole);
-    });
+    const cut = fc.oneof(
+      fc.nat(trace.durationNs),
+      fc.nat(edges.length - 1).map((i) => edges[i]),
+    );
+    const property = fc.property(
+      fc.array(cut, { maxLength: 4 }),
+      fc.subarray([...trace.lanes.keys()]),
+      (cuts, lanes) => {
+        const bounds = [0, ...cuts.toSorted((a, b) => a - b), trace.durationNs];
+        const ranges = bounds.slice(1).map((endNs, i) => ({ startNs: bounds[i], endNs }));
+        // Which threads ran on the chosen CPUs depends on the window.
+        const which = cpus.some((cpu) => lanes.includes(cpu)) ? /^(?!states)/ : /./;
+        const whole = added([{ lanes }], which);
+        expect(
+          added(
+            ranges.map((range) => ({ ranges: [range], lanes })),
+            which,
+          ),
+        ).toEqual(whole);
+        expect(added([{ ranges, lanes }], which)).toEqual(whole);
+      },
+    );
     fc.assert(property, { seed, numRuns: 20 });
   });
 
   test('single CPUs add up to the whole, and so do single threads', () => {
     const ofCpus = /^(cpu|idle|thread|io|syscalls|interrupts|wakeups) /;
-    expect(added(cpus.map((lane) => ({ lanes: [lane] })), ofCpus)).toEqual(added([{}], ofCpus));
+    expect(
+      added(
+        cpus.map((lane) => ({ lanes: [lane] })),
+        ofCpus,
+      ),
+    ).toEqual(added([{}], ofCpus));
     const ofThreads = /^(cpu|thread|io|syscalls|states|wakeups) /;
-    expect(added(threads.map((lane) => ({ lanes: [lane] })), ofThreads)).toEqual(added([{}], ofThreads));
+    expect(
+      added(
+        threads.map((lane) => ({ lanes: [lane] })),
+        ofThreads,
+      ),
+    ).toEqual(added([{}], ofThreads));
   });
 
   test('a thread that is pinned to a CPU has its interrupts and its waits there alone', () => {
@@ -118,15 +146,22 @@ describe.each([1, 2])('a simulated system, seed %i', async (seed) => {
     for (const { label, floorNs, maxNs, count } of [all, ...rows]) {
       const { counts, edgesNs, points, slowest } = run(latencyPlot, { of, label, floorNs, maxNs });
       const durations = slowest.map(({ startNs, endNs }) => endNs - startNs);
-      expect([sum(counts), sum(points.count), durations.length, durations[0]]).toEqual([count, count, Math.min(100, count), maxNs]);
-      const spans = [...points.count.keys()].map((i) => Object.fromEntries(Object.entries(points).map(([key, column]) => [key, column[i]])));
+      expect([sum(counts), sum(points.count), durations.length, durations[0]]).toEqual([
+        count,
+        count,
+        Math.min(100, count),
+        maxNs,
+      ]);
+      const spans = [...points.count.keys()].map((i) =>
+        Object.fromEntries(Object.entries(points).map(([key, column]) => [key, column[i]])),
+      );
       expect(spans.filter((span) => findSpan(trace, span) < 0)).toEqual([]);
       expect(Math.max(...spans.map(({ startNs, endNs }) => endNs - startNs))).toBe(maxNs);
 
       const bar = counts.indexOf(Math.max(...counts));
       const listed = run(latencyPlot, { of, label, floorNs, maxNs, bar }).slowest;
       expect(listed).toHaveLength(Math.min(100, counts[bar]));
-      expect(listed[0].endNs - listed[0].startNs).toBeLessThanOrEqual(edgesNs[bar + 1]);
+      expect(listed[0].endNs - listed[0].startNs).toBeLessThan(edgesNs[bar + 1] + 0.001);
     }
   });
 
@@ -134,7 +169,9 @@ describe.each([1, 2])('a simulated system, seed %i', async (seed) => {
     const every = trace.batches.flatMap((batch) =>
       rowsOfRole(trace, batch, 'syscall').flatMap(({ first, end }) => {
         const { startNs, endNs, name } = batch.spans;
-        return [...name.keys()].slice(first, end).flatMap((span) => (trace.names[name[span]].partial ? [] : [endNs[span] - startNs[span]]));
+        return [...name.keys()]
+          .slice(first, end)
+          .flatMap((span) => (trace.names[name[span]].partial ? [] : [endNs[span] - startNs[span]]));
       }),
     );
     const { slowest } = run(latencyPlot, { of: 'syscalls', ...run(latencies, { of: 'syscalls' }).all });

@@ -10,7 +10,11 @@ import { SECTIONS } from '../reportSections';
 const KEYS = ['cpu', 'io', 'syscalls', 'irq', 'block', 'threadStates'];
 const engine = engineHere();
 const handles = [];
-const processes = () => [...quietProcesses({ pauseNs: 1e6 }), slowDisk(), [{ name: 'a\x1b[2Jb', program: (os) => os.sleep(5e6) }]];
+const processes = () => [
+  ...quietProcesses({ pauseNs: 1e6 }),
+  slowDisk(),
+  [{ name: 'a\x1b[2Jb', program: (os) => os.sleep(5e6) }],
+];
 const recording = simulate({ cpus: 2, durationNs: 30e6, processes });
 
 async function reporter(options = {}) {

@@ -4,7 +4,7 @@ import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { useScope } from '../../state/scope';
-import { useTrace, useView } from '../../state/store';
+import { useTrace } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { colourOfName, type Palette, usePalette } from '../../theme/colours';
 import { CpuBars, CpuStack } from './CpuPlots';
@@ -53,7 +53,7 @@ function threadRows(info: TraceInfo, palette: Palette, use: CpuUse, states: Thre
 }
 
 function Threads({ use, states }: { use: CpuUse; states: ThreadStates }): ReactNode {
-  const [{ info }, palette, top] = [useTrace(), usePalette(), useView('top')];
+  const [{ info }, palette] = [useTrace(), usePalette()];
   const rows = useMemo(() => threadRows(info, palette, use, states), [info, palette, use, states]);
   if (rows.length === 0) return <Placeholder>No thread ran or waited in the scope.</Placeholder>;
   return (
@@ -62,7 +62,6 @@ function Threads({ use, states }: { use: CpuUse; states: ThreadStates }): ReactN
       head="Thread"
       rows={rows}
       columns={use.cpus.length > 0 ? [...THREAD_COLUMNS, TURNS] : THREAD_COLUMNS}
-      isChosen={({ lane }) => info.lanes[lane].key === top}
       onChoose={({ lane }) => revealLane(info, lane)}
     />
   );

@@ -7,7 +7,7 @@ import { Key } from '../../charts/legends';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { TipText } from '../../controls/Tooltip';
 import { useScope } from '../../state/scope';
-import { useTrace, useView } from '../../state/store';
+import { useTrace } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { categoryColour, usePalette } from '../../theme/colours';
 import { Part } from './Part';
@@ -78,7 +78,7 @@ function TrafficPlot({ title, traffic }: { title: string; traffic: Traffic }): R
 }
 
 function Movers({ head, traffic }: { head: string; traffic: Traffic }): ReactNode {
-  const [{ info }, top] = [useTrace(), useView('top')];
+  const { info } = useTrace();
   const rows = useMemo(
     () => traffic.lanes.map((bytes) => ({ ...bytes, label: systemLaneLabel(info.lanes, bytes.lane) })),
     [info, traffic],
@@ -90,7 +90,6 @@ function Movers({ head, traffic }: { head: string; traffic: Traffic }): ReactNod
       head={head}
       rows={rows}
       columns={BYTE_COLUMNS}
-      isChosen={({ lane }) => info.lanes[lane].key === top}
       onChoose={({ lane }) => revealLane(info, lane)}
     />
   );

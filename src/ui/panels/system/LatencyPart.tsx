@@ -5,6 +5,7 @@ import type { Scope } from '../../../model/scope';
 import { formatDuration } from '../../../model/time';
 import { Spark } from '../../charts/durations';
 import { Awaited, Placeholder } from '../../controls/Contained';
+import { nameWords } from '../../state/lookups';
 import { useScope } from '../../state/scope';
 import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
@@ -72,7 +73,9 @@ function LatencyView({ of, scope, latencies }: { of: LatencyKind; scope: Scope; 
   };
   const choose = (row: Row) => {
     const isNew = row !== chosen && row !== total;
-    setView({ latency: isNew ? row.label : undefined });
+    // A row of one lane shows that lane, and a row of one name brings the name out on all lanes.
+    const highlight = isNew && row.lane === undefined && row.name !== undefined ? nameWords(info, row.name) : [];
+    setView({ latency: isNew ? row.label : undefined, highlight });
     if (isNew && row.lane !== undefined) revealLane(info, row.lane);
   };
   const table = (

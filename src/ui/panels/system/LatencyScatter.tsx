@@ -49,7 +49,8 @@ export function LatencyScatter({ plot, title, noun, colour }: Props): ReactNode 
   const selected = spanOfSelection(info, useView('selection'));
   const { points, edgesNs, counts } = plot;
   const { most, shades } = useMemo(() => shadesOf(points), [points]);
-  const colours = interpolateLab(colour, palette.text);
+  // A lone point in a pale colour would not show.
+  const colours = interpolateLab(interpolateLab(colour, palette.text)(0.2), palette.text);
   const across = ({ x }: Frame, i: number) => x(points.startNs[i]);
   const down = ({ y }: Frame, i: number) => y(Math.max(edgesNs[0] * 1.1, points.endNs[i] - points.startNs[i]));
   const nearest = (atNs: number, ns: number, frame: Frame): number => {
