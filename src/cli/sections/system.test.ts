@@ -4,7 +4,7 @@ import { listEvents } from '../../testing/system/eventList';
 import { oracle } from '../../testing/system/oracle';
 import { simulate } from '../../testing/system/simulate';
 import { quietProcesses, slowDisk } from '../../testing/system/workloads';
-import { ctfFiles } from '../../testing/system/writeCtf';
+import { ftraceText, isInFtrace } from '../../testing/system/writeFtrace';
 import { SECTIONS } from '../reportSections';
 
 const KEYS = ['cpu', 'io', 'syscalls', 'irq', 'block', 'threadStates'];
@@ -18,7 +18,7 @@ const processes = () => [
 const recording = simulate({ cpus: 2, durationNs: 30e6, processes });
 
 async function reporter(options = {}) {
-  const trace = await engine.open(inputsOf(ctfFiles(recording, options)));
+  const trace = await engine.open(inputsOf({ 'trace.txt': ftraceText(recording, options) }));
   handles.push(trace.handle);
   return (key, scope = {}) => SECTIONS[key].compute({ engine, trace, scope });
 }
@@ -26,7 +26,7 @@ async function reporter(options = {}) {
 afterAll(() => Promise.all(handles.map((handle) => engine.close(handle))));
 
 test('the keys agree with a plain replay of the events', async () => {
-  const [report, want] = [await reporter(), oracle(listEvents(recording))];
+  const [report, want] = [await reporter(), oracle(listEvents(recording).filter(isInFtrace), 'text')];
   for (const key of KEYS) {
     const { json, lines } = await report(key);
     expect(json).toMatchObject(want[key]);

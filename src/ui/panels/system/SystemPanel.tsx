@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TraceInfo } from '../../../engine/api';
 import { hasRole } from '../../../model/system';
-import type { TrackRole } from '../../../model/trace';
+import { NONE, type TrackRole } from '../../../model/trace';
 import { SYSTEM_PARTS } from '../../../share/view';
 import { Segmented } from '../../controls/Select';
 import { perTrace, setView, useTrace, useView } from '../../state/store';
@@ -29,7 +29,8 @@ const PARTS: Record<SystemPart, { label: string; applies(info: TraceInfo): boole
   requests: { label: 'Disks', applies: hasAny('request') },
   wakeups: {
     label: 'Wake-ups',
-    applies: ({ names }) => names.some(({ state, partial }) => state === 'woken' && !partial),
+    applies: ({ names, trackOfName }) =>
+      names.some(({ state }, name) => state === 'woken' && trackOfName[name] !== NONE),
   },
 };
 
