@@ -2,9 +2,12 @@
 import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
 import { COLLECTIVE_OPERATIONS } from '../../model/mpi';
 import { firstAbove, firstAtLeast } from '../../model/search';
-import { type Messages, NONE, type Site, type Trace } from '../../model/trace';
+import { hasRole, isSystemThread } from '../../model/system';
+import { type Messages, NONE, type Site, type Trace, WAKEUP } from '../../model/trace';
 import type { MessageIndex } from '../lod/arrows';
 import { findSpan, type NamedSpan, namedSpan, type SpanRef } from './spanRef';
+import { type SystemSpanDetails, systemSpanDetails } from './systemSpan';
+import { type WakeupDetails, wakeupDetails } from './wakeups';
 
 export interface MessageRef {
   sendLane: number;
@@ -21,6 +24,8 @@ export interface MessageDetails extends MessageRef {
   sendSpan?: NamedSpan;
   postSpan?: NamedSpan;
   receiveSpan?: NamedSpan;
+  /** Present if it is a wake-up, which has no size, tag or communicator. */
+  wakeup?: WakeupDetails;
 }
 
 export interface SpanDetails extends NamedSpan {
@@ -41,6 +46,7 @@ export interface SpanDetails extends NamedSpan {
   };
   /** The first that it sends, posts or completes. */
   messages: MessageDetails[];
+  system?: SystemSpanDetails;
 }
 
 const MOST_MESSAGES = 100;
@@ -53,13 +59,14 @@ function describeMessage(
   receiveLane: number,
 ): MessageDetails {
   const call = (lane: number, span: number) => (span === NONE ? undefined : namedSpan(trace, lane, span));
+  const [sendNs, receiveNs] = [table.sendNs[row], table.receiveNs[row]];
+  const message = { sendLane, receiveLane, sendNs, receiveNs, bytes: table.bytes[row], tag: table.tag[row] };
+  if (table.kind[row] === WAKEUP) {
+    const wakeup = wakeupDetails(trace, { waker: sendLane, woken: receiveLane, ns: sendNs });
+    return { ...message, wakeup, sendSpan: wakeup.during[0], receiveSpan: wakeup.running ?? wakeup.waiting };
+  }
   return {
-    sendLane,
-    receiveLane,
-    sendNs: table.sendNs[row],
-    receiveNs: table.receiveNs[row],
-    bytes: table.bytes[row],
-    tag: table.tag[row],
+    ...message,
     communicator: trace.communicators[table.communicator[row]]?.name,
     sendSpan: call(sendLane, table.sendSpan[row]),
     postSpan: call(receiveLane, table.postSpan[row]),
@@ -116,6 +123,16 @@ function messagesOf(trace: Trace, index: MessageIndex, ref: SpanRef, span: numbe
   return found;
 }
 
+/** The wake-ups that lead to a span and from it, as messages that the keys can follow. */
+function wakeupsOf(trace: Trace, own: NamedSpan, { wokenBy, woke }: SystemSpanDetails): MessageDetails[] {
+  return [wokenBy, woke.first[0]].flatMap((wakeup) => {
+    if (!wakeup) return [];
+    const { waker, woken, ns } = wakeup;
+    const message = messageDetails(trace, { sendLane: waker, receiveLane: woken, sendNs: ns, receiveNs: ns });
+    return message ? [{ ...message, ...(wakeup === wokenBy ? { receiveSpan: own } : { sendSpan: own }) }] : [];
+  });
+}
+
 function counterIncreases(trace: Trace, { lane, startNs, endNs }: SpanRef): SpanDetails['counters'] {
   return trace.batches[lane].counters.flatMap(({ counter, timeNs, value }) => {
     const { mode } = trace.counters[counter];
@@ -158,13 +175,19 @@ export function spanDetails(trace: Trace, index: MessageIndex, ref: SpanRef): Sp
     ref.endNs,
   );
   while (inside.next()) if (inside.span === NONE) selfNs += inside.endNs - inside.startNs;
+  const own = namedSpan(trace, ref.lane, span);
+  const isOfSystem =
+    trace.tracks[ref.track].role !== undefined ||
+    (isSystemThread(trace.lanes[ref.lane]) && hasRole(trace, 'threadState'));
+  const system = isOfSystem ? systemSpanDetails(trace, ref.lane, span) : undefined;
   return {
-    ...namedSpan(trace, ref.lane, span),
+    ...own,
     selfNs,
     site: trace.sites[spans.site[span]] ?? [],
     parents: parents.reverse(),
     counters: counterIncreases(trace, ref),
     collective: collectiveOf(trace, ref.lane, span),
-    messages: messagesOf(trace, index, ref, span),
+    messages: system ? wakeupsOf(trace, own, system) : messagesOf(trace, index, ref, span),
+    system,
   };
 }

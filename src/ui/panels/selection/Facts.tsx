@@ -3,7 +3,7 @@ import type { NamedSpan } from '../../../engine/api';
 import { formatDuration } from '../../../model/time';
 import { bringIntoSight } from '../../state/navigation';
 import { selectSpan } from '../../state/selection';
-import { useTrace } from '../../state/store';
+import { setView, useTrace } from '../../state/store';
 
 /** Facts without a value are left out. */
 export function Facts({ title, facts }: { title: ReactNode; facts: [label: string, value: ReactNode][] }): ReactNode {
@@ -25,7 +25,8 @@ export function Facts({ title, facts }: { title: ReactNode; facts: [label: strin
   );
 }
 
-export function SpanLink({ span }: { span: NamedSpan }): ReactNode {
+/** By default it reads as the span's name and length. */
+export function SpanLink({ span, children }: { span: NamedSpan; children?: ReactNode }): ReactNode {
   const { info } = useTrace();
   const go = () => {
     selectSpan(info, span);
@@ -33,7 +34,23 @@ export function SpanLink({ span }: { span: NamedSpan }): ReactNode {
   };
   return (
     <button type="button" className="link" onClick={go}>
-      {info.names[span.name].text} <span className="muted">{formatDuration(span.endNs - span.startNs)}</span>
+      {children ?? (
+        <>
+          {info.names[span.name].text} <span className="muted">{formatDuration(span.endNs - span.startNs)}</span>
+        </>
+      )}
     </button>
+  );
+}
+
+/** Opens the list of events with the selection as its scope. */
+export function ListEventsButton(): ReactNode {
+  const list = () => setView({ tab: 'events', scope: { kind: 'selection' }, eventFilter: undefined });
+  return (
+    useTrace().info.counts.events > 0 && (
+      <button type="button" className="button" onClick={list}>
+        List its events
+      </button>
+    )
   );
 }

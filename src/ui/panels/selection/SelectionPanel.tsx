@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { fullLaneName } from '../../../model/lanes';
-import { counted, formatBytes, formatCount, formatShare } from '../../../model/quantities';
+import { formatBytes, formatCount, formatShare } from '../../../model/quantities';
+import { hasRole } from '../../../model/system';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { NONE } from '../../../model/trace';
 import type { Selection } from '../../../share/view';
@@ -10,11 +11,12 @@ import { showRange } from '../../state/navigation';
 import { setView, useTrace, useView } from '../../state/store';
 import { redetect } from '../../state/structure';
 import { useAnalysis, useQuery } from '../../state/useAnalysis';
-import { describeEvent } from '../../timeline/hitTest';
 import { NameLabel } from '../NameLabel';
 import type { PanelSpec } from '../panel';
-import { Facts, SpanLink } from './Facts';
+import { Facts, ListEventsButton, SpanLink } from './Facts';
+import { SelectedEvents } from './SelectedEvents';
 import { SpanFacts } from './SpanFacts';
+import { WakeupFacts } from './SystemFacts';
 import './selection.css';
 
 type Of<Kind> = { selection: Extract<Selection, { kind: Kind }> };
@@ -35,6 +37,7 @@ function SelectedMessage({ selection }: Of<'message'>): ReactNode {
   const lanes = { sendLane: laneOfKey(info, selection.sendLane), receiveLane: laneOfKey(info, selection.receiveLane) };
   const { value: message, pending } = useQuery('messageDetails', { ...selection, ...lanes });
   if (!message) return !pending && NOT_FOUND;
+  if (message.wakeup) return <WakeupFacts message={message} />;
   const { sendLane, receiveLane, sendNs, receiveNs, bytes, sendSpan, postSpan, receiveSpan } = message;
   return (
     <div className="selection-facts">
@@ -59,45 +62,6 @@ function SelectedMessage({ selection }: Of<'message'>): ReactNode {
         ]}
       />
     </div>
-  );
-}
-
-function SelectedEvents({ selection }: Of<'events'>): ReactNode {
-  const { info } = useTrace();
-  const lane = laneOfKey(info, selection.lane);
-  const answer = useQuery('eventsAt', lane === NONE ? undefined : { ...selection, lane });
-  const markWith = (name: string) => {
-    redetect({ marker: { kind: 'event', lane: selection.lane, name } });
-    setView({ tab: 'iterations' });
-  };
-  return lane === NONE ? (
-    NOT_FOUND
-  ) : (
-    <Awaited answer={answer}>
-      {({ total, events }) => (
-        <div className="selection-facts">
-          <section className="facts wide">
-            <h3>
-              {counted(total, 'event')} on {fullLaneName(info.lanes, lane)}
-              {total > events.length && `; the first ${events.length}`}
-            </h3>
-            <ul>
-              {events.map((event, place) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: two events can be alike in everything
-                <li key={place} className="spread">
-                  <span>
-                    <span className="muted">{formatInstant(event.timeNs)}</span> {describeEvent(event)}
-                  </span>
-                  <button type="button" className="link" onClick={() => markWith(event.name)}>
-                    Use as iteration marker
-                  </button>
-                </li>
-              ))}
-            </ul>
-          </section>
-        </div>
-      )}
-    </Awaited>
   );
 }
 
@@ -126,7 +90,12 @@ function SelectedRange({ selection }: Of<'range'>): ReactNode {
             ['End', formatInstant(range.endNs)],
             ['Lanes', scope.lanes?.length ?? 'all'],
             ['Spans', summary && formatCount(summary.spans)],
-            ['Messages sent', summary && `${formatCount(summary.messages)}, ${formatBytes(summary.messageBytes)}`],
+            [
+              'Messages sent',
+              !hasRole(info, 'threadState') &&
+                summary &&
+                `${formatCount(summary.messages)}, ${formatBytes(summary.messageBytes)}`,
+            ],
           ]}
         />
         <section className="facts">
@@ -148,12 +117,14 @@ function SelectedRange({ selection }: Of<'range'>): ReactNode {
         <button type="button" className="button" onClick={findLoops}>
           Find loops in it
         </button>
+        <ListEventsButton />
       </div>
     </div>
   );
 }
 
 function Body(): ReactNode {
+  const { info } = useTrace();
   const selection = useView('selection');
   if (!selection)
     return (
@@ -163,11 +134,9 @@ function Body(): ReactNode {
     );
   if (selection.kind === 'span') return <SelectedSpan selection={selection} />;
   if (selection.kind === 'message') return <SelectedMessage selection={selection} />;
-  return selection.kind === 'events' ? (
-    <SelectedEvents selection={selection} />
-  ) : (
-    <SelectedRange selection={selection} />
-  );
+  if (selection.kind === 'range') return <SelectedRange selection={selection} />;
+  const lane = laneOfKey(info, selection.lane);
+  return lane === NONE ? NOT_FOUND : <SelectedEvents {...selection} lane={lane} />;
 }
 
 export const selectionPanel: PanelSpec = { id: 'selection', title: 'Selection', applies: () => true, Body };

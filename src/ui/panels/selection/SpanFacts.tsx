@@ -11,7 +11,8 @@ import { selectMessage } from '../../state/selection';
 import { setView, useTrace } from '../../state/store';
 import { redetect } from '../../state/structure';
 import { NameLabel } from '../NameLabel';
-import { Facts, SpanLink } from './Facts';
+import { Facts, ListEventsButton, SpanLink } from './Facts';
+import { SystemFacts } from './SystemFacts';
 
 function MessageLine({ message, lane }: { message: MessageDetails; lane: number }): ReactNode {
   const { info } = useTrace();
@@ -53,6 +54,7 @@ function Actions({ span }: { span: SpanDetails }): ReactNode {
       >
         All of this name
       </button>
+      {span.endNs > span.startNs && (span.system || info.contents[span.lane].hasEvents) && <ListEventsButton />}
       <button
         type="button"
         className="button"
@@ -77,8 +79,8 @@ function Actions({ span }: { span: SpanDetails }): ReactNode {
 
 export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
   const { info } = useTrace();
-  const { lane, startNs, endNs, selfNs, site, parents, counters, collective, messages } = span;
-  const { category, file, line } = info.names[span.name];
+  const { lane, startNs, endNs, selfNs, site, parents, counters, collective, messages, system } = span;
+  const { category, file, line, partial } = info.names[span.name];
   const increaseOf = (role: string) => counters.find(({ counter }) => info.counters[counter].role === role)?.increase;
   const ipc = (increaseOf('instructions') ?? Number.NaN) / (increaseOf('cycles') ?? Number.NaN);
   return (
@@ -93,6 +95,7 @@ export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
             ['Start', formatInstant(startNs)],
             ['End', formatInstant(endNs)],
             ['Category', CATEGORY_LABELS[category]],
+            ['Recorded', partial === true && 'One end only'],
             ['Defined at', file && `${file}:${line}`],
           ]}
         />
@@ -123,7 +126,8 @@ export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
             ]}
           />
         )}
-        {messages.length > 0 && (
+        {system && <SystemFacts {...{ span, system }} />}
+        {!system && messages.length > 0 && (
           <section className="facts">
             <h3>Messages</h3>
             <ul>
