@@ -36,7 +36,8 @@ test('an event has details, and can mark the iterations', ENGINE, async ({ app }
   await app.open(stencil(), { ...ONE_ITERATION, expanded: ['r0'] });
   await app.timeline.click('Events', 11.25 * MS);
   await expect(app.panel).toContainText('1 event on Rank 0');
-  await expect(app.panel).toContainText('11.25 ms Progress: 4');
+  await expect(app.panel).toContainText('Progress');
+  await app.expectFacts({ Time: '11.25 ms', value: '4' });
   await app.button('Use as iteration marker').click();
   await expect(app.timeline.structure).toContainText(/(19|20) × 3\.00 ms/);
 });

@@ -107,38 +107,27 @@ export function EventTable({
   return (
     <>
       <div className="event-list" ref={measure} aria-busy={pending || isSeeking}>
-        <div
-          className="event-scroller"
-          ref={box}
-          role="grid"
-          tabIndex={0}
-          aria-label="Events"
-          aria-rowcount={list.total + 1}
-          aria-activedescendant={inSight.some(({ row }) => row === current?.row) ? `event-${current?.row}` : undefined}
-          {...{ onScroll, onKeyDown }}
-        >
+        <div className="event-scroller" ref={box} onScroll={onScroll}>
           <div className="event-window" style={{ height }}>
-            <table className="table" role="presentation">
+            <table
+              className="table"
+              // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: a grid is a table whose rows can be chosen
+              role="grid"
+              tabIndex={0}
+              aria-label="Events"
+              aria-rowcount={list.total + 1}
+              aria-activedescendant={
+                inSight.some(({ row }) => row === current?.row) ? `event-${current?.row}` : undefined
+              }
+              onKeyDown={onKeyDown}
+            >
               <thead>
-                <tr role="row" aria-rowindex={1}>
-                  <th
-                    role="columnheader"
-                    style={{ width: 108 + 7.5 * Math.floor(Math.log10(1 + info.durationNs / 1e9)) }}
-                  >
-                    Time (s)
-                  </th>
-                  <th role="columnheader" style={{ width: laneWidth(info) }}>
-                    Lane
-                  </th>
-                  {showsThreads(info) && (
-                    <th role="columnheader" className="event-thread">
-                      Thread
-                    </th>
-                  )}
-                  <th role="columnheader" className="event-name">
-                    Name
-                  </th>
-                  <th role="columnheader">Fields</th>
+                <tr aria-rowindex={1}>
+                  <th style={{ width: 108 + 7.5 * Math.floor(Math.log10(1 + info.durationNs / 1e9)) }}>Time (s)</th>
+                  <th style={{ width: laneWidth(info) }}>Lane</th>
+                  {showsThreads(info) && <th className="event-thread">Thread</th>}
+                  <th className="event-name">Name</th>
+                  <th>Fields</th>
                 </tr>
               </thead>
               <tbody style={{ translate: `0 ${Math.round((first - top) * ROW_HEIGHT)}px` }}>
@@ -146,7 +135,6 @@ export function EventTable({
                   <tr
                     key={row}
                     id={`event-${row}`}
-                    role="row"
                     aria-rowindex={row + 2}
                     aria-selected={row === current?.row}
                     className={isSelected(info, selection, event) ? 'marked' : undefined}

@@ -5,11 +5,13 @@ import { fullLaneName } from '../../../model/lanes';
 import { counted, formatBytes, formatCount } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { describeFrame, NONE } from '../../../model/trace';
+import { askWakePath } from '../../commands/askWakePath';
 import { nameWords } from '../../state/lookups';
 import { showRange } from '../../state/navigation';
 import { selectMessage } from '../../state/selection';
-import { setView, useTrace } from '../../state/store';
+import { ignoreFailure, setView, useTrace } from '../../state/store';
 import { redetect } from '../../state/structure';
+import { hasStates } from '../../state/wakePath';
 import { NameLabel } from '../NameLabel';
 import { Facts, ListEventsButton, SpanLink } from './Facts';
 import { SystemFacts } from './SystemFacts';
@@ -36,7 +38,9 @@ function MessageLine({ message, lane }: { message: MessageDetails; lane: number 
 }
 
 function Actions({ span }: { span: SpanDetails }): ReactNode {
-  const { info } = useTrace();
+  const trace = useTrace();
+  const { info } = trace;
+  const hasThread = hasStates(info, span.lane) || span.system?.thread !== undefined;
   const [track, name] = nameWords(info, span.name);
   const markWith = (at?: number) => {
     redetect({ marker: { kind: 'span', lane: info.lanes[span.lane].key, track, name, at } });
@@ -47,6 +51,11 @@ function Actions({ span }: { span: SpanDetails }): ReactNode {
       <button type="button" className="button" onClick={() => showRange(span, 0.25)}>
         Zoom to it
       </button>
+      {hasThread && (
+        <button type="button" className="button" onClick={() => void askWakePath(trace).catch(ignoreFailure)}>
+          What it waited for
+        </button>
+      )}
       <button
         type="button"
         className="button"
