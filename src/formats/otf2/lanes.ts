@@ -90,9 +90,9 @@ export function planLanes(all: Definitions): LanePlan {
         const name = all.strings.get(location.name) || `${kind === 'metric' ? 'Metric' : 'Thread'} ${i + 1}`;
         plan.laneOfLocation.set(location.id, add({ key: `${key}t${i + 1}`, name, kind, parent: own, rank, clock }));
       });
-      // Some tracers start a clock in each process, so ranks of one node cannot be taken to share one.
-      clock++;
+      if (node === UNDEFINED) clock++;
     }
+    if (node !== UNDEFINED) clock++;
   }
   return plan;
 }

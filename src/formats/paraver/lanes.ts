@@ -43,11 +43,13 @@ export function planLanes(header: Header, row: Map<string, string[]>): { lanes: 
       const known = header.nodeCount > 0 ? node : 0;
       pushTo(ranksByNode, known, rank);
     });
-    for (const [clock, ranks] of ranksByNode) {
-      const node = { key: `${prefix}n${clock}`, name: nodeName(clock), parent: top, rank: NONE, clock };
-      const parent = clock > 0 ? add({ ...node, kind: 'node' }) : top;
+    for (const [node, ranks] of ranksByNode) {
+      const container = { key: `${prefix}n${node}`, name: nodeName(node), parent: top, rank: NONE, clock: node };
+      const parent = node > 0 ? add({ ...container, kind: 'node' }) : top;
       for (const rank of ranks) {
         const task = map.firstTask[job] + rank;
+        // A task on no known node may have a clock of its own.
+        const clock = node > 0 ? node : header.nodeCount + 1 + task;
         const { threads } = tasks[rank];
         const threadName = (thread: number) =>
           thread < threads ? named('THREAD', firstThread[task] + thread) : undefined;

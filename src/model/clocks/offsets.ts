@@ -2,7 +2,11 @@
  * Difference constraints between the offsets of clocks. A cause at `s` on clock a and its effect at `r` on clock b ask
  * for `offset[a] − offset[b] ≤ r − s`. Weights are whole numbers of any one unit, so that every sum is exact.
  */
+import type { Task } from '../task';
 import { NONE } from '../trace';
+import { buckets } from './buckets';
+
+const MOST_DENSE_CLOCKS = 1024;
 
 /** The least weight for each ordered pair of clocks that has any. The arrays are by constraint. */
 export class Constraints {
@@ -11,22 +15,35 @@ export class Constraints {
   readonly weight: number[] = [];
   /** The caller's number for what gave the weight. */
   readonly label: number[] = [];
-  private readonly rows = new Map<number, number>();
+  /** By cause and effect: the constraint's row plus 1. */
+  private readonly dense?: Int32Array;
+  private readonly sparse = new Map<number, number>();
+  /** With the hubs. */
+  clockCount: number;
 
-  constructor(readonly clockCount: number) {}
+  constructor(readonly realClockCount: number) {
+    this.clockCount = realClockCount;
+    if (realClockCount <= MOST_DENSE_CLOCKS) this.dense = new Int32Array(realClockCount ** 2);
+  }
 
   /** Asks for `offset[cause] − offset[effect] ≤ weight`. No offset can help within one clock, so that is ignored. */
   add(cause: number, effect: number, weight: number, label = NONE): void {
     if (cause === effect) return;
-    const key = cause * this.clockCount + effect;
-    const row = this.rows.get(key);
-    if (row === undefined) {
-      this.rows.set(key, this.weight.length);
+    const key = cause * this.realClockCount + effect;
+    const row = (this.dense ? this.dense[key] : (this.sparse.get(key) ?? 0)) - 1;
+    if (row === NONE) {
       this.addNew(cause, effect, weight, label);
+      if (this.dense) this.dense[key] = this.weight.length;
+      else this.sparse.set(key, this.weight.length);
     } else if (weight < this.weight[row]) {
       this.weight[row] = weight;
       this.label[row] = label;
     }
+  }
+
+  /** One more clock, for `addNew`. Between n causes and n effects it makes 2n constraints of n². */
+  addHub(): number {
+    return this.clockCount++;
   }
 
   /** Like `add` without the look-up, for two different clocks that come up only once. */
@@ -44,11 +61,7 @@ export class Constraints {
  */
 function relax(constraints: Constraints, from: number[], to: number[], slack: number, distance: Float64Array) {
   const { clockCount, weight } = constraints;
-  const first = new Int32Array(clockCount + 1);
-  for (let row = 0; row < from.length; row++) first[from[row]]++;
-  for (let clock = 0; clock < clockCount; clock++) first[clock + 1] += first[clock];
-  const leaving = new Int32Array(from.length);
-  for (let row = from.length - 1; row >= 0; row--) leaving[--first[from[row]]] = row;
+  const { first, rows: leaving } = buckets(from, clockCount);
 
   const reachedBy = new Int32Array(clockCount).fill(NONE);
   const isQueued = Uint8Array.from(distance, (value) => Number(value < Infinity));
@@ -107,9 +120,23 @@ export function leastSlack(constraints: Constraints): number {
     const slack = bisects ? Math.floor((least + most) / 2) : least;
     const cycle = negativeCycle(constraints, slack);
     if (!cycle) most = slack;
-    else least = Math.ceil(-cycle.reduce((sum, row) => sum + constraints.weight[row], 0) / cycle.length);
+    else least = slackOf(constraints, cycle);
   }
   return least;
+}
+
+const slackOf = ({ weight }: Constraints, cycle: number[]): number =>
+  Math.ceil(-cycle.reduce((sum, row) => sum + weight[row], 0) / cycle.length);
+
+/** A cycle within a quarter of the most negative mean, and a slack that removes all: far fewer passes than the least. */
+export function* worstCycle(constraints: Constraints): Task<{ cycle?: number[]; slack: number }> {
+  let worst: { cycle?: number[]; slack: number } = { slack: 0 };
+  for (;;) {
+    const cycle = negativeCycle(constraints, worst.slack);
+    if (!cycle) return worst;
+    worst = { cycle, slack: Math.ceil(1.25 * slackOf(constraints, cycle)) };
+    yield 0;
+  }
 }
 
 /** By clock. Each of the two satisfies all constraints where it is finite, and so does `floor((lo + hi) / 2)`. */

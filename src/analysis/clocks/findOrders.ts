@@ -1,0 +1,34 @@
+import { domainsOf } from '../../model/clocks/domains';
+import { ORDER_KINDS, OrderList, type Orders } from '../../model/clocks/orders';
+import { stage, type Task } from '../../model/task';
+import { type Messages, type Trace, WAKEUP } from '../../model/trace';
+import { addCollectiveOrders } from './collectiveOrders';
+import { addSegmentOrders } from './segmentOrders';
+
+const MESSAGE = ORDER_KINDS.indexOf('message');
+
+function addMessages({ sendNs, receiveNs, peer, kind }: Messages, lane: number, clockOf: Int32Array, list: OrderList) {
+  for (let row = 0; row < peer.length; row++) {
+    if (kind[row] === WAKEUP || clockOf[peer[row]] === clockOf[lane] || Number.isNaN(receiveNs[row])) continue;
+    list.cause(lane, sendNs[row]);
+    list.effect(peer[row], receiveNs[row]);
+    list.close(MESSAGE);
+  }
+}
+
+/** All that a trace says of the order of events on different hosts or ranks. */
+export function* findOrders(trace: Trace): Task<Orders> {
+  const { batches, lanes } = trace;
+  const domains = domainsOf(trace, true);
+  if (domains.count === 1) return new OrderList().finish();
+  const messages = batches.reduce((sum, { sent }) => sum + sent.peer.length, 0);
+  const calls = batches.reduce((sum, { collectives }) => sum + collectives.span.length, 0);
+  const list = new OrderList(messages + (calls >> 1), 2 * (messages + calls));
+  for (const [lane, { sent }] of batches.entries()) {
+    addMessages(sent, lane, domains.clockOf, list);
+    yield (0.5 * lane) / lanes.length;
+  }
+  yield* stage(addCollectiveOrders(trace, list), 0.5, 0.9);
+  yield* stage(addSegmentOrders(trace, domains, list), 0.9, 1);
+  return list.finish();
+}
