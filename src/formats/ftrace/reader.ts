@@ -3,7 +3,8 @@ import type { Source } from '../../io/source';
 import { splitPath } from '../../io/text';
 import type { FaultLog } from '../../model/diagnostics';
 import { cutBytes, cutRecords } from '../linux/cutRecords';
-import { countNewlines, decode, hasAt } from '../linux/scan';
+import { countNewlines, decode, hasAt, NEWLINE } from '../linux/scan';
+import { isSymbolListing, symbolNamer } from '../linux/symbols';
 import { TextPart } from '../linux/textPart';
 import { firstLines, planText, SAMPLE_BYTES, sampleLines, type TextContext, type TextLabel } from '../linux/textPlan';
 import type { Plan, Reader, Run } from '../reader';
@@ -26,7 +27,7 @@ function planFrom(source: Source, start: Uint8Array, faults: FaultLog) {
     throw new Error(
       TRACER.exec(decode(start))?.[1] === 'function_graph'
         ? `${context.file} is the function_graph tracer's own layout, which Strobe cannot read. Record with "trace-cmd record -p function_graph", and open the text of "trace-cmd report".`
-        : `No line of ${context.file} starts with a thread, a CPU and a time. Set the trace options context-info, and unset raw, hex and bin.`,
+        : `No line of ${context.file} starts with a thread, a CPU and a time. Set the trace option context-info, and unset raw, hex and bin.`,
     );
   }
   if (2 * heads.filter(({ isTicks }) => isTicks).length > heads.length) {
@@ -35,9 +36,11 @@ function planFrom(source: Source, start: Uint8Array, faults: FaultLog) {
   return { layout, context };
 }
 
-async function planLines(source: Source, faults: FaultLog): Promise<TextPlan> {
+async function planLines(source: Source, sources: Source[], faults: FaultLog): Promise<TextPlan> {
+  const { layout, context } = planFrom(source, await readStart(source, SAMPLE_BYTES), faults);
   return {
-    ...planFrom(source, await readStart(source, SAMPLE_BYTES), faults),
+    layout: { ...layout, nameFunctions: await symbolNamer(sources, faults) },
+    context,
     storedBytes: source.storedSize,
     async *parts(partBytes) {
       for await (const piece of cutRecords(source, partBytes, readHead)) {
@@ -67,13 +70,12 @@ async function planPage(source: Source, faults: FaultLog): Promise<TextPlan> {
       let skippedFrom = 0;
       for (const { from, to } of elements) {
         let skippedLines = countNewlines(page.subarray(skippedFrom, from));
-        // Whole lines only, so that they are counted right: what stands before the closing tag is its indentation.
-        const end = decode(page, page.lastIndexOf(10, to - 1), to).trim() ? to : page.lastIndexOf(10, to - 1) + 1;
-        for (const piece of cutBytes(page.subarray(from, end), from, partBytes, readHead)) {
+        for (const piece of cutBytes(page.subarray(from, to), from, partBytes, readHead)) {
           yield { piece, label: { offset: piece.offset, skippedLines } };
           skippedLines = 0;
         }
-        skippedFrom = end === to && page[to - 1] !== 10 ? page.indexOf(10, to) + 1 : end;
+        // A last line that shares its end with the closing tag has been counted.
+        skippedFrom = page[to - 1] === NEWLINE ? to : page.indexOf(NEWLINE, to) + 1;
       }
     },
   };
@@ -83,7 +85,7 @@ const isTraceDat = ({ head }: Source): boolean => hasAt(head, 0, '\x17\x08\x44tr
 /** `atrace -z` writes a line and then a zlib stream. */
 const isPackedAtrace = ({ head }: Source): boolean => /^(capturing.*\s+)?TRACE:\r?\nx[^ -\]_-~]/.test(decode(head));
 
-async function findRun(source: Source): Promise<Run<TextContext, TextLabel>[]> {
+async function findRun(source: Source, sources: Source[]): Promise<Run<TextContext, TextLabel>[]> {
   const { path, head, companion } = source;
   if (companion || !(head[0] >= 9) || isTraceDat(source)) return [];
   if (isHtml(head)) {
@@ -91,7 +93,7 @@ async function findRun(source: Source): Promise<Run<TextContext, TextLabel>[]> {
     return elements.length > 0 ? [{ path, plan: (faults) => planPage(source, faults) }] : [];
   }
   const isText = holdsEvents(head) || TRACER.test(decode(head, 0, 256));
-  return isText ? [{ path, plan: (faults) => planLines(source, faults) }] : [];
+  return isText ? [{ path, plan: (faults) => planLines(source, sources, faults) }] : [];
 }
 
 export const ftrace: Reader<TextContext, TextLabel> = {
@@ -99,7 +101,7 @@ export const ftrace: Reader<TextContext, TextLabel> = {
 
   async findRuns(sources) {
     const runs = [];
-    for (const source of sources) runs.push(...(await findRun(source)));
+    for (const source of sources) runs.push(...(await findRun(source, sources)));
     return runs;
   },
 
@@ -116,6 +118,8 @@ export const ftrace: Reader<TextContext, TextLabel> = {
     if (packed) {
       return `${packed} was packed by "atrace -z". Record without -z, or convert it with "traceconv systrace ${packed} trace.txt".`;
     }
+    const listing = sources.length === 1 && nameOf(({ head }) => isSymbolListing(head));
+    if (listing) return `${listing} lists symbols. Open it together with the trace whose functions it names.`;
     const page = nameOf(({ head }) => isHtml(head) && /System Trace/.test(decode(head)));
     return page && `${page} is a systrace page, but none of its trace-data elements holds ftrace events.`;
   },

@@ -3,7 +3,7 @@ import { ByteTable } from '../linux/byteTable';
 import type { EventType } from '../linux/eventTypes';
 import { BAD_LINE, DROPPED_EVENTS } from '../linux/faults';
 import { KEY, TEXT } from '../linux/fields';
-import { Head, MOST_HEAD_BYTES } from '../linux/head';
+import { BROKEN_HEAD, Head, MOST_HEAD_BYTES } from '../linux/head';
 import {
   byteSet,
   CLOSE,
@@ -19,19 +19,17 @@ import {
 } from '../linux/scan';
 import type { TextPart } from '../linux/textPart';
 import { OVERWRITTEN } from './faults';
+import { enterGraph, leaveGraph } from './functionGraph';
 import { readHead } from './head';
 import { Markers } from './markers';
 
 const IS_NAME = byteSet(/[\w.-]/);
-const MARKER_NAME = /^(\w*tracing_mark_write|print|0)$/;
 
 /** What the tools print around the events. */
 const CHATTER = /^\s*(#|cpus=\d|version = \d|CPU \d+ is empty|TRACE:|capturing trace)/;
 const LOSS = /^CPU:\s*(\d{1,4}) \[(?:LOST )?(?:(\d{1,15}) )?EVENTS(?: DROPPED)?\]/;
 const LATE_START = /^#+ CPU (\d{1,4}) buffer started/;
 const ENTRIES = /^# entries-in-buffer\/entries-written: (\d{1,15})\/(\d{1,15})/;
-/** A line with a CPU's or a time's column is a damaged record, and not the rest of a message. */
-const BROKEN_HEAD = /\[\d{3}\]|\d\.\d{6,9}:/;
 
 interface PendingLoss {
   /** `NONE` for that of the next event. */
@@ -53,7 +51,6 @@ export class FtraceRecords {
   private losses: PendingLoss[] = [];
   /** By a name with the byte that follows it: `sys_read(` and `sys_read ` are two events. */
   private readonly typeIds: ByteTable;
-  private readonly isMarker: boolean[] = [];
   private readonly markers: Markers;
   private callType: EventType | undefined;
 
@@ -65,8 +62,6 @@ export class FtraceRecords {
       const type = part.types.named(
         after === COLON ? name : `sys_${after === OPEN ? 'enter' : 'exit'}${name.slice(3)}`,
       );
-      while (this.isMarker.length <= type.id) this.isMarker.push(false);
-      this.isMarker[type.id] = MARKER_NAME.test(type.name);
       return type.id;
     });
   }
@@ -136,9 +131,9 @@ export class FtraceRecords {
     if (type === undefined) return;
     this.type = undefined;
     part.describeThread(head, ns);
-    if (type.id < this.isMarker.length && this.isMarker[type.id]) {
-      this.markers.tell(head, ns, textFrom, this.firstLineEnd);
-    }
+    if (type.slices === 'marker') this.markers.tell(head, ns, textFrom, this.firstLineEnd);
+    else if (type.slices === 'graphEntry') enterGraph(part, head, ns, textFrom, this.firstLineEnd);
+    else if (type.slices === 'graphExit') leaveGraph(part, head, ns, textFrom);
     const { bytes, fields } = part;
     if (textTo > this.firstLineEnd) fields.setMessage(textFrom, textTo);
     else if (type === this.callType && textFrom === head.body) {

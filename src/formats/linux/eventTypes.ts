@@ -16,6 +16,8 @@ export interface EventType {
   id: number;
   name: string;
   kind: Meaning['kind'] | 'rename' | undefined;
+  /** How its text opens and closes functions or slices, if it does. */
+  slices: 'marker' | 'graphEntry' | 'graphExit' | undefined;
   /** The name of its system call. */
   call: string;
   /** That name's label, once it has one. */
@@ -44,6 +46,12 @@ const SPLITTERS: Partial<Record<string, Splitter>> = {
 /** Events that carry what a program chose to print. */
 const FREE_TEXT = /(^|:)(b?print|bputs|console|bpf_trace_printk|\w*tracing_mark_write|0)$/;
 
+const MARKER = /^(\w*tracing_mark_write|print|0)$/;
+const GRAPH = new Map<string, EventType['slices']>([
+  ['funcgraph_entry', 'graphEntry'],
+  ['funcgraph_exit', 'graphExit'],
+]);
+
 /** A kernel has about 3,000 tracepoints. Names past this many in one part are noise, and share one type. */
 const MOST_TYPES = 8192;
 
@@ -64,6 +72,7 @@ export class EventTypes {
       id: this.all.length,
       name,
       kind,
+      slices: MARKER.test(name) ? 'marker' : GRAPH.get(name),
       call: meaning && 'call' in meaning ? meaning.call : '',
       callLabel: undefined,
       split: isFree

@@ -14,6 +14,8 @@ export class Head {
   /** Apart, because their sum does not fit a float64. */
   seconds = 0;
   nanoseconds = 0;
+  /** What the time's last digit is worth. */
+  stepNs = 1;
   /** The time is a count of unknown ticks. */
   isTicks = false;
   /** The layout shows only the start of a thread's name. */
@@ -29,7 +31,8 @@ export class Head {
     const digits = end - dot - 1;
     if (digits === 0 || digits > 9) return NONE;
     this.seconds = decimal(bytes, from, dot);
-    this.nanoseconds = decimal(bytes, dot + 1, end) * NS_PER_DIGIT[digits];
+    this.stepNs = NS_PER_DIGIT[digits];
+    this.nanoseconds = decimal(bytes, dot + 1, end) * this.stepNs;
     this.isTicks = false;
     return end;
   }
@@ -38,7 +41,8 @@ export class Head {
   readUnits(bytes: Uint8Array, from: number, to: number, digits: number): void {
     const split = Math.max(from, to - digits);
     this.seconds = decimal(bytes, from, split);
-    this.nanoseconds = decimal(bytes, split, to) * NS_PER_DIGIT[digits];
+    this.stepNs = NS_PER_DIGIT[digits];
+    this.nanoseconds = decimal(bytes, split, to) * this.stepNs;
   }
 }
 
@@ -48,6 +52,9 @@ export type HeadReader = (bytes: Uint8Array, from: number, to: number, head: Hea
 /** Linux has no thread with more digits, and no machine has a CPU with more. */
 export const MOST_ID_DIGITS = 9;
 export const MOST_CPU_DIGITS = 4;
+
+/** A line with a CPU's or a time's column, but no head, is a damaged record and not the rest of the one before. */
+export const BROKEN_HEAD = /\s\[\d{3}\]\s|\d\.\d{6,9}:/;
 
 /** How far into a line its columns are looked for. */
 export const MOST_HEAD_BYTES = 256;

@@ -36,6 +36,8 @@ export interface SampledLine {
 }
 
 export const SAMPLE_BYTES = 1 << 18;
+/** Patterns are tried on no more of a line. */
+const MOST_LINE_BYTES = 2048;
 const MOST_KEY_SETS = 12;
 
 /** The first `most` lines that are neither blank nor comments. */
@@ -45,10 +47,11 @@ export function sampleLines(start: Uint8Array, readHead: HeadReader, most = Numb
   for (let from = firstLineStart(bytes); from < bytes.length && lines.length < most; ) {
     const to = bytes.indexOf(NEWLINE, from);
     const head = new Head();
+    const rest = (at: number) => decode(bytes, at, Math.min(to, at + MOST_LINE_BYTES)).trimEnd();
     if (readHead(bytes, from, to, head)) {
-      lines.push({ text: decode(bytes, from, to), head, body: decode(bytes, head.body, to).trim() });
+      lines.push({ text: rest(from), head, body: rest(head.body) });
     } else if (trimEnd(bytes, from, to) > from && bytes[skipSpaces(bytes, from)] !== HASH) {
-      lines.push({ text: decode(bytes, from, to), body: '' });
+      lines.push({ text: rest(from), body: '' });
     }
     from = to + 1;
   }

@@ -21,6 +21,9 @@ import type { TextContext } from './textPlan';
 const [R, W, X, Z, OLD_DEAD] = [...'RWXZx'].map(code);
 const SECTOR_BYTES = 512;
 
+/** A 32-bit kernel prints an error as `0xfffffff5`. No call returns so many bytes. */
+const signedResult = (result: number): number => (result > 2 ** 32 - 4096 && result < 2 ** 32 ? result | 0 : result);
+
 /** Whether the meaning of an event lies in its fields, and not in its name alone. */
 export const needsFields = ({ kind }: EventType): boolean =>
   kind !== undefined &&
@@ -82,7 +85,7 @@ export class Tracepoints {
       case 'leaveCall':
       case 'leaveNumberedCall':
         if (type.kind === 'leaveNumberedCall' && this.context.hasNamedCalls) return true;
-        system.leaveCall(ns, cpu, tid, fields.numberOf(KEY.ret));
+        system.leaveCall(ns, cpu, tid, signedResult(fields.numberOf(KEY.ret)));
         return fields.find(KEY.ret) !== NONE;
       case 'enterHardIrq':
         if (Number.isNaN(fields.numberOf(KEY.irq))) return false;

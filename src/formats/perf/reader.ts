@@ -17,9 +17,9 @@ const NO_TIMES: Fault = {
   one: 'The records have no times, so they are shown in their order, a millisecond apart. For a true timeline, run "perf record -T" and "perf script -F +time"',
 };
 
-const FRAME = /^\s+[0-9a-f]{1,16} \S.* \(.*\)\s*$|^\t *[0-9a-f]{1,16}(\s|$)/;
+const FRAME = /^\s*[0-9a-f]{1,16} \S.* \(.*\)$|^\t *[0-9a-f]{1,16}(\s|$)/;
 const FTRACE_HEAD = /\S-\d+\s+(\([\s\d-]+\)\s+)?(\[\d+\]|\d+[a-zA-Z.])/;
-const EVENT = /^(\d+ +)?\S+:(\s|$)/;
+const EVENT_OR_ADDRESS = /^(\d+ +)?(\S+:|[0-9a-f]{12,16})(\s|$)/;
 const INLINE_FRAME = /\s[0-9a-f]{4,16} \S.* \(.+\)$/;
 
 /** Many logs have a time and a colon. perf's have a thread and an event too, or frames. */
@@ -29,7 +29,7 @@ function findHeadReader(start: Uint8Array): HeadReader | undefined {
       if (!head || (head.tid === NONE && FTRACE_HEAD.test(text.slice(0, head.body - head.lineStart)))) return false;
       if (FRAME.test(lines[i + 1]?.text ?? '') || INLINE_FRAME.test(` ${body}`)) return true;
       if (readHead === readUntimedHead) return head.tid !== NONE && /^(\d+ +)?\w+:\w+: +\w+=/.test(body);
-      return (head.tid !== NONE && EVENT.test(body)) || /^\w+:\w+: /.test(body);
+      return (head.tid !== NONE && EVENT_OR_ADDRESS.test(body)) || /^\w+:\w+: /.test(body);
     }),
   );
 }

@@ -3,7 +3,7 @@ import { ByteTable } from '../linux/byteTable';
 import type { EventType } from '../linux/eventTypes';
 import { BAD_LINE, DROPPED_EVENTS } from '../linux/faults';
 import { KEY } from '../linux/fields';
-import { Head, MOST_HEAD_BYTES } from '../linux/head';
+import { BROKEN_HEAD, Head, MOST_HEAD_BYTES } from '../linux/head';
 import {
   COLON,
   decode,
@@ -28,7 +28,7 @@ const STEP_NS = 1e6;
 const isTracepoint = (name: string): boolean => /^[\w-]+:(?![ukhpPGHSDIWebR]+$|0x)[\w.]+(\/.*\/)?(:\w+)?$/.test(name);
 
 /** Under a frame, `-F +srcline` prints `  file.c:12`, or `  object[address]` for want of that. */
-const SOURCE_LINE = /^\s+.*(:\d+|\[[0-9a-f]+\])( \(inlined\))?$/;
+const SOURCE_LINE = /^\s.*(:\d+|\[[0-9a-f]+\])( \(inlined\))?$/;
 const CHATTER = /^\s*(#|PERF_RECORD_|\[ perf record:)/;
 
 /** Reads the lines of one part. An event is written once its stack has ended. */
@@ -69,7 +69,7 @@ export class PerfRecords {
         this.head = next;
         next = used;
         this.startEvent(line, to);
-      } else if (to > from && !(this.type !== undefined && bytes[from] <= SPACE && this.stacks.add(from, to))) {
+      } else if (to > from && !(this.type !== undefined && bytes[from] === TAB && this.stacks.add(from, to))) {
         this.readOther(line, from, to);
       }
       from = newline + 1;
@@ -130,7 +130,10 @@ export class PerfRecords {
 
   private readOther(line: number, from: number, to: number): void {
     const text = decode(this.part.bytes, from, to);
-    if (CHATTER.test(text) || (this.type !== undefined && SOURCE_LINE.test(text))) return;
+    if (CHATTER.test(text)) return;
+    // A frame that has lost its tab, as pasted text does.
+    if (this.type !== undefined && !BROKEN_HEAD.test(text) && (this.stacks.add(from, to) || SOURCE_LINE.test(text)))
+      return;
     // The frames under a damaged head are not those of the sample before it.
     if (this.part.bytes[from] !== TAB) this.writeEvent();
     this.part.report(BAD_LINE, line);
