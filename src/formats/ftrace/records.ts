@@ -9,6 +9,7 @@ import {
   CLOSE,
   COLON,
   decode,
+  findFar,
   firstLineStart,
   hasAt,
   NEWLINE,
@@ -67,11 +68,11 @@ export class FtraceRecords {
   }
 
   read(): void {
-    const { bytes, sink, context } = this.part;
+    const { bytes, fields, sink, context } = this.part;
     let next = new Head();
     let line = 0;
     for (let from = firstLineStart(bytes); from < bytes.length; ) {
-      const to = bytes.indexOf(NEWLINE, from);
+      const to = findFar(fields.view, NEWLINE, from, bytes.length);
       line++;
       if (readHead(bytes, from, to, next)) {
         this.writeEvent();

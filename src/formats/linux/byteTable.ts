@@ -1,4 +1,5 @@
 import { NONE } from '../../model/trace';
+import { viewOf } from './scan';
 
 /** A slot holds a hash, where its stretch starts, one more than its length (0 if the slot is free), and its value. */
 const SLOT = 4;
@@ -14,7 +15,7 @@ export class ByteTable {
     private readonly bytes: Uint8Array,
     private readonly learn: (from: number, to: number) => number,
   ) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.view = viewOf(bytes);
   }
 
   get(from: number, to: number): number {

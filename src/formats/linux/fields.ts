@@ -5,6 +5,7 @@ import {
   COMMA,
   code,
   decode,
+  findFar,
   HEX_VALUE,
   hasAt,
   IS_WORD,
@@ -13,6 +14,7 @@ import {
   OPEN_SQUARE,
   SPACE,
   trimEnd,
+  viewOf,
   ZERO,
 } from './scan';
 
@@ -55,8 +57,10 @@ export class Fields {
   readonly keyNames: string[] = [...KNOWN_KEYS];
   private readonly formOfKey = this.keyNames.map((key): number => (isTextKey(key) ? TEXT : ANY));
   private readonly keys: ByteTable;
+  readonly view: DataView;
 
   constructor(readonly bytes: Uint8Array) {
+    this.view = viewOf(bytes);
     this.keys = new ByteTable(bytes, (from, to) => {
       const name = decode(bytes, from, to);
       const known = (KNOWN_KEYS as readonly string[]).indexOf(name);
@@ -85,10 +89,9 @@ export class Fields {
 
   /** Splits `a=1 b=two words [c=3]`. It fails on a text that does not start with a key. */
   splitPairs(from: number, to: number): boolean {
-    const { bytes } = this;
+    const { bytes, view } = this;
     this.count = 0;
-    for (let at = from; at < to; at++) {
-      if (bytes[at] !== EQUALS) continue;
+    for (let at = findFar(view, EQUALS, from, to); at < to; at = findFar(view, EQUALS, at + 1, to)) {
       let start = at;
       while (start > from && IS_WORD[bytes[start - 1]] === 1) start--;
       const isKey = start < at && at - start <= MOST_KEY_BYTES && !isDigit(bytes[start]);

@@ -1,7 +1,7 @@
 import { NONE } from '../../model/trace';
-import { DOT, decimal, skipDigits } from './scan';
+import { DOT, decimal, isDigit, ZERO } from './scan';
 
-const NS_PER_DIGIT = [1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1];
+const NS_PER_DIGIT = Int32Array.of(1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1);
 
 /** The columns with which a record of ftrace or perf starts. Places are offsets in the bytes that were scanned. */
 export class Head {
@@ -25,14 +25,20 @@ export class Head {
 
   /** Reads `seconds.fraction`, and returns where it ends, or `NONE`. */
   readSeconds(bytes: Uint8Array, from: number): number {
-    const dot = skipDigits(bytes, from);
+    let dot = from;
+    let seconds = 0;
+    for (let byte = bytes[dot]; isDigit(byte); byte = bytes[++dot])
+      seconds = (Math.imul(seconds, 10) + byte - ZERO) | 0;
     if (dot === from || dot - from > 12 || bytes[dot] !== DOT) return NONE;
-    const end = skipDigits(bytes, dot + 1);
+    let end = dot + 1;
+    let fraction = 0;
+    for (let byte = bytes[end]; isDigit(byte); byte = bytes[++end])
+      fraction = (Math.imul(fraction, 10) + byte - ZERO) | 0;
     const digits = end - dot - 1;
     if (digits === 0 || digits > 9) return NONE;
-    this.seconds = decimal(bytes, from, dot);
+    this.seconds = dot - from > 9 ? decimal(bytes, from, dot) : seconds;
     this.stepNs = NS_PER_DIGIT[digits];
-    this.nanoseconds = decimal(bytes, dot + 1, end) * this.stepNs;
+    this.nanoseconds = fraction * this.stepNs;
     this.isTicks = false;
     return end;
   }

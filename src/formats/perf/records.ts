@@ -7,6 +7,7 @@ import { BROKEN_HEAD, Head, MOST_HEAD_BYTES } from '../linux/head';
 import {
   COLON,
   decode,
+  findFar,
   firstLineStart,
   hasAt,
   NEWLINE,
@@ -55,12 +56,12 @@ export class PerfRecords {
   }
 
   read(): void {
-    const { bytes, sink, context } = this.part;
+    const { bytes, fields, sink, context } = this.part;
     const readHead = this.recordCount === NONE ? readTimedHead : readUntimedHead;
     let next = new Head();
     let line = 0;
     for (let from = firstLineStart(bytes); from < bytes.length; ) {
-      const newline = bytes.indexOf(NEWLINE, from);
+      const newline = findFar(fields.view, NEWLINE, from, bytes.length);
       const to = trimEnd(bytes, from, newline);
       line++;
       if (to > from && readHead(bytes, from, newline, next)) {
