@@ -26,6 +26,8 @@ const LARGE_GAP = 0.25;
 /** On a system, a loop is the program's only if its thread works for this share of what the busiest does. */
 const LEAST_WORK = 0.2;
 const THREADS_TRIED = 4;
+/** A server makes the same calls for each request, and a dozen requests come at even distances by chance. */
+const BEYOND_CHANCE = { iterations: 30, confidence: 0.95 };
 
 /**
  * The first lane, which is often special, and up to three more: the middle one, the busiest and the last. On a system,
@@ -61,10 +63,16 @@ function isSameLoop(a: Found, b: Found): boolean {
 const agree = (a: Found[], b: Found[]): boolean =>
   isSameLoop(mainLoop(a), mainLoop(b)) && coveredNs(b) < MUCH_MORE * coveredNs(a);
 
+const isBeyondChance = (loop: Found, range: TimeRange): boolean =>
+  iterationsOf(loop) >= BEYOND_CHANCE.iterations ||
+  loop.confidence >= BEYOND_CHANCE.confidence ||
+  coveredNs([loop]) >= SELF_EVIDENT * (range.endNs - range.startNs);
+
 function* laneLoops(search: Search, lane: number, views: Views, range: TimeRange): Task<Found[]> {
   let loops: Found[] = [];
   for (const view of views(search.trace, lane, range)) {
-    const found = yield* sequenceLoops(search, yield* readSequence(search.trace, view, range));
+    const all = yield* sequenceLoops(search, yield* readSequence(search.trace, view, range));
+    const found = isSystemTrace(search.trace) ? all.filter((loop) => isBeyondChance(loop, range)) : all;
     if (coveredNs(found) > MUCH_MORE * coveredNs(loops)) loops = found;
     if (MUCH_MORE * coveredNs(loops) > range.endNs - range.startNs) break;
   }

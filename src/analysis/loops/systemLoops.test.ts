@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { runToEnd } from '../../model/task';
+import { NONE, type Trace } from '../../model/trace';
+import { makeSystem } from '../../testing/makeSystem';
+import { cpuHogs, every, periodicLoop, quietProcesses } from '../../testing/system/workloads';
+import { fold } from '../iterations/fold';
+import { phases } from '../phases/phases';
+import { laneNamed, simulatedTrace } from '../wakePath/testSystems';
+import { findStructure } from './findStructure';
+
+const MS = 1e6;
+const durationNs = 400 * MS;
+
+const loopsOf = (trace: Trace, method?: 'signal', lanes?: number[]) =>
+  runToEnd(findStructure(trace, { scope: { lanes }, method })).loops;
+
+test.each([undefined, 'signal' as const])('a periodic program is found among other threads (%s)', async (method) => {
+  const processes = () => [...quietProcesses(), periodicLoop({ periodNs: 7 * MS })];
+  const [loop, ...others] = loopsOf(await simulatedTrace({ durationNs, processes }), method);
+  expect(others).toEqual([]);
+  expect(loop.periodNs / MS).toBeCloseTo(7, 1);
+  expect(loop.iterations).toBeGreaterThan(53);
+});
+
+test('the tick, time slices and requests at random are no loop', async () => {
+  for (let seed = 1; seed <= 6; seed++) {
+    const processes = () => [...quietProcesses(), ...(seed % 2 ? [cpuHogs({ threads: 1 + (seed >> 1) })] : [])];
+    expect(loopsOf(await simulatedTrace({ seed, durationNs, processes }))).toEqual([]);
+  }
+});
+
+test('a thread with next to no work has its loop found only if it is asked about', async () => {
+  const ticker = { name: 'ticker', program: every(5 * MS, (os) => os.write(1)) };
+  const trace = await simulatedTrace({ durationNs, processes: () => [cpuHogs({ threads: 1 }), [ticker]] });
+  expect(loopsOf(trace)).toEqual([]);
+  expect(loopsOf(trace, undefined, [laneNamed(trace, 'ticker')])[0].periodNs / MS).toBeCloseTo(5, 1);
+});
+
+test('time counts on the threads, and not again on their CPUs', async () => {
+  const trace = await simulatedTrace({ processes: () => [periodicLoop({ threads: 2 })] });
+  const [{ boundariesNs }] = loopsOf(trace);
+  const rows = runToEnd(fold(trace, { boundariesNs })).rows.flat();
+  expect(rows).toEqual([laneNamed(trace, 'loop-0'), laneNamed(trace, 'loop-1')]);
+  const { signal } = runToEnd(phases(trace, { scope: {}, signal: 'running' }));
+  expect(Math.max(...signal.values)).toBeCloseTo(2);
+});
+
+test('functions of a thread give its loop, with no scheduler records', () => {
+  const trace = makeSystem((s) => {
+    for (const ns of [0, 20_000]) s.eventLane(NONE, 7).touch(ns);
+    for (let i = 0; i < 20; i++) {
+      for (const [name, from, to] of [['parse', 0, 200] as const, ['render', 210, 950] as const]) {
+        s.enterFunction(1000 * i + from, NONE, 7, s.label(name));
+        s.leaveFunction(1000 * i + to, NONE, 7, s.label(name));
+      }
+    }
+  });
+  expect(loopsOf(trace)).toMatchObject([{ iterations: 20, periodNs: 1000 }]);
+});
