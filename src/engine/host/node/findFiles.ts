@@ -44,7 +44,8 @@ const stemOf = (name: string): string =>
 
 /**
  * The files that `paths` name, folders opened. A named file brings along, as companions, the files and folders beside
- * it that share its name: `run.prv` its `run.pcf`, and `traces.otf2` its `traces.def` and `traces/`.
+ * it that share its name: `run.prv` its `run.pcf`, and `traces.otf2` its `traces.def` and `traces/`. Where a file
+ * named `metadata` makes the folder a CTF trace, it brings all the files there, and `index/`.
  */
 export function findFiles(paths: string[]): InputFile[] {
   const list = new FileList();
@@ -65,6 +66,13 @@ export function findFiles(paths: string[]): InputFile[] {
       const sibling = join(dirname(file), name);
       const stats = statIfPossible(sibling);
       if (stats?.isFile() || name.toLowerCase() === stem) list.add(sibling, stats, true);
+    }
+  }
+  for (const [folder, names] of siblings) {
+    if (!names.some((name) => /^metadata(\.gz)?$/i.test(name))) continue;
+    for (const name of names) {
+      const stats = statIfPossible(join(folder, name));
+      if (stats?.isFile() || name === 'index') list.add(join(folder, name), stats, true);
     }
   }
   return [...list.files.values()];

@@ -1,0 +1,98 @@
+/** Reads a trace's metadata, and the first packet header of each of its files. */
+import { readStart } from '../../../io/pieces';
+import type { Source } from '../../../io/source';
+import { splitPath } from '../../../io/text';
+import { FaultLog } from '../../../model/diagnostics';
+import { NONE } from '../../../model/trace';
+import { type StreamDecoders, TraceDecoders } from '../decode/decoders';
+import { PacketHead } from '../decode/packetHead';
+import { CLOCK, PACKET_CPU, STREAM_ID, UUID_AT } from '../decode/runtime';
+import { Texts } from '../decode/texts';
+import { FOREIGN_FILE, NO_TIMES } from '../faults';
+import { readSchema } from '../metadata/readSchema';
+import type { Schema } from '../schema';
+import { idOf } from '../systemEvents';
+import { isPlainText, type TraceFiles } from '../traceFiles';
+import { viewOf } from './fileWindow';
+
+const LONG_HEAD_BYTES = 1 << 20;
+
+export interface StreamFile {
+  source: Source;
+  index?: Source;
+  /** For messages. */
+  name: string;
+  /** Undefined if its first packet is damaged. */
+  stream?: StreamDecoders;
+  /** Files of one host that have the same key continue each other. */
+  key?: string;
+  cpu: number;
+  /** From the clock's origin, and rounded to a float64. NaN if it is not known. */
+  startNs: number;
+}
+
+export interface OpenTrace {
+  folder: string;
+  schema: Schema;
+  decoders: TraceDecoders;
+  files: StreamFile[];
+  faults: FaultLog;
+}
+
+const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+/** The packet's begin, or else its first event's time. */
+function firstTime(head: PacketHead, view: DataView): number {
+  const { stream, registers } = head;
+  if (!stream.hasTimes) return Number.NaN;
+  if (!stream.context.roles.has('time')) {
+    const start = Math.ceil(head.end / stream.eventAlign) * stream.eventAlign;
+    const end = Math.min(8 * view.byteLength, head.contentBits);
+    if (stream.header.decode(view, start, end, registers, registers, new Texts(stream.kit.tokens)) < 0)
+      return Number.NaN;
+  }
+  return head.scale.ns(registers, CLOCK);
+}
+
+/** Reads a file's first packet header into `head`, and gives the bytes that hold it. */
+export async function readFirstHead(source: Source, head: PacketHead): Promise<Uint8Array | undefined> {
+  const state = head.read(viewOf(source.head));
+  if (state !== 'cut') return state === 'whole' ? source.head : undefined;
+  const more = await readStart(source, LONG_HEAD_BYTES);
+  return head.read(viewOf(more)) === 'whole' ? more : undefined;
+}
+
+/** Paths in messages start after `root`. It throws a sentence if the metadata is of no use. */
+export async function openTrace({ folder, metadata, streams, indexes }: TraceFiles, root: string): Promise<OpenTrace> {
+  const faults = new FaultLog();
+  const nameOf = ({ path }: Source) => path.slice(root.length).replace(/^\//, '');
+  const schema = await readSchema(metadata, nameOf(metadata), faults);
+  let decoders: TraceDecoders;
+  try {
+    decoders = new TraceDecoders(schema);
+  } catch (cause) {
+    throw new Error(`${metadata.path} declares a header that cannot be read: ${(cause as Error).message}.`, { cause });
+  }
+
+  const files: StreamFile[] = [];
+  for (const source of streams) {
+    const name = nameOf(source);
+    const head = new PacketHead(decoders, 0n);
+    const bytes = await readFirstHead(source, head);
+    const { stream, registers } = head;
+    const uuid = bytes && registers[UUID_AT] >= 0 && hex(bytes.subarray(registers[UUID_AT], registers[UUID_AT] + 16));
+    if (isPlainText(source)) faults.report(FOREIGN_FILE, { file: name });
+    else if (uuid && schema.uuid && uuid !== schema.uuid)
+      faults.report(FOREIGN_FILE, { file: name, detail: "it has another trace's UUID" });
+    else if (!bytes) files.push({ source, name, cpu: NONE, startNs: Number.NaN });
+    else {
+      if (!stream.hasTimes) faults.report(NO_TIMES, { file: name });
+      const [id, cpu] = [registers[STREAM_ID], idOf(registers[PACKET_CPU])];
+      const key =
+        stream.packetsStandAlone && id >= 0 ? `${schema.uuid ?? folder} ${stream.type.id} ${id} ${cpu}` : undefined;
+      const index = indexes.get(splitPath(source.path).name);
+      files.push({ source, index, name, stream, key, cpu, startNs: firstTime(head, viewOf(bytes)) });
+    }
+  }
+  return { folder, schema, decoders, files, faults };
+}

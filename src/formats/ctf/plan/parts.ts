@@ -1,0 +1,141 @@
+/** Cuts streams into parts, and works out what each needs to know of the packets before it. */
+import type { FaultLog } from '../../../model/diagnostics';
+import type { Part } from '../../reader';
+import type { StreamDecoders, TraceDecoders } from '../decode/decoders';
+import { type Decoder, DecoderCache, EventCursor } from '../decode/eventCursor';
+import { compileEvent } from '../decode/events';
+import { PacketHead } from '../decode/packetHead';
+import { Texts } from '../decode/texts';
+import { CLOCK_FALLS_BACK, PACKET_REPEATED } from '../faults';
+import type { CtfPart, PacketLoss } from '../part';
+import type { Role } from '../schema';
+import { type FileWindow, viewOf, windowOn } from './fileWindow';
+import { readFirstHead, type StreamFile } from './openTrace';
+import { readIndex } from './packetIndex';
+import { hop, type Packet, type Report } from './packets';
+
+export interface PlannedFile extends StreamFile {
+  trace: number;
+  decoders: TraceDecoders;
+}
+
+/** From the index if there is a sound one. */
+export async function* packetsOf(
+  file: StreamFile,
+  window: FileWindow,
+  head: PacketHead,
+  report: Report,
+): AsyncIterable<Packet[]> {
+  const { index, stream, source } = file;
+  const { size } = window;
+  const isIndexed = index && size && stream?.packetsStandAlone && (await readFirstHead(source, head));
+  const indexed = isIndexed && (await readIndex(index, size, head));
+  if (indexed) yield indexed;
+  else yield* hop(window, head, report);
+}
+
+/** How far a counter has gone. One that wraps is taken to have gone the shorter way, and a step back counts as none. */
+function stepOf(before: number, now: number, stream: StreamDecoders, role: Role): number {
+  if (now >= before) return now - before;
+  const period = 2 ** (stream.context.roles.get(role)?.bits ?? 64);
+  const step = now - before + period;
+  return step < period / 2 || period < 2 ** 32 ? step || 0 : 0;
+}
+
+const skippers = new WeakMap<StreamDecoders, DecoderCache<Decoder>>();
+
+function skipperOf(stream: StreamDecoders): DecoderCache<Decoder> {
+  const skipper =
+    skippers.get(stream) ??
+    new DecoderCache(stream, (event) => ({
+      decode: compileEvent(stream.kit, stream.type, stream.header, event, 'none', () => {}).decode,
+      values: new Float64Array(),
+    }));
+  skippers.set(stream, skipper);
+  return skipper;
+}
+
+/** Cuts the files of one stream, in order. */
+export class StreamCutter {
+  private last?: Packet;
+  private shiftNs = 0;
+
+  constructor(
+    private readonly source: Pick<CtfPart, 'host' | 'stream'>,
+    private readonly baseNs: bigint,
+    private readonly partBytes: number,
+    private readonly faults: FaultLog,
+  ) {}
+
+  async *cut(file: PlannedFile): AsyncIterable<Part<CtfPart>> {
+    const window = windowOn(file.source);
+    const head = new PacketHead(file.decoders, this.baseNs);
+    const report: Report = (fault, byte, detail) => this.faults.report(fault, { file: file.name, byte, detail });
+    const { size } = window;
+    const target = size ? size / Math.max(1, Math.round(size / this.partBytes)) : this.partBytes;
+    let label: CtfPart | undefined;
+    let end = 0;
+    async function* finish(): AsyncIterable<Part<CtfPart>> {
+      if (label) yield { piece: await window.piece(label.offset, end), label };
+      label = undefined;
+    }
+
+    let isFirst = true;
+    let standsAlone = true;
+    for await (const batch of packetsOf(file, window, head, report)) {
+      if (batch.length === 0 && standsAlone) yield* finish();
+      const { stream } = head;
+      for (const packet of batch) {
+        const { last } = this;
+        if (isFirst && last && packet.beginNs <= last.beginNs && packet.sequence <= last.sequence) {
+          report(PACKET_REPEATED, packet.offset);
+          continue;
+        }
+        standsAlone &&= !Number.isNaN(packet.beginNs);
+        const loss = last && this.lossBetween(last, packet, stream);
+        if (label && last && standsAlone) {
+          const falls = packet.beginNs < last.beginNs;
+          if (falls) await this.shiftPast(last, packet, window, file, report);
+          if (falls || Math.floor(label.offset / target) < Math.floor(packet.offset / target)) {
+            yield* finish();
+            window.release(packet.offset);
+          }
+        }
+        label ??= this.startLabel(file, packet.offset);
+        if (loss) label.losses.push({ ...loss, packet: label.packets.length / 2 });
+        label.packets.push(packet.offset - label.offset, packet.size);
+        end = packet.offset + packet.size;
+        this.last = packet;
+        isFirst = false;
+      }
+    }
+    yield* finish();
+  }
+
+  private startLabel({ trace, name }: PlannedFile, offset: number): CtfPart {
+    return { ...this.source, trace, file: name, offset, packets: [], losses: [], shiftNs: this.shiftNs };
+  }
+
+  private lossBetween(last: Packet, packet: Packet, stream: StreamDecoders): Omit<PacketLoss, 'packet'> | undefined {
+    const events = stepOf(last.discarded, packet.discarded, stream, 'discarded');
+    const packets = Math.max(0, stepOf(last.sequence, packet.sequence, stream, 'sequence') - 1);
+    return events + packets > 0 ? { events, packets, sinceNs: last.endNs + this.shiftNs } : undefined;
+  }
+
+  /** The clock fell back in `last` or just after it. Only its events say by how much. */
+  private async shiftPast(last: Packet, next: Packet, window: FileWindow, file: PlannedFile, report: Report) {
+    const view = viewOf((await window.look(last.offset, last.size, last.size)).subarray(0, last.size));
+    const head = new PacketHead(file.decoders, this.baseNs);
+    if (head.read(view) !== 'whole') return;
+    const cursor = new EventCursor(head, skipperOf(head.stream), new Texts(head.stream.kit.tokens));
+    cursor.shiftNs = this.shiftNs;
+    cursor.open(view);
+    while (cursor.next());
+    // A packet without events says when it was, unless its time is wild.
+    const lastNs = cursor.ns > -Infinity ? cursor.ns : last.beginNs + this.shiftNs;
+    const shiftNs = Math.max(cursor.shiftNs, lastNs - next.beginNs);
+    if (!(shiftNs < 2 ** 52)) return;
+    if (cursor.falls === 0) report(CLOCK_FALLS_BACK, next.offset);
+    this.shiftNs = shiftNs;
+  }
+}
