@@ -35,7 +35,7 @@ export function describeEvent(trace: Trace, source: Source, row: number): EventD
   const fields = declared.fields.flatMap((field, column) => {
     const { name, type, role } = field;
     const value = values[column];
-    if (role === 'position' || Number.isNaN(value)) return [];
+    if (role === 'position' || (role === 'thread' && value >= 0) || Number.isNaN(value)) return [];
     if (type === 'text') return value === NONE ? [] : [{ name, value: trace.texts[value] }];
     // A reader that has had to round a number gives its digits in a text field.
     if (Math.abs(value) > Number.MAX_SAFE_INTEGER && hasDigits(value)) return [];

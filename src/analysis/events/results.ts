@@ -20,7 +20,7 @@ export interface EventDetails {
   thread?: { tid: number; lane: number };
   /** Its byte offset in its file. */
   position?: number;
-  /** Those that it has, but for its position. */
+  /** Those that it has, but for its thread and its position. */
   fields: FieldValue[];
 }
 

@@ -59,6 +59,8 @@ function latestWakeup({ batches }: Trace, woken: number, fromNs: number, toNs: n
 }
 
 const FIRST_REACH_NS = 10_000;
+/** Bounds the search where no state says that there is a wake-up to find. */
+const LONGEST_WAKING_NS = 10e6;
 
 /**
  * The wake-up that ended a `blocked` state or began a `woken` one. It is stamped when the waker starts on it, which is
@@ -68,10 +70,10 @@ export function wakeupOfState(trace: Trace, lane: number, span: number): Wakeup 
   const { startNs, endNs } = trace.batches[lane].spans;
   const name = stateName(trace, lane, span);
   if (name?.state === 'woken') {
-    const followsSleep = stateName(trace, lane, span - 1)?.cause !== undefined;
-    return followsSleep
-      ? wakeupOfState(trace, lane, span - 1)
-      : latestWakeup(trace, lane, startNs[span], startNs[span]);
+    const before = stateName(trace, lane, span - 1);
+    if (before?.cause) return wakeupOfState(trace, lane, span - 1);
+    const reachNs = before?.state === 'unknown' ? LONGEST_WAKING_NS : 0;
+    return latestWakeup(trace, lane, startNs[span] - reachNs, startNs[span]);
   }
   if (name?.cause === undefined) return undefined;
   const earliestNs = startNs[stateName(trace, lane, span - 1) ? span - 1 : span];

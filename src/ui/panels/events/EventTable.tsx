@@ -123,7 +123,7 @@ export function EventTable({
             >
               <thead>
                 <tr aria-rowindex={1}>
-                  <th style={{ width: 108 + 7.5 * Math.floor(Math.log10(1 + info.durationNs / 1e9)) }}>Time (s)</th>
+                  <th style={{ width: 116 + 8 * Math.floor(Math.log10(1 + info.durationNs / 1e9)) }}>Time (s)</th>
                   <th style={{ width: laneWidth(info) }}>Lane</th>
                   {showsThreads(info) && <th className="event-thread">Thread</th>}
                   <th className="event-name">Name</th>

@@ -35,7 +35,8 @@ function FilterHelp(): ReactNode {
       <Popover.Portal>
         <Popover.Content
           className="menu filter-help"
-          side="top"
+          side="right"
+          align="start"
           sideOffset={8}
           collisionPadding={8}
           aria-label="Filters"
