@@ -112,6 +112,9 @@ test('a call shows its arguments and result, and leads to who woke it', async ({
   };
   await app.open(pipe(10), { tab: 'selection', selection: call });
   await app.expectFacts({ fd: '0x3', ret: '5' });
+  await app.button('List its events').click();
+  await expect(partsOf(app).rows).toContainText(['sys_enter_read', 'sched_switch', 'sys_exit_read']);
+  await app.showTab('Selection');
   await app.button('Blocked on a thread').click();
   await app.expectFacts({ Duration: '300 µs', 'Woken by': 'writer 8' });
   await app.panel.getByRole('button', { name: 'writer 8' }).click();

@@ -28,9 +28,16 @@ export interface Choosing {
   dropScope?(): void;
 }
 
+/** A range lacks its last instant, but the event that ends a span is one of that span's. */
+const withItsEnd = ({ ranges, ...scope }: Scope): Scope => ({
+  ...scope,
+  ranges: ranges?.map(({ startNs, endNs }) => ({ startNs, endNs: endNs + 0.25 })),
+});
+
 export function useChoice(): Choosing {
   const { info } = useTrace();
-  const [shared, selection, { kind }] = [useScope(), useView('selection'), useView('scope')];
+  const [given, selection, { kind }] = [useScope(), useView('selection'), useView('scope')];
+  const shared = kind === 'selection' && selection?.kind !== 'range' ? withItsEnd(given) : given;
   const [last, setLast] = useState<Choice>();
   const choice = last?.selection === selection ? last : undefined;
   const kept = kind === 'trace' ? choice?.keptScope : undefined;
@@ -68,8 +75,7 @@ export function useFollowing(list: CountedList, choice: Choice | undefined, scro
   const { handle, info } = useTrace();
   const follows = useView('followEvents');
   const selection = useView('selection');
-  // The settled window is a new object whenever any part of the view has changed.
-  const window = useApp(({ settledWindow }) => `${settledWindow?.startNs} ${settledWindow?.endNs}`);
+  const window = useApp(({ settledWindow }) => settledWindow);
   const seen = useRef<{ list?: CountedList; selection?: Selection }>({});
   const [isSeeking, setSeeking] = useState(follows);
   const isOwn = choice?.list === list;

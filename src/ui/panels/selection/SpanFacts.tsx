@@ -3,6 +3,7 @@ import type { MessageDetails, SpanDetails } from '../../../engine/api';
 import { CATEGORY_LABELS } from '../../../model/category';
 import { fullLaneName } from '../../../model/lanes';
 import { counted, formatBytes, formatCount } from '../../../model/quantities';
+import { isSystemThread } from '../../../model/system';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { describeFrame, NONE } from '../../../model/trace';
 import { askWakePath } from '../../commands/askWakePath';
@@ -63,7 +64,7 @@ function Actions({ span }: { span: SpanDetails }): ReactNode {
       >
         All of this name
       </button>
-      {span.endNs > span.startNs && (span.system || info.contents[span.lane].hasEvents) && <ListEventsButton />}
+      {(isSystemThread(info.lanes[span.lane]) || info.contents[span.lane].hasEvents) && <ListEventsButton />}
       <button
         type="button"
         className="button"
