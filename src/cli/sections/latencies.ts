@@ -17,7 +17,7 @@ const byLabel = ({ rows }: Latencies, extra?: object): object =>
 /** The sum of all rows comes first. `~` marks what is approximate. */
 export function latencyTable(head: string, { all, rows }: Latencies, most = ROWS_PRINTED): string[] {
   return topTable(
-    [head, 'Count', 'Total', 'Mean', '~Median', '~90%', '~99%', 'Max'],
+    [head, 'Count', 'Total', 'Mean', '~50%', '~90%', '~99%', 'Max'],
     rows.length > 1 ? [{ ...all, label: 'All' }, ...rows] : rows,
     ({ label, count, totalNs, p50Ns, p90Ns, p99Ns, maxNs }) => [
       label,

@@ -25,7 +25,7 @@ export const cpuSection: Section = {
         idleNsByCpu: byCpu('idleNs'),
         headNsByCpu: byCpu('headNs', headed),
         switchesByCpu: byCpu('switches'),
-        topThreads: byThread.slice(0, TOP),
+        topThreads: byThread.slice(0, TOP).filter(({ ns }) => ns > 0),
         byThread,
         uncertain,
       },

@@ -27,9 +27,12 @@ const TURNS = amountColumn<ThreadRow>('Turns', ({ turns }) => turns, formatCount
 
 const THREAD_COLUMNS: Column<ThreadRow>[] = [
   amountColumn('Running', ({ runningNs }) => runningNs, formatDuration, { width: 80, hasBar: true }),
-  amountColumn('CPU', ({ share }) => share, formatShare, { width: 54, hint: 'Its share of one CPU' }),
-  amountColumn('Runnable', ({ runnableNs }) => runnableNs, formatDuration, { width: 84, hint: 'Waiting for a CPU' }),
-  amountColumn('Blocked', ({ blockedNs }) => blockedNs, formatDuration, { width: 78, hint: 'Waiting to be woken' }),
+  amountColumn('CPU', ({ share }) => share, formatShare, { width: 50, hint: 'Its share of one CPU' }),
+  amountColumn('Runnable', ({ runnableNs }) => runnableNs, formatDuration, { width: 78, hint: 'Waiting for a CPU' }),
+  amountColumn('Blocked', ({ blockedNs }) => blockedNs, formatDuration, {
+    width: 70,
+    hint: 'Waiting to be woken. A wait that outlasts the trace is left out.',
+  }),
 ];
 
 /** Running time is what the CPUs' lanes show, or in a trace without them, what the threads' own do. */

@@ -85,11 +85,15 @@ export function CpuStack({ use, overTime }: { use: CpuUse; overTime: CpuOverTime
 
 const LABEL_WIDTH = 26;
 const WIDEST_BAR = 56;
+/** On a system that is nearly idle, an axis up to 100% would show nothing. */
+const AXIS_TOPS = [0.01, 0.05, 0.2, 1];
 
 export function CpuBars({ use: { cpus, durationNs } }: { use: CpuUse }): ReactNode {
   const [{ info }, palette] = [useTrace(), usePalette()];
   const [busy, idle] = [categoryColour(palette, 'compute'), categoryColour(palette, 'idle')];
   const inferred = `${busy}70`;
+  const busiest = (max(cpus, ({ busyNs, headNs }) => busyNs + headNs) ?? 0) / durationNs;
+  const top = AXIS_TOPS.find((share) => share >= busiest) ?? 1;
   const cpuAt = (place: number) => cpus[Math.max(0, Math.min(cpus.length - 1, Math.floor(place)))];
   const labelAt = (place: number) => `${hostPrefix(info.lanes, cpuAt(place).lane)}${info.lanes[cpuAt(place).lane].id}`;
   return (
@@ -113,7 +117,7 @@ export function CpuBars({ use: { cpus, durationNs } }: { use: CpuUse }): ReactNo
           return range(0.5, cpus.length, 2 ** Math.max(0, Math.ceil(Math.log2((room * cpus.length) / length))));
         },
       }}
-      y={{ domain: [0, 1], ticks: () => [0, 1], format: formatShare }}
+      y={{ domain: [0, top], ticks: () => [0, top], format: formatShare }}
       draw={(context, { x, y }) => {
         const width = Math.min(WIDEST_BAR, x(1) > 4 ? 0.82 * x(1) : x(1));
         cpus.forEach(({ busyNs, headNs, idleNs }, place) => {

@@ -32,7 +32,7 @@ function Slowest({ plot, bar }: { plot: LatencyPlot; bar?: number }): ReactNode 
             >
               <span className="clip">
                 {systemLaneLabel(info.lanes, span.lane)}{' '}
-                <span className="muted">at {formatInstant(span.startNs, info.durationNs / 1e3)}</span>
+                <span className="muted">at {formatInstant(span.startNs, Math.max(1, span.startNs / 1e3))}</span>
               </span>
               <span>{formatDuration(span.endNs - span.startNs)}</span>
             </button>

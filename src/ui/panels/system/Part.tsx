@@ -14,7 +14,7 @@ export function Part({ name, uncertain, table, children }: Props): ReactNode {
     <>
       {uncertain && (
         <p className="uncertain" role="note">
-          <i /> {describeUncertainty(uncertain)}
+          <i /> <span className="clip">{describeUncertainty(uncertain)}</span>
         </p>
       )}
       <div className={`system ${name}`}>

@@ -18,17 +18,27 @@ const hasAny =
   (info: TraceInfo) =>
     roles.some((role) => hasRole(info, role));
 
-const PARTS: Record<SystemPart, { label: string; applies(info: TraceInfo): boolean }> = {
-  cpu: { label: 'CPU', applies: hasAny('occupant', 'threadState') },
+const PARTS: Record<SystemPart, { label: string; about: string; applies(info: TraceInfo): boolean }> = {
+  cpu: {
+    label: 'CPU',
+    about: 'Which threads ran, and how long they waited',
+    applies: hasAny('occupant', 'threadState'),
+  },
   io: {
     label: 'I/O',
+    about: 'Bytes at the system call include pipes, sockets and the page cache',
     applies: ({ counters }) => counters.some(({ role }) => role === 'bytesRead' || role === 'bytesWritten'),
   },
-  syscalls: { label: 'Calls', applies: hasAny('syscall') },
-  interrupts: { label: 'Interrupts', applies: hasAny('hardIrq', 'softIrq') },
-  requests: { label: 'Disks', applies: hasAny('request') },
+  syscalls: { label: 'System calls', about: 'From entry to exit, with the time blocked', applies: hasAny('syscall') },
+  interrupts: {
+    label: 'Interrupts',
+    about: 'From entry to exit. Hard ones are named IRQ; the others are soft',
+    applies: hasAny('hardIrq', 'softIrq'),
+  },
+  requests: { label: 'Disk requests', about: 'From issue to completion', applies: hasAny('request') },
   wakeups: {
     label: 'Wake-ups',
+    about: 'From the wake-up of a thread until it gets a CPU',
     applies: ({ names, trackOfName }) =>
       names.some(({ state }, name) => state === 'woken' && trackOfName[name] !== NONE),
   },
@@ -36,27 +46,24 @@ const PARTS: Record<SystemPart, { label: string; applies(info: TraceInfo): boole
 
 const partsOf = perTrace((info) => SYSTEM_PARTS.filter((part) => PARTS[part].applies(info)));
 
-function usePart(): SystemPart {
-  const [parts, chosen] = [partsOf(useTrace().info), useView('system')];
-  return parts.find((part) => part === chosen) ?? parts[0];
-}
-
-function Controls(): ReactNode {
-  const options = partsOf(useTrace().info).map((value) => ({ value, label: PARTS[value].label }));
-  return (
-    <Segmented
-      label="Part of the system"
-      value={usePart()}
-      options={options}
-      onChange={(system) => setView({ system, latency: undefined })}
-    />
-  );
-}
-
+/** The choice of part has a bar of its own, since a system's trace fills the tab bar with tabs. */
 function Body(): ReactNode {
-  const part = usePart();
-  if (part === 'cpu') return <CpuPart />;
-  return part === 'io' ? <IoPart /> : <LatencyPart key={part} of={part} />;
+  const [parts, chosen] = [partsOf(useTrace().info), useView('system')];
+  const part = parts.find((offered) => offered === chosen) ?? parts[0];
+  return (
+    <div className="system-panel">
+      <div className="system-bar">
+        <Segmented
+          label="Part of the system"
+          value={part}
+          options={parts.map((value) => ({ value, label: PARTS[value].label }))}
+          onChange={(system) => setView({ system, latency: undefined })}
+        />
+        <span className="clip muted">{PARTS[part].about}</span>
+      </div>
+      {part === 'cpu' ? <CpuPart /> : part === 'io' ? <IoPart /> : <LatencyPart key={part} of={part} />}
+    </div>
+  );
 }
 
 export const systemPanel: PanelSpec = {
@@ -64,5 +71,4 @@ export const systemPanel: PanelSpec = {
   title: 'System',
   applies: (info) => partsOf(info).length > 0,
   Body,
-  Controls,
 };
