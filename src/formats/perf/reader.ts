@@ -29,7 +29,7 @@ function findHeadReader(start: Uint8Array): HeadReader | undefined {
       if (!head || (head.tid === NONE && FTRACE_HEAD.test(text.slice(0, head.body - head.lineStart)))) return false;
       if (FRAME.test(lines[i + 1]?.text ?? '') || INLINE_FRAME.test(` ${body}`)) return true;
       if (readHead === readUntimedHead) return head.tid !== NONE && /^(\d+ +)?\w+:\w+: +\w+=/.test(body);
-      return (head.tid !== NONE && EVENT_OR_ADDRESS.test(body)) || /^\w+:\w+: /.test(body);
+      return ((head.tid !== NONE || head.cpu !== NONE) && EVENT_OR_ADDRESS.test(body)) || /^\w+:\w+: /.test(body);
     }),
   );
 }
