@@ -2,7 +2,7 @@
 import { type EventField, NONE, type Trace } from '../../model/trace';
 import type { EventDetails } from './results';
 import type { Source } from './sources';
-import { threadIds, threadsOfHost } from './threads';
+import { threadOf, threadsOfHost } from './threads';
 
 const PREFIXES = { 2: '0b', 8: '0o', 10: '', 16: '0x' };
 
@@ -42,7 +42,7 @@ export function describeEvent(trace: Trace, source: Source, row: number): EventD
     return [{ name, value: formatNumber(field, value) }];
   });
   const event: EventDetails = { name: declared.name, timeNs: timeNs[row], lane, fields };
-  const [tid] = threadIds(trace, source, row, row + 1);
+  const tid = threadOf(trace, source, row);
   if (tid >= 0) event.thread = { tid, lane: threadsOfHost(trace, trace.lanes[lane].clock).get(tid) ?? NONE };
   if (positions && positions[row] >= 0) event.position = positions[row];
   return event;

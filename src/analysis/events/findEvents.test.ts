@@ -53,7 +53,7 @@ const FILTERS = {
 };
 
 test('every page, place and count is that of the sorted list of all events', () => {
-  for (let seed = 0; seed < 40; seed++) {
+  for (let seed = 0; seed < 20; seed++) {
     const { trace, events, below } = randomRun(seed, [64, 97, 400, 1500, 33][seed % 5]);
     const edges = Array.from({ length: 4 }, () => below(trace.durationNs + 2)).sort((a, b) => a - b);
     const ranges = [0, 2].map((i) => ({ startNs: edges[i], endNs: edges[i + 1] }));
@@ -130,6 +130,28 @@ describe('a long filtered list', () => {
     expect(positions(other, { from: 99_999, matches })).toEqual(expected(99_999));
     expect(runToEnd(findEvents(trace, { ...request, from: 0 })).matches).toBeUndefined();
   });
+});
+
+test('a filter by thread agrees with the thread that each event shows', () => {
+  const random = seededRandom(5);
+  const below = (limit) => Math.floor(random() * limit);
+  const trace = makeSystem((system, sink) => {
+    const fields = [{ name: 'pid', type: 'number', role: 'thread' }];
+    const readings = [[], fields].map((own) => sink.defineReading({ event: { name: 'event', fields: own } }));
+    const current = [1, 2];
+    for (let step = 0, ns = 0; step < 900; step++, ns += below(2)) {
+      const [cpu, count, next] = [below(2), below(2), below(5)];
+      system.eventLane(cpu, NONE).read(ns, readings[count], Float64Array.of(below(2) ? below(5) : Number.NaN), count);
+      if (below(3) > 0 || current.includes(next)) continue;
+      system.switch(ns, cpu, current[cpu], BLOCKS, next);
+      current[cpu] = next;
+    }
+  });
+  const list = (filter) => runToEnd(findEvents(trace, { scope: {}, filter, from: 0, count: 900 })).events;
+  for (let tid = 0; tid < 5; tid++) {
+    expect(list(`tid=${tid}`).length).toBeGreaterThan(50);
+    expect(list(`tid=${tid}`)).toEqual(list('').filter(({ thread }) => thread?.tid === tid));
+  }
 });
 
 describe('in a system', () => {

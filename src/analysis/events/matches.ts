@@ -3,17 +3,18 @@ import { Arena, UINT32 } from '../../model/columns';
 import { firstAbove } from '../../model/search';
 import { isSystemThread } from '../../model/system';
 import type { Task } from '../../model/task';
-import type { Trace } from '../../model/trace';
-import { type Compiled, compileFilter, threadRows } from './filter/compile';
+import { NONE, type Trace } from '../../model/trace';
+import { byThread } from './filter/byThread';
+import { type Compiled, compileFilter } from './filter/compile';
 import { parseFilter } from './filter/parse';
-import { all, byId } from './filter/tests';
+import { all } from './filter/tests';
 import type { EventList } from './results';
 import { sourcesOf } from './sources';
 import { threadsOfHost } from './threads';
 
 /** A whole number of words. */
 const ROWS_PER_STEP = 1 << 15;
-const SOURCES_PER_STEP = 256;
+const SOURCES_PER_STEP = 32;
 const MOST_KEPT = 4;
 
 const NO_ROWS = 0;
@@ -71,13 +72,11 @@ function laneTest(trace: Trace, lanes: number[] | undefined): Compiled {
   const hosts = new Set(
     lanes.map((lane) => trace.lanes[lane]).flatMap((own) => (isSystemThread(own) ? own.clock : [])),
   );
-  return (source) => {
-    if (chosen.has(source.lane)) return true;
-    const lane = trace.lanes[source.lane];
-    if (!hosts.has(lane.clock) || isSystemThread(lane)) return false;
-    const threads = threadsOfHost(trace, lane.clock);
-    return byId(threadRows(trace, source), (tid) => chosen.has(threads.get(tid) ?? -1));
-  };
+  const isOfThread = byThread(trace, (clock) => {
+    const threads = threadsOfHost(trace, clock);
+    return hosts.has(clock) ? (tid) => chosen.has(threads.get(tid) ?? NONE) : undefined;
+  });
+  return (source) => chosen.has(source.lane) || (!isSystemThread(trace.lanes[source.lane]) && isOfThread(source));
 }
 
 function* match(trace: Trace, { scope, filter = '' }: EventList): Task<Uint32Array> {

@@ -20,40 +20,22 @@ export function threadsOfHost(trace: Trace, clock: number): Map<number, number> 
   return hosts.get(clock) ?? new Map();
 }
 
-/** A switch is recorded by the thread that leaves, so the instant of a switch still belongs to that one. */
-function fillOccupants(trace: Trace, { lane, timeNs }: Source, from: number, tids: Float64Array): void {
-  const batch = trace.batches[lane];
-  const [row] = rowsOfRole(trace, batch, 'occupant');
-  if (!row) return;
-  const { startNs, endNs, name } = batch.spans;
-  let span = row.first - 1;
-  let tid = Number.NaN;
-  for (let i = 0; i < tids.length; i++) {
-    if (!Number.isNaN(tids[i])) continue;
-    const ns = timeNs[from + i];
-    if (span < row.first || endNs[span] < ns) {
-      span = nextEnding(endNs, ns, span + 1, row.end);
-      if (span === row.end) return;
-      const thread = trace.names[name[span]].lane ?? NONE;
-      tid = thread === NONE ? 0 : (trace.lanes[thread].id ?? Number.NaN);
-    }
-    if (startNs[span] <= ns) tids[i] = tid;
-  }
-}
+/** The id of the thread that a name of an `occupant` track stands for. Idle time is thread 0. */
+export const occupantId = ({ names, lanes }: Trace, name: number): number => lanes[names[name].lane ?? NONE]?.id ?? 0;
 
-/** Gallops, since the span that is wanted is mostly one of the next few. */
-function nextEnding(endNs: Float64Array, ns: number, from: number, end: number): number {
-  let reach = 1;
-  while (from + reach < end && endNs[from + reach - 1] < ns) reach *= 2;
-  return firstAtLeast(endNs, ns, from + (reach >> 1), Math.min(end, from + reach));
-}
-
-/** The ids of the threads of rows `from` to `to`, with NaN where the trace does not say. */
-export function threadIds(trace: Trace, source: Source, from: number, to: number): Float64Array {
-  const tids = columnOfRole(source, 'thread')?.slice(from, to) ?? new Float64Array(to - from).fill(Number.NaN);
+/**
+ * The thread that an event records, or else that of its lane or on its CPU, or else `NONE`. A switch is recorded by the
+ * thread that leaves, so the instant of a switch still belongs to that one.
+ */
+export function threadOf(trace: Trace, source: Source, row: number): number {
+  const recorded = columnOfRole(source, 'thread')?.[row] ?? NONE;
+  if (recorded >= 0) return recorded;
   const lane = trace.lanes[source.lane];
-  if (isSystemThread(lane)) {
-    for (let i = 0; i < tids.length; i++) if (Number.isNaN(tids[i])) tids[i] = lane.id as number;
-  } else fillOccupants(trace, source, from, tids);
-  return tids;
+  if (isSystemThread(lane)) return lane.id as number;
+  const batch = trace.batches[source.lane];
+  const [turns] = rowsOfRole(trace, batch, 'occupant');
+  if (!turns) return NONE;
+  const { startNs, endNs, name } = batch.spans;
+  const span = firstAtLeast(endNs, source.timeNs[row], turns.first, turns.end);
+  return span < turns.end && startNs[span] <= source.timeNs[row] ? occupantId(trace, name[span]) : NONE;
 }

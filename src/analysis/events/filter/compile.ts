@@ -4,9 +4,10 @@ import { parseTime } from '../../../model/time';
 import { type EventField, NONE, type Trace } from '../../../model/trace';
 import { FILTER_KEYS } from '../results';
 import type { Source } from '../sources';
-import { threadIds, threadsOfHost } from '../threads';
+import { threadsOfHost } from '../threads';
+import { byThread } from './byThread';
 import type { Comparison, Filter, Value } from './parse';
-import { all, any, byId, not, type Rows, rememberingTexts, stored, type Test, within } from './tests';
+import { all, any, byId, not, rememberingTexts, type Test, within } from './tests';
 import { intervalOf, isOrdering, numberIntervals, parseNumber, type Relation, textMatcher } from './values';
 
 export type Compiled = (source: Source) => Test;
@@ -14,18 +15,13 @@ export type Compiled = (source: Source) => Test;
 const ANYTHING: Value = { text: '*', isQuoted: false };
 const PLAIN_NUMBER: EventField = { name: '', type: 'number' };
 
-export const threadRows =
-  (trace: Trace, source: Source): Rows =>
-  (from, to) =>
-    threadIds(trace, source, from, to);
-
 function fieldTest(trace: Trace, isMeant: (field: EventField) => boolean, relation: Relation, value: Value): Compiled {
   const passes = rememberingTexts(trace.texts, textMatcher(relation, value));
   return ({ declared, fields }) =>
     any(
       declared.fields.map((field, column) => {
         if (!isMeant(field)) return false;
-        const rows = stored(fields[column]);
+        const rows = fields[column];
         return field.type === 'text' ? byId(rows, passes) : within(rows, numberIntervals(field, relation, value));
       }),
     );
@@ -36,15 +32,14 @@ function threadNameTest(trace: Trace, matches: (text: string) => boolean): Compi
   const tidsOfHost = new Map<number, Set<number>>();
   const isNamed = (tid: number, name: string) =>
     matches(name) || matches(name.replace(new RegExp(`\\s*[([]?\\b${tid}\\b[)\\]]?$`), ''));
-  return (source) => {
-    const { clock } = trace.lanes[source.lane];
+  return byThread(trace, (clock) => {
     if (!tidsOfHost.has(clock)) {
       const named = [...threadsOfHost(trace, clock)].filter(([tid, lane]) => isNamed(tid, trace.lanes[lane].name));
       tidsOfHost.set(clock, new Set(named.map(([tid]) => tid)));
     }
     const tids = tidsOfHost.get(clock) as Set<number>;
-    return tids.size > 0 && byId(threadRows(trace, source), (tid) => tids.has(tid));
-  };
+    return tids.size > 0 ? (tid) => tids.has(tid) : undefined;
+  });
 }
 
 function wordTest(trace: Trace, word: Value): Compiled {
@@ -63,15 +58,16 @@ function keyTest(trace: Trace, key: string, relation: Relation, value: Value): C
     const ns = value.text === '0' ? 0 : parseTime(value.text);
     if (ns === undefined && value !== ANYTHING)
       throw new Error(`“${value.text}” is no time. Write it as 1.5s or 20us.`);
-    return ({ timeNs }) => ns === undefined || within(stored(timeNs), [intervalOf(relation, ns)]);
+    return ({ timeNs }) => ns === undefined || within(timeNs, [intervalOf(relation, ns)]);
   }
   if (key === 'tid' || key === 'cpu') {
     const intervals = numberIntervals(PLAIN_NUMBER, relation, value);
     if (intervals.length === 0) throw new Error(`${key} is a number, and “${value.text}” is none.`);
-    if (key === 'tid') return (source) => within(threadRows(trace, source), intervals);
+    const passes = (id: number) => intervals.some(([least, most]) => least <= id && id <= most);
+    if (key === 'tid') return byThread(trace, () => passes);
     return ({ lane }) => {
       const { kind, id = NONE } = trace.lanes[lane];
-      return kind === 'cpu' && intervals.some(([least, most]) => least <= id && id <= most);
+      return kind === 'cpu' && passes(id);
     };
   }
   const name = key.replace(/^\./, '');

@@ -6,16 +6,8 @@ type Marker = (from: number, to: number, mask: Uint32Array) => void;
 /** A boolean where all rows of a source fare alike. */
 export type Test = boolean | Marker;
 
-/** Gives rows `from` to `to` of a column, which need not be stored. */
-export type Rows = (from: number, to: number) => Float64Array;
-
 /** Both ends are in it. */
 export type Interval = [least: number, most: number];
-
-export const stored =
-  (column: Float64Array): Rows =>
-  (from, to) =>
-    column.subarray(from, to);
 
 export function not(test: Test): Test {
   if (typeof test === 'boolean') return !test;
@@ -43,18 +35,18 @@ function markWithin(values: Float64Array, least: number, most: number, mask: Uin
   }
 }
 
-export function within(rows: Rows, intervals: Interval[]): Test {
+export function within(column: Float64Array, intervals: Interval[]): Test {
   if (intervals.length === 0) return false;
   return (from, to, mask) => {
-    const values = rows(from, to);
+    const values = column.subarray(from, to);
     for (const [least, most] of intervals) markWithin(values, least, most, mask);
   };
 }
 
 /** For a column of ids. `passes` is asked once for each run of equal ones, and never of a missing one. */
-export function byId(rows: Rows, passes: (id: number) => boolean): Test {
+export function byId(column: Float64Array, passes: (id: number) => boolean): Test {
   return (from, to, mask) => {
-    const ids = rows(from, to);
+    const ids = column.subarray(from, to);
     let last = -1;
     let bit = 0;
     for (let i = 0; i < ids.length; i++) {
