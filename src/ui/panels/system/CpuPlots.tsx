@@ -94,6 +94,8 @@ export function CpuBars({ use: { cpus, durationNs } }: { use: CpuUse }): ReactNo
   const inferred = `${busy}70`;
   const busiest = (max(cpus, ({ busyNs, headNs }) => busyNs + headNs) ?? 0) / durationNs;
   const top = AXIS_TOPS.find((share) => share >= busiest) ?? 1;
+  // A bar that is cut off would pass for the whole.
+  const showsIdle = top === 1;
   const cpuAt = (place: number) => cpus[Math.max(0, Math.min(cpus.length - 1, Math.floor(place)))];
   const labelAt = (place: number) => `${hostPrefix(info.lanes, cpuAt(place).lane)}${info.lanes[cpuAt(place).lane].id}`;
   return (
@@ -104,7 +106,7 @@ export function CpuBars({ use: { cpus, durationNs } }: { use: CpuUse }): ReactNo
         <>
           <Key colour={busy}>busy</Key>
           {cpus.some(({ headNs }) => headNs > 0) && <Key colour={inferred}>busy before its first switch</Key>}
-          <Key colour={idle}>idle</Key>
+          {showsIdle && <Key colour={idle}>idle</Key>}
         </>
       }
       label="Use of each CPU"
@@ -125,7 +127,7 @@ export function CpuBars({ use: { cpus, durationNs } }: { use: CpuUse }): ReactNo
           for (const [ns, colour] of [
             [busyNs, busy],
             [headNs, inferred],
-            [idleNs, idle],
+            [showsIdle ? idleNs : 0, idle],
           ] as const) {
             const above = below + ns / durationNs;
             context.fillStyle = colour;

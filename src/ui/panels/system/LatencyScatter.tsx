@@ -83,7 +83,7 @@ export function LatencyScatter({ plot, title, noun, colour }: Props): ReactNode 
       title={title}
       note={
         <>
-          duration by start
+          <span className="clip">duration by start</span>
           <Ramp low="1" high={`${formatQuantity(most)} ${noun}s`} colours={colours} />
         </>
       }
