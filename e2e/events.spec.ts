@@ -96,6 +96,8 @@ test('a selected thread gives its events, and a click on one keeps that list', a
   await rows.nth(1).click();
   await expect(chosen).toContainText(/^0\.011\s500/);
   await expect(status).toHaveText('5 events');
+  await rows.nth(1).dblclick();
+  await app.timeline.expectWindow(7.9 * MS, 15.1 * MS, 0.1 * MS);
   await app.button('Within 5.00 ms of 1 lane').click();
   await expect(status).toHaveText('500 events');
   await expect(chosen).toContainText(/^0\.011\s500/);

@@ -4,6 +4,7 @@ import { fullLaneName } from '../../../model/lanes';
 import { isSystemThread } from '../../../model/system';
 import { useSize } from '../../charts/useSize';
 import { Placeholder } from '../../controls/Contained';
+import { showRange } from '../../state/navigation';
 import { perTrace, useTrace, useView } from '../../state/store';
 import { threadName } from '../selection/EventFacts';
 import { type Choosing, isSelected, useFollowing } from './choice';
@@ -85,7 +86,14 @@ export function EventTable({
   const firstSelected = inSight.find(({ event }) => isSelected(info, selection, event));
   const current = choice && choice.list === rows?.list ? choice : firstSelected;
 
+  /** Far enough to tell the event from its neighbours in the list. */
+  const zoomTo = ({ timeNs }: EventDetails) => {
+    const reachNs = Math.max(500, ...inSight.map(({ event }) => Math.abs(event.timeNs - timeNs)));
+    showRange({ startNs: timeNs - reachNs, endNs: timeNs + reachNs });
+  };
+
   const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === 'Enter' && current) zoomTo(current.event);
     const page = Math.max(1, Math.floor(shown) - 1);
     const steps: Record<string, number> = {
       ArrowDown: 1,
@@ -139,6 +147,7 @@ export function EventTable({
                     aria-selected={row === current?.row}
                     className={isSelected(info, selection, event) ? 'marked' : undefined}
                     onClick={() => rows && choose(event, rows.list, row)}
+                    onDoubleClick={() => zoomTo(event)}
                   >
                     <Cells {...{ info, event }} />
                   </tr>
