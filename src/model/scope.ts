@@ -6,7 +6,7 @@ export interface TimeRange {
   endNs: number;
 }
 
-/** The part of a trace that a question is about. What is left out is not restricted. */
+/** The part of a trace that a question is about. What is left out is not restricted, but for lanes that repeat others. */
 export interface Scope {
   /** In order, and not overlapping. */
   ranges?: TimeRange[];
@@ -23,7 +23,7 @@ export function scopeRanges({ durationNs }: Pick<Trace, 'durationNs'>, { ranges 
 }
 
 export function scopeLanes({ lanes }: Pick<Trace, 'lanes'>, scope: Scope): number[] {
-  return scope.lanes ?? lanes.map((_, lane) => lane);
+  return scope.lanes ?? [...lanes.keys()].filter((lane) => !lanes[lane].repeats);
 }
 
 export const totalNs = (ranges: TimeRange[]): number => ranges.reduce((sum, r) => sum + r.endNs - r.startNs, 0);

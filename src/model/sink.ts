@@ -1,9 +1,10 @@
 /** What a reader says, and to whom. Readers only decode: nesting, matching and sorting happen behind the sink. */
+import type { CellTable } from './cell';
 import type { Fault, Place } from './diagnostics';
 import type { SystemSink, SystemSource } from './systemSink';
 import type { Communicator, Counter, EventClass, Lane, Name, Site, Track } from './trace';
 
-export interface PlannedLane extends Pick<Lane, 'key' | 'name' | 'kind' | 'parent' | 'clock'> {
+export interface PlannedLane extends Pick<Lane, 'key' | 'name' | 'kind' | 'parent' | 'clock' | 'id' | 'repeats'> {
   /** The rank within its job, or `NONE`. */
   rank: number;
   /** One trace may hold several programs. Only those that communicate count as having ranks. */
@@ -33,6 +34,8 @@ export interface Layout {
   openSpansEnd: 'lane' | 'trace';
   /** For a trace of whole systems, whose lanes are found while reading: their names, by `SystemSource.host`. */
   hosts?: string[];
+  /** It goes into the trace as it is, so the reader's times must start at 0. */
+  cell?: CellTable;
   /** Given the labels of all functions that the `SystemSink` heard of, the names to show for them. */
   nameFunctions?(labels: string[]): string[];
 }
@@ -57,7 +60,7 @@ export type EventDetail = 'none' | 'times' | 'fields';
 export interface LaneSink {
   enter(ns: number, region: number): void;
   leave(ns: number, region: number): void;
-  /** A span whose two ends are known. One that overlaps another on its track gets a row of its own. */
+  /** A span whose two ends are known. One that overlaps another on its track gets a deeper row: on a stack, it nests. */
   span(startNs: number, endNs: number, region: number): void;
   /** The call site of the span entered at `ns`, be that just before or just after. */
   site(ns: number, site: number): void;
@@ -73,8 +76,16 @@ export interface LaneSink {
   /** With `peer` NONE the record was garbled: the receive is complete, but meets no send. */
   receive(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void;
   cancel(ns: number, request: number): void;
-  /** A message from this lane that the tracer has matched. Its calls are found by their times. */
-  message(sendNs: number, postNs: number, receiveNs: number, peer: number, tag: number, bytes: number): void;
+  /** A message from this lane that the tracer has matched. Its calls are found by their times. By default it is `P2P`. */
+  message(
+    sendNs: number,
+    postNs: number,
+    receiveNs: number,
+    peer: number,
+    tag: number,
+    bytes: number,
+    kind?: number,
+  ): void;
 
   /** The innermost open span takes part in a collective. */
   collective(ns: number, operation: number): void;

@@ -3,6 +3,7 @@
  * is its row number, or `NONE`. Large tables are typed arrays in one record batch per lane, which `arrow.ts` wraps.
  */
 import type { Category } from './category';
+import type { CellTable } from './cell';
 import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
 import type { Diagnostic } from './diagnostics';
 import type { Loss, ThreadState, WakeCause } from './system';
@@ -20,6 +21,8 @@ export const LANE_KINDS = [
   'cpu',
   'device',
   'stream',
+  'context',
+  'spe',
 ] as const;
 
 export type LaneKind = (typeof LANE_KINDS)[number];
@@ -33,8 +36,10 @@ export interface Lane {
   parent: number;
   /** The world rank that this lane is, or is a thread of. */
   rank: number;
-  /** The operating system's number for a CPU, a thread or a device. */
+  /** The operating system's number for a CPU, a thread or a device; or that of an SPE or its context. */
   id?: number;
+  /** It shows from another angle what other lanes show, so a scope has it only if it names it. */
+  repeats?: boolean;
   /** Lanes of one clock domain were stamped by the same clock. */
   clock: number;
   /** The name that stands for the time between `firstNs` and `lastNs` in which no span is open. */
@@ -53,7 +58,7 @@ export interface Name {
   flush?: boolean;
   /** One end of its spans was not recorded. They are drawn, but the system analyses leave them out. */
   partial?: boolean;
-  /** On an `occupant` track: the lane of the thread that it stands for. Idle time has none. */
+  /** On an `occupant` track, or an SPE's: the lane of the thread or context that it stands for. Idle time has none. */
   lane?: number;
   /** On a `threadState` track. */
   state?: ThreadState;
@@ -74,6 +79,8 @@ export interface Track {
   name: string;
   kind: 'stack' | 'state' | 'values';
   role?: TrackRole;
+  /** The timeline shows it under its lane even while the lane is closed. */
+  shown?: boolean;
 }
 
 export interface Frame {
@@ -145,11 +152,15 @@ export interface SpanRow {
 /** Sorted by track, depth and start. `site` is empty on a lane that has no call sites. */
 export type Spans = Batch<typeof SPAN_SCHEMA> & { site: Int32Array };
 
-/** A `wakeup` goes from the thread, or the CPU in an interrupt, that woke a thread, to that thread. It takes no time. */
-export const MESSAGE_KINDS = ['p2p', 'wakeup'] as const;
+/**
+ * A `wakeup` goes from the thread, or the CPU in an interrupt, that woke a thread, to that thread. It takes no time.
+ * `model/cell.ts` describes a `mailbox` message.
+ */
+export const MESSAGE_KINDS = ['p2p', 'wakeup', 'mailbox'] as const;
 
 export const P2P = MESSAGE_KINDS.indexOf('p2p');
 export const WAKEUP = MESSAGE_KINDS.indexOf('wakeup');
+export const MAILBOX = MESSAGE_KINDS.indexOf('mailbox');
 
 /** The time of a missing end is NaN. `sendSpan` is on the sending lane; the other two spans are on the receiving one. */
 export const MESSAGE_SCHEMA = {
@@ -240,6 +251,8 @@ export interface Trace {
   hosts?: string[];
   /** By start. */
   losses?: Loss[];
+  /** For a run of a Cell processor. */
+  cell?: CellTable;
   /** By lane. */
   batches: LaneBatch[];
 }

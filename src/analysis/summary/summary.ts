@@ -7,15 +7,22 @@ import { spanSlices } from '../profile/spanSlices';
 export interface Summary {
   durationNs: number;
   spans: number;
-  /** Sends, whether or not the trace has their receives. Wake-ups are not counted. */
+  /** Sends, whether or not the trace has their receives. Wake-ups are not counted, nor sends to a lane that repeats another. */
   messages: number;
   messageBytes: number;
 }
 
-function addSends(result: Summary, sent: Messages, first: number, end: number, communicator?: number): void {
+function addSends(
+  result: Summary,
+  { lanes }: Trace,
+  sent: Messages,
+  first: number,
+  end: number,
+  communicator?: number,
+): void {
   let [messages, bytes] = [0, 0];
   for (let row = first; row < end; row++) {
-    if (sent.kind[row] === WAKEUP) continue;
+    if (sent.kind[row] === WAKEUP || lanes[sent.peer[row]]?.repeats) continue;
     if (communicator !== undefined && sent.communicator[row] !== communicator) continue;
     messages++;
     bytes += sent.bytes[row];
@@ -30,7 +37,7 @@ export function* summary(trace: Trace, { scope }: { scope: Scope }): Task<Summar
   const lanes = scopeLanes(trace, scope);
   for (const [done, lane] of lanes.entries()) {
     for (const [first, end] of sentInScope(trace, lane, scope)) {
-      addSends(result, trace.batches[lane].sent, first, end, scope.communicator);
+      addSends(result, trace, trace.batches[lane].sent, first, end, scope.communicator);
     }
     yield done / lanes.length;
   }

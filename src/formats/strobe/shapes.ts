@@ -1,6 +1,7 @@
 /** Checks the JSON of a file: its shape, and every number that refers to a row. */
 import * as v from 'valibot';
 import { CATEGORIES } from '../../model/category';
+import type { CellRun } from '../../model/cell';
 import { LIMITS } from '../../model/limits';
 import type { StoredDirectory, StoredHeader } from '../../model/strobeFile';
 import { THREAD_STATES, WAKE_CAUSES } from '../../model/system';
@@ -42,6 +43,7 @@ const HEADER = v.object({
     parent: reference,
     rank: reference,
     id: v.optional(count),
+    repeats: maybeFlag,
     clock: v.fallback(v.pipe(v.number(), v.integer()), 0),
     restName: reference,
     firstNs: timeOrNaN,
@@ -63,6 +65,7 @@ const HEADER = v.object({
     name: v.string(),
     kind: v.picklist(['stack', 'state', 'values']),
     role: v.optional(v.picklist(TRACK_ROLES)),
+    shown: maybeFlag,
   }),
   sites: v.array(listOf({ function: maybeText, file: maybeText, line: maybeNumber })),
   counters: listOf({
@@ -88,6 +91,25 @@ const HEADER = v.object({
   communicators: listOf({ name: v.string(), ranks: v.array(v.number()) }),
   hosts: v.optional(v.array(v.string())),
   losses: v.optional(listOf({ lane: count, startNs: time, endNs: time, events: time, packets: time })),
+  cell: v.optional(
+    v.object({
+      timebaseHz: v.optional(v.pipe(count, v.minValue(1))),
+      isSimulated: v.boolean(),
+      ppeRecordNs: time,
+      speRecordNs: time,
+      slackTicks: time,
+      runs: listOf({
+        lane: count,
+        speLane: reference,
+        run: count,
+        startNs: time,
+        endNs: time,
+        wraps: count,
+        loTicks: maybeNumber,
+        hiTicks: maybeNumber,
+      }),
+    }),
+  ),
   diagnostics: listOf({
     code: v.string(),
     count: v.number(),
@@ -138,6 +160,14 @@ export function parseHeader(json: unknown): StoredHeader {
     onLanes.every(({ lane }) => lane === undefined || lane < lanes.length),
     'a name or a loss is of no lane',
   );
+  const runs = header.cell?.runs ?? [];
+  const isRun = ({ lane, speLane, startNs, endNs }: CellRun, i: number) =>
+    lanes[lane]?.kind === 'context' &&
+    (speLane === NONE || lanes[speLane]?.kind === 'spe') &&
+    startNs >= (runs[i - 1]?.startNs ?? 0) &&
+    startNs <= endNs &&
+    endNs <= durationNs;
+  ensure(runs.every(isRun), 'a run on an SPE has an impossible lane or time');
   ensure(isDepthFirst(lanes) && new Set(lanes.map(({ key }) => key)).size === lanes.length, 'its lanes are no tree');
   ensure(header.spanCounts.length === lanes.length, 'its span counts are not those of its lanes');
   for (const communicator of header.communicators) {

@@ -1,16 +1,17 @@
-/** Ties messages that the tracer matched to the MPI calls that send, post and complete them, by their times. */
+/** Ties messages that the tracer matched to the calls that send, post and complete them, by their times. */
 import { isMpiCall } from '../mpi';
 import { firstAbove, firstAtLeast } from '../search';
 import type { Task } from '../task';
 import { type LaneBatch, type Name, NONE, type SpanRow, type Track } from '../trace';
 import type { BuiltLane } from './laneBuilder';
 
-/** Only a call that sends can be a message's first end; any other MPI call may post or complete it. */
+/** Only a call that sends can be a message's first end; any other MPI call may post or complete it. Outside MPI, names do not say which is which. */
 const SENDS = 1;
 const RECEIVES = 2;
 
 function roleOf({ text, category }: Name): number {
-  if (!isMpiCall(text) || category === 'overhead') return 0;
+  if (!isMpiCall(text)) return category === 'p2p' ? SENDS | RECEIVES : 0;
+  if (category === 'overhead') return 0;
   if (/sendrecv|start/i.test(text)) return SENDS | RECEIVES;
   return /send/i.test(text) ? SENDS : RECEIVES;
 }

@@ -161,7 +161,7 @@ class Filler {
           if (!nester.leave(ns, regions[argument])) this.neverEntered++;
           break;
         case SPAN:
-          if (nester.place(ns, Math.max(ns, numbers[n + 1] - shiftNs), regions[argument]) > 0) this.overlaps++;
+          if (nester.place(ns, Math.max(ns, numbers[n + 1] - shiftNs), regions[argument])) this.overlaps++;
           break;
         case SITE:
           this.setSite(ns, renumbering.sites[argument]);
@@ -189,6 +189,7 @@ class Filler {
             argument,
             words[w + 1],
             numbers[n + 3],
+            words[w + 2],
           );
           break;
         case COLLECTIVE:

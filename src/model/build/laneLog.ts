@@ -5,7 +5,7 @@
  */
 import { grown } from '../columns';
 import type { LaneSink } from '../sink';
-import { NONE } from '../trace';
+import { NONE, P2P } from '../trace';
 
 export const ENTER = 0;
 export const LEAVE = 1;
@@ -24,7 +24,7 @@ export const KIND_BITS = 4;
 export const KIND_MASK = 15;
 
 /** Words and numbers in a record, by kind. A `READ` has one more number for each of its values. */
-export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 2, 1, 3);
+export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 3, 1, 3);
 export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3);
 
 /** One lane's records from one part. */
@@ -118,11 +118,20 @@ export class LaneLog implements LaneSink {
     this.numbers[this.numberCount++] = request;
   }
 
-  message(sendNs: number, postNs: number, receiveNs: number, peer: number, tag: number, bytes: number): void {
+  message(
+    sendNs: number,
+    postNs: number,
+    receiveNs: number,
+    peer: number,
+    tag: number,
+    bytes: number,
+    kind = P2P,
+  ): void {
     if (this.numberCount + 4 > this.numbers.length) this.grow(4);
     this.touch(sendNs);
     this.words[this.wordCount++] = (peer << KIND_BITS) | MESSAGE;
     this.words[this.wordCount++] = tag;
+    this.words[this.wordCount++] = kind;
     const { numbers, numberCount } = this;
     numbers[numberCount] = sendNs;
     numbers[numberCount + 1] = postNs;

@@ -65,8 +65,17 @@ export class MessageEnds {
     this.sentRows?.set(request, row);
   }
 
-  matched(sendNs: number, postNs: number, receiveNs: number, peer: number, tag: number, bytes: number): void {
+  matched(
+    sendNs: number,
+    postNs: number,
+    receiveNs: number,
+    peer: number,
+    tag: number,
+    bytes: number,
+    kind: number,
+  ): void {
     const row = this.addSent(sendNs, peer, tag, bytes, NONE);
+    this.sent.kind[row] = kind;
     this.sent.receiveNs[row] = receiveNs;
     this.ends.postNs[row] = postNs;
   }

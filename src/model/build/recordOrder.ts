@@ -8,6 +8,7 @@ import {
   MESSAGE,
   NUMBERS_OF_KIND,
   READ,
+  SPAN,
   WORDS_OF_KIND,
 } from './laneLog';
 
@@ -35,6 +36,20 @@ function isOrdered(runs: LaneRun[]): boolean {
     tailNs = Math.max(tailNs, run.tailNs);
   }
   return true;
+}
+
+/** Of whole spans that start together, puts the longer first, so that it is the one around the others. */
+function longestFirst(order: Int32Array, timeNs: Float64Array, lengthNs: (record: number) => number): void {
+  for (let first = 0, end = 0; first < order.length; first = end) {
+    do end++;
+    while (end < order.length && timeNs[order[end]] === timeNs[order[first]]);
+    let spanCount = 0;
+    for (let at = first; at < end && end - first > 1; at++) if (lengthNs(order[at]) > 0) spanCount++;
+    if (spanCount < 2) continue;
+    const spans = order.slice(first, end).filter((record) => lengthNs(record) > 0);
+    spans.sort((a, b) => lengthNs(b) - lengthNs(a) || a - b);
+    for (let at = first, next = 0; at < end; at++) if (lengthNs(order[at]) > 0) order[at] = spans[next++];
+  }
 }
 
 /**
@@ -70,6 +85,10 @@ export function byTime(runs: NumberedRun[], readings: MergedReading[]): Replay {
     }
   });
   const order = backwards ? new Int32Array(count).map((_, i) => count - 1 - i) : stableOrder(timeNs.subarray(0, count));
+  longestFirst(order, timeNs, (record) => {
+    const { words, numbers } = runs[runOf[record]];
+    return (words[wordOf[record]] & KIND_MASK) === SPAN ? numbers[numberOf[record] + 1] - timeNs[record] : 0;
+  });
   return (visit) => {
     for (const record of order) visit(runs[runOf[record]], wordOf[record], endWordOf[record], numberOf[record]);
   };

@@ -87,8 +87,8 @@ export class SpanNester {
     return true;
   }
 
-  /** Puts a whole span in the first row of its track that is free, and returns that row's depth. */
-  place(startNs: number, endNs: number, region: number): number {
+  /** Puts a whole span in the first row of its track that is free, and returns whether it overlaps where none should. */
+  place(startNs: number, endNs: number, region: number): boolean {
     const track = this.regions.track[region];
     const stack = this.stacks[track] ?? this.addStack(track);
     const { busyUntilNs } = stack;
@@ -102,7 +102,7 @@ export class SpanNester {
       this.spans.endNs[span] = endNs;
       this.spans.name[span] = this.regions.name[region];
     }
-    return depth;
+    return depth > 0 && this.isStack[track] === 0;
   }
 
   /** Ends what is still open, and returns those of them that are calls. */

@@ -90,8 +90,20 @@ export class TraceBuilder {
     private readonly layout: Layout,
     private readonly faults: FaultLog,
   ) {
-    this.lanes = layout.lanes.map(({ key, name, kind, parent, clock, rank }) => {
-      return { key, name, kind, parent, rank, clock, restName: NONE, firstNs: Number.NaN, lastNs: Number.NaN };
+    this.lanes = layout.lanes.map(({ key, name, kind, parent, clock, rank, id, repeats }) => {
+      const optional = { ...(id !== undefined && { id }), ...(repeats && { repeats }) };
+      return {
+        key,
+        name,
+        kind,
+        parent,
+        rank,
+        ...optional,
+        clock,
+        restName: NONE,
+        firstNs: Number.NaN,
+        lastNs: Number.NaN,
+      };
     });
   }
 
@@ -176,6 +188,7 @@ export class TraceBuilder {
       durationNs: rules.durationNs,
       cpuCount: layout.cpuCount,
       ...(this.system && { hosts: layout.hosts, ...finishSystem(this.system, built) }),
+      ...(layout.cell && { cell: layout.cell }),
       ...assignWorldRanks(layout, lanes, batches, names),
       lanes,
       names,

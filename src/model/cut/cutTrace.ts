@@ -1,6 +1,5 @@
 import { Arena } from '../columns';
 import type { TimeRange } from '../scope';
-import type { Loss } from '../system';
 import { stage, type Task } from '../task';
 import { type Lane, type LaneBatch, type Name, NONE, type Trace } from '../trace';
 import { CollectiveCutter } from './collectives';
@@ -18,14 +17,14 @@ function cutLane(lane: Lane, { startNs, endNs }: TimeRange, names: UsedRows<Name
     : { ...lane, restName: NONE, firstNs: Number.NaN, lastNs: Number.NaN };
 }
 
-/** A loss that reaches into the window keeps its counts, since they cannot be shared out. */
-function cutLosses(losses: Loss[], { startNs, endNs }: TimeRange): Loss[] {
-  return losses
-    .filter((loss) => loss.startNs <= endNs && loss.endNs >= startNs)
-    .map((loss) => ({
-      ...loss,
-      startNs: Math.max(loss.startNs, startNs) - startNs,
-      endNs: Math.min(loss.endNs, endNs) - startNs,
+/** A loss or a run that reaches into the window keeps its counts and bounds, since they cannot be shared out. */
+function cutStretches<Stretch extends TimeRange>(stretches: Stretch[], { startNs, endNs }: TimeRange): Stretch[] {
+  return stretches
+    .filter((stretch) => stretch.startNs <= endNs && stretch.endNs >= startNs)
+    .map((stretch) => ({
+      ...stretch,
+      startNs: Math.max(stretch.startNs, startNs) - startNs,
+      endNs: Math.min(stretch.endNs, endNs) - startNs,
     }));
 }
 
@@ -70,7 +69,8 @@ export function* cutTrace(trace: Trace, wanted: TimeRange): Task<Trace> {
     durationNs: endNs - startNs,
     cutOf: { startNs: offsetNs + startNs, endNs: offsetNs + endNs, runDurationNs },
     lanes: trace.lanes.map((lane) => cutLane(lane, range, names)),
-    ...(trace.losses && { losses: cutLosses(trace.losses, range) }),
+    ...(trace.losses && { losses: cutStretches(trace.losses, range) }),
+    ...(trace.cell && { cell: { ...trace.cell, runs: cutStretches(trace.cell.runs, range) } }),
     names: names.items,
     sites: sites.items,
     texts: texts.items,
