@@ -64,6 +64,7 @@ describe('a small trace', () => {
     ['blank lines', TEXT.replaceAll('\n', '\n\n')],
     ['no final newline', TEXT.trimEnd()],
     ["atrace's greeting", `capturing trace... done\nTRACE:\n${TEXT}`],
+    ['many idle CPUs', `${'CPU 9 is empty\n'.repeat(200)}cpus=202\n${TEXT}`],
     ['nanoseconds', TEXT.replace(/(500\.\d{6}):/g, '$1000:')],
     ['no flags and no TGID', TEXT.replace(/\([ \d-]+\) (\[\d+\]) \S+/g, '$1')],
     ['the latency layout', TEXT.replace(/\([ \d-]+\) \[00(\d)\] (\S+) +500\.0*(\d+):/g, '$1$2 $3us+:')],
@@ -231,6 +232,7 @@ describe('what is missing or damaged', () => {
   test.each([
     ['\x17\x08\x44tracing6\0', /trace-cmd report/],
     ['# tracer: function_graph\n 0)   0.5 us  |  f();\n', /function_graph/],
+    ['# tracer: nop\ra-1 [000] 1.0: x: 1\r', /CR alone/],
     ['<!DOCTYPE html><title>Android System Trace</title>', /none of its trace-data/],
     ['0000000000401000 T main\n', /lists symbols/],
     ['Release 1-2 [3] is out: see the notes\n', /not a trace/],

@@ -10,12 +10,14 @@ import { firstLines, planText, SAMPLE_BYTES, sampleLines, type TextContext, type
 import type { Plan, Reader, Run } from '../reader';
 import { COUNTER_CLOCK } from './faults';
 import { readHead } from './head';
-import { FtraceRecords } from './records';
+import { CHATTER, FtraceRecords } from './records';
 import { findTraceData, isHtml } from './systrace';
 
 type TextPlan = Plan<TextContext, TextLabel>;
 
 const TRACER = /^# tracer: (\w+)/m;
+/** What the kernel and trace-cmd start with. On a large machine it may fill the whole head of the file. */
+const OPENING = /^# tracer: \w|^(version = \d+|CPU \d+ is empty)\s+(cpus=\d|CPU \d+ is empty)/m;
 /** perf prints -1 for a thread that has gone, which is not `name-1`. */
 const PERF_HEAD = /[\s/]-1\s+\[/;
 
@@ -23,7 +25,7 @@ function planFrom(source: Source, start: Uint8Array, faults: FaultLog) {
   const lines = sampleLines(start, readHead);
   const { layout, context } = planText(ftrace.id, source, lines);
   const heads = lines.flatMap(({ head }) => head ?? []);
-  if (heads.length === 0 && lines.length > 0) {
+  if (heads.length === 0 && lines.some(({ text }) => !CHATTER.test(text))) {
     throw new Error(
       TRACER.exec(decode(start))?.[1] === 'function_graph'
         ? `${context.file} is the function_graph tracer's own layout, which Strobe cannot read. Record with "trace-cmd record -p function_graph", and open the text of "trace-cmd report".`
@@ -92,7 +94,7 @@ async function findRun(source: Source, sources: Source[]): Promise<Run<TextConte
     const { elements } = await findEventElements(source);
     return elements.length > 0 ? [{ path, plan: (faults) => planPage(source, faults) }] : [];
   }
-  const isText = holdsEvents(head) || TRACER.test(decode(head, 0, 256));
+  const isText = holdsEvents(head) || OPENING.test(decode(head, 0, 256));
   return isText ? [{ path, plan: (faults) => planLines(source, sources, faults) }] : [];
 }
 

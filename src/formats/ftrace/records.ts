@@ -27,7 +27,7 @@ import { Markers } from './markers';
 const IS_NAME = byteSet(/[\w.-]/);
 
 /** What the tools print around the events. */
-const CHATTER = /^\s*(#|cpus=\d|version = \d|CPU \d+ is empty|TRACE:|capturing trace)/;
+export const CHATTER = /^\s*(#|cpus=\d|version = \d|CPU \d+ is empty|TRACE:|capturing trace)/;
 const LOSS = /^CPU:\s*(\d{1,4}) \[(?:LOST )?(?:(\d{1,15}) )?EVENTS(?: DROPPED)?\]/;
 const LATE_START = /^#+ CPU (\d{1,4}) buffer started/;
 const ENTRIES = /^# entries-in-buffer\/entries-written: (\d{1,15})\/(\d{1,15})/;

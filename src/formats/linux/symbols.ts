@@ -16,15 +16,16 @@ const HIDDEN_ADDRESSES = 'all its addresses are 0, as in /proc/kallsyms unless r
 
 /** Names the functions labelled by their addresses (`0x4011c6`) from the `nm` listings among the sources, if any. */
 export async function symbolNamer(sources: Source[], faults: FaultLog): Promise<Layout['nameFunctions']> {
-  const listings: { source: Source; functions: Map<number, string> }[] = [];
+  const listings: { source: Source; text: string }[] = [];
   for (const source of sources) {
-    if (isSymbolListing(source.head)) listings.push({ source, functions: parseListing(await readText(source)) });
+    if (isSymbolListing(source.head)) listings.push({ source, text: await readText(source) });
   }
   if (listings.length === 0) return undefined;
   return (labels) => {
     const addresses = labels.map((label) => (/^0x[0-9a-f]{1,16}$/i.test(label) ? parseAddress(label.slice(2)) : NaN));
     const distinct = [...new Set(addresses)].filter(Number.isSafeInteger).sort((a, b) => a - b);
-    const found = listings.map(({ source, functions }) => {
+    const found = listings.map(({ source, text }) => {
+      const functions = parseListing(distinct.length > 0 ? text : '');
       const names = nameAddresses(functions, distinct);
       if (names.size === 0 && !source.companion) {
         const detail = functions.size === 1 && functions.has(0) ? HIDDEN_ADDRESSES : undefined;

@@ -67,8 +67,16 @@ function findFreeTextNames(lines: SampledLine[]): string[] {
   return [...keySets].filter(([, sets]) => sets.size > MOST_KEY_SETS).map(([name]) => name);
 }
 
-export function planText(format: string, { path }: Source, lines: SampledLine[], host = 'Linux', architecture = '') {
-  const file = splitPath(path).name;
+/** The sentence for a file whose lines end in CR alone, if it is one. */
+export const explainLoneReturns = ({ path, head }: Source): string | undefined =>
+  !head.includes(NEWLINE) && /\r./.test(decode(head))
+    ? `The lines of ${splitPath(path).name} end in CR alone. Save it with LF or CRLF.`
+    : undefined;
+
+export function planText(format: string, source: Source, lines: SampledLine[], host = 'Linux', architecture = '') {
+  const refusal = explainLoneReturns(source);
+  if (refusal) throw new Error(refusal);
+  const file = splitPath(source.path).name;
   const heads = lines.flatMap(({ head }) => head ?? []);
   // The median, which one damaged line does not move.
   const baseSeconds = heads.map(({ seconds }) => seconds).sort((a, b) => a - b)[heads.length >> 1] ?? 0;

@@ -111,6 +111,7 @@ test('the frames under a damaged line go to no other sample', async () => {
 });
 
 test.each([
+  ['# captured on: today\ra 1 2.5: cycles:\r', /CR alone/],
   ['PERFILE2h\0\0\0', /perf script/],
   ["# Samples: 4K of event 'cycles'\n  9.1%  app  [.] main\n", /has no records/],
   ['12.5: started\n13.5: stopped\n', /not a trace/],

@@ -7,7 +7,15 @@ import { cutRecords, cutStream } from '../linux/cutRecords';
 import { Head, type HeadReader } from '../linux/head';
 import { decode, firstLineStart, hasAt, NEWLINE } from '../linux/scan';
 import { TextPart } from '../linux/textPart';
-import { firstLines, planText, SAMPLE_BYTES, sampleLines, type TextContext, type TextLabel } from '../linux/textPlan';
+import {
+  explainLoneReturns,
+  firstLines,
+  planText,
+  SAMPLE_BYTES,
+  sampleLines,
+  type TextContext,
+  type TextLabel,
+} from '../linux/textPlan';
 import type { Part, Plan, Reader } from '../reader';
 import { readTimedHead, readUntimedHead } from './head';
 import { PerfRecords } from './records';
@@ -19,7 +27,7 @@ const NO_TIMES: Fault = {
 
 const FRAME = /^\s*[0-9a-f]{1,16} \S.* \(.*\)$|^\t *[0-9a-f]{1,16}(\s|$)/;
 const FTRACE_HEAD = /\S-\d+\s+(\([\s\d-]+\)\s+)?(\[\d+\]|\d+[a-zA-Z.])/;
-const EVENT_OR_ADDRESS = /^(\d+ +)?(\S+:|[0-9a-f]{12,16})(\s|$)/;
+const EVENT_OR_ADDRESS = /^(\d+ +)?(\S+:|PERF_RECORD_\w+|[0-9a-f]{12,16})(\s|$)/;
 const INLINE_FRAME = /\s[0-9a-f]{4,16} \S.* \(.+\)$/;
 
 /** Many logs have a time and a colon. perf's have a thread and an event too, or frames. */
@@ -109,8 +117,10 @@ export const perf: Reader<TextContext, TextLabel> = {
     const other = sources.find(({ head }) =>
       /^# (captured on|Samples: .* of event|Total Lost Samples)/m.test(decode(head)),
     );
+    if (!other) return undefined;
     return (
-      other && `${splitPath(other.path).name} is from perf, but has no records. Strobe reads what "perf script" prints.`
+      explainLoneReturns(other) ??
+      `${splitPath(other.path).name} is from perf, but has no records. Strobe reads what "perf script" prints.`
     );
   },
 
