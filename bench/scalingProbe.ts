@@ -1,4 +1,5 @@
 /** A process that reports on a kernel trace with one worker, cut as for many, and prints a `ScalingReport` as JSON. */
+import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
 import { findFiles, nodeEngine } from '../src/engine/host/node/index';
 import { PROJECTED_WORKERS, type ScalingReport } from './projection';

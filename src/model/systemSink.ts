@@ -50,6 +50,8 @@ export interface SystemSink {
   switch(ns: number, cpu: number, previousTid: number, leaving: number, nextTid: number): void;
   /** `step` is `WAKING`, `WAKEUP_DONE` or `WAKEUP_NEW`; `tid` is the thread that was running. */
   wake(ns: number, cpu: number, tid: number, step: number, wokenTid: number): void;
+  /** The thread is created. */
+  fork(ns: number, tid: number): void;
   /** The thread has begun to exit. */
   exit(ns: number, tid: number): void;
 

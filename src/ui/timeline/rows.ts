@@ -78,8 +78,13 @@ class RowList {
 
   private children(parent: number): number[] {
     const placeOf = (lane: number) => this.place.get(lane) ?? this.place.size;
-    const present = childrenOf(this.info)(parent).filter((lane) => !this.absent.has(lane));
+    const present = childrenOf(this.info)(parent).filter((lane) => !this.absent.has(lane) && !this.isUnusedDisk(lane));
     return this.place.size > 0 ? present.sort((a, b) => placeOf(a) - placeOf(b)) : present;
+  }
+
+  /** Commands that are passed through to a drive look like requests to a device, but never complete as such. */
+  private isUnusedDisk(lane: number): boolean {
+    return this.info.lanes[lane].kind === 'device' && this.info.contents[lane].rows.length === 0;
   }
 
   private addChildren(parent: number, indent: number, node: number, isPinned: boolean): void {

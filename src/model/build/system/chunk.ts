@@ -18,6 +18,7 @@ export const READ_SIZE = 18;
 export const WRITE_SIZE = 19;
 export const ISSUE = 20;
 export const COMPLETE = 21;
+export const FORK = 22;
 
 export const KIND_BITS = 5;
 export const KIND_MASK = 31;

@@ -116,6 +116,7 @@ export class HistoryBuilder implements step.StepTaker {
     else if (kind === step.SIZED) device.size(ns, argument, value);
     else if (kind === step.ISSUED) device.issue(value);
     else if (kind === step.COMPLETED) device.complete(ns, value);
+    else if (kind === step.FORKED) thread.fork(ns);
     else if (kind === step.BORN) thread.beBorn(ns);
     else if (kind === step.EXITING) thread.startExiting();
     else {

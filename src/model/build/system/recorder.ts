@@ -113,6 +113,10 @@ export class SystemRecorder implements SystemSink {
     this.add(chunk.WAKE + step, ns, cpu, this.acting(tid), this.thread(wokenTid));
   }
 
+  fork(ns: number, tid: number): void {
+    if (tid !== NONE && tid !== 0) this.add(chunk.FORK, ns, NONE, this.subjects.find(this.host, THREAD, tid), 0);
+  }
+
   exit(ns: number, tid: number): void {
     if (tid !== NONE && tid !== 0) this.add(chunk.EXIT, ns, NONE, this.subjects.find(this.host, THREAD, tid), 0);
   }

@@ -161,8 +161,9 @@ export class Router {
         case chunk.SAMPLE:
           this.add(thread === NONE ? cpu : thread, ns, step.SAMPLED, stacks[number], 0);
           break;
+        case chunk.FORK:
         case chunk.EXIT:
-          this.add(thread, ns, step.EXITING, 0, 0);
+          this.add(thread, ns, kind === chunk.FORK ? step.FORKED : step.EXITING, 0, 0);
           break;
         case chunk.READ_SIZE:
         case chunk.WRITE_SIZE:

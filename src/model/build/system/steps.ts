@@ -9,6 +9,7 @@ export const BEING_WOKEN = 4;
 export const WOKEN = 5;
 export const BORN = 6;
 export const EXITING = 7;
+export const FORKED = 22;
 export const CALL_ENTERED = 8;
 export const CALL_LEFT = 9;
 /** Of a CPU. The argument is the next thread's lane, and the value the previous one's; `NONE` is idle. */

@@ -96,6 +96,15 @@ describe('threads and CPUs', () => {
     expect(listing(trace, 't2', 'System calls')).toEqual(['30-40 exit_group (unfinished)']);
   });
 
+  test('a fork starts a history also where first wake-ups are not recorded', () => {
+    const trace = makeSystem((system) => {
+      system.switch(0, 0, 0, PREEMPTED, 1);
+      system.fork(10, 2);
+      system.switch(20, 0, 1, BLOCKS, 2);
+    });
+    expect(listing(trace, 't2', 'Thread state')).toEqual(['10-20 Unknown', '20-20 Running']);
+  });
+
   test('missing switches are a loss, and a loss does not widen the trace', () => {
     const trace = makeSystem((system) => {
       system.switch(100, 0, 0, PREEMPTED, 1);

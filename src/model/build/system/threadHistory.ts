@@ -47,9 +47,14 @@ export class ThreadHistory {
     this.wakeCause = NONE;
   }
 
-  beBorn(ns: number): void {
+  /** Its history starts here, and not with the trace. */
+  fork(ns: number): void {
     if (this.state === NONE) this.sinceNs = Math.min(ns, this.firstActNs);
     this.isExiting = false;
+  }
+
+  beBorn(ns: number): void {
+    this.fork(ns);
     this.wake(ns, NONE);
   }
 
