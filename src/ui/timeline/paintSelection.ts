@@ -105,13 +105,15 @@ export function paintSelection(context: CanvasRenderingContext2D, scene: Scene):
     paintRange(context, scene, selection, (own) => lanes.size === 0 || own.some((lane) => lanes.has(lane)));
   } else if (selection?.kind === 'events') {
     const lane = laneOfKey(info, selection.lane);
-    outline(
-      context,
-      scene,
-      selection,
-      layout.rows.findIndex((row) => row.kind === 'events' && row.lane === lane),
-      2,
+    const own = layout.rows.findIndex((row) => row.showsEvents && row.lane === lane);
+    context.fillStyle = scene.palette.accent;
+    context.fillRect(
+      Math.round(scene.x((selection.startNs + selection.endNs) / 2)),
+      0,
+      1,
+      Math.min(scene.height, layout.height),
     );
+    outline(context, scene, selection, own >= 0 ? own : (layout.rowOfLane[lane] ?? NONE), 2);
   } else if (selectedSpan) outline(context, scene, selectedSpan, rowOfSpan(layout, selectedSpan), 2);
   if (pointed.span && !pointed.drag) outline(context, scene, pointed.span, pointed.span.row, 1);
 }
