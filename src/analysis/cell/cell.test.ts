@@ -8,10 +8,12 @@ import { SIMULATED_HZ, simulateCell } from '../../testing/cell/simulate';
 import { laneByKey } from '../../testing/listings';
 import { checkSound } from '../../testing/soundness';
 
+import { fold } from '../iterations/fold';
 import { findStructure } from '../loops/findStructure';
 import { profile } from '../profile/profile';
 import { shares } from '../shares/shares';
 import { summary } from '../summary/summary';
+import { traceInfo } from '../summary/traceInfo';
 import { cell } from './cell';
 import type { CellReport } from './results';
 
@@ -116,15 +118,23 @@ describe('scopes', () => {
     const rows = runToEnd(profile(crowded, { scope: {}, by: 'name' }));
     expect(rows.find(({ name }) => crowded.names[name].text === 'mutex_lock')?.count).toBe(60);
     expect(runToEnd(summary(crowded, { scope: {} })).messages).toBe(60);
+    expect(traceInfo(crowded).counts).toMatchObject({
+      messages: 60,
+      spans: runToEnd(summary(crowded, { scope: {} })).spans,
+    });
     const { topNames } = runToEnd(shares(crowded, { scope: {} }));
     expect(topNames.find(({ name }) => crowded.names[name].text === 'mutex_lock')?.ns).toBe(whole.at(-1));
   });
 
-  it.each(['ctx1', 'spe1'])('lets a loop be found on %s', async (key) => {
+  it.each(['ctx1', 'spe1'])('lets a loop be found and folded on %s', async (key) => {
     const trace = await readListing(simulateCell({ isDoubleBuffered: false }).listing);
-    const { loops } = runToEnd(findStructure(trace, { scope: { lanes: [laneByKey(trace, key)] } }));
+    const lanes = [laneByKey(trace, key)];
+    const { loops } = runToEnd(findStructure(trace, { scope: { lanes } }));
     expect(loops).toHaveLength(1);
     expect(loops[0].periodNs / ((5555 * 1e9) / SIMULATED_HZ)).toBeCloseTo(1, 1);
+    const { typicalName } = runToEnd(fold(trace, { lanes, boundariesNs: loops[0].boundariesNs }));
+    const waiting = typicalName.filter((name) => trace.names[name]?.text === 'mfc_read_tag_status_all');
+    expect(waiting.length / typicalName.length).toBeCloseTo(1500 / 5555, 1);
   });
 });
 

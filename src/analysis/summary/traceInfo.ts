@@ -13,6 +13,7 @@ export interface TraceInfo extends Omit<Trace, 'batches' | 'sites' | 'texts' | '
   contents: LaneContent[];
   /** By name: its track, or `NONE` if no span has it. */
   trackOfName: Int32Array;
+  /** Without what is repeated on other lanes. */
   counts: {
     spans: number;
     messages: number;
@@ -44,7 +45,11 @@ export function traceInfo({
   communicators: ___,
   ...small
 }: Trace): TraceInfo {
-  const total = (of: (batch: LaneBatch) => number) => batches.reduce((sum, batch) => sum + of(batch), 0);
+  const { lanes } = small;
+  const own = batches.filter((_, lane) => !lanes[lane].repeats);
+  const sentCount = ({ sent: { peer } }: LaneBatch) =>
+    own.length === batches.length ? peer.length : peer.reduce((sum, to) => sum + Number(!lanes[to]?.repeats), 0);
+  const total = (of: (batch: LaneBatch) => number) => own.reduce((sum, batch) => sum + of(batch), 0);
   const samples = (series: { timeNs: Float64Array }[]) => series.reduce((sum, { timeNs }) => sum + timeNs.length, 0);
   return {
     ...small,
@@ -56,7 +61,7 @@ export function traceInfo({
     })),
     counts: {
       spans: total(({ spans }) => spans.name.length),
-      messages: total(({ sent }) => sent.peer.length),
+      messages: total(sentCount),
       collectives: total(({ collectives }) => collectives.span.length),
       counterSamples: total(({ counters }) => samples(counters)),
       events: total(({ events }) => samples(events)),
