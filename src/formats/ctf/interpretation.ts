@@ -102,7 +102,11 @@ const versionOf = (text: string): number =>
 /** How the tracer of one stream says things. */
 export class Dialect {
   readonly isZephyr: boolean;
+  /** As `uname -m` gives it, or empty. */
+  readonly architecture: string;
   private readonly hasOldCallNames: boolean;
+  /** perf may record each call twice, by its name and by its number. */
+  private readonly hasNamedCalls: boolean;
   /** The scheduler's events use the kernel's own ids, which differ from the virtual ones in a container. */
   private readonly trustsVirtualIds: boolean;
   private readonly deadState: number;
@@ -111,8 +115,10 @@ export class Dialect {
     const names = new Set([...events.values()].map(({ name }) => name));
     this.isZephyr = names.has('thread_switched_in');
     this.hasOldCallNames = names.has('exit_syscall');
+    this.hasNamedCalls = [...names].some((name) => name.startsWith('syscalls:sys_enter_'));
     this.trustsVirtualIds = !names.has('sched_switch');
     const env = (key: string) => kit.schema.env.get(key);
+    this.architecture = `${env('machine') ?? ''}`;
     const kernel = versionOf(`${env('kernel_release') ?? env('release')}`);
     const tracer = versionOf(`${env('tracer_major')}.${env('tracer_minor')}.${env('tracer_patchlevel')}`);
     // Linux 4.14 moved TASK_DEAD, and began to report other bits than it keeps. LTTng followed a year later.
@@ -149,7 +155,9 @@ export class Dialect {
     const meaning = meaningOf(name, this.hasOldCallNames);
     const action = meaning?.kind ?? (this.isZephyr ? ZEPHYR_ACTIONS : OTHER_ACTIONS).get(name);
     const operands = (action && OPERANDS_OF[action]) ?? [];
-    if (operands.some((operand) => !operand.optional && !find(operand, false))) return { call: '', present };
+    const isRepeat = this.hasNamedCalls && (action === 'enterNumberedCall' || action === 'leaveNumberedCall');
+    if (isRepeat || operands.some((operand) => !operand.optional && !find(operand, false)))
+      return { call: '', present };
     for (const [i, operand] of operands.entries()) send(OPERANDS + i, operand.form, find(operand, false));
     return { action, call: meaning && 'call' in meaning ? meaning.call : '', present };
   }

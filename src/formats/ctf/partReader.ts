@@ -42,12 +42,28 @@ class Compiler {
   compile(type: EventType, detail: FieldDetail): EventDecoder {
     const { stream, dialect } = this;
     const { name } = type;
-    const { decode, fields, chosen } = compileEvent(stream.kit, stream.type, stream.header, type, detail, (offers) =>
-      dialect.interpret(name, offers),
+    const { decode, skippedBits, fields, chosen } = compileEvent(
+      stream.kit,
+      stream.type,
+      stream.header,
+      type,
+      detail,
+      (offers) => dialect.interpret(name, offers),
     );
     const eventClass = { name, fields: detail === 'none' ? [] : fields };
     const values = new Float64Array(eventClass.fields.length);
-    return { decode, values, type, eventClass, meant: chosen, sibling: undefined, part: 0, reading: NONE, call: NONE };
+    return {
+      decode,
+      skippedBits,
+      values,
+      type,
+      eventClass,
+      meant: chosen,
+      sibling: undefined,
+      part: 0,
+      reading: NONE,
+      call: NONE,
+    };
   }
 }
 
@@ -63,6 +79,9 @@ function compilerOf(stream: StreamDecoders, detail: EventDetail): Compiler {
   return compilers[detail];
 }
 
+/** Neither a CPU nor `NONE`. */
+const NO_LANE = -2;
+
 const STOP_FAULTS = { cut: faults.STREAM_CUT_OFF, zeros: faults.ZERO_PADDING, damage: faults.EVENT_DAMAGED };
 
 /** Reads the packets of one stream. */
@@ -71,6 +90,11 @@ class StreamReader {
   private readonly compiler: Compiler;
   private readonly cursor: EventCursor<EventDecoder>;
   private readonly meanings: SystemEvents;
+  /** The lane of the last event, and its time. Each stretch of events on one lane touches it at both ends. */
+  private lane: LaneSink | undefined = undefined;
+  private laneCpu = NO_LANE;
+  private laneTid = NONE;
+  private laneNs = Number.NaN;
 
   constructor(
     private readonly head: PacketHead,
@@ -94,16 +118,19 @@ class StreamReader {
     cursor.open(view);
     this.meanings.startPacket();
     this.events(cpu, offset);
+    this.lane?.touch(this.laneNs);
+    [this.lane, this.laneCpu] = [undefined, NO_LANE];
 
     const place = (byte: number, detail?: string): Place => ({ file: part.file, byte: offset + byte, detail });
     const { stop, falls } = cursor;
     if (falls > 0) sink.report(faults.CLOCK_FALLS_BACK, place(cursor.fallByte), falls);
     if (stop && stop.kind !== 'cut') sink.report(STOP_FAULTS[stop.kind], place(stop.byte, stop.detail));
     const missing = head.bytes - view.byteLength;
-    if (stop?.kind === 'cut' || (missing > 0 && head.contentBits > 8 * view.byteLength && missing < Infinity)) {
-      const dropped = stop ? `${stop.detail} of an event dropped` : 'no event is cut';
-      const detail = missing < Infinity ? `${faults.amount(missing, 'byte')} of its packet missing` : dropped;
-      sink.report(faults.STREAM_CUT_OFF, place(stop?.byte ?? view.byteLength, detail));
+    if (stop?.kind === 'cut' || (missing > 0 && missing < Infinity)) {
+      const dropped = stop?.kind === 'cut' ? [`${stop.detail} of an event dropped`] : [];
+      const lacking = missing < Infinity ? [`${faults.amount(missing, 'byte')} of its packet missing`] : [];
+      const detail = [...dropped, ...lacking].join(', ');
+      sink.report(faults.STREAM_CUT_OFF, place(stop?.kind === 'cut' ? stop.byte : view.byteLength, detail));
     }
     if (!loss) return;
     sink.report(faults.EVENTS_LOST, place(0), loss.events);
@@ -116,41 +143,39 @@ class StreamReader {
   }
 
   private events(packetCpu: number, offset: number): void {
-    const { cursor, meanings, system } = this;
-    const { registers } = this.head;
-    let lane: LaneSink | undefined;
-    let [laneCpu, laneTid, laneNs] = [NONE, NONE, 0];
+    const { cursor, meanings } = this;
+    const { registers, words } = this.head;
     for (let decoder = cursor.next(); decoder !== undefined; decoder = cursor.next()) {
-      if (registers[TOO_WIDE] !== 0) decoder = this.widen(decoder);
+      if (words[TOO_WIDE] !== 0) decoder = this.widen(decoder);
       if (decoder.part !== this.number) this.define(decoder);
       const { ns } = cursor;
       const { meant, values } = decoder;
       const { present } = meant;
       const cpu = has(present, CPU) ? idOf(registers[CPU]) : packetCpu;
       const tid = has(present, TID) ? idOf(registers[TID]) : NONE;
-      if (lane === undefined || cpu !== laneCpu || (cpu === NONE && tid !== laneTid)) {
-        lane?.touch(laneNs);
-        lane = system.eventLane(cpu, tid);
-        lane.touch(ns);
-        laneCpu = cpu;
-        laneTid = tid;
-      }
-      laneNs = ns;
+      if (cpu !== this.laneCpu || (cpu === NONE && tid !== this.laneTid)) this.changeLane(ns, cpu, tid);
+      this.laneNs = ns;
       if (decoder.reading !== NONE) {
         if (values.length > 0) values[0] = offset + cursor.byte;
-        lane.read(ns, decoder.reading, values, values.length);
+        this.lane?.read(ns, decoder.reading, values, values.length);
       }
       if (tid !== NONE) meanings.describe(ns, tid, present);
       if (meant.action !== undefined) meanings.act(ns, cpu, tid, meant, decoder.call);
     }
-    lane?.touch(laneNs);
-    registers[TOO_WIDE] = 0;
+  }
+
+  private changeLane(ns: number, cpu: number, tid: number): void {
+    this.lane?.touch(this.laneNs);
+    this.lane = this.system.eventLane(cpu, tid);
+    this.lane.touch(ns);
+    this.laneCpu = cpu;
+    this.laneTid = tid;
   }
 
   private widen(decoder: EventDecoder): EventDecoder {
     decoder.sibling ??= this.compiler.compile(decoder.type, 'wideAsText');
     this.cursor.again(decoder.sibling);
-    this.head.registers[TOO_WIDE] = 0;
+    this.head.words[TOO_WIDE] = 0;
     return decoder.sibling;
   }
 

@@ -11,6 +11,7 @@ import {
   WAKING,
 } from '../../model/systemSink';
 import { NONE } from '../../model/trace';
+import { callName } from '../linux/callNumbers';
 import { WANTED } from './decode/runtime';
 import { type Dialect, type Interpretation, OPERANDS, PID, THREAD_NAME } from './interpretation';
 
@@ -120,8 +121,7 @@ export class SystemEvents {
         system.completeRequest(ns, first, registers[OPERANDS + 1]);
         break;
       case 'enterNumberedCall':
-        if (!this.numberedCalls.has(first)) this.numberedCalls.set(first, system.label(`syscall ${first}`));
-        system.enterCall(ns, cpu, tid, this.numberedCalls.get(first) as number);
+        system.enterCall(ns, cpu, tid, this.callLabel(first));
         break;
       case 'enterIsr':
         system.enterInterrupt(ns, cpu, HARD_IRQ, system.label('ISR'));
@@ -178,6 +178,12 @@ export class SystemEvents {
     if (woken === NONE) return;
     this.name(ns, woken, present, OPERANDS + 1);
     this.system.wake(ns, cpu, tid, step, woken);
+  }
+
+  private callLabel(number: number): number {
+    const label = this.numberedCalls.get(number) ?? this.system.label(callName(this.dialect.architecture, number));
+    this.numberedCalls.set(number, label);
+    return label;
   }
 
   private irqLabel(irq: number, present: number): number {

@@ -1,4 +1,4 @@
-import { type Decode, PAST_END, RUNTIME } from './runtime';
+import { type Decode, PAST_END, REGISTER_COUNT, RUNTIME, WORD_COUNT } from './runtime';
 
 declare const generated: unique symbol;
 
@@ -26,7 +26,7 @@ export function alignOf(bits: number, known: number): number {
 }
 
 /**
- * The body of a `Decode` whose parameters are `v, p, e, r, f, t`. Its position is `p + offset`: a run of fields of
+ * The body of a `Decode` whose parameters are `v, p, e, f, t`. Its position is `p + offset`: a run of fields of
  * fixed size has constant offsets from `p`, and one check against the end.
  */
 export class Code {
@@ -78,6 +78,11 @@ export class Code {
     this.check = undefined;
   }
 
+  /** Its size, if all that it does is to step over that. */
+  get skippedBits(): number | undefined {
+    return this.lines.every((line) => line === this.check || line.length === 0) ? this.offset : undefined;
+  }
+
   finish(): Js {
     this.settle();
     const variables = Array.from({ length: this.variables }, (_, i) => js`let x${i}=0;`);
@@ -87,13 +92,16 @@ export class Code {
 
 /** Many classes of event have one layout. Sharing their function saves compiling and optimising it again. */
 export class Linker {
+  /** Its functions have these as the constants `r` and `w`, so no access to them needs a check. */
+  readonly registers = new Float64Array(REGISTER_COUNT);
+  readonly words = new Uint32Array(WORD_COUNT);
   private readonly bySource = new Map<Js, Decode>();
 
   link(body: Js): Decode {
     let decode = this.bySource.get(body);
     if (!decode) {
-      const factory = new Function(...Object.keys(RUNTIME), js`return(function(v,p,e,r,f,t){${body}})`);
-      decode = factory(...Object.values(RUNTIME)) as Decode;
+      const factory = new Function('r', 'w', ...Object.keys(RUNTIME), js`return(function(v,p,e,f,t){${body}})`);
+      decode = factory(this.registers, this.words, ...Object.values(RUNTIME)) as Decode;
       this.bySource.set(body, decode);
     }
     return decode;

@@ -20,9 +20,9 @@ export class TimeScale {
     this.hertz = Number(clock.hertz);
   }
 
-  /** Of the value that is in registers `at` and `at + 1`. */
-  ns(registers: Float64Array, at: number): number {
-    const cycles = (registers[at] - this.zeroHigh) * 2 ** 32 + (registers[at + 1] - this.zeroLow);
+  /** Of the value that is in words `at` and `at + 1`. */
+  ns(words: Uint32Array, at: number): number {
+    const cycles = (words[at] - this.zeroHigh) * 2 ** 32 + (words[at + 1] - this.zeroLow);
     const { hertz } = this;
     if (hertz === 1e9) return cycles;
     const seconds = Math.floor(cycles / hertz);
@@ -63,7 +63,6 @@ export class TraceDecoders {
   readonly kit: Toolkit;
   readonly packetHeader: Header;
   readonly streams: Map<number, StreamDecoders>;
-  readonly registerCount: number;
 
   constructor(schema: Schema) {
     const kit = { schema, typeOf: typeReader(schema), tokens: new Tokens(), linker: new Linker() };
@@ -72,6 +71,5 @@ export class TraceDecoders {
     this.kit = kit;
     this.packetHeader = packetHeader;
     this.streams = new Map(streams.map((stream) => [stream.type.id, stream]));
-    this.registerCount = streams.reduce((most, { header }) => Math.max(most, header.references.registerCount), 0);
   }
 }

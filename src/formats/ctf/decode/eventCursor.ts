@@ -1,18 +1,19 @@
 import { amount } from '../faults';
 import type { EventType } from '../schema';
-import type { StreamDecoders } from './decoders';
-import { MOST_BITS, type PacketHead } from './packetHead';
-import { BAD_NUMBER, CLOCK, type Decode, EVENT_CLASS, NO_OPTION, PAST_END } from './runtime';
+import type { StreamDecoders, TimeScale } from './decoders';
+import { MOST_BITS, NO_FIELDS, type PacketHead } from './packetHead';
+import { BAD_NUMBER, CLOCK, type Decode, EVENT_CLASS, NO_OPTION, PAST_END, SMALL_ID, SMALL_IDS } from './runtime';
 import type { Texts } from './texts';
 
 /** From here on in a packet, the view is moved, to keep bit positions within int32. */
-const SLIDE_BITS = 2 ** 30;
+const SLIDE_BITS = 1 << 29;
 /** So many zeros at the end of a file without packet sizes are padding, even if 0 is the id of an event. */
 const LEAST_PADDING_BYTES = 64;
-const DENSE_IDS = 1 << 14;
+const MOST_NS = 2 ** 53;
 
 export interface Decoder {
   decode: Decode;
+  skippedBits: number;
   values: Float64Array;
 }
 
@@ -35,8 +36,8 @@ export class DecoderCache<Compiled extends Decoder> {
     if (!event) return Number.isNaN(id) ? 'its header has no id' : `no class of event has the id ${id}`;
     try {
       const compiled = this.compile(event);
-      while (id < DENSE_IDS && this.dense.length <= id) this.dense.push(undefined);
-      if (id >= 0 && id < DENSE_IDS) this.dense[id] = compiled;
+      while (id < SMALL_IDS && this.dense.length <= id) this.dense.push(undefined);
+      if (id >= 0 && id < SMALL_IDS) this.dense[id] = compiled;
       this.all.set(id, compiled);
     } catch (error) {
       this.all.set(id, `the class ${event.name.slice(0, 80)} is unusable: ${(error as Error).message.slice(0, 200)}`);
@@ -82,12 +83,27 @@ export class EventCursor<Compiled extends Decoder> {
   private contentBits = 0;
   private lastBits = 0;
   private isCut = false;
+  /** What each event needs, one load away. */
+  private readonly header: Decode;
+  private readonly align: number;
+  private readonly hasTimes: boolean;
+  private readonly scale: TimeScale;
+  private readonly words: Uint32Array;
+  private readonly dense: (Compiled | undefined)[];
 
+  /** It serves the class of stream whose packet `head` has just read. */
   constructor(
     private readonly head: PacketHead,
     private readonly decoders: DecoderCache<Compiled>,
     private readonly texts: Texts,
-  ) {}
+  ) {
+    this.header = head.stream.header.decode;
+    this.align = head.stream.eventAlign;
+    this.hasTimes = head.stream.hasTimes;
+    this.scale = head.scale;
+    this.words = head.words;
+    this.dense = decoders.dense;
+  }
 
   /** Of the last event, from its packet's start. */
   get byte(): number {
@@ -116,27 +132,21 @@ export class EventCursor<Compiled extends Decoder> {
 
   /** Decodes an event, and gives its class. */
   next(): Compiled | undefined {
-    const { head, texts } = this;
-    const { stream, registers } = head;
-    this.start = (this.position + stream.eventAlign - 1) & -stream.eventAlign;
+    const { align, words, dense, texts } = this;
+    this.start = (this.position + align - 1) & -align;
     if (this.start >= this.safeEnd && !this.advance()) return undefined;
     const { view, start, end } = this;
-    const body = stream.header.decode(view, start, end, registers, registers, texts);
+    const body = this.header(view, start, end, NO_FIELDS, texts);
     if (body < 0) return this.fail(body);
-    const id = registers[EVENT_CLASS];
-    const { dense } = this.decoders;
-    const decoder = (id >= 0 && id < dense.length && dense[id | 0]) || this.decoders.find(id);
-    if (typeof decoder === 'string') return this.fail(decoder);
-    const after = decoder.decode(view, body, end, registers, decoder.values, texts);
+    const id = words[SMALL_ID] | 0;
+    const decoder = (id < dense.length ? dense[id] : undefined) ?? this.find();
+    if (decoder === undefined) return undefined;
+    let after = body + decoder.skippedBits;
+    if (after < body || after > end) after = decoder.decode(view, body, end, decoder.values, texts);
     if (after <= start) return this.fail(after < 0 ? after : 'it takes no room');
-    let ns = stream.hasTimes ? head.scale.ns(registers, CLOCK) + this.shiftNs : Math.max(0, this.ns + 1);
-    if (!(Math.abs(ns) < 2 ** 53)) return this.fail('its time lies over 104 days from the rest of the trace');
-    if (ns < this.ns) {
-      if (this.falls++ === 0) this.fallByte = this.byte;
-      this.shiftNs += this.ns - ns;
-      ns = this.ns;
-    }
-    this.ns = ns;
+    const ns = this.scale.ns(words, CLOCK) + this.shiftNs;
+    if (ns >= this.ns && Math.abs(ns) < MOST_NS && this.hasTimes) this.ns = ns;
+    else if (!this.repair(ns)) return undefined;
     this.body = body;
     this.position = after;
     return decoder;
@@ -144,14 +154,29 @@ export class EventCursor<Compiled extends Decoder> {
 
   /** Decodes the last event once more. */
   again({ decode, values }: Decoder): void {
-    decode(this.view, this.body, this.end, this.head.registers, values, this.texts);
+    decode(this.view, this.body, this.end, values, this.texts);
+  }
+
+  private find(): Compiled | undefined {
+    const found = this.decoders.find(this.head.registers[EVENT_CLASS]);
+    return typeof found === 'string' ? this.fail(found) : found;
+  }
+
+  /** Takes a time that is missing, wild, or earlier than the last. */
+  private repair(ns: number): boolean {
+    if (!this.hasTimes) this.ns = Math.max(0, this.ns + 1);
+    else if (Math.abs(ns) < MOST_NS) {
+      if (this.falls++ === 0) this.fallByte = this.byte;
+      this.shiftNs += this.ns - ns;
+    } else this.fail('its time lies over 104 days from the rest of the trace');
+    return this.stop === undefined;
   }
 
   private look(view: DataView, position: number): void {
     this.view = view;
     this.position = position;
-    this.end = Math.min(this.contentBits - 8 * this.slid, MOST_BITS);
-    this.safeEnd = Math.min(this.lastBits - 8 * this.slid, SLIDE_BITS);
+    this.end = Math.min(this.contentBits - 8 * this.slid, MOST_BITS) | 0;
+    this.safeEnd = Math.min(this.lastBits - 8 * this.slid, SLIDE_BITS) | 0;
   }
 
   private advance(): boolean {

@@ -25,6 +25,8 @@ export interface Offer {
 
 export interface CompiledEvent<Chosen> {
   decode: Decode;
+  /** If not `NONE`, the decoder only steps over so many bits, and need not be called. */
+  skippedBits: number;
   /** The first is the event's position, which the decoder leaves to its caller. */
   fields: EventField[];
   chosen: Chosen;
@@ -95,7 +97,7 @@ export function compileEvent<Chosen>(
       if (detail === 'none') return;
       if (isWide(type) && detail === 'wideAsText') return keep(field, { type: 'text' }, spelled(read, type));
       keep(field, { type: 'number', base: type.base, wraps: wraps(type) || undefined, labels: labelsOf(type) }, number);
-      if (isWide(type)) code.emit(js`if(Math.abs(f[${fields.length - 1}])>=${2 ** 53})r[${TOO_WIDE}]=1;`);
+      if (isWide(type)) code.emit(js`if(Math.abs(f[${fields.length - 1}])>=${2 ** 53})w[${TOO_WIDE}]=1;`);
     },
     float: (field, value) => keep(field, { type: 'number' }, value),
     text(field, type, row) {
@@ -109,5 +111,6 @@ export function compileEvent<Chosen>(
   walker.scope('payload', event.payload);
   settleNames(fields, contextCount);
   const chosen = choose(offers);
-  return { decode: kit.linker.link(code.finish()), fields, chosen };
+  const skippedBits = code.skippedBits ?? NONE;
+  return { decode: kit.linker.link(code.finish()), skippedBits, fields, chosen };
 }

@@ -2,18 +2,19 @@
 import { type IntegerType, type Reference, SCOPES, type Scope } from '../schema';
 import { type Code, type Js, js, type Line } from './code';
 import { type Integer, isWide } from './integers';
-import { FIRST_SHARED } from './runtime';
+import { FIRST_SHARED, REGISTER_COUNT } from './runtime';
 
 type Part = keyof Integer;
 
 /** An integer field, or in CTF 2 the fields of that name in all options of a variant. */
 export class Referent {
-  readonly holders = new Map<Part, Js>();
+  private readonly holders = new Map<Part, Js>();
   private readonly sites: { line: Line; read: Integer }[] = [];
 
   constructor(public type: IntegerType) {}
 
-  addSite(line: Line, read: Integer): void {
+  addSite(type: IntegerType, line: Line, read: Integer): void {
+    if (type.bits > this.type.bits) this.type = type;
     this.sites.push({ line, read });
     for (const [part, holder] of this.holders) line.push(js`${holder}=${read[part]};`);
   }
@@ -34,7 +35,9 @@ const keyOf = (scope: Scope, path: string[]): string => `${scope}\0${path.join('
 
 export class References {
   private readonly byKey = new Map<string, Referent>();
-  registerCount: number;
+  /** The same fields, as the functions that are compiled later find them. */
+  private readonly shared = new Map<string, Referent>();
+  private registerCount: number;
 
   /** `outer` has the fields that other functions decode earlier. */
   constructor(private readonly outer?: References) {
@@ -44,13 +47,18 @@ export class References {
   /** A field that `isShared` is put in registers, since functions that are compiled later may need it. */
   add(scope: Scope, path: string[], type: IntegerType, code: Code, read: Integer, isShared: boolean): void {
     const key = keyOf(scope, path);
-    const referent = this.byKey.get(key) ?? new Referent(type);
-    this.byKey.set(key, referent);
-    if (type.bits > referent.type.bits) referent.type = type;
-    referent.addSite(code.emit(), read);
+    const addTo = (referents: Map<string, Referent>): Referent => {
+      const referent = referents.get(key) ?? new Referent(type);
+      referents.set(key, referent);
+      referent.addSite(type, code.emit(), read);
+      return referent;
+    };
+    addTo(this.byKey);
     if (!isShared) return;
-    for (const part of isWide(type) ? (['value', 'high', 'low'] as const) : (['value'] as const))
+    const referent = addTo(this.shared);
+    for (const part of isWide(referent.type) ? (['value', 'high', 'low'] as const) : (['value'] as const))
       referent.hold(part, () => js`r[${this.registerCount++}]`);
+    if (this.registerCount > REGISTER_COUNT) throw new Error('the headers have too many fields');
   }
 
   /** `enclosing` are the paths of the structures around the field that refers, outermost first. */
@@ -64,14 +72,15 @@ export class References {
     const spellings = [path, path.map((name) => `_${name}`), path.map((name) => name.replace(/^_/, ''))];
     for (const spelling of spellings) {
       for (const [where, start] of starts) {
-        const referent = this.get(keyOf(where, [...start, ...spelling]));
+        const key = keyOf(where, [...start, ...spelling]);
+        const referent = this.byKey.get(key) ?? this.outer?.getShared(key);
         if (referent) return referent;
       }
     }
     return undefined;
   }
 
-  private get(key: string): Referent | undefined {
-    return this.byKey.get(key) ?? this.outer?.get(key);
+  private getShared(key: string): Referent | undefined {
+    return this.shared.get(key) ?? this.outer?.getShared(key);
   }
 }

@@ -6,36 +6,36 @@ export const PAST_END = -1;
 export const NO_OPTION = -2;
 export const BAD_NUMBER = -3;
 
-/** Fixed registers. A clock's value is in two, the upper 32 bits first, since it may not fit a float64. */
+/** The words. A clock's value is in two, the upper 32 bits first, since it may not fit a float64. */
 export const CLOCK = 0;
 export const END_CLOCK = 2;
-export const EVENT_CLASS = 4;
-export const MAGIC = 5;
-/** The byte at which the trace's UUID is. */
-export const UUID_AT = 6;
-export const STREAM_CLASS = 7;
-export const STREAM_ID = 8;
-export const PACKET_BITS = 9;
-export const CONTENT_BITS = 10;
-export const DISCARDED = 11;
-export const SEQUENCE = 12;
-export const PACKET_CPU = 13;
+/** `EVENT_CLASS` once more, if it is below `SMALL_IDS`, and else that. As an index it saves two conversions an event. */
+export const SMALL_ID = 4;
+export const SMALL_IDS = 1 << 16;
 /** Not 0 once an event has an integer that its field cannot hold. */
-export const TOO_WIDE = 14;
+export const TOO_WIDE = 5;
+export const WORD_COUNT = 6;
+
+/** The registers. */
+export const EVENT_CLASS = 0;
+export const MAGIC = 1;
+/** The byte at which the trace's UUID is. */
+export const UUID_AT = 2;
+export const STREAM_CLASS = 3;
+export const STREAM_ID = 4;
+export const PACKET_BITS = 5;
+export const CONTENT_BITS = 6;
+export const DISCARDED = 7;
+export const SEQUENCE = 8;
+export const PACKET_CPU = 9;
 /** The fields that an event's meaning needs go here and after. */
-export const WANTED = 15;
+export const WANTED = 10;
 /** From here on are the fields of the headers, for later fields to refer to. */
 export const FIRST_SHARED = 32;
+export const REGISTER_COUNT = 1024;
 
 /** Decodes from bit `start` of a packet, short of bit `end`, and returns the bit after what it read. */
-export type Decode = (
-  view: DataView,
-  start: number,
-  end: number,
-  registers: Float64Array,
-  fields: Float64Array,
-  texts: Texts,
-) => number;
+export type Decode = (view: DataView, start: number, end: number, fields: Float64Array, texts: Texts) => number;
 
 /** Up to 32 bits, at any bit. */
 function bitsAt(view: DataView, at: number, bits: number, bigEndian: number): number {
@@ -98,19 +98,17 @@ function afterNul(view: DataView, start: number, end: number, unit: number): num
 }
 
 /** Sets the clock's lowest `bits`. If that would take it back, it has wrapped. */
-function tick(registers: Float64Array, high: number, low: number, bits: number): void {
-  const [oldHigh, oldLow] = [registers[CLOCK], registers[CLOCK + 1]];
-  if (bits <= 32) {
-    const sum = oldLow + (((low - oldLow) << (32 - bits)) >>> (32 - bits));
-    registers[CLOCK] = oldHigh + Math.floor(sum / 2 ** 32);
-    registers[CLOCK + 1] = sum >>> 0;
-    return;
-  }
-  const period = 2 ** (bits - 32);
-  const kept = bits >= 64 ? high : oldHigh - (oldHigh % period) + high;
-  const hasWrapped = bits < 64 && (kept < oldHigh || (kept === oldHigh && low < oldLow));
-  registers[CLOCK] = hasWrapped ? kept + period : kept;
-  registers[CLOCK + 1] = low;
+function tick(words: Uint32Array, high: number, low: number, bits: number): void {
+  const highMask = bits >= 64 ? -1 : bits > 32 ? ~(-1 << (bits - 32)) : 0;
+  const lowMask = bits >= 32 ? -1 : ~(-1 << bits);
+  const oldHigh = words[CLOCK];
+  const oldLow = words[CLOCK + 1];
+  words[CLOCK] = (oldHigh & ~highMask) | (high & highMask);
+  words[CLOCK + 1] = (oldLow & ~lowMask) | (low & lowMask);
+  if (bits >= 64 || words[CLOCK] > oldHigh || (words[CLOCK] === oldHigh && words[CLOCK + 1] >= oldLow)) return;
+  const sum = words[CLOCK + 1] + (bits < 32 ? 2 ** bits : 0);
+  words[CLOCK] += bits < 32 ? Math.floor(sum / 2 ** 32) : 2 ** (bits - 32);
+  words[CLOCK + 1] = sum;
 }
 
 /** Generated code knows these by their names here. */

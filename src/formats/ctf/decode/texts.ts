@@ -9,6 +9,10 @@ export const MOST_BLOB_BYTES = 256;
 export const MOST_TOKENS = 1024;
 const MOST_LIST_CHARACTERS = 1 << 16;
 
+/** The size of a Linux thread's name. */
+export const NAME_BYTES = 16;
+const RECENT_BITS = 9;
+
 /** The first word of a key is one of these, or a row of `ENCODINGS`. */
 const BLOB = ENCODINGS.length;
 const LIST = BLOB + 1;
@@ -32,6 +36,8 @@ export class Texts {
   readonly strings: string[] = [];
   private readonly table = new WordTable();
   private listLength = 0;
+  /** Four words and their row, by hash. */
+  private readonly recent = new Int32Array(5 << RECENT_BITS).fill(NONE);
   private readonly defined: number[] = [];
 
   constructor(
@@ -62,7 +68,28 @@ export class Texts {
     const row = this.table.numberOf(key, length);
     if (row < this.strings.length) return row;
     const bytes = new Uint8Array(view.buffer, view.byteOffset + start, end - start);
-    return this.add(UTF8.decode(zeros === 0 ? bytes : bytes.subarray(0, bytes.indexOf(0))), key[0]);
+    const nul = bytes.indexOf(0);
+    return this.add(UTF8.decode(bytes.subarray(0, nul < 0 ? undefined : nul)), key[0]);
+  }
+
+  /** `utf8` of `NAME_BYTES`. Every event of the scheduler has such a name, so the last few are kept where no loop is needed. */
+  name(view: DataView, start: number): number {
+    const a = view.getInt32(start, true);
+    const b = view.getInt32(start + 4, true);
+    const c = view.getInt32(start + 8, true);
+    const d = view.getInt32(start + 12, true);
+    const hash = Math.imul(a, 0x2c1b3c6d) + Math.imul(b ^ (d << 7), 0x297a2d39) + Math.imul(c, 0x1b873593);
+    const at = 5 * (hash >>> (32 - RECENT_BITS));
+    const { recent } = this;
+    const differences = (recent[at] ^ a) | (recent[at + 1] ^ b) | (recent[at + 2] ^ c) | (recent[at + 3] ^ d);
+    if (differences !== 0 || recent[at + 4] === NONE) {
+      recent[at] = a;
+      recent[at + 1] = b;
+      recent[at + 2] = c;
+      recent[at + 3] = d;
+      recent[at + 4] = this.utf8(view, start, NAME_BYTES);
+    }
+    return recent[at + 4];
   }
 
   /** UTF-16 or UTF-32, up to the first NUL. */

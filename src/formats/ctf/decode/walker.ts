@@ -19,7 +19,7 @@ import { alignOf, type Code, type Js, js, type Linker } from './code';
 import { fromHalves, type Integer, isWide, isWithin, takeInteger } from './integers';
 import type { References, Referent } from './references';
 import { BAD_NUMBER, NO_OPTION, PAST_END } from './runtime';
-import { unitOf } from './texts';
+import { NAME_BYTES, unitOf } from './texts';
 import type { Token, Tokens } from './tokens';
 
 /** Fields, options and ranges in one function, with aliases expanded. */
@@ -134,8 +134,9 @@ export class Walker {
       ? fromHalves(signed ? js`leb[0]` : js`(leb[0]>>>0)`, js`(leb[1]>>>0)`)
       : takeInteger(this.code, type, signed, this.kit.schema.bigEndian);
     const { scope, path } = place;
+    // An event's time is left out, to save a store for each.
     const isShared = scope === 'header' ? !type.roles?.includes('time') : scope.startsWith('packet');
-    if (isShared || scope !== 'header') this.references.add(scope, path, type, this.code, read, isShared);
+    this.references.add(scope, path, type, this.code, read, isShared);
     if (place.inArray) this.push(place, { kind: 'integer', signed, base, labels }, read.high, read.low);
     else this.visitor.integer(place, type, read, start ? js`(p-${start})/8*7` : js`${type.bits}`);
   }
@@ -185,7 +186,8 @@ export class Walker {
       length === undefined ? this.scan(js`afterNul(v,p,e,${unitOf(encoding ?? 0)})`) : this.run(length, 8, 8);
     const extent = js`v,${start}>>3,${length ?? js`(p-${start})>>3`}`;
     let row = js`t.blob(${extent})`;
-    if (encoding !== undefined) row = encoding === 0 ? js`t.utf8(${extent})` : js`t.wide(${extent},${encoding})`;
+    if (encoding === 0) row = length === NAME_BYTES ? js`t.name(v,${start}>>3)` : js`t.utf8(${extent})`;
+    else if (encoding !== undefined) row = js`t.wide(${extent},${encoding})`;
     if (place.inArray) this.push(place, { kind: type.kind }, js`0`, row);
     else this.visitor.text?.(place, type, row, js`${start}>>3`);
   }

@@ -5,9 +5,8 @@ import { splitPath } from '../../../io/text';
 import { FaultLog } from '../../../model/diagnostics';
 import { NONE } from '../../../model/trace';
 import { type StreamDecoders, TraceDecoders } from '../decode/decoders';
-import { PacketHead } from '../decode/packetHead';
+import { NO_FIELDS, NO_TEXTS, PacketHead } from '../decode/packetHead';
 import { CLOCK, PACKET_CPU, STREAM_ID, UUID_AT } from '../decode/runtime';
-import { Texts } from '../decode/texts';
 import { FOREIGN_FILE, NO_TIMES } from '../faults';
 import { readSchema } from '../metadata/readSchema';
 import type { Schema } from '../schema';
@@ -43,15 +42,14 @@ const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toSt
 
 /** The packet's begin, or else its first event's time. */
 function firstTime(head: PacketHead, view: DataView): number {
-  const { stream, registers } = head;
+  const { stream, words } = head;
   if (!stream.hasTimes) return Number.NaN;
   if (!stream.context.roles.has('time')) {
     const start = Math.ceil(head.end / stream.eventAlign) * stream.eventAlign;
     const end = Math.min(8 * view.byteLength, head.contentBits);
-    if (stream.header.decode(view, start, end, registers, registers, new Texts(stream.kit.tokens)) < 0)
-      return Number.NaN;
+    if (stream.header.decode(view, start, end, NO_FIELDS, NO_TEXTS) < 0) return Number.NaN;
   }
-  return head.scale.ns(registers, CLOCK);
+  return head.scale.ns(words, CLOCK);
 }
 
 /** Reads a file's first packet header into `head`, and gives the bytes that hold it. */

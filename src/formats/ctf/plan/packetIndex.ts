@@ -23,7 +23,7 @@ export async function readIndex(index: Source, fileSize: number, head: PacketHea
   const hasSequence = !Number.isNaN(first.sequence);
   if (step < (hasSequence ? SEQUENCE + 8 : LEAST_ENTRY_BYTES)) return undefined;
   const number = (at: number) => view.getUint32(at) * 2 ** 32 + view.getUint32(at + 4);
-  const clock = new Float64Array(2);
+  const clock = new Uint32Array(2);
   function time(at: number): number {
     clock[0] = view.getUint32(at);
     clock[1] = view.getUint32(at + 4);

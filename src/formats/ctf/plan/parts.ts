@@ -4,8 +4,7 @@ import type { Part } from '../../reader';
 import type { StreamDecoders, TraceDecoders } from '../decode/decoders';
 import { type Decoder, DecoderCache, EventCursor } from '../decode/eventCursor';
 import { compileEvent } from '../decode/events';
-import { PacketHead } from '../decode/packetHead';
-import { Texts } from '../decode/texts';
+import { NO_TEXTS, PacketHead } from '../decode/packetHead';
 import { CLOCK_FALLS_BACK, PACKET_REPEATED } from '../faults';
 import type { CtfPart, PacketLoss } from '../part';
 import type { Role } from '../schema';
@@ -48,7 +47,7 @@ function skipperOf(stream: StreamDecoders): DecoderCache<Decoder> {
   const skipper =
     skippers.get(stream) ??
     new DecoderCache(stream, (event) => ({
-      decode: compileEvent(stream.kit, stream.type, stream.header, event, 'none', () => {}).decode,
+      ...compileEvent(stream.kit, stream.type, stream.header, event, 'none', () => {}),
       values: new Float64Array(),
     }));
   skippers.set(stream, skipper);
@@ -127,7 +126,7 @@ export class StreamCutter {
     const view = viewOf((await window.look(last.offset, last.size, last.size)).subarray(0, last.size));
     const head = new PacketHead(file.decoders, this.baseNs);
     if (head.read(view) !== 'whole') return;
-    const cursor = new EventCursor(head, skipperOf(head.stream), new Texts(head.stream.kit.tokens));
+    const cursor = new EventCursor(head, skipperOf(head.stream), NO_TEXTS);
     cursor.shiftNs = this.shiftNs;
     cursor.open(view);
     while (cursor.next());
