@@ -266,3 +266,23 @@ describe('a systrace page', () => {
     expect(trace.diagnostics).toEqual([]);
   });
 });
+
+test('async slices that overlap in a chain take two rows', async () => {
+  const mark = (phase, cookie) => `tracing_mark_write: ${phase}|7|frame|${cookie}`;
+  const chain = Array.from({ length: 50 }, (_, i) => [mark('S', i + 1), mark('F', i)]).flat();
+  const trace = await open(lines(mark('S', 0), ...chain, mark('F', 50)));
+  const { rows, spans } = trace.batches[trace.lanes.findIndex(({ key }) => key === 't7')];
+  expect(rows.map(({ first, end }) => end - first)).toEqual([26, 25]);
+  expect(new Set(spans.startNs.map((ns, span) => spans.endNs[span] - ns))).toEqual(new Set([2000, 3000]));
+});
+
+test('a forked thread has no history before its fork', async () => {
+  const fork = 'sched_process_fork: comm=app pid=7 child_comm=app child_pid=8';
+  const trace = await open(lines('x: 1', fork, 'sched_switch: app:7 [120] R ==> app:8 [120]'));
+  expect(trace.lanes.find(({ key }) => key === 't8')?.firstNs).toBe(1000);
+});
+
+test('a file of spufs events opens as the SPEs’ run', async () => {
+  const probe = (name) => `spufs_context: spu_${name}_context__enter (ctxthread = 8, spu = 4)`;
+  expect((await open(lines(probe('bind'), probe('unbind')))).format).toBe('cell-pdt');
+});

@@ -55,6 +55,12 @@ async function planLines(source: Source, sources: Source[], faults: FaultLog): P
 const holdsEvents = (start: Uint8Array): boolean =>
   firstLines(start, readHead).some(({ head, text }) => head && !PERF_HEAD.test(text));
 
+/** Such a file is mainly the Cell reader's run, `:spufs`, which is to come first. */
+function isAllSpufs(start: Uint8Array): boolean {
+  const events = firstLines(start, readHead).filter(({ head }) => head);
+  return events.length > 0 && events.every(({ text }) => text.includes(': spufs_context: '));
+}
+
 async function findEventElements(source: Source) {
   const page = await readWhole(source);
   const holds = ({ from, to }: { from: number; to: number }) =>
@@ -95,7 +101,9 @@ async function findRun(source: Source, sources: Source[]): Promise<Run<TextConte
     return elements.length > 0 ? [{ path, plan: (faults) => planPage(source, faults) }] : [];
   }
   const isText = holdsEvents(head) || OPENING.test(decode(head, 0, 256));
-  return isText ? [{ path, plan: (faults) => planLines(source, sources, faults) }] : [];
+  return isText
+    ? [{ path: isAllSpufs(head) ? `${path}:system` : path, plan: (faults) => planLines(source, sources, faults) }]
+    : [];
 }
 
 export const ftrace: Reader<TextContext, TextLabel> = {

@@ -168,12 +168,12 @@ export class FtraceRecords {
     const [loss, lateStart, entries] = [LOSS.exec(text), LATE_START.exec(text), ENTRIES.exec(text)];
     if (loss) {
       // The kernel does not always know how many.
-      losses.push({ cpu: Number(loss[1]), startNs: this.ns, events: Number(loss[2] ?? 1) });
+      losses.push({ cpu: Number(loss[1]), startNs: Number.NaN, events: Number(loss[2] ?? 1) });
       part.report(DROPPED_EVENTS, line);
     } else if (lateStart) losses.push({ cpu: Number(lateStart[1]), startNs: firstNs, events: 0 });
     else if (entries && Number(entries[2]) > Number(entries[1])) {
       const events = Number(entries[2]) - Number(entries[1]);
-      losses.push({ cpu: NONE, startNs: Number.NaN, events });
+      losses.push({ cpu: NONE, startNs: Number.POSITIVE_INFINITY, events });
       part.sink.report(OVERWRITTEN, { file, line }, events);
     }
     return loss !== null;
@@ -182,7 +182,7 @@ export class FtraceRecords {
   private writeLosses(): void {
     const { ns, head } = this;
     for (const { cpu, startNs, events } of this.losses) {
-      this.part.system.lose(cpu === NONE ? head.cpu : cpu, startNs < ns ? startNs : ns, ns, events, 0);
+      this.part.system.lose(cpu === NONE ? head.cpu : cpu, Math.min(startNs, ns), ns, events, 0);
     }
     this.losses = [];
   }

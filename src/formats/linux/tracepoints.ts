@@ -67,8 +67,11 @@ export class Tracepoints {
         return this.wake(ns, cpu, tid, WAKEUP_DONE);
       case 'wakeupNew':
         return this.wake(ns, cpu, tid, WAKEUP_NEW);
-      case 'fork':
-        return this.thread(ns, KEY.child_pid, KEY.child_comm) !== NONE;
+      case 'fork': {
+        const child = this.thread(ns, KEY.child_pid, KEY.child_comm);
+        system.fork(ns, child);
+        return child !== NONE;
+      }
       case 'rename':
         return this.thread(ns, KEY.pid, KEY.newcomm) !== NONE;
       case 'exit': {

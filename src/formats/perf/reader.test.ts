@@ -99,7 +99,7 @@ test('records without times keep their order', async () => {
 
 test('lost records', async () => {
   const trace = await open(`${TEXT}app 70/70 [001] 900.002900: PERF_RECORD_LOST lost 12\n`);
-  expect(trace.losses).toMatchObject([{ startNs: 1900000, events: 12 }]);
+  expect(trace.losses).toMatchObject([{ startNs: 1800000, endNs: 1900000, events: 12 }]);
   expect(listFaults(trace)).toEqual({ 'dropped-events': 1 });
   expect(listEventLines(trace)).toHaveLength(7);
 });

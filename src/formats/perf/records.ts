@@ -108,7 +108,7 @@ export class PerfRecords {
     const { part, head, ns } = this;
     if (!hasAt(part.bytes, from, 'PERF_RECORD_LOST')) return;
     const count = /lost\D*(\d{1,15})\D*$/.exec(decode(part.bytes, from, Math.min(to, from + MOST_HEAD_BYTES)));
-    part.system.lose(head.cpu, ns, ns, Number(count?.[1] ?? 1), 0);
+    part.system.lose(head.cpu, Number.NaN, ns, Number(count?.[1] ?? 1), 0);
     part.report(DROPPED_EVENTS, line);
   }
 

@@ -15,6 +15,14 @@ class TrackStack {
   /** By depth, for spans given whole. */
   busyUntilNs: number[] = [];
 
+  /** Spans that only overlap take the first free row, or a chain of them would sink ever deeper. There must be a gap. */
+  freeFirstGap(): number {
+    let gap = 0;
+    while (this.depth[gap] === gap) gap++;
+    for (const column of [this.family, this.depth, this.span]) column.copyWithin(gap + 1, gap, this.size);
+    return gap;
+  }
+
   makeRoom(depth: number): void {
     checkLimit('nesting', depth + 1);
     this.depthCount = depth + 1;
@@ -57,15 +65,17 @@ export class SpanNester {
     if (regions.replaces[region] === 1) this.leave(ns, region);
     const track = regions.track[region];
     const stack = this.stacks[track] ?? this.addStack(track);
-    if (this.isStack[track] === 1) this.calls = stack;
     const { size } = stack;
-    const depth = size > 0 ? stack.depth[size - 1] + 1 : 0;
+    let at = size;
+    let depth = size > 0 ? stack.depth[size - 1] + 1 : 0;
+    if (this.isStack[track] === 1) this.calls = stack;
+    else if (depth > size) at = depth = stack.freeFirstGap();
     if (depth >= stack.depthCount) stack.makeRoom(depth);
     const span = stack.nextSpan[depth]++;
     const family = regions.family[region];
-    stack.family[size] = family;
-    stack.depth[size] = depth;
-    stack.span[size] = span;
+    stack.family[at] = family;
+    stack.depth[at] = depth;
+    stack.span[at] = span;
     stack.size++;
     this.openOfFamily[family]++;
     if (!this.filling) return;

@@ -3,9 +3,10 @@
  * them. `merge` settles each part's starting state and finds the lanes; workers then route the records to their lanes,
  * and build each lane's history.
  */
+import { firstAtLeast } from '../../search';
 import type { Layout } from '../../sink';
 import type { Loss } from '../../system';
-import type { Lane, Trace } from '../../trace';
+import type { Lane, LaneBatch, Trace } from '../../trace';
 import type { Dictionary } from '../dictionary';
 import type { BuiltLane } from '../laneBuilder';
 import type { SystemCensus } from './census';
@@ -44,11 +45,11 @@ export function mergeSystem(
   const { lanes, laneOfSubject } = planSystemLanes(census, layout.hosts ?? [], seen);
   const words = defineVocabulary(census, lanes, layout, dictionary);
   const durationNs = endNs - shiftNs;
-  const inTrace = (ns: number) => Math.max(0, Math.min(durationNs, ns - shiftNs)) || 0;
+  const inTrace = (ns: number) => Math.max(0, Math.min(durationNs, ns - shiftNs));
   const losses = census.losses.map(({ lane, startNs, endNs, ...counts }) => ({
     lane: laneOfSubject[lane],
     startNs: inTrace(startNs),
-    endNs: Math.max(inTrace(startNs), inTrace(endNs)),
+    endNs: inTrace(startNs > endNs ? startNs : endNs),
     ...counts,
   }));
   const history = { words, durationNs, samplePeriodNs: samplePeriodNs(census.chunks), hasLosses: losses.length > 0 };
@@ -89,6 +90,13 @@ export function balancedGroups(weights: Float64Array, blocks: Block[], count: nu
   return groups.sort((a, b) => b.weight - a.weight).map(({ lanes }) => lanes);
 }
 
+/** The last time before `ns` at which a lane has an event or starts a span, else 0. */
+function lastSeenNs({ events, rows, spans }: LaneBatch, ns: number): number {
+  const starts = rows.map(({ first, end }) => spans.startNs.subarray(first, end));
+  const columns = [...events.map(({ timeNs }) => timeNs), ...starts];
+  return columns.reduce((latest, times) => Math.max(latest, times[firstAtLeast(times, ns) - 1] ?? 0), 0);
+}
+
 /** Widens the lanes to their histories, and gives what the `Trace` says of a system as a whole. */
 export function finishSystem(
   { lanes, cpuCount, losses }: Pick<MergedSystem, 'lanes' | 'cpuCount' | 'losses'>,
@@ -100,6 +108,9 @@ export function finishSystem(
     own.firstNs = own.firstNs < history.firstNs ? own.firstNs : history.firstNs;
     own.lastNs = own.lastNs > history.lastNs ? own.lastNs : history.lastNs;
   }
-  const all = [...losses, ...built.flatMap(({ history }) => history?.gaps ?? [])];
+  const started = losses.map((loss) =>
+    Number.isNaN(loss.startNs) ? { ...loss, startNs: lastSeenNs(built[loss.lane].batch, loss.endNs) } : loss,
+  );
+  const all = [...started, ...built.flatMap(({ history }) => history?.gaps ?? [])];
   return { cpuCount, losses: all.sort((a, b) => a.startNs - b.startNs || a.lane - b.lane) };
 }
