@@ -1,6 +1,6 @@
 import { simulate } from '../src/testing/system/simulate';
 import type { ThreadSpec } from '../src/testing/system/workload';
-import { cpuHogs, quietProcesses, slowDisk, waitChain } from '../src/testing/system/workloads';
+import { cpuHogs, every, quietProcesses, slowDisk, threadsOf, waitChain } from '../src/testing/system/workloads';
 import { type FtraceOptions, ftraceText } from '../src/testing/system/writeFtrace';
 import type { App } from './support/app';
 import { shareOfColour } from './support/pixels';
@@ -14,14 +14,16 @@ const system = (processes: () => ThreadSpec[][], options?: FtraceOptions, durati
   'trace.txt': ftraceText(simulate({ noise: 0, durationNs, processes }), options),
 });
 
+const bystanders = threadsOf(20, (i) => ({ name: `idler-${i}`, program: every(40 * MS, (os) => os.write(1)) }));
+
 /** `chain-0 1000` waits for `chain-1 1001`, that for `chain-2 1002`, and that 7 ms for the disk, every 10 ms. */
 const chain = (options?: FtraceOptions) =>
-  system(() => [...waitChain({ waitNs: 7 * MS }).map((thread) => [thread]), ...quietProcesses()], options);
+  system(() => [...waitChain({ waitNs: 7 * MS }).map((thread) => [thread]), ...quietProcesses(), bystanders], options);
 
 const drawn = (app: App, colour: string) => expect.poll(() => shareOfColour(app.timeline.canvas, colour));
 
 test('a key asks what the selected thread was waiting for, and the link keeps it', ENGINE, async ({ app, page }) => {
-  await app.open(chain(), { window: { startNs: 18 * MS, endNs: 32 * MS }, arrows: false, threads: true });
+  await app.open(chain(), { window: { startNs: 18 * MS, endNs: 32 * MS }, arrows: false, pinned: ['t1000'] });
   await app.timeline.click('chain-0 1000', 24 * MS);
   await expect(page.getByRole('tab', { name: 'Selection' })).toHaveAttribute('aria-selected', 'true');
   await page.keyboard.press('c');
@@ -60,7 +62,11 @@ test('the tab offers waits, leads to pieces, and shows only the lanes of the pat
   await expect.poll(async () => Math.round((await app.timeline.window()).widthNs / MS)).toBe(21);
 
   const threads = app.timeline.labels.filter({ hasText: / \d{4}$/ });
-  await app.button('Only its lanes').click();
+  const alone = app.button('Only its lanes');
+  await expect(alone).toHaveAttribute('aria-pressed', 'true');
+  await alone.click();
+  await app.expectView({ hidden: [], rowHeight: undefined });
+  await alone.click();
   await expect(threads).toHaveText([/^chain-/, /^chain-/, /^chain-/]);
   await app.button('Clear').click();
   await app.expectView({ hidden: [] });

@@ -31,7 +31,9 @@ export interface AppState {
   settledWindow?: TimeRange;
   structure: Answer<Structure>;
   /** Set while only the wake path's lanes are shown: what to go back to. */
-  lanesBeforePath?: Pick<View, 'hidden' | 'collapsed' | 'threads' | 'top'>;
+  lanesBeforePath?: Pick<View, 'hidden' | 'collapsed' | 'threads' | 'top' | 'rowHeight'>;
+  /** The user would rather see a new wake path among all lanes. */
+  keepsAllLanes: boolean;
   theme: 'light' | 'dark';
   dialog?: { kind: 'help' } | { kind: 'save'; range?: TimeRange };
   drawerOpen: boolean;
@@ -41,6 +43,7 @@ export interface AppState {
 export const useApp = create<AppState>(() => ({
   isDrawn: false,
   arrowsOneIn: 1,
+  keepsAllLanes: false,
   view: DEFAULT_VIEW,
   structure: { pending: true },
   theme: 'light',

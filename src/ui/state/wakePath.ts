@@ -3,11 +3,15 @@ import { useEffect } from 'react';
 import type { PathRequest, TraceInfo, WakePath } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import { NONE } from '../../model/trace';
+import { FITTING_ROW } from '../timeline/layout';
 import { keysOfLanes, laneOfKey } from './lookups';
 import { showRange } from './navigation';
 import { select } from './selection';
 import { type Answer, currentView, setView, useApp, useTrace, useView } from './store';
 import { useAnalysis } from './useAnalysis';
+
+/** Among more lanes than this, most of a path would be scrolled out of sight. */
+const LANES_ON_SCREEN = 24;
 
 export const hasStates = ({ contents, tracks }: TraceInfo, lane: number): boolean =>
   contents[lane].rows.some(({ track }) => tracks[track].role === 'threadState');
@@ -21,6 +25,7 @@ export function showWakePath({ lanes }: TraceInfo, lane: number, { startNs, endN
   // A selected range would veil the other threads of the path.
   if (currentView().selection?.kind === 'range') select(undefined);
   setView({ wakePath: { lane: lanes[lane].key, startNs, endNs } });
+  if (lanes.length > LANES_ON_SCREEN && !useApp.getState().keepsAllLanes) showOnlyPathLanes();
   openWakePathTab();
 }
 
@@ -48,14 +53,14 @@ export function lanesOffPath(info: TraceInfo, { lane: root, steps }: WakePath): 
 
 /** From now on the lanes follow the path, whichever is chosen. */
 export function showOnlyPathLanes(): void {
-  const { hidden, collapsed, threads, top } = currentView();
-  useApp.setState({ lanesBeforePath: { hidden, collapsed, threads, top } });
+  const { hidden, collapsed, threads, top, rowHeight } = currentView();
+  useApp.setState(({ lanesBeforePath = { hidden, collapsed, threads, top, rowHeight } }) => ({ lanesBeforePath }));
 }
 
 export function showAllLanes(): void {
   const before = useApp.getState().lanesBeforePath;
   useApp.setState({ lanesBeforePath: undefined });
-  setView(before ?? { hidden: [] });
+  setView(before ?? { hidden: [], rowHeight: undefined });
 }
 
 function usePath(request: PathRequest | undefined): Answer<WakePath> {
@@ -93,10 +98,12 @@ export function useDrawnPath(): { whole?: WakePath; near?: WakePath } {
   useEffect(() => {
     if (!whole || !followsPath) return;
     const hidden = lanesOffPath(info, whole);
-    setView({ hidden, collapsed: [], threads: true, top: undefined });
+    setView({ hidden, collapsed: [], threads: true, top: undefined, rowHeight: FITTING_ROW });
     // Whoever changes the hidden lanes in another way takes them over.
     return useApp.subscribe(({ view, lanesBeforePath }) => {
-      if (lanesBeforePath && view.hidden !== hidden) useApp.setState({ lanesBeforePath: undefined });
+      if (!lanesBeforePath || view.hidden === hidden) return;
+      useApp.setState({ lanesBeforePath: undefined });
+      if (view.hidden.length === 0 && view.rowHeight === FITTING_ROW) setView({ rowHeight: lanesBeforePath.rowHeight });
     });
   }, [info, whole, followsPath]);
   return { whole, near: near?.lane === whole?.lane ? near : undefined };

@@ -9,22 +9,20 @@ import { select, selectRange } from '../../state/selection';
 import { setView, useApp, useTrace, useView } from '../../state/store';
 import { useDetectionScope } from '../../state/structure';
 import { useAnalysis } from '../../state/useAnalysis';
-import { showWakePath } from '../../state/wakePath';
+import { clearWakePath, showWakePath } from '../../state/wakePath';
 import './findings.css';
 
-function revealLane({ lanes }: TraceInfo, lane: number): void {
-  setView({ top: lanes[lane].key, ...(lanes[lane].kind === 'thread' && { threads: true }) });
-}
-
 function show(info: TraceInfo, { window, range, lanes, panel, loop, system, latency }: FindingView): void {
+  // A path would veil or hide what is to be shown.
+  clearWakePath();
   if (range || lanes) selectRange(info, range ?? window, lanes);
   else select(undefined);
   // The selection only points: the panels go on comparing it with the rest of the run.
   setView({ scope: { kind: 'trace' }, loop, ...(panel && { tab: panel }) });
   if (system) setView({ system: SYSTEM_PARTS.find((part) => part === system), latency });
   if (panel === 'wakePath' && range && lanes) showWakePath(info, lanes[0], range);
-  // A system has far more lanes than fit on screen.
-  if (lanes && info.lanes[lanes[0]].id !== undefined) revealLane(info, lanes[0]);
+  // A system has more lanes than fit on screen.
+  else if (lanes && info.hosts) setView({ top: info.lanes[lanes[0]].key });
   if (panel) useApp.setState({ drawerOpen: true });
   showRange(window, 0.03);
 }

@@ -2,7 +2,7 @@ import { Square, SquareCheck, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hasRole } from '../../../model/system';
 import { Awaited, Placeholder } from '../../controls/Contained';
-import { useTrace, useView } from '../../state/store';
+import { useApp, useTrace, useView } from '../../state/store';
 import { clearWakePath, lanesOffPath, showAllLanes, showOnlyPathLanes, useWakePath } from '../../state/wakePath';
 import type { PanelSpec } from '../panel';
 import { PathSummary } from './PathSummary';
@@ -44,18 +44,18 @@ function Controls(): ReactNode {
   if (!chosen) return null;
   const isAlone = path !== undefined && hidden.length > 0 && hidden.join() === lanesOffPath(info, path).join();
   const Box = isAlone ? SquareCheck : Square;
+  const toggle = () => {
+    useApp.setState({ keepsAllLanes: isAlone });
+    if (isAlone) showAllLanes();
+    else showOnlyPathLanes();
+  };
   const clear = () => {
     if (isAlone) showAllLanes();
     clearWakePath();
   };
   return (
     <>
-      <button
-        type="button"
-        className="select"
-        aria-pressed={isAlone}
-        onClick={isAlone ? showAllLanes : showOnlyPathLanes}
-      >
+      <button type="button" className="select" aria-pressed={isAlone} onClick={toggle}>
         <Box size={13} aria-hidden /> Only its lanes
       </button>
       <button type="button" className="select" onClick={clear}>
