@@ -17,8 +17,7 @@ const HOUSEKEEPING =
 const BUSY_SHARE = 0.02;
 
 /** Whether its threads are the operating system's, and not the ranks of one program. */
-export const isSystemTrace = ({ tracks, lanes, rankCount }: Trace): boolean =>
-  tracks.some(({ role }) => role !== undefined) || (rankCount === 0 && lanes.some(isSystemThread));
+export const isSystemTrace = ({ hosts }: Trace): boolean => hosts !== undefined;
 
 /** Samples are left out: they repeat with the profiler's period. */
 function workRow({ batches, tracks }: Trace, lane: number): SpanRow | undefined {
