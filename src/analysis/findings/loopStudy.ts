@@ -59,6 +59,10 @@ function kindsInScope({ boundariesNs }: Loop, ranges: TimeRange[]): Uint8Array {
 export function* studyLoop(setting: Setting, loop: Loop, index: number): Task<LoopStudy | undefined> {
   const { boundariesNs } = loop;
   const kinds = kindsInScope(loop, setting.ranges);
+  // Across a loss, several iterations may look like one.
+  for (const { startNs, endNs } of setting.trace.losses ?? []) {
+    kinds.fill(OUTSIDE, Math.max(0, firstAbove(boundariesNs, startNs) - 1), firstAbove(boundariesNs, endNs));
+  }
   const claim = (iterations: Int32Array, kind: number): Int32Array => {
     const claimed = iterations.filter((i) => kinds[i] === ORDINARY);
     for (const iteration of claimed) kinds[iteration] = kind;

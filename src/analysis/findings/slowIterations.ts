@@ -46,7 +46,7 @@ function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): 
   if (main && !isCause(trace, main))
     return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
   if (isSystemTrace(trace))
-    return 'The thread has more to do there than in its neighbours: see what input it is given.';
+    return 'See what input the thread has there. If the trace has no scheduler events, it may also have lost its CPU.';
   return 'If the program has no more to do there, something else took the core: pin the ranks, and keep other work off the nodes.';
 }
 

@@ -70,6 +70,8 @@ export function* differences(
   for (const [done, lane] of lanes.entries()) {
     yield* stage(tally.addLane(laneActivity(trace, lane), runs), done / lanes.length, 1);
     for (const name of tally.touched) {
+      // A call that was never left only fills the time that the other lanes took.
+      if (trace.names[name].partial) continue;
       if (tally.ns[name] / changeNs < LEAST_PART * PART_OF_WORST) continue;
       const byLane = byName.get(name) ?? [];
       byLane.push({ lane, ns: tally.ns[name], calls: tally.calls[name] });

@@ -4,12 +4,14 @@ import { stage, type Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import { flushRanges } from '../phases/flushes';
-import { programScope } from '../phases/programLanes';
+import { isSystemTrace, programScope } from '../phases/programLanes';
 import { closeGaps, hull } from '../phases/ranges';
+import { isBelievable } from './believable';
 import { endOf, type Found, inOrder, iterationsOf, startOf } from './found';
 import { gapsBetween, searchLanes } from './laneSearch';
 import { markedLoops, markName } from './marked';
 import { chooseRepresentative } from './representative';
+import { withoutSilences } from './silences';
 import { evenLoop, publishedLoops, signalLoops } from './spectralLoops';
 import { medianOf } from './statistics';
 import type { Loop, Phase, Structure, StructureRequest } from './structure';
@@ -24,6 +26,7 @@ const LEAST_INNER_CONFIDENCE = 0.3;
 const DEEPEST_NEST = 3;
 /** Fewer spans than this cannot make a signal repeat convincingly. */
 const FEWEST_SPANS = 24;
+const FEWEST_BETWEEN_SILENCES = 20;
 /** The share of the work that finding the loops is taken to be; the rest is measuring them. */
 const FINDING = 0.6;
 
@@ -52,11 +55,20 @@ function* outermostLoops({ trace, request, lanes, flushes }: Job, ranges: TimeRa
   if (override) return yield* eachRange(ranges, (range) => markedLoops(trace, override, range));
   if (method === 'published') return yield* publishedLoops(trace, scope, signal);
   if (method === 'signal') return yield* signalLoops(trace, scope);
-  const search = { trace, flushes, leastNs: LEAST_SHARE * totalNs(ranges) };
-  const bySequence = eachRange(ranges, (range) => searchLanes(search, lanes, range));
-  const loops = yield* stage(bySequence, 0, 0.7);
+  const bySequence = (some: TimeRange[]) => {
+    const search = { trace, flushes, leastNs: LEAST_SHARE * totalNs(some) };
+    return eachRange(some, (range) => searchLanes(search, lanes, range));
+  };
+  let loops = yield* stage(bySequence(ranges), 0, 0.7);
+  if (loops.length === 0 && isSystemTrace(trace)) {
+    const lively = ranges.flatMap((range) => withoutSilences(trace, lanes, range));
+    // The short bursts between the sleeps of an idle system are not its loops.
+    const isLong = (loop: Found) => iterationsOf(loop) >= FEWEST_BETWEEN_SILENCES;
+    if (totalNs(lively) < totalNs(ranges)) loops = (yield* stage(bySequence(lively), 0.7, 0.7)).filter(isLong);
+  }
   if (loops.length > 0 || method === 'sequence') return loops;
-  return spansWithin(trace, lanes, hull(ranges)) < FEWEST_SPANS ? [] : yield* stage(signalLoops(trace, scope), 0.7, 1);
+  if (spansWithin(trace, lanes, hull(ranges)) < FEWEST_SPANS) return [];
+  return (yield* stage(signalLoops(trace, scope), 0.7, 1)).filter((loop) => isBelievable(trace, loop, hull(ranges)));
 }
 
 function* innerLoops({ trace, lanes, flushes }: Job, outer: Found, iteration: TimeRange): Task<Found[]> {

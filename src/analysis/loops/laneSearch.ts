@@ -1,8 +1,10 @@
 /** Decides which lanes to read loops from, and whom to believe where they differ. */
+import { ownerOf } from '../../model/lanes';
 import type { TimeRange } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { busiestLanes, isSystemTrace } from '../phases/programLanes';
+import { isBelievable } from './believable';
 import { coveredNs, endOf, type Found, inOrder, iterationsOf, startOf } from './found';
 import { countSpans, readSequence } from './sequence';
 import { type Search, sequenceLoops } from './sequenceLoops';
@@ -26,8 +28,6 @@ const LARGE_GAP = 0.25;
 /** On a system, a loop is the program's only if its thread works for this share of what the busiest does. */
 const LEAST_WORK = 0.2;
 const THREADS_TRIED = 4;
-/** A server makes the same calls for each request, and a dozen requests come at even distances by chance. */
-const BEYOND_CHANCE = { iterations: 30, confidence: 0.95 };
 
 /**
  * The first lane, which is often special, and up to three more: the middle one, the busiest and the last. On a system,
@@ -63,16 +63,11 @@ function isSameLoop(a: Found, b: Found): boolean {
 const agree = (a: Found[], b: Found[]): boolean =>
   isSameLoop(mainLoop(a), mainLoop(b)) && coveredNs(b) < MUCH_MORE * coveredNs(a);
 
-const isBeyondChance = (loop: Found, range: TimeRange): boolean =>
-  iterationsOf(loop) >= BEYOND_CHANCE.iterations ||
-  loop.confidence >= BEYOND_CHANCE.confidence ||
-  coveredNs([loop]) >= SELF_EVIDENT * (range.endNs - range.startNs);
-
 function* laneLoops(search: Search, lane: number, views: Views, range: TimeRange): Task<Found[]> {
   let loops: Found[] = [];
   for (const view of views(search.trace, lane, range)) {
     const all = yield* sequenceLoops(search, yield* readSequence(search.trace, view, range));
-    const found = isSystemTrace(search.trace) ? all.filter((loop) => isBeyondChance(loop, range)) : all;
+    const found = all.filter((loop) => isBelievable(search.trace, loop, range));
     if (coveredNs(found) > MUCH_MORE * coveredNs(loops)) loops = found;
     if (MUCH_MORE * coveredNs(loops) > range.endNs - range.startNs) break;
   }
@@ -94,9 +89,24 @@ function* confirms(search: Search, lane: number, views: Views, loops: Found[], r
   return found.some((other) => isSameLoop(excerpt, other));
 }
 
-/** The loops that two lanes agree on; failing that, those that cover most, and a worker's rather than the master's, or a busier thread's. */
+/**
+ * The busier thread's loops, unless another's cover much more. Noise can hide a process's outer loop on one of its
+ * threads, so there a slower loop that covers as much wins too. `owners` are the processes.
+ */
+function amongThreads(results: Found[][], owners: number[]): Found[] {
+  let held = 0;
+  for (const [i, loops] of results.entries()) {
+    const isOuter =
+      owners[i] === owners[held] && 2 * iterationsOf(mainLoop(loops)) < iterationsOf(mainLoop(results[held]));
+    if (coveredNs(loops) > (isOuter ? 1 / MUCH_MORE : MUCH_MORE) * coveredNs(results[held])) held = i;
+  }
+  return results[held] ?? [];
+}
+
+/** The loops that two lanes agree on; failing that, those that cover most, and a worker's rather than the master's. */
 function* vote(search: Search, lanes: number[], views: Views, range: TimeRange): Task<Found[]> {
   const results: Found[][] = [];
+  const owners: number[] = [];
   for (const [i, lane] of lanes.entries()) {
     const done = i / lanes.length;
     for (const earlier of results) {
@@ -107,9 +117,10 @@ function* vote(search: Search, lanes: number[], views: Views, range: TimeRange):
     const agreed = results.find((earlier) => agree(earlier, loops));
     if (agreed) return agreed;
     results.push(loops);
+    owners.push(ownerOf(search.trace.lanes, lane));
   }
-  const favour = isSystemTrace(search.trace) ? 1 / MUCH_MORE : MUCH_MORE;
-  const widest = results.reduce((held, loops) => (favour * coveredNs(loops) > coveredNs(held) ? loops : held), []);
+  if (isSystemTrace(search.trace)) return amongThreads(results, owners);
+  const widest = results.reduce((held, loops) => (MUCH_MORE * coveredNs(loops) > coveredNs(held) ? loops : held), []);
   if (lanes.filter((lane) => search.trace.lanes[lane].kind === 'rank').length < RANKS_TO_CONFIRM) return widest;
   return widest.filter(
     (loop) =>

@@ -45,9 +45,11 @@ test('time counts on the threads, and not again on their CPUs', async () => {
   expect(Math.max(...signal.values)).toBeCloseTo(2);
 });
 
-test('functions of a thread give its loop, with no scheduler records', () => {
-  const trace = makeSystem((s) => {
-    for (const ns of [0, 20_000]) s.eventLane(NONE, 7).touch(ns);
+/** Twenty turns of two functions from 0 on, with no scheduler records. */
+const functions = (endNs: number, lostNs = 0) =>
+  makeSystem((s) => {
+    if (lostNs > 0) s.lose(0, 0, lostNs, 1, 0);
+    for (const ns of [0, endNs]) s.eventLane(NONE, 7).touch(ns);
     for (let i = 0; i < 20; i++) {
       for (const [name, from, to] of [['parse', 0, 200] as const, ['render', 210, 950] as const]) {
         s.enterFunction(1000 * i + from, NONE, 7, s.label(name));
@@ -55,5 +57,12 @@ test('functions of a thread give its loop, with no scheduler records', () => {
       }
     }
   });
-  expect(loopsOf(trace)).toMatchObject([{ iterations: 20, periodNs: 1000 }]);
+
+test('functions of a thread give its loop, even if it then stands still for most of the trace', () => {
+  for (const endNs of [20_000, 1e9])
+    expect(loopsOf(functions(endNs))).toMatchObject([{ iterations: 20, periodNs: 1000 }]);
+});
+
+test('a loop that lies mostly in a loss is not believed', () => {
+  expect(loopsOf(functions(20_000, 15_000))).toEqual([]);
 });

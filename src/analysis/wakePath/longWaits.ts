@@ -3,7 +3,7 @@ import { type Scope, scopeLanes, scopeRanges, type TimeRange } from '../../model
 import { firstAbove } from '../../model/search';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
-import { lengthNs } from '../phases/ranges';
+import { hull, lengthNs } from '../phases/ranges';
 import type { ThreadWaits } from './results';
 import { nameAt, roleRows } from './roleRows';
 
@@ -45,7 +45,11 @@ export function* longWaits(trace: Trace, scope: Scope): Task<ThreadWaits[]> {
       }
     }
     const waits = longest.map((wait) => ({ ...wait, call: nameAt(trace, calls, lane, wait.startNs) }));
-    if (waits.length > 0) threads.push({ lane, runningNs, waitingNs, longest: waits });
+    if (waits.length === 0) continue;
+    const life = hull(ranges);
+    if (trace.names[name[first]].state === 'unknown') life.startNs = Math.max(life.startNs, endNs[first]);
+    if (trace.names[name[end - 1]].state === 'exited') life.endNs = Math.min(life.endNs, startNs[end - 1]);
+    threads.push({ lane, life, runningNs, waitingNs, longest: waits });
   }
   return threads.sort((a, b) => b.runningNs - a.runningNs);
 }

@@ -57,6 +57,8 @@ export interface WakePath extends TimeRange {
 
 export interface ThreadWaits {
   lane: number;
+  /** From its first known state to its exit, within the scope. */
+  life: TimeRange;
   runningNs: number;
   /** Blocked or runnable, in waits that ended. */
   waitingNs: number;

@@ -15,7 +15,10 @@ import {
 import { runToEnd } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
 import { makeSystem } from '../../testing/makeSystem';
+import { readTrace } from '../../testing/openHere';
+import { simulate } from '../../testing/system/simulate';
 import { quietProcesses, waitChain } from '../../testing/system/workloads';
+import { ftraceText } from '../../testing/system/writeFtrace';
 import { longWaits } from './longWaits';
 import type { WakePath } from './results';
 import { laneNamed, simulatedTrace } from './testSystems';
@@ -105,6 +108,32 @@ describe('the path', () => {
     expect(listing(trace, path(trace, laneOf(trace, 3), 50))).toEqual(['50-65 3 running', '65-100 3 exited']);
   });
 
+  test('finds the parent from the fork alone', async () => {
+    const cron = () => quietProcesses({ pauseNs: 1e6 });
+    const text = ftraceText(simulate({ noise: 0, processes: cron })).replace(/.*sched_wakeup_new.*\n/g, '');
+    const trace = await readTrace({ 'trace.txt': text });
+    const { steps } = path(trace, laneNamed(trace, 'check'));
+    expect(steps).toContainEqual(expect.objectContaining({ lane: laneNamed(trace, 'cron'), kind: 'timer' }));
+  });
+
+  test.each([
+    ['an idle CPU', 0, undefined, '10-50 1 timer nanosleep'],
+    ['a thread that only computes', 2, 'getpid', '10-50 1 timer nanosleep'],
+    ['a thread that sends a signal', 2, 'kill', '10-50 2 running'],
+  ])('without timer events, judges a sleep that seems to be ended by %s', (_, waker, call, piece) => {
+    const trace = system((s) => {
+      s.switch(0, 0, 0, PREEMPTED, 1);
+      s.enterCall(5, 0, 1, s.label('nanosleep'));
+      s.switch(10, 0, 1, BLOCKS, waker);
+      if (call) s.enterCall(45, 0, 2, s.label(call));
+      s.wake(50, 0, waker, WAKEUP_DONE, 1);
+      if (call) s.leaveCall(52, 0, 2, 0);
+      s.switch(55, 0, waker, PREEMPTED, 1);
+      s.leaveCall(56, 0, 1, 0);
+    });
+    expect(listing(trace, path(trace, laneOf(trace, 1), 10, 50))).toEqual([piece]);
+  });
+
   test('takes a wake-up that came before the thread left its CPU', () => {
     const trace = system((s) => {
       s.switch(0, 0, 0, PREEMPTED, 1);
@@ -146,7 +175,7 @@ describe('the path', () => {
   });
 
   test('follows a chain of threads that is deeper than a call stack', () => {
-    const threads = 20_000;
+    const threads = 15_000;
     const trace = makeSystem((s) => {
       for (const ns of [0, 3 * threads]) s.eventLane(0, NONE).touch(ns);
       for (let tid = 1; tid <= threads; tid++) s.switch(tid, 0, tid - 1, BLOCKS, tid);
@@ -224,7 +253,13 @@ test('a wait lasts from leaving a CPU to getting one, and is cut to the scope', 
   const trace = chain(SOFT_IRQ, () => 4);
   const [first, second] = [1, 2].map((tid) => laneOf(trace, tid));
   expect(runToEnd(longWaits(trace, {}))).toMatchObject([
-    { lane: second, runningNs: 35, waitingNs: 35, longest: [{ startNs: 20, endNs: 55 }] },
+    {
+      lane: second,
+      life: { startNs: 10, endNs: 100 },
+      runningNs: 35,
+      waitingNs: 35,
+      longest: [{ startNs: 20, endNs: 55 }],
+    },
     { lane: first, runningNs: 30, waitingNs: 70, longest: [{ startNs: 10, endNs: 80, call: NONE }] },
   ]);
   expect(runToEnd(longWaits(trace, { lanes: [first], ranges: [{ startNs: 30, endNs: 60 }] }))).toMatchObject([

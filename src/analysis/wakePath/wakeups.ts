@@ -2,6 +2,7 @@
 import { firstAbove, stableOrder } from '../../model/search';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { type Messages, NONE, type Trace, WAKEUP } from '../../model/trace';
+import { type Fork, findForks } from './forks';
 
 export class Wakeups {
   private readonly isSorted: Uint8Array;
@@ -11,6 +12,7 @@ export class Wakeups {
     private readonly starts: Int32Array,
     readonly timeNs: Float64Array,
     readonly sender: Int32Array,
+    readonly forks: Map<number, Fork>,
   ) {
     this.isSorted = new Uint8Array(starts.length);
   }
@@ -56,7 +58,7 @@ export function* indexWakeups(trace: Trace): Task<Wakeups> {
   yield* eachWakeup(trace, (_, sent, row) => void starts[sent.peer[row] + 1]++);
   for (let lane = 1; lane < starts.length; lane++) starts[lane] += starts[lane - 1];
   const count = starts[trace.lanes.length];
-  const wakeups = new Wakeups(starts, new Float64Array(count), new Int32Array(count));
+  const wakeups = new Wakeups(starts, new Float64Array(count), new Int32Array(count), findForks(trace));
   const next = starts.slice();
   yield* eachWakeup(trace, (lane, sent, row) => {
     const at = next[sent.peer[row]]++;

@@ -4,10 +4,11 @@
  * a part of a stretch is that part of the stretch's path.
  */
 import { firstAbove } from '../../model/search';
-import { isSystemThread, type ThreadState } from '../../model/system';
+import { isSystemThread, type ThreadState, type WakeCause } from '../../model/system';
 import { NONE, type SpanRow, type Trace } from '../../model/trace';
 import type { PathRequest, StepKind } from './results';
 import { nameAt, roleRows } from './roleRows';
+import { Timeouts } from './timeouts';
 import type { Wakeups } from './wakeups';
 
 /** Each piece starts where the last one ended. */
@@ -39,6 +40,7 @@ export class Walk {
   private readonly calls: SpanRow[];
   private readonly hardIrqs: SpanRow[];
   private readonly softIrqs: SpanRow[];
+  private readonly timeouts: Timeouts;
 
   constructor(
     private readonly trace: Trace,
@@ -56,6 +58,7 @@ export class Walk {
     this.calls = roleRows(trace, 'syscall');
     this.hardIrqs = roleRows(trace, 'hardIrq');
     this.softIrqs = roleRows(trace, 'softIrq');
+    this.timeouts = new Timeouts(trace);
     this.cursors = Int32Array.from(this.states, ({ first }) => first);
     this.push(lane, endNs);
   }
@@ -110,35 +113,54 @@ export class Walk {
     }
     const cause = isBefore ? undefined : names[name[span]].cause;
     const wasWoken = cause !== undefined || (next < end && names[name[next]].state === 'woken');
+    const isFirst = isBefore || span === first;
     // A wake-up may come just before the thread leaves its CPU.
-    const earliestNs = isBefore || span === first ? Number.NEGATIVE_INFINITY : startNs[span - 1];
+    const earliestNs = isFirst ? Number.NEGATIVE_INFINITY : startNs[span - 1];
     const wakeup = wasWoken ? this.wakeups.last(lane, earliestNs, stateEndNs) : NONE;
-    const sender = wakeup === NONE ? NONE : this.wakeups.sender[wakeup];
-    const wakeNs = wakeup === NONE ? stateEndNs : this.wakeups.timeNs[wakeup];
-    if (wasWoken) this.reachNs = Math.max(this.reachNs, stateEndNs);
+    let sender = wakeup === NONE ? NONE : this.wakeups.sender[wakeup];
+    let wakeNs = wakeup === NONE ? stateEndNs : this.wakeups.timeNs[wakeup];
+    const fork = isFirst && wakeup === NONE ? this.wakeups.forks.get(lane) : undefined;
+    if (fork && fork.timeNs <= stateEndNs) ({ parent: sender, timeNs: wakeNs } = fork);
+    if (sender !== NONE) this.reachNs = Math.max(this.reachNs, stateEndNs);
     if (wakeNs <= this.nowNs) {
       this.emit(toNs, lane, 'runnable');
       return;
     }
+
     const asleepToNs = Math.min(toNs, wakeNs);
+    const call = isBefore ? NONE : nameAt(this.trace, this.calls, lane, (startNs[span] + stateEndNs) / 2);
     const isByThread = sender !== NONE && isSystemThread(this.trace.lanes[sender]) && (cause ?? 'thread') === 'thread';
+    if (!isByThread) this.emitCause(asleepToNs, lane, call, cause ?? state, sender, wakeNs);
+    else if (this.isBystander(sender, wakeNs, call)) this.emit(asleepToNs, lane, 'timer', NONE, call);
     // Equal timestamps and lost records can make threads seem to wake each other. The wait then stays unexplained.
-    if (isByThread && !this.isOnStack[sender]) {
-      this.push(sender, asleepToNs);
-      return;
-    }
-    const call = nameAt(this.trace, this.calls, lane, isBefore ? this.nowNs : (startNs[span] + stateEndNs) / 2);
-    if (cause === 'timer' || cause === 'disk' || cause === 'network') {
-      this.emit(asleepToNs, lane, cause, NONE, call);
-      return;
-    }
-    const interrupt = sender === NONE ? NONE : this.interruptAt(sender, wakeNs);
-    const kind = cause === 'interrupt' || interrupt !== NONE ? 'interrupt' : KIND_OF_STATE[state];
-    this.emit(asleepToNs, lane, kind, interrupt, call);
+    else if (this.isOnStack[sender]) this.emit(asleepToNs, lane, state, NONE, call);
+    else this.push(sender, asleepToNs);
   }
 
-  private interruptAt(cpu: number, ns: number): number {
-    const hard = nameAt(this.trace, this.hardIrqs, cpu, ns);
-    return hard === NONE ? nameAt(this.trace, this.softIrqs, cpu, ns) : hard;
+  /** Whether a program's thread, which sends no signal then, is said to end a plain sleep. */
+  private isBystander(sender: number, wakeNs: number, sleepersCall: number): boolean {
+    const { trace, calls, timeouts } = this;
+    if (!timeouts.isPlainSleep(sleepersCall) || calls[sender].first === calls[sender].end) return false;
+    return !timeouts.sendsSignals(nameAt(trace, calls, sender, wakeNs));
+  }
+
+  private emitCause(
+    endNs: number,
+    lane: number,
+    call: number,
+    cause: WakeCause | 'blocked' | 'unknown',
+    cpu: number,
+    wakeNs: number,
+  ): void {
+    if (cause === 'timer' || cause === 'disk' || cause === 'network') {
+      this.emit(endNs, lane, cause, NONE, call);
+      return;
+    }
+    let interrupt = cpu === NONE ? NONE : nameAt(this.trace, this.hardIrqs, cpu, wakeNs);
+    if (cpu !== NONE && interrupt === NONE) interrupt = nameAt(this.trace, this.softIrqs, cpu, wakeNs);
+    if (interrupt !== NONE) this.emit(endNs, lane, 'interrupt', interrupt, call);
+    else if (cause === 'interrupt' && this.timeouts.explainsInterrupt(call))
+      this.emit(endNs, lane, 'timer', NONE, call);
+    else this.emit(endNs, lane, cause === 'thread' ? 'blocked' : cause, NONE, call);
   }
 }

@@ -27,8 +27,19 @@ interface Mark {
   y: number;
 }
 
+function placeOf(scene: Scene, lane: number): Pick<Mark, 'top' | 'height' | 'y'> {
+  const { layout } = scene;
+  const row = layout.rowOfLane[lane];
+  let [top, height] = row === NONE ? [Number.NaN, 0] : inset(rowTop(scene, row), rowHeight(layout, row));
+  if (row >= layout.pinnedCount && layout.pinnedCount > 0 && top < layout.pinnedHeight) {
+    [top, height] = [layout.pinnedHeight, Math.max(0, top + height - layout.pinnedHeight)];
+  }
+  // Along the bottom of a tall row the line leaves the spans' labels free.
+  return { top, height, y: Math.round(height >= LEAST_LABELLED_ROW ? top + height - 1 : top + height / 2) };
+}
+
 function marksOf(scene: Scene, { pieces: { edgesNs, step }, steps }: WakePath): Mark[] {
-  const { window, width, layout, x } = scene;
+  const { window, width, x } = scene;
   const nsPerPixel = (window.endNs - window.startNs) / width;
   const within = (ns: number) => Math.round(Math.max(-4, Math.min(width + 4, x(ns))));
   const marks: Mark[] = [];
@@ -36,14 +47,7 @@ function marksOf(scene: Scene, { pieces: { edgesNs, step }, steps }: WakePath): 
   while (piece < step.length && edgesNs[piece] < window.endNs) {
     const next = Math.max(piece + 1, firstAbove(edgesNs, edgesNs[piece] + nsPerPixel, piece) - 1);
     const own = steps[step[firstAbove(edgesNs, (edgesNs[piece] + edgesNs[next]) / 2, piece + 1, next) - 1]];
-    const row = layout.rowOfLane[own.lane];
-    let [top, height] = row === NONE ? [Number.NaN, 0] : inset(rowTop(scene, row), rowHeight(layout, row));
-    if (row >= layout.pinnedCount && layout.pinnedCount > 0 && top < layout.pinnedHeight) {
-      [top, height] = [layout.pinnedHeight, Math.max(0, top + height - layout.pinnedHeight)];
-    }
-    // Along the bottom of a tall row it leaves the spans' labels free.
-    const y = Math.round(height >= LEAST_LABELLED_ROW ? top + height - 1 : top + height / 2);
-    marks.push({ step: own, left: within(edgesNs[piece]), right: within(edgesNs[next]), top, height, y });
+    marks.push({ step: own, left: within(edgesNs[piece]), right: within(edgesNs[next]), ...placeOf(scene, own.lane) });
     piece = next;
   }
   return marks;
@@ -94,15 +98,30 @@ function paintLines(context: CanvasRenderingContext2D, { palette }: Scene, marks
   }
 }
 
-/** Says what ends each sleep, where there is room. */
+/** A dot at each end, on the thread that was asked about, even if the path is on another by then. */
+function paintEnds(context: CanvasRenderingContext2D, scene: Scene, path: WakePath, marks: Mark[]): void {
+  const { y } = placeOf(scene, path.lane);
+  context.fillStyle = WAKE_PATH_COLOUR;
+  for (const [ns, mark] of [[path.startNs, marks[0]] as const, [path.endNs, marks.at(-1)] as const]) {
+    if (!mark || ns < scene.window.startNs || ns > scene.window.endNs) continue;
+    const x = Math.round(scene.x(ns));
+    context.fillRect(x - 0.75, y, 1.5, mark.y - y);
+    context.beginPath();
+    context.arc(x, y - 0.5, 4, 0, 2 * Math.PI);
+    context.fill();
+  }
+}
+
+/** Says what ends each sleep, where there is room. Rows too thin for a label of their own are named here. */
 function paintLabels(context: CanvasRenderingContext2D, { info, width }: Scene, marks: Mark[]): void {
   for (const { step, left, right, top, height } of marks) {
-    if (!isAsleep(step) || right - left < 40 || height === 0) continue;
-    const text = stepLabel(info, step);
+    const isThin = height < LEAST_LABELLED_ROW;
+    if (!(isAsleep(step) || isThin) || right - left < 40 || height === 0) continue;
+    const text = isThin ? `${info.lanes[step.lane].name}: ${stepLabel(info, step)}` : stepLabel(info, step);
     const wide = context.measureText(text).width + 14;
     const x = Math.min(width, right) - wide - 8;
     if (x < Math.max(0, left) + 2) continue;
-    const middle = height >= LEAST_LABELLED_ROW ? top + height / 2 - 1 : top + height / 2;
+    const middle = top + height / 2 - (isThin ? 0 : 1);
     context.fillStyle = WAKE_PATH_COLOUR;
     context.beginPath();
     context.roundRect(x, middle - LABEL_HEIGHT / 2, wide, LABEL_HEIGHT, LABEL_HEIGHT / 2);
@@ -126,5 +145,6 @@ export function paintWakePath(context: CanvasRenderingContext2D, scene: Scene): 
   veil(context, scene, marks);
   paintLines(context, scene, marks);
   paintSteps(context, scene, marks);
+  paintEnds(context, scene, whole, marks);
   paintLabels(context, scene, marks);
 }

@@ -58,7 +58,7 @@ function* occupantsOf(trace: Trace, lanes: number[], ranges: TimeRange[]): Task<
 
 function saturatedTitle(trace: Trace, full: Load[], all: Load[]): string {
   if (full.length === 1) return `${systemLaneLabel(trace.lanes, full[0].cpu)} is saturated`;
-  if (full.length === all.length) return `All ${formatCount(all.length)} CPUs are saturated`;
+  if (full.length === all.length && all.length > 2) return `All ${formatCount(all.length)} CPUs are saturated`;
   if (full.length > MOST_NAMED) return `${formatCount(full.length)} of ${formatCount(all.length)} CPUs are saturated`;
   return `${listed(full.map(({ cpu }) => systemLaneLabel(trace.lanes, cpu)))} are saturated`;
 }

@@ -13,9 +13,7 @@ import { inCall } from './wording';
 
 function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
   const { info } = useTrace();
-  const { ranges } = useScope();
   const table = useVirtualRows(threads.length);
-  const lifeOf = (lane: number) => ranges?.[0] ?? { startNs: info.lanes[lane].firstNs, endNs: info.lanes[lane].lastNs };
   return (
     <div ref={table.box} className="table-scroller">
       <table className="table wake-table wake-waits" aria-label="Threads and their longest waits">
@@ -28,7 +26,7 @@ function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
           </tr>
         </thead>
         {table.rows((index) => {
-          const { lane, runningNs, waitingNs, longest } = threads[index];
+          const { lane, life, runningNs, waitingNs, longest } = threads[index];
           return (
             <tr key={lane}>
               <th scope="row">
@@ -36,7 +34,7 @@ function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
                   type="button"
                   className="link clip"
                   title={`The path of all this time of ${fullLaneName(info.lanes, lane)}`}
-                  onClick={() => goToWakePath(info, lane, lifeOf(lane))}
+                  onClick={() => goToWakePath(info, lane, life)}
                 >
                   {info.lanes[lane].name}
                 </button>

@@ -4,15 +4,15 @@ import { formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { NONE } from '../../../model/trace';
 
-/** `doing` follows a thread's name in a sentence. */
+/** `doing` follows a thread's name in a sentence. Timers and the network borrow colours that no system's lane has. */
 export const KINDS: Record<StepKind, { label: string; doing: string; category: Category }> = {
   running: { label: 'Running', doing: 'running', category: 'compute' },
   runnable: { label: 'Waiting for a CPU', doing: 'waiting for a CPU', category: 'runnable' },
-  timer: { label: 'Timer', doing: 'waiting for a timer', category: 'blocked' },
+  timer: { label: 'Timer', doing: 'waiting for a timer', category: 'collective' },
   disk: { label: 'Disk', doing: 'waiting for the disk', category: 'io' },
   network: { label: 'Network', doing: 'waiting for the network', category: 'p2p' },
   interrupt: { label: 'Interrupt', doing: 'waiting for an interrupt', category: 'interrupt' },
-  blocked: { label: 'Waker not recorded', doing: 'asleep, with no waker recorded', category: 'overhead' },
+  blocked: { label: 'Waker not recorded', doing: 'asleep, with no waker recorded', category: 'blocked' },
   exited: { label: 'Exited', doing: 'having exited', category: 'idle' },
   unknown: { label: 'Not recorded', doing: 'in a state that was not recorded', category: 'unknown' },
 };
@@ -28,7 +28,7 @@ export const inCall = ({ names }: TraceInfo, call: number): string => (call === 
 /** A second step is worth its words if it is this share of the path. */
 const WORTH_NAMING = 0.1;
 
-/** `Of the 2.00 s of bash, 99% went to sleep waiting for a timer in nanosleep.` */
+/** `Of these 2.00 s of bash 7, 99% is sleep 8 waiting for a timer in nanosleep.` */
 export function describePath(info: TraceInfo, { lane, startNs, endNs, steps }: WakePath): string {
   const wholeNs = endNs - startNs;
   const clauses = steps
