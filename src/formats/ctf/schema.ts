@@ -149,6 +149,9 @@ export interface Schema {
 }
 
 export const MOST_DEPTH = 64;
+/** With aliases expanded, and with a variant's options and ranges. All headers are compiled, used or not. */
+export const MOST_HEADER_FIELDS = 256;
+export const MOST_EVENT_FIELDS = 4096;
 export const MOST_ALIGN = 2 ** 20;
 
 /** Looks types up, and parses each on its first use. */

@@ -35,7 +35,10 @@ export function randomStruct(dice: Dice, version: number, prefix: string, depth 
   const members: [string, Shape][] = [];
   function helper(letter: string, labels?: string[]): string {
     const name = `${letter}${prefix}${members.length}`;
-    members.push([name, { kind: 'integer', bits: dice.pick(2, 8, 32, labels ? 53 : 64), align: dice.pick(1, 8), labels }]);
+    members.push([
+      name,
+      { kind: 'integer', bits: dice.pick(2, 8, 32, labels ? 53 : 64), align: dice.pick(1, 8), labels },
+    ]);
     return name;
   }
   const length = () =>

@@ -2,7 +2,7 @@
 import { type IntegerType, type Reference, SCOPES, type Scope } from '../schema';
 import { type Code, type Js, js, type Line } from './code';
 import { type Integer, isWide } from './integers';
-import { FIRST_SHARED, REGISTER_COUNT } from './runtime';
+import { FIRST_SHARED } from './runtime';
 
 type Part = keyof Integer;
 
@@ -58,7 +58,6 @@ export class References {
     const referent = addTo(this.shared);
     for (const part of isWide(referent.type) ? (['value', 'high', 'low'] as const) : (['value'] as const))
       referent.hold(part, () => js`r[${this.registerCount++}]`);
-    if (this.registerCount > REGISTER_COUNT) throw new Error('the headers have too many fields');
   }
 
   /** `enclosing` are the paths of the structures around the field that refers, outermost first. */

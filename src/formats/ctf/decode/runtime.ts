@@ -1,4 +1,5 @@
 /** What generated decoders share with the code around them. */
+import { MOST_HEADER_FIELDS } from '../schema';
 import type { Texts } from './texts';
 
 /** What a decoder returns in place of a position. */
@@ -32,7 +33,8 @@ export const PACKET_CPU = 9;
 export const WANTED = 10;
 /** From here on are the fields of the headers, for later fields to refer to. */
 export const FIRST_SHARED = 32;
-export const REGISTER_COUNT = 1024;
+/** Three headers with up to three registers for each field. */
+export const REGISTER_COUNT = FIRST_SHARED + 3 * 3 * MOST_HEADER_FIELDS;
 
 /** Decodes from bit `start` of a packet, short of bit `end`, and returns the bit after what it read. */
 export type Decode = (view: DataView, start: number, end: number, fields: Float64Array, texts: Texts) => number;

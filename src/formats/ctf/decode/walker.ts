@@ -6,6 +6,8 @@ import {
   type FieldType,
   type IntegerType,
   MOST_DEPTH,
+  MOST_EVENT_FIELDS,
+  MOST_HEADER_FIELDS,
   type Range,
   type Reference,
   type Schema,
@@ -21,9 +23,6 @@ import type { References, Referent } from './references';
 import { BAD_NUMBER, NO_OPTION, PAST_END } from './runtime';
 import { NAME_BYTES, unitOf } from './texts';
 import type { Token, Tokens } from './tokens';
-
-/** Fields, options and ranges in one function, with aliases expanded. */
-const MOST_ITEMS = 10_000;
 
 /** What all the decoders of a trace are compiled with. */
 export interface Toolkit {
@@ -62,6 +61,7 @@ interface Place extends Field {
 
 export class Walker {
   private items = 0;
+  private mostItems = 0;
 
   constructor(
     private readonly kit: Toolkit,
@@ -73,12 +73,13 @@ export class Walker {
   /** It throws a phrase if the type cannot be decoded. */
   scope(scope: Scope, id: TypeId | undefined): void {
     if (id === undefined) return;
+    this.mostItems = scope === 'header' || scope.startsWith('packet') ? MOST_HEADER_FIELDS : MOST_EVENT_FIELDS;
     this.field(id, { scope, name: '', mayBeAbsent: false, path: [], enclosing: [], depth: 0, inArray: false });
   }
 
   private count(items: number): void {
     this.items += items;
-    if (this.items > MOST_ITEMS) throw new Error(`it has more than the limit of ${MOST_ITEMS} fields`);
+    if (this.items > this.mostItems) throw new Error(`it has more than the limit of ${this.mostItems} fields`);
   }
 
   private field(id: TypeId, outer: Place): void {

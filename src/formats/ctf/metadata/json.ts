@@ -49,7 +49,7 @@ export function parseJson(text: string, schema: SchemaBuilder): Schema {
         ? clocks.get(given.text('default-clock-class-id'))
         : PLAIN_CLOCK;
       if (!clock) throw new Error('its clock is not declared');
-      schema.streams.set(id, {
+      schema.addStream({
         id,
         clock,
         packetContext: types.optional(given, 'packet-context-field-class'),

@@ -15,6 +15,7 @@ import {
 
 /** No packet that Strobe reads has room for a longer field. */
 const MOST_LENGTH = 2 ** 33;
+const MOST_STREAMS = 1024;
 
 /** What the two languages share: the checks on sizes, and the rules of alignment. Errors are phrases. */
 export class SchemaBuilder {
@@ -59,6 +60,12 @@ export class SchemaBuilder {
     let align = leastAlign;
     for (const member of members) align = Math.max(align, this.types[member[1]].align);
     return this.add({ kind: 'struct', align, members });
+  }
+
+  addStream(stream: Omit<StreamType, 'events'>): void {
+    if (this.streams.size === MOST_STREAMS)
+      throw new Error(`it has more than the limit of ${MOST_STREAMS} classes of stream`);
+    this.streams.set(stream.id, stream);
   }
 
   addEvent(stream: number, event: EventType): void {

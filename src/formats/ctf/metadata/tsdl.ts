@@ -60,9 +60,9 @@ class TsdlParser {
       const header = withRoles(schema, 'header', types.get('event.header'), mapped);
       const packetContext = withRoles(schema, 'packetContext', types.get('packet.context'), mapped);
       const clock = clocks.get(mapped[0]) ?? onlyClock;
-      schema.streams.set(id, { id, clock, header, packetContext, commonContext: types.get('event.context') });
+      schema.addStream({ id, clock, header, packetContext, commonContext: types.get('event.context') });
     }
-    if (schema.streams.size === 0 && schema.events.size > 0) schema.streams.set(0, { id: 0, clock: onlyClock });
+    if (schema.streams.size === 0 && schema.events.size > 0) schema.addStream({ id: 0, clock: onlyClock });
     // An event need not name the only stream.
     const [only] = schema.streams.keys();
     if (schema.streams.size === 1 && !schema.events.has(only)) schema.events.set(only, schema.events.get(0) ?? []);

@@ -1,5 +1,5 @@
 /** In CTF 1.8 a field's name gives it its meaning. Here those fields get the roles that CTF 2 spells out. */
-import { type Member, MOST_DEPTH, type Role, type TypeId } from '../schema';
+import { type Member, MOST_HEADER_FIELDS, type Role, type TypeId } from '../schema';
 import type { SchemaBuilder } from './schemaBuilder';
 
 const ROLES: Record<'packetHeader' | 'packetContext' | 'header', Map<string, Role>> = {
@@ -30,10 +30,11 @@ export function withRoles(
   root: TypeId | undefined,
   clocks: string[] = [],
 ): TypeId | undefined {
-  const copies = new Map<TypeId, TypeId>();
+  let visits = 0;
 
-  function copy(name: string, id: TypeId, depth: number): TypeId {
-    if (depth > MOST_DEPTH) throw new Error(`types are nested deeper than the limit of ${MOST_DEPTH}`);
+  function copy(name: string, id: TypeId): TypeId {
+    if (++visits > MOST_HEADER_FIELDS)
+      throw new Error(`a header has more than the limit of ${MOST_HEADER_FIELDS} fields`);
     const type = schema.types[id];
     const named = ROLES[scope].get(name.replace(/^_/, ''));
     if (type.kind === 'integer') {
@@ -46,16 +47,16 @@ export function withRoles(
       const isBytes = element.kind === 'integer' && element.bits === 8 && element.align === 8;
       return isBytes ? schema.add({ kind: 'blob', align: 8, length: 16, roles: [named] }) : id;
     }
-    if (copies.has(id)) return copies.get(id) as TypeId;
     if (type.kind === 'struct') {
-      const members = type.members.map(([member, inner]): Member => [member, copy(member, inner, depth + 1)]);
-      copies.set(id, schema.add({ ...type, members }));
-    } else if (type.kind === 'variant') {
-      const options = type.options.map((option) => ({ ...option, type: copy(option.name, option.type, depth + 1) }));
-      copies.set(id, schema.add({ ...type, options }));
+      const members = type.members.map(([member, inner]): Member => [member, copy(member, inner)]);
+      return schema.add({ ...type, members });
     }
-    return copies.get(id) ?? id;
+    if (type.kind === 'variant') {
+      const options = type.options.map((option) => ({ ...option, type: copy(option.name, option.type) }));
+      return schema.add({ ...type, options });
+    }
+    return id;
   }
 
-  return root === undefined ? undefined : copy('', root, 0);
+  return root === undefined ? undefined : copy('', root);
 }

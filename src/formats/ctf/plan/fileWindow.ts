@@ -7,6 +7,8 @@ import type { Chunk, Piece, Source } from '../../../io/source';
 export interface FileWindow {
   /** Known beforehand only if slices can be read. */
   readonly size?: number;
+  /** Starting a read takes about as long as reading so many bytes. */
+  readonly readCostBytes: number;
   /** Bytes from `offset` on: `least` or more, unless the file ends first. `wanted` is how many would be of use. */
   look(offset: number, least: number, wanted: number): Promise<Uint8Array>;
   /** `end`, or the file's end if that is earlier. */
@@ -18,12 +20,14 @@ export interface FileWindow {
 
 class SlicedWindow implements FileWindow {
   readonly size: number;
+  readonly readCostBytes: number;
 
   constructor(
     private readonly source: Source,
     private readonly slices: Slices,
   ) {
     this.size = slices.extent.size;
+    this.readCostBytes = typeof slices.extent.file === 'string' ? 1 << 16 : 1 << 19;
   }
 
   async look(offset: number, least: number, wanted: number): Promise<Uint8Array> {
@@ -43,6 +47,7 @@ class SlicedWindow implements FileWindow {
 }
 
 class SequentialWindow implements FileWindow {
+  readonly readCostBytes = 0;
   private readonly chunks: AsyncIterator<Chunk>;
   private held: (Chunk & { offset: number })[] = [];
   private end = 0;

@@ -9,8 +9,6 @@ import { type FileWindow, viewOf } from './fileWindow';
 
 const PROBE_BYTES = 512;
 const MOST_HEAD_BYTES = 1 << 20;
-/** Below this size it is cheaper to read packets whole than to start a read for each header. */
-const SMALL_PACKET_BYTES = 1 << 16;
 
 /** What it does not say is NaN. */
 export interface Packet {
@@ -52,6 +50,7 @@ async function skipDamage(window: FileWindow, head: PacketHead, start: number, r
 /** Gives packets in batches. An empty one tells that damage follows, and that no earlier byte will be looked at. */
 export async function* hop(window: FileWindow, head: PacketHead, report: Report): AsyncIterable<Packet[]> {
   let [least, wanted] = [PROBE_BYTES, PROBE_BYTES];
+  let standsAlone = true;
   for (let offset = 0; ; ) {
     const start = offset;
     const bytes = await window.look(start, least, wanted);
@@ -60,20 +59,20 @@ export async function* hop(window: FileWindow, head: PacketHead, report: Report)
     let state = head.read(viewOf(bytes));
     while (state === 'whole') {
       batch.push(packetAt(offset, head));
+      standsAlone &&= head.stream.packetsStandAlone;
       offset += head.bytes;
       if (offset >= start + bytes.length) break;
       state = head.read(viewOf(bytes, offset - start));
     }
     const last = batch.at(-1);
     if (last) {
-      wanted = last.size < SMALL_PACKET_BYTES ? CHUNK_BYTES : PROBE_BYTES;
+      wanted = last.size < window.readCostBytes ? CHUNK_BYTES : PROBE_BYTES;
       offset = await window.reach(offset);
       last.size = offset - last.offset;
       yield batch;
     } else if (state === 'cut' && bytes.length >= least && least < MOST_HEAD_BYTES) least *= 8;
     else {
       const isCut = state === 'cut' && bytes.length < least;
-      const standsAlone = head.stream?.packetsStandAlone ?? true;
       if (standsAlone) yield [];
       const { end, isZeros, isLast } = await skipDamage(window, head, start, standsAlone);
       const size = amount(end - start, 'byte');

@@ -41,6 +41,8 @@ function stepOf(before: number, now: number, stream: StreamDecoders, role: Role)
   return step < period / 2 || period < 2 ** 32 ? step || 0 : 0;
 }
 
+const STREAM_START = { discarded: 0, sequence: 0, endNs: Number.NaN };
+
 const skippers = new WeakMap<StreamDecoders, DecoderCache<Decoder>>();
 
 function skipperOf(stream: StreamDecoders): DecoderCache<Decoder> {
@@ -82,7 +84,7 @@ export class StreamCutter {
     let isFirst = true;
     let standsAlone = true;
     for await (const batch of packetsOf(file, window, head, report)) {
-      if (batch.length === 0 && standsAlone) yield* finish();
+      if (batch.length === 0) yield* finish();
       const { stream } = head;
       for (const packet of batch) {
         const { last } = this;
@@ -91,7 +93,7 @@ export class StreamCutter {
           continue;
         }
         standsAlone &&= !Number.isNaN(packet.beginNs);
-        const loss = last && this.lossBetween(last, packet, stream);
+        const loss = this.lossBefore(packet, stream);
         if (label && last && standsAlone) {
           const falls = packet.beginNs < last.beginNs;
           if (falls) await this.shiftPast(last, packet, window, file, report);
@@ -115,7 +117,9 @@ export class StreamCutter {
     return { ...this.source, trace, file: name, offset, packets: [], losses: [], shiftNs: this.shiftNs };
   }
 
-  private lossBetween(last: Packet, packet: Packet, stream: StreamDecoders): Omit<PacketLoss, 'packet'> | undefined {
+  /** A recording that starts in the middle of a stream does not answer for what was lost before. */
+  private lossBefore(packet: Packet, stream: StreamDecoders): Omit<PacketLoss, 'packet'> | undefined {
+    const last = this.last ?? (packet.sequence === 0 ? STREAM_START : packet);
     const events = stepOf(last.discarded, packet.discarded, stream, 'discarded');
     const packets = Math.max(0, stepOf(last.sequence, packet.sequence, stream, 'sequence') - 1);
     return events + packets > 0 ? { events, packets, sinceNs: last.endNs + this.shiftNs } : undefined;
