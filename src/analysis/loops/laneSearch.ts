@@ -28,6 +28,8 @@ const LARGE_GAP = 0.25;
 /** On a system, a loop is the program's only if its thread works for this share of what the busiest does. */
 const LEAST_WORK = 0.2;
 const THREADS_TRIED = 4;
+/** A loop with this many times fewer iterations is of another level. */
+const MUCH_SLOWER = 1.5;
 
 /**
  * The first lane, which is often special, and up to three more: the middle one, the busiest and the last. On a system,
@@ -90,23 +92,26 @@ function* confirms(search: Search, lane: number, views: Views, loops: Found[], r
 }
 
 /**
- * The busier thread's loops, unless another's cover much more. Noise can hide a process's outer loop on one of its
- * threads, so there a slower loop that covers as much wins too. `owners` are the processes.
+ * The busier thread's loops, unless another's cover much more. One thread of a process may show only halves of an
+ * iteration, or its inner loop, so there a slower loop that covers as much wins too.
  */
-function amongThreads(results: Found[][], owners: number[]): Found[] {
-  let held = 0;
-  for (const [i, loops] of results.entries()) {
+function* amongThreads(search: Search, lanes: number[], views: Views, range: TimeRange): Task<Found[]> {
+  let held: { loops: Found[]; process: number } | undefined;
+  for (const [i, lane] of lanes.entries()) {
+    const loops = yield* stage(laneLoops(search, lane, views, range), i / lanes.length, i / lanes.length);
+    if (loops.length === 0) continue;
+    const own = { loops, process: ownerOf(search.trace.lanes, lane) };
+    held ??= own;
     const isOuter =
-      owners[i] === owners[held] && 2 * iterationsOf(mainLoop(loops)) < iterationsOf(mainLoop(results[held]));
-    if (coveredNs(loops) > (isOuter ? 1 / MUCH_MORE : MUCH_MORE) * coveredNs(results[held])) held = i;
+      own.process === held.process && MUCH_SLOWER * iterationsOf(mainLoop(loops)) < iterationsOf(mainLoop(held.loops));
+    if (coveredNs(loops) > (isOuter ? 1 / MUCH_MORE : MUCH_MORE) * coveredNs(held.loops)) held = own;
   }
-  return results[held] ?? [];
+  return held?.loops ?? [];
 }
 
 /** The loops that two lanes agree on; failing that, those that cover most, and a worker's rather than the master's. */
 function* vote(search: Search, lanes: number[], views: Views, range: TimeRange): Task<Found[]> {
   const results: Found[][] = [];
-  const owners: number[] = [];
   for (const [i, lane] of lanes.entries()) {
     const done = i / lanes.length;
     for (const earlier of results) {
@@ -117,9 +122,7 @@ function* vote(search: Search, lanes: number[], views: Views, range: TimeRange):
     const agreed = results.find((earlier) => agree(earlier, loops));
     if (agreed) return agreed;
     results.push(loops);
-    owners.push(ownerOf(search.trace.lanes, lane));
   }
-  if (isSystemTrace(search.trace)) return amongThreads(results, owners);
   const widest = results.reduce((held, loops) => (MUCH_MORE * coveredNs(loops) > coveredNs(held) ? loops : held), []);
   if (lanes.filter((lane) => search.trace.lanes[lane].kind === 'rank').length < RANKS_TO_CONFIRM) return widest;
   return widest.filter(
@@ -138,11 +141,12 @@ export function gapsBetween(loops: Found[], range: TimeRange): TimeRange[] {
 
 /** Each kind of view gets the time that the earlier ones left unexplained. */
 export function* searchLanes(search: Search, lanes: number[], range: TimeRange): Task<Found[]> {
+  const choose = isSystemTrace(search.trace) ? amongThreads : vote;
   let loops: Found[] = [];
   for (const [i, views] of VIEW_KINDS.entries()) {
     for (const gap of gapsBetween(loops, range)) {
       if (gap.endNs - gap.startNs < LARGE_GAP * (range.endNs - range.startNs)) continue;
-      const task = vote(search, lanesToTry(search.trace, lanes, gap), views, gap);
+      const task = choose(search, lanesToTry(search.trace, lanes, gap), views, gap);
       loops = inOrder([...loops, ...(yield* stage(task, i / VIEW_KINDS.length, (i + 1) / VIEW_KINDS.length))]);
     }
   }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { runToEnd } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
 import { makeSystem } from '../../testing/makeSystem';
-import { cpuHogs, every, periodicLoop, quietProcesses } from '../../testing/system/workloads';
+import { cpuHogs, every, periodicLoop, quietProcesses, waitChain } from '../../testing/system/workloads';
 import { fold } from '../iterations/fold';
 import { phases } from '../phases/phases';
 import { laneNamed, simulatedTrace } from '../wakePath/testSystems';
@@ -20,6 +20,11 @@ test.each([undefined, 'signal' as const])('a periodic program is found among oth
   expect(others).toEqual([]);
   expect(loop.periodNs / MS).toBeCloseTo(7, 1);
   expect(loop.iterations).toBeGreaterThan(53);
+});
+
+test('threads that wait twice in each round do not halve its period', async () => {
+  const processes = () => [waitChain({ threads: 4, waitNs: 0.3 * MS, periodNs: 1.5 * MS })];
+  expect(loopsOf(await simulatedTrace({ durationNs, processes }))[0].periodNs / MS).toBeCloseTo(1.5, 1);
 });
 
 test('the tick, time slices and requests at random are no loop', async () => {

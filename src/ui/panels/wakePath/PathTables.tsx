@@ -82,7 +82,7 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
       <table className="table wake-table" aria-label="Pieces of the path">
         <thead>
           <tr>
-            <th>Thread</th>
+            <th style={{ width: '28%' }}>Thread</th>
             <th className="words">Piece</th>
             {heading('Start', false, 104)}
             {heading('Length', true, 76)}
@@ -100,8 +100,7 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
             <tr key={piece} className={piece === chosen ? 'chosen' : undefined} onClick={go}>
               <ThreadCell lane={own.lane} />
               <td className="words">
-                {joined[piece] > 1 && <span className="muted">{formatCount(joined[piece])} pieces, mostly </span>}
-                <StepLabel step={own} />
+                <StepLabel step={own} more={joined[piece] - 1} />
               </td>
               <td>{formatInstant(range.startNs, Math.min(1000, (endNs - startNs) / 1000))}</td>
               <td>{formatDuration(range.endNs - range.startNs)}</td>
