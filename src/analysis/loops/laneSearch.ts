@@ -91,20 +91,25 @@ function* confirms(search: Search, lane: number, views: Views, loops: Found[], r
   return found.some((other) => isSameLoop(excerpt, other));
 }
 
+/** Whether two threads are of one process, or wake each other about `often` times or more. */
+function workTogether({ lanes, batches }: Trace, a: number, b: number, often: number): boolean {
+  const wakeups = (from: number, to: number) => batches[from].sent.peer.reduce((n, peer) => n + Number(peer === to), 0);
+  return ownerOf(lanes, a) === ownerOf(lanes, b) || wakeups(a, b) + wakeups(b, a) >= often / 2;
+}
+
 /**
- * The busier thread's loops, unless another's cover much more. One thread of a process may show only halves of an
- * iteration, or its inner loop, so there a slower loop that covers as much wins too.
+ * The busier thread's loops, unless another's cover much more. Of threads that work together one may show only halves
+ * of an iteration, or its inner loop, so there a slower loop that covers as much wins too.
  */
 function* amongThreads(search: Search, lanes: number[], views: Views, range: TimeRange): Task<Found[]> {
-  let held: { loops: Found[]; process: number } | undefined;
+  let held: { loops: Found[]; lane: number } | undefined;
   for (const [i, lane] of lanes.entries()) {
     const loops = yield* stage(laneLoops(search, lane, views, range), i / lanes.length, i / lanes.length);
     if (loops.length === 0) continue;
-    const own = { loops, process: ownerOf(search.trace.lanes, lane) };
-    held ??= own;
-    const isOuter =
-      own.process === held.process && MUCH_SLOWER * iterationsOf(mainLoop(loops)) < iterationsOf(mainLoop(held.loops));
-    if (coveredNs(loops) > (isOuter ? 1 / MUCH_MORE : MUCH_MORE) * coveredNs(held.loops)) held = own;
+    held ??= { loops, lane };
+    const [own, other] = [loops, held.loops].map((each) => iterationsOf(mainLoop(each)));
+    const isOuter = MUCH_SLOWER * own < other && workTogether(search.trace, lane, held.lane, own);
+    if (coveredNs(loops) > (isOuter ? 1 / MUCH_MORE : MUCH_MORE) * coveredNs(held.loops)) held = { loops, lane };
   }
   return held?.loops ?? [];
 }
