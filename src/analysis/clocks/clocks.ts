@@ -13,9 +13,7 @@ const MOST_OUTLIERS_LISTED = 50;
 function tieOf({ reference, anchors, bounds }: Solved, clock: number): ClockRow['tie'] {
   if (clock === reference) return 'reference';
   if (clock === anchors[clock]) return 'unconnected';
-  return (['unconnected', 'one-sided', 'bounded'] as const)[
-    Number(Number.isFinite(bounds.lo[clock])) + Number(Number.isFinite(bounds.hi[clock]))
-  ];
+  return Number.isFinite(bounds.hi[clock] - bounds.lo[clock]) ? 'bounded' : 'one-sided';
 }
 
 function* repairOf(trace: Trace, orders: Orders): Task<ClockRepair> {

@@ -2,6 +2,7 @@ import type { OrderKind, Tally } from '../../model/clocks/orders';
 import type { ClockModel } from '../../model/clocks/solve';
 import { isContainer } from '../../model/lanes';
 import { counted, formatCount } from '../../model/quantities';
+import { formatDuration, formatInstant } from '../../model/time';
 import type { TraceInfo } from '../summary/traceInfo';
 
 export type { ClockModel };
@@ -96,6 +97,22 @@ export function describeViolations({ byKind }: Clocks): string {
     .filter(({ count }) => count > 0)
     .map(({ count, words }) => `${formatCount(count)} ${words[Number(count > 1)]}`)
     .join(', and ');
+}
+
+/** An offset, with its sign and every digit down to `stepNs`. */
+export function formatOffset(ns: number, stepNs = 1): string {
+  if (Number.isNaN(ns)) return '–';
+  return ns === 0 ? '0' : `${ns < 0 ? '−' : '+'}${Number.isFinite(ns) ? formatInstant(Math.abs(ns), stepNs) : '∞'}`;
+}
+
+export const formatDrift = (ppm: number): string =>
+  ppm === 0 ? '0' : `${ppm < 0 ? '−' : '+'}${Math.abs(ppm).toFixed(Math.abs(ppm) < 1 ? 3 : 1)} ppm`;
+
+/** How well a clock is known, in a few words. */
+export function describeTie({ tie, anchor, loNs, hiNs }: ClockRow, { clocks, reference }: ClockRepair): string {
+  if (tie === 'reference' || tie === 'unconnected') return tie;
+  const known = tie === 'one-sided' ? tie : Number.isNaN(loNs) ? '' : `± ${formatDuration((hiNs - loNs) / 2)}`;
+  return anchor === reference ? known : `${known} against ${clocks[anchor].name}`.trim();
 }
 
 const MODELS: Record<ClockModel, string> = {

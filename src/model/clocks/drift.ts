@@ -83,29 +83,31 @@ const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, value, 
 /** Conjugate gradients on the logarithms of the rates, which add up along a path. The reference's stays 0. */
 function* reconcile(links: Link[], clockCount: number, reference: number): Task<Float64Array> {
   const weights = Float64Array.from(links, ({ spread }) => (spread + LEAST_SPREAD) ** -2);
-  const diagonal = new Float64Array(clockCount);
-  const pull = (difference: (link: Link) => number) => {
+  const [lower, higher] = [Int32Array.from(links, (link) => link.lower), Int32Array.from(links, (link) => link.higher)];
+  const [diagonal, residual] = [new Float64Array(clockCount), new Float64Array(clockCount)];
+  links.forEach(({ slope }, i) => {
+    diagonal[lower[i]] += weights[i];
+    diagonal[higher[i]] += weights[i];
+    residual[lower[i]] += weights[i] * Math.log1p(slope);
+    residual[higher[i]] -= weights[i] * Math.log1p(slope);
+  });
+  const laplacian = (values: Float64Array) => {
     const sums = new Float64Array(clockCount);
-    links.forEach((link, i) => {
-      const force = weights[i] * difference(link);
-      sums[link.higher] += force;
-      sums[link.lower] -= force;
-    });
+    for (let i = 0; i < weights.length; i++) {
+      const force = weights[i] * (values[higher[i]] - values[lower[i]]);
+      sums[higher[i]] += force;
+      sums[lower[i]] -= force;
+    }
     return sums;
   };
-  links.forEach(({ lower, higher }, i) => {
-    diagonal[lower] += weights[i];
-    diagonal[higher] += weights[i];
-  });
   const scaled = (sums: Float64Array) =>
     sums.map((sum, clock) => (clock === reference ? 0 : sum / (diagonal[clock] || 1)));
   const logs = new Float64Array(clockCount);
-  const residual = pull(({ slope }) => -Math.log1p(slope));
   let direction = scaled(residual);
   let error = dot(residual, direction);
   // The error is in squared spreads, so that this much is far below what the pairs can tell.
-  for (let step = 0; step < MOST_STEPS && error > 1e-9; step++) {
-    const response = pull(({ lower, higher }) => direction[higher] - direction[lower]);
+  for (let step = 0; step < MOST_STEPS && error > 1e-6; step++) {
+    const response = laplacian(direction);
     const length = error / dot(direction, response);
     if (!Number.isFinite(length)) break;
     for (let clock = 0; clock < clockCount; clock++) {

@@ -5,8 +5,8 @@ import type { Buckets } from './buckets';
 import { ORDERS_PER_SLICE, type Pair } from './orders';
 import type { Problem } from './problem';
 
-/** After a jump a clock runs this much slower until it is back on its line. */
-const GAMMA = 0.9999;
+/** After a jump a clock runs at this rate until it is back on its line. It outpaces NTP, so jumps do not pile up. */
+const GAMMA = 0.999;
 
 /** Ends of one clock and one recorded time form an instant, and move together. */
 export class Replay {

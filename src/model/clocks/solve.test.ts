@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runToEnd } from '../task';
 import { Correction, corrected } from './correction';
@@ -74,4 +75,33 @@ test('a jump is spread over the time before it, but takes no send past its recei
   const posed = problem(2, message(1, 0, 0, 9000), message(1, 9000, 0, 9020), message(0, 10_100, 1, 10_000));
   const { corrections } = runToEnd(logicalClock(posed, [new Correction(), new Correction()]));
   expect([0, 9000, 9500, 10_000].map((ns) => corrections[1].at(ns))).toEqual([0, 9020, 9560, 10_100]);
+});
+
+test('any orders, however wrong, end with no violation but in those listed, and no clock runs backwards', () => {
+  const time = fc.oneof(
+    fc.nat(20),
+    fc.nat(1e6),
+    fc.double({ min: 0, max: 1e12, noNaN: true }).map((ns) => Math.round(6 * ns) / 6),
+  );
+  const order = fc
+    .tuple(fc.uniqueArray(fc.tuple(fc.nat(4), time), { minLength: 2, selector: ([clock]) => clock }), fc.nat())
+    .map(([ends, at]): [End[], End[]] => [
+      ends.slice(0, 1 + (at % (ends.length - 1))),
+      ends.slice(1 + (at % (ends.length - 1))),
+    ]);
+  fc.assert(
+    fc.property(fc.array(order, { minLength: 1, maxLength: 60, size: 'max' }), (orders) => {
+      const posed = problem(5, ...orders);
+      const { corrections, outliers } = runToEnd(solveClocks(posed));
+      const newNs = corrected(corrections, posed.clock, posed.orders.ns);
+      expect(total(tally(posed.orders, newNs, posed.dropped), 'violations')).toBe(0);
+      expect(posed.dropped.filter(Boolean)).toHaveLength(outliers.length);
+      const probes = Float64Array.from([...posed.orders.ns].flatMap((ns) => [ns - 0.3, ns, ns + 0.3])).sort();
+      for (const correction of corrections) {
+        const times = probes.map((ns) => correction.at(ns));
+        expect(times.every((ns, i) => Number.isFinite(ns) && (i === 0 || ns >= times[i - 1]))).toBe(true);
+      }
+    }),
+    { seed: 2, numRuns: 200 },
+  );
 });
