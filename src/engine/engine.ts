@@ -31,6 +31,7 @@ export interface OpenOptions extends LoadOptions {
 interface Session {
   inputs: Input[];
   options: LoadOptions;
+  aligned?: Promise<OpenTrace>;
   pool: StartedWorker[];
   /** Aborts, with the reason, when the trace is closed or one of its workers dies. */
   alive: AbortController;
@@ -90,6 +91,25 @@ export class Engine {
     return again.work;
   }
 
+  /**
+   * The trace with its clocks aligned, under a handle of its own; or the trace itself, if no time would change. The two
+   * share their workers and all columns but the times, and closing either closes both.
+   */
+  async align(trace: OpenTrace): Promise<OpenTrace> {
+    const session = this.sessions.get(trace.handle);
+    if (!session) throw new Error('That trace is no longer open.');
+    const derive = async () => {
+      const handle = ++this.lastNumber;
+      this.sessions.set(handle, session);
+      const info = await this.ask(handle, (store) =>
+        store.align(trace.handle, handle, this.host.canShareMemory, session.options.forTimeline),
+      );
+      return info ? { ...trace, handle, info, recorded: trace } : trace;
+    };
+    session.aligned ??= derive();
+    return session.aligned;
+  }
+
   async analyse<Name extends AnalysisName>(
     handle: Handle,
     name: Name,
@@ -145,17 +165,21 @@ export class Engine {
   close(handle: Handle, reason = new Error('That trace is no longer open.')): void {
     const session = this.sessions.get(handle);
     if (!session) return;
-    this.sessions.delete(handle);
     session.alive.abort(reason);
     for (const worker of session.pool) worker.end();
-    void this.store?.remote.close(handle);
+    for (const [each, its] of this.sessions) {
+      if (its !== session) continue;
+      this.sessions.delete(each);
+      void this.store?.remote.close(each);
+    }
     if (this.sessions.size === 0) this.endStore();
   }
 
   private async ask<T>(handle: Handle, call: (store: Remote<Store>) => Promise<T>): Promise<T> {
     const session = this.sessions.get(handle);
     if (!session) throw new Error('That trace is no longer open.');
-    return unlessAborted(call(this.remote()), session.alive.signal);
+    // A signal of its own, since Node warns of a leak once more than ten calls listen to one.
+    return unlessAborted(call(this.remote()), AbortSignal.any([session.alive.signal]));
   }
 
   private remote(): Remote<Store> {

@@ -11,7 +11,8 @@ const ITEMS_PER_WORKER = 2;
 export class Pool {
   private readonly workers: Remote<PoolWorker>[];
   private readonly analysesRunning: number[];
-  private readonly hasTrace = new Set<number>();
+  /** By worker: the recorded trace or the aligned one, whichever it was last given. */
+  private readonly adopted: Trace[] = [];
 
   constructor(private readonly ports: MessagePort[]) {
     this.workers = ports.map((port) => wrap<PoolWorker>(port));
@@ -66,8 +67,8 @@ export class Pool {
   ): Promise<unknown> {
     const index = this.analysesRunning.indexOf(Math.min(...this.analysesRunning));
     const worker = this.workers[index];
-    if (!this.hasTrace.has(index)) void worker.adopt(trace);
-    this.hasTrace.add(index);
+    if (this.adopted[index] !== trace) void worker.adopt(trace);
+    this.adopted[index] = trace;
     signal.addEventListener('abort', () => void worker.cancel(job));
     this.analysesRunning[index]++;
     try {

@@ -1,7 +1,11 @@
+import { Tiler, type Tiles } from '../analysis/lod/tiles';
 import { TimelineIndex } from '../analysis/lod/viewport';
 import { type TraceInfo, traceInfo } from '../analysis/summary/traceInfo';
 import type { ReadExtent } from '../io/source';
+import { laneActivity, traceCategories } from '../model/activity';
 import type { TableName } from '../model/arrow';
+import { Arena } from '../model/columns';
+import type { Task } from '../model/task';
 import type { Trace } from '../model/trace';
 import type { WriteRequest } from '../writers/writeFiles';
 import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
@@ -22,6 +26,8 @@ export interface OpenTrace {
   run: string;
   runs: string[];
   work: Work;
+  /** If its clocks were aligned: the trace as it was read. */
+  recorded?: OpenTrace;
 }
 
 export interface OpenRequest extends LoadOptions {
@@ -39,6 +45,16 @@ interface Held {
 }
 
 const PROGRESS_EVERY_MS = 50;
+
+function* activityTiles(trace: Trace): Task<Tiles[]> {
+  const [tiler, arena] = [new Tiler(traceCategories(trace), trace.durationNs), new Arena(false)];
+  const tiles: Tiles[] = [];
+  for (const lane of trace.lanes.keys()) {
+    tiles.push(tiler.build(laneActivity(trace, lane), arena));
+    yield lane / trace.lanes.length;
+  }
+  return tiles;
+}
 
 /** Owns the columns and indexes of every open trace. It is the one object that the page and the CLI talk to. */
 export class Store {
@@ -75,6 +91,21 @@ export class Store {
       } finally {
         if (!this.held.get(handle)?.pool) pool.close();
       }
+    });
+  }
+
+  /** Holds the aligned trace as `aligned`, which is also the number of the job. Gives nothing if no time would change. */
+  align(handle: Handle, aligned: Handle, shared: boolean, forTimeline?: boolean): Promise<TraceInfo | undefined> {
+    const { trace: recorded, pool } = this.find(handle);
+    return this.jobs.run(aligned, async (signal) => {
+      const { align } = await import('../analysis/clocks/align');
+      const trace = await runInSlices(align(recorded, new Arena(shared)), signal);
+      if (trace === recorded) return undefined;
+      const tiles = forTimeline ? await runInSlices(activityTiles(trace), signal) : [];
+      signal.throwIfAborted();
+      let index: TimelineIndex | undefined;
+      this.held.set(aligned, { trace, index: () => (index ??= new TimelineIndex(trace, tiles)), pool });
+      return traceInfo(trace);
     });
   }
 
