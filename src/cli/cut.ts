@@ -1,5 +1,12 @@
 import { basename, dirname, extname } from 'node:path';
-import type { Engine, Loop, LoopMethod, OpenTrace } from '../engine/api';
+import {
+  describeViolations,
+  type Engine,
+  type Loop,
+  type LoopMethod,
+  mayHavePairs,
+  type OpenTrace,
+} from '../engine/api';
 import { findFiles, OutputFiles } from '../engine/host/node/index';
 import { CATEGORY_LABELS } from '../model/category';
 import { cutWindow } from '../model/cut/window';
@@ -18,6 +25,7 @@ export interface CutOptions {
   method?: LoopMethod;
   run?: string;
   workers?: number;
+  align?: boolean;
   json?: boolean;
 }
 
@@ -94,7 +102,8 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
   const engine = startEngine();
   let text: string;
   try {
-    const trace = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const trace = options.align ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
     const chosen = from === undefined && to === undefined ? await chooseLoop(engine, trace, options) : undefined;
     const range = cutWindow(info, chosen?.loop.representative ?? { startNs: from ?? 0, endNs: to ?? info.durationNs });
@@ -103,6 +112,13 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
     const warnings = info.diagnostics.map(({ message }) => message);
     if (trace.runs.length > 1 && run === undefined) {
       warnings.push(`The input holds ${trace.runs.length} runs, and ${trace.run} was cut. Choose another with --run.`);
+    }
+    if (!trace.recorded && mayHavePairs(info)) {
+      const clocks = await engine.analyse(handle, 'clocks', { repair: false });
+      const advice = options.align
+        ? 'These are outliers, so no time was changed.'
+        : 'Add --align to correct the clocks.';
+      if (clocks.violations > 0) warnings.push(`In the whole trace, ${describeViolations(clocks)}. ${advice}`);
     }
     text = options.json
       ? JSON.stringify({ ...json, warnings })

@@ -1,6 +1,7 @@
-import type { LoopMethod, OpenTrace, Structure } from '../engine/api';
+import type { Engine, LoopMethod, OpenTrace, Structure } from '../engine/api';
 import { findFiles } from '../engine/host/node/index';
 import type { Scope } from '../model/scope';
+import type { EventDetail } from '../model/sink';
 import { formatDuration } from '../model/time';
 import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
@@ -13,6 +14,7 @@ export interface ReportOptions {
   method?: LoopMethod;
   run?: string;
   workers?: number;
+  align?: boolean;
   json?: boolean;
 }
 
@@ -24,22 +26,33 @@ function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
   return { ranges: [{ startNs: from ?? 0, endNs: to ?? info.durationNs }] };
 }
 
-export async function report(paths: string[], options: ReportOptions): Promise<void> {
-  const { only, method, run, workers } = options;
-  const engine = startEngine();
+/** Reads no more of the trace than the keys need. */
+async function openFor(
+  engine: Engine,
+  paths: string[],
+  { only, run, workers, align }: ReportOptions,
+): Promise<OpenTrace> {
   const asked = (only ?? REPORT_KEYS).map((key) => SECTIONS[key]);
   const withoutCounters = !asked.some(({ needsCounters }) => needsCounters);
-  const needs = asked.map(({ needsEvents }) => needsEvents);
-  const eventDetail = (['fields', 'times'] as const).find((detail) => needs.includes(detail)) ?? 'none';
+  const needs = asked.map(({ needsEvents, needsFieldsOf }) =>
+    align || (only && needsFieldsOf) ? 'fields' : needsEvents,
+  );
+  const detail = (['fields', 'times'] as const).find((each) => needs.includes(each)) ?? 'none';
+  const open = (eventDetail: EventDetail) =>
+    engine.open(findFiles(paths), { run, workers, withoutCounters, eventDetail, onProgress: progressLine.show });
+  const trace = await open(detail);
+  if (detail === 'fields' || !asked.some(({ needsFieldsOf }) => needsFieldsOf?.(trace.info)))
+    return align ? engine.align(trace) : trace;
+  engine.close(trace.handle);
+  return open('fields');
+}
+
+export async function report(paths: string[], options: ReportOptions): Promise<void> {
+  const { only, method, run } = options;
+  const engine = startEngine();
   let output: string;
   try {
-    const trace = await engine.open(findFiles(paths), {
-      run,
-      workers,
-      withoutCounters,
-      eventDetail,
-      onProgress: progressLine.show,
-    });
+    const trace = await openFor(engine, paths, options);
     const scope = scopeOf(options, trace);
     let found: Promise<Structure> | undefined;
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));

@@ -60,6 +60,7 @@ program
   .option('--from <time>', 'start of the window, from the first event: 1.5s, 200ms, 40ns', time)
   .option('--to <time>', 'end of the window', time)
   .addOption(methodOption())
+  .option('--align', 'correct the clocks first, if any message arrives before it is sent')
   .option('--run <path>', 'which run to read if the input holds several (default: the first)')
   .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
   .option('--json', 'print one JSON object, with times in nanoseconds')
@@ -85,6 +86,7 @@ program
       .conflicts(['from', 'to']),
   )
   .addOption(methodOption().conflicts(['from', 'to']))
+  .option('--align', 'correct the clocks first, if any message arrives before it is sent')
   .option('--run <path>', 'which run to read if the input holds several (default: the first)')
   .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
   .option('--json', 'print one JSON object, with times in nanoseconds')

@@ -19,6 +19,8 @@ export interface Section {
   needsCounters?: boolean;
   /** The trace is opened with the most that some key needs of its events; by default `none`. */
   needsEvents?: EventDetail;
+  /** The rare trace for which it needs all fields. Unless the key is named, such a trace is found out and read again. */
+  needsFieldsOf?(info: TraceInfo): boolean;
   compute(subject: Subject): Promise<{ json: unknown; lines(): string[] }>;
 }
 
