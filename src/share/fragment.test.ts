@@ -19,6 +19,7 @@ const timed = (kind, fields) => fc.tuple(ofKind(kind, fields), range).map(([own,
 const FIELDS = {
   of: text,
   run: text,
+  aligned: fc.boolean(),
   window: range,
   top: lane,
   rowHeight: number,

@@ -72,6 +72,7 @@ const marker: Codec<Marker> = {
 const FIELDS: { [Key in keyof Required<View>]: Codec<NonNullable<View[Key]>> } = {
   of: codecs.text,
   run: codecs.text,
+  aligned: codecs.flag,
   window: codecs.range,
   top: codecs.text,
   rowHeight: codecs.number,

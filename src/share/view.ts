@@ -33,6 +33,8 @@ export interface View {
   of?: string;
   /** Which run, if the input holds several. */
   run?: string;
+  /** Whether clocks are aligned. All times in the view are then aligned ones. */
+  aligned: boolean;
   /** By default the whole trace. */
   window?: TimeRange;
   /** The first lane on screen. */
@@ -85,6 +87,7 @@ export interface View {
 }
 
 export const DEFAULT_VIEW: View = {
+  aligned: false,
   collapsed: [],
   expanded: [],
   pinned: [],

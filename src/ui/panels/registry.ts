@@ -1,3 +1,4 @@
+import { clocksPanel } from './clocks/ClocksPanel';
 import { eventsPanel } from './events/EventsPanel';
 import { foldPanel } from './fold/FoldPanel';
 import { iterationsPanel } from './iterations/IterationsPanel';
@@ -18,6 +19,7 @@ export const PANELS: PanelSpec[] = [
   profilePanel,
   eventsPanel,
   wakePathPanel,
+  clocksPanel,
   selectionPanel,
   workersPanel,
 ];

@@ -1,20 +1,24 @@
-import { CircleAlert, TriangleAlert, X } from 'lucide-react';
+import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Diagnostic } from '../../model/diagnostics';
-import { useApp } from '../state/store';
+import { AlignOffer, useViolations } from '../panels/clocks/AlignOffer';
+import { TraceProvider, useApp } from '../state/store';
 
 function Notice({
   isError,
+  isCalm,
   onClose,
   children,
 }: {
   isError?: boolean;
+  /** It tells of a state, not of a fault. */
+  isCalm?: boolean;
   onClose(): void;
   children: ReactNode;
 }): ReactNode {
-  const Icon = isError ? CircleAlert : TriangleAlert;
+  const Icon = isError ? CircleAlert : isCalm ? Info : TriangleAlert;
   return (
-    <div className={isError ? 'notice error' : 'notice'} role={isError ? 'alert' : 'status'}>
+    <div className={isError ? 'notice error' : isCalm ? 'notice calm' : 'notice'} role={isError ? 'alert' : 'status'}>
       <Icon size={15} aria-hidden />
       <div className="notice-text">{children}</div>
       <button type="button" className="icon-button" aria-label="Dismiss" onClick={onClose}>
@@ -44,7 +48,18 @@ function Damage({ diagnostics }: { diagnostics: Diagnostic[] }): ReactNode {
   );
 }
 
-/** Why an input did not open, what is wrong with a link, and what was dropped from a damaged trace. */
+function ClockNotice({ isAligned }: { isAligned: boolean }): ReactNode {
+  const [isDismissed, setDismissed] = useState(false);
+  const clocks = useViolations();
+  if (isDismissed || !clocks) return null;
+  return (
+    <Notice isCalm={isAligned} onClose={() => setDismissed(true)}>
+      <AlignOffer {...{ clocks, isAligned }} />
+    </Notice>
+  );
+}
+
+/** Why an input did not open, what is wrong with a link or the clocks, and what was dropped from a damaged trace. */
 export function Notices(): ReactNode {
   const [error, linkProblem, trace] = [useApp((s) => s.error), useApp((s) => s.linkProblem), useApp((s) => s.trace)];
   return (
@@ -55,6 +70,11 @@ export function Notices(): ReactNode {
         </Notice>
       )}
       {linkProblem && <Notice onClose={() => useApp.setState({ linkProblem: undefined })}>{linkProblem}</Notice>}
+      {trace && (
+        <TraceProvider value={trace.recorded ?? trace}>
+          <ClockNotice key={trace.handle} isAligned={trace.recorded !== undefined} />
+        </TraceProvider>
+      )}
       {trace && <Damage key={trace.handle} diagnostics={trace.info.diagnostics} />}
     </>
   );

@@ -2,7 +2,16 @@
 import type { Input } from '../../engine/api';
 import { readFragment, writeFragment } from '../../share/fragment';
 import { DEFAULT_VIEW, type View } from '../../share/view';
-import { cancelOpening, closeTrace, currentOpening, namesInput, type Opening, openTrace } from './session';
+import {
+  cancelOpening,
+  closeTrace,
+  currentOpening,
+  namesInput,
+  type Opening,
+  openTrace,
+  showView,
+  useAligning,
+} from './session';
 import { currentView, useApp } from './store';
 
 /** A view that has stood this long gets an entry in the history; the steps of a gesture do not. */
@@ -20,7 +29,8 @@ function addressOf(search: string, view: View): string {
 function recordView(): void {
   const { view, trace, loading } = useApp.getState();
   useApp.setState({ settledWindow: view.window });
-  if (!trace || loading || writeFragment(readFragment(location.hash).view) === writeFragment(view)) return;
+  if (!trace || loading || useAligning.getState().view) return;
+  if (writeFragment(readFragment(location.hash).view) === writeFragment(view)) return;
   history.pushState(history.state, '', addressOf(location.search, view));
 }
 
@@ -45,7 +55,8 @@ function followAddress(): void {
   else {
     cancelOpening();
     history.replaceState({ drop: [...dropped].find(([, given]) => given === current)?.[0] }, '');
-    useApp.setState({ view: { ...view, of: currentView().of }, settledWindow: view.window, error: undefined });
+    useApp.setState({ error: undefined });
+    void showView({ ...view, of: currentView().of });
   }
 }
 

@@ -1,9 +1,10 @@
 /** Opening and closing traces. */
 import * as v from 'valibot';
-import type { Input } from '../../engine/api';
+import { create } from 'zustand';
+import type { Input, OpenTrace } from '../../engine/api';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { titleOfTrace } from './lookups';
-import { engine, useApp } from './store';
+import { type AppState, currentView, engine, useApp } from './store';
 
 /** What to open: files that the user gave, or what the page's address names. */
 export type Opening = { files: Input[] } | { search: string };
@@ -55,6 +56,58 @@ function titleOf(source: Opening): string {
   return paths.length > 1 ? `${paths.length.toLocaleString('en')} files` : (paths[0]?.split('/').pop() ?? 'the trace');
 }
 
+/** What was worked out for another trace no longer holds. */
+function showing(trace: OpenTrace, view: View): Partial<AppState> {
+  const fresh = trace !== useApp.getState().trace && { trace, isDrawn: false, structure: { pending: true } };
+  return { view, settledWindow: view.window, ...fresh };
+}
+
+async function alignOrClose(recorded: OpenTrace, signal: AbortSignal): Promise<OpenTrace> {
+  const close = () => engine.close(recorded.handle);
+  signal.addEventListener('abort', close);
+  try {
+    return await engine.align(recorded);
+  } catch (error) {
+    close();
+    throw error;
+  } finally {
+    signal.removeEventListener('abort', close);
+  }
+}
+
+/** The view that waits for the open trace to be aligned. */
+export const useAligning = create<{ view?: View }>(() => ({}));
+
+/** Shows a view of the open trace, on the clocks that it asks for. The files are not read again. */
+export async function showView(view: View): Promise<void> {
+  const { trace } = useApp.getState();
+  if (!trace) return;
+  const recorded = trace.recorded ?? trace;
+  const mustWait = view.aligned && !currentView().aligned;
+  useAligning.setState({ view: mustWait ? view : undefined });
+  if (!mustWait) return useApp.setState(showing(view.aligned ? trace : recorded, view));
+  const change = await engine.align(recorded).then(
+    (aligned) => showing(aligned, view),
+    ({ message }: Error) => ({ error: `The clocks could not be aligned. ${message}` }),
+  );
+  if (useAligning.getState().view !== view) return;
+  useAligning.setState({ view: undefined });
+  if (useApp.getState().trace === trace) useApp.setState(change);
+}
+
+/** What the view names by its exact times, or by the number of a loop, is not the same thing on other clocks. */
+export function chooseAligned(aligned: boolean): void {
+  const view = currentView();
+  const selection = view.selection?.kind === 'range' ? view.selection : undefined;
+  const scope = 'loop' in view.scope || 'phase' in view.scope ? DEFAULT_VIEW.scope : view.scope;
+  const marker = view.marker?.kind === 'span' ? { ...view.marker, at: undefined } : view.marker;
+  void showView(
+    aligned === view.aligned
+      ? view
+      : { ...view, aligned, selection, scope, marker, loop: undefined, wakePath: undefined },
+  );
+}
+
 /** Resolves to whether the trace opened. `view` is kept unless it is of another trace. */
 export async function openTrace(source: Opening, view: View): Promise<boolean> {
   opening?.abort();
@@ -63,7 +116,7 @@ export async function openTrace(source: Opening, view: View): Promise<boolean> {
   const title = titleOf(source);
   useApp.setState({ loading: { title }, error: undefined });
   try {
-    const trace = await engine.open(await inputsOf(source, signal), {
+    const recorded = await engine.open(await inputsOf(source, signal), {
       run: view.run,
       // A view that waits for its files may be given others.
       orFirstRun: view.of !== undefined,
@@ -71,18 +124,15 @@ export async function openTrace(source: Opening, view: View): Promise<boolean> {
       signal,
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
     });
+    const fits = view.of === undefined || view.of === titleOfTrace(recorded.info);
+    const own: View = {
+      ...(fits ? view : DEFAULT_VIEW),
+      of: 'files' in source ? titleOfTrace(recorded.info) : undefined,
+    };
+    const trace = own.aligned ? await alignOrClose(recorded, signal) : recorded;
     const previous = useApp.getState().trace;
-    const fits = view.of === undefined || view.of === titleOfTrace(trace.info);
-    const own: View = { ...(fits ? view : DEFAULT_VIEW), of: 'files' in source ? titleOfTrace(trace.info) : undefined };
     opened = source;
-    useApp.setState({
-      trace,
-      view: own,
-      settledWindow: own.window,
-      loading: undefined,
-      isDrawn: false,
-      structure: { pending: true },
-    });
+    useApp.setState({ ...showing(trace, own), loading: undefined });
     if (previous) engine.close(previous.handle);
     return true;
   } catch (error) {
