@@ -1,13 +1,14 @@
 /** `npm run bench [-- PATTERN…]` runs the measurements whose names match, and prints a Markdown table. */
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { browser } from './benchmarks/browser';
+import { clocks } from './benchmarks/clocks';
 import { loops } from './benchmarks/loops';
 import { memory } from './benchmarks/memory';
 import { reading } from './benchmarks/reading';
 import { strobeFile } from './benchmarks/strobeFile';
 import type { Measurement, Result } from './measurement';
 
-const MEASUREMENTS: Measurement[] = [...reading, ...memory, ...loops, ...strobeFile, ...browser];
+const MEASUREMENTS: Measurement[] = [...reading, ...memory, ...loops, ...clocks, ...strobeFile, ...browser];
 
 const print = (line: string): boolean => process.stdout.write(`${line}\n`);
 const printRow = (cells: string[]): boolean => print(`| ${cells.join(' | ')} |`);

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { writeExtraeParaver } from './generators/extraeParaver';
 import { EVENTS_PER_ITERATION, SPANS_PER_ITERATION, writeHaloOtf2 } from './generators/haloOtf2';
 import { writeServerCtf } from './generators/serverCtf';
+import { writeSkewedOtf2 } from './generators/skewedOtf2';
 
 export const DATA_FOLDER = fileURLToPath(new URL('data', import.meta.url));
 
@@ -21,6 +22,11 @@ const halo = (ranks: number, total: number, perIteration: number): Recipe => ({
 
 const server = (events: number): Recipe => ({ file: 'kernel', write: (folder) => writeServerCtf(folder, events) });
 
+const skewed = (driftPpm: number, wobbleNs: number): Recipe => ({
+  file: 'traces.otf2',
+  write: (folder) => writeSkewedOtf2(folder, driftPpm, wobbleNs),
+});
+
 const RECIPES = {
   'paraver-200mb': { file: 'trace.prv', write: (folder) => writeExtraeParaver(folder, 64, 200e6) },
   'otf2-6m': halo(64, 6e6, EVENTS_PER_ITERATION),
@@ -28,6 +34,9 @@ const RECIPES = {
   'otf2-1m-spans': halo(64, 1e6, SPANS_PER_ITERATION),
   'otf2-100k-spans': halo(64, 1e5, SPANS_PER_ITERATION),
   'otf2-4096-ranks': halo(4096, 2e6, SPANS_PER_ITERATION),
+  'otf2-offsets': skewed(0, 0),
+  'otf2-drift': skewed(100, 0),
+  'otf2-wobble': skewed(100, 20_000),
   'ctf-8m': server(8e6),
   'ctf-50m': server(50e6),
 } satisfies Record<string, Recipe>;
