@@ -70,11 +70,7 @@ describe('traces with random metadata', () => {
       const { files } = randomTrace(seed);
       files['run/stream_1'] = mutate(files['run/stream_1'], seededRandom(seed, 2), BINARY);
       const [whole, split] = [await traceOrRefusal(readTrace(files)), await readTrace(files, { partBytes: 1 })];
-      const byCode = (trace) => ({
-        ...trace,
-        diagnostics: trace.diagnostics.toSorted((a, b) => a.code.localeCompare(b.code)),
-      });
-      expect(byCode(split), `seed ${seed}`).toEqual(byCode(whole));
+      expect(split, `seed ${seed}`).toEqual(whole);
     }
   });
 

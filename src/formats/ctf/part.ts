@@ -1,4 +1,5 @@
 /** What the plan tells the workers. */
+import type { FaultTally } from '../../model/diagnostics';
 import type { Schema } from './schema';
 
 export interface CtfContext {
@@ -29,6 +30,8 @@ export interface CtfPart {
   /** Each packet's first byte in the part, and its size. */
   packets: number[];
   losses: PacketLoss[];
+  /** What the plan found since the part before. The worker reports it, so that warnings come in the order of the file. */
+  faults: FaultTally[];
   /** What earlier falls of the clock add to the times. */
   shiftNs: number;
 }

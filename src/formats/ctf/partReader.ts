@@ -189,6 +189,8 @@ class StreamReader {
 }
 
 export function readPart({ schemas, baseNs }: CtfContext, part: CtfPart, bytes: Uint8Array, sink: Sink): void {
+  for (const { fault, first, count } of part.faults) sink.report(fault, first, count);
+  if (part.packets.length === 0) return;
   const schema = schemas[part.trace];
   if (!decodersOf.has(schema)) decodersOf.set(schema, new TraceDecoders(schema));
   const head = new PacketHead(decodersOf.get(schema) as TraceDecoders, baseNs);

@@ -40,16 +40,24 @@ export interface OpenTrace {
 
 const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 
-/** The packet's begin, or else its first event's time. */
-function firstTime(head: PacketHead, view: DataView): number {
-  const { stream, words } = head;
-  if (!stream.hasTimes) return Number.NaN;
-  if (!stream.context.roles.has('time')) {
+/** The first packet's begin, or else the first event's time. NaN if `bytes` has neither. */
+function firstTime(head: PacketHead, bytes: Uint8Array): number {
+  for (let at = 0; at < bytes.length && head.read(viewOf(bytes, at)) === 'whole'; at += head.bytes) {
+    const { stream, scale, words } = head;
     const start = Math.ceil(head.end / stream.eventAlign) * stream.eventAlign;
-    const end = Math.min(8 * view.byteLength, head.contentBits);
-    if (stream.header.decode(view, start, end, NO_FIELDS, NO_TEXTS) < 0) return Number.NaN;
+    const end = Math.min(8 * (bytes.length - at), head.contentBits);
+    if (
+      stream.context.roles.has('time') ||
+      stream.header.decode(viewOf(bytes, at), start, end, NO_FIELDS, NO_TEXTS) >= 0
+    )
+      return scale.ns(words, CLOCK);
   }
-  return head.scale.ns(words, CLOCK);
+  return Number.NaN;
+}
+
+async function startOf(source: Source, head: PacketHead): Promise<number> {
+  const startNs = firstTime(head, source.head);
+  return Number.isNaN(startNs) ? firstTime(head, await readStart(source, LONG_HEAD_BYTES)) : startNs;
 }
 
 /** Reads a file's first packet header into `head`, and gives the bytes that hold it. */
@@ -89,7 +97,8 @@ export async function openTrace({ folder, metadata, streams, indexes }: TraceFil
       const key =
         stream.packetsStandAlone && id >= 0 ? `${schema.uuid ?? folder} ${stream.type.id} ${id} ${cpu}` : undefined;
       const index = indexes.get(splitPath(source.path).name);
-      files.push({ source, index, name, stream, key, cpu, startNs: firstTime(head, viewOf(bytes)) });
+      const startNs = stream.hasTimes ? await startOf(source, head) : Number.NaN;
+      files.push({ source, index, name, stream, key, cpu, startNs });
     }
   }
   return { folder, schema, decoders, files, faults };

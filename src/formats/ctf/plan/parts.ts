@@ -1,5 +1,5 @@
 /** Cuts streams into parts, and works out what each needs to know of the packets before it. */
-import type { FaultLog } from '../../../model/diagnostics';
+import { FaultLog } from '../../../model/diagnostics';
 import type { Part } from '../../reader';
 import type { StreamDecoders, TraceDecoders } from '../decode/decoders';
 import { type Decoder, DecoderCache, EventCursor } from '../decode/eventCursor';
@@ -60,12 +60,12 @@ function skipperOf(stream: StreamDecoders): DecoderCache<Decoder> {
 export class StreamCutter {
   private last?: Packet;
   private shiftNs = 0;
+  private faults = new FaultLog();
 
   constructor(
     private readonly source: Pick<CtfPart, 'host' | 'stream'>,
     private readonly baseNs: bigint,
     private readonly partBytes: number,
-    private readonly faults: FaultLog,
   ) {}
 
   async *cut(file: PlannedFile): AsyncIterable<Part<CtfPart>> {
@@ -111,10 +111,14 @@ export class StreamCutter {
       }
     }
     yield* finish();
+    label = this.startLabel(file, end);
+    if (label.faults.length > 0) yield { piece: { offset: end, content: new Uint8Array(), storedBytes: 0 }, label };
   }
 
   private startLabel({ trace, name }: PlannedFile, offset: number): CtfPart {
-    return { ...this.source, trace, file: name, offset, packets: [], losses: [], shiftNs: this.shiftNs };
+    const faults = this.faults.tallies();
+    this.faults = new FaultLog();
+    return { ...this.source, trace, file: name, offset, packets: [], losses: [], faults, shiftNs: this.shiftNs };
   }
 
   /** A recording that starts in the middle of a stream does not answer for what was lost before. */

@@ -68,7 +68,7 @@ export async function plan(
     storedBytes: files.reduce((sum, { source }) => sum + source.storedSize, 0),
     async *parts(partBytes) {
       for (const [stream, { host, files }] of streamsOf(traces, hostOf).entries()) {
-        const cutter = new StreamCutter({ host, stream }, baseNs, partBytes, faults);
+        const cutter = new StreamCutter({ host, stream }, baseNs, partBytes);
         for (const file of files) yield* cutter.cut(file);
       }
     },
