@@ -52,7 +52,8 @@ export function compileHeader(kit: Toolkit, scope: Scope, id: TypeId | undefined
         else if (role === 'endTime') code.emit(js`w[${runtime.END_CLOCK}]=${high};w[${runtime.END_CLOCK + 1}]=${low};`);
         else if (register !== undefined) code.emit(js`r[${register}]=${role === 'magic' ? low : value};`);
         if (role !== 'eventClass') continue;
-        const isSmall = js`${high}===0&&${low}<${runtime.SMALL_IDS}`;
+        const isNarrow = !type.signed && 2 ** type.bits <= runtime.SMALL_IDS;
+        const isSmall = isNarrow ? js`true` : js`${high}===0&&${low}<${runtime.SMALL_IDS}`;
         code.emit(js`w[${runtime.SMALL_ID}]=${isSmall}?${low}|0:${runtime.SMALL_IDS};`);
       }
     },

@@ -23,18 +23,30 @@ function lowBits(known: number, offset: number, bits: number, bigEndian: boolean
   return shift === 0 ? word : js`(${word}>>${shift})`;
 }
 
-/** Moves past an integer of fixed size. */
-export function takeInteger(code: Code, type: Bits, signed: boolean, traceIsBigEndian: boolean): Integer {
+/** Moves past an integer of fixed size. If it `isUsedOften`, it is read now, and else wherever its expressions are put. */
+export function takeInteger(
+  code: Code,
+  type: Bits,
+  signed: boolean,
+  traceIsBigEndian: boolean,
+  isUsedOften = false,
+): Integer {
   const { bits, bigEndian = traceIsBigEndian, reversed = false } = type;
   const offset = code.take(bits);
   const read = (skipped: number, count: number, isSigned: boolean): Js => {
     const raw = lowBits(code.known, offset + skipped, count, bigEndian);
     const word = reversed ? js`reversed(${raw},${count})` : raw;
-    return js`(${word}<<${32 - count}${isSigned ? js`>>` : js`>>>`}${32 - count})`;
+    const spare = 32 - count;
+    let value = isSigned ? word : js`(${word}>>>0)`;
+    if (spare > 0) value = isSigned ? js`(${word}<<${spare}>>${spare})` : js`(${word}&${2 ** count - 1})`;
+    if (!isUsedOften) return value;
+    const variable = code.variable();
+    code.emit(js`${variable}=${value};`);
+    return variable;
   };
   if (bits <= 32) {
     const value = read(0, bits, signed);
-    return { value, high: signed ? js`(${value}>>31)` : js`0`, low: js`(${value}>>>0)` };
+    return { value, high: signed ? js`(${value}>>31)` : js`0`, low: signed ? js`(${value}>>>0)` : value };
   }
   const isHighFirst = bigEndian !== reversed;
   return fromHalves(read(isHighFirst ? 0 : 32, bits - 32, signed), read(isHighFirst ? bits - 32 : 0, 32, false));

@@ -133,7 +133,7 @@ export class Walker {
     const start = type.variable ? this.scan(js`readLeb(v,p,e,${Number(signed)})`) : undefined;
     const read = start
       ? fromHalves(signed ? js`leb[0]` : js`(leb[0]>>>0)`, js`(leb[1]>>>0)`)
-      : takeInteger(this.code, type, signed, this.kit.schema.bigEndian);
+      : takeInteger(this.code, type, signed, this.kit.schema.bigEndian, place.scope === 'header');
     const { scope, path } = place;
     // An event's time is left out, to save a store for each.
     const isShared = scope === 'header' ? !type.roles?.includes('time') : scope.startsWith('packet');
