@@ -20,4 +20,13 @@ export const SAMPLES: Sample[] =
             'message, and 3 µs a tree level for a collective.',
           url: 'samples/lammps-demo.tar.gz',
         },
+        {
+          title: 'A web shop on Linux (simulated)',
+          facts: 'CTF · 4 CPUs · 120 requests',
+          about:
+            'A kernel trace in LTTng’s form, made by a simulator. Every 25 ms a worker waits for a thread that waits ' +
+            'for the disk. From 1.1 s a batch job fills CPU 3, so wake-ups queue behind it. A few reads and fsyncs are ' +
+            'slow, and near the end CPU 1 loses events.',
+          url: 'samples/simulated-shop.tar.gz',
+        },
       ];
