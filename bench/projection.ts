@@ -1,42 +1,72 @@
 /** What the measured pieces of work would take on more workers than this machine has. */
-import { BRIEFING, STORE, type Work, type WorkItem } from '../src/engine/workLog';
+import { BRIEFING, STORE, type Work, type WorkItem, type WorkStage } from '../src/engine/workLog';
 
 export const PROJECTED_WORKERS = 32;
+
+export interface Timing {
+  wallMs: number;
+  /** All that the store's thread did meanwhile, messages and garbage collection included. */
+  storeMs: number;
+}
 
 /** Of a run on one worker that was cut as for `PROJECTED_WORKERS`. */
 export interface ScalingReport {
   work: Work;
-  /** All that the store's thread did: planning, merging, and sending and taking every message. */
-  storeMs: number;
-  analysesMs: number[];
+  opening: Timing;
+  analyses: (Timing & { shares: number })[];
 }
 
 export interface Projection {
+  /** Reading the metadata and the index, which goes on while the workers start. It is in none of the other three. */
+  startUpMs: number;
   oneWorkerMs: number;
   serialMs: number;
   projectedMs: number;
 }
 
-const lengthMs = ({ startMs, endMs }: WorkItem): number => endMs - startMs;
 const total = (lengths: number[]): number => lengths.reduce((a, b) => a + b, 0);
+const lengthMs = ({ startMs, endMs }: WorkItem): number => endMs - startMs;
 
-/** When the last piece ends, if each goes to the worker that is free first. */
-export function scheduleMs(lengthsMs: number[], workers: number): number {
-  const freeMs = new Array<number>(workers).fill(0);
-  for (const ms of lengthsMs) freeMs[freeMs.indexOf(Math.min(...freeMs))] += ms;
-  return Math.max(...freeMs);
+/** From each piece's start to the next one's, so that a piece includes its worker's handling of messages. */
+function piecesOf({ items }: Work, stage: WorkStage): number[] {
+  const own = items.filter((item) => item.stage === stage);
+  return own.map(({ startMs, endMs }, i) => (own[i + 1]?.startMs ?? endMs) - startMs);
 }
 
-/** Each stage waits for the one before, and none of the store's work overlaps the workers'. */
-export function project({ work, storeMs, analysesMs }: ScalingReport, workers: number): Projection {
-  const ofWorkers = work.items.filter(({ worker }) => worker !== STORE);
-  const lengthsOf = (stage: string) => ofWorkers.filter((item) => item.stage === stage).map(lengthMs);
-  const stages = [...['read', 'route', 'build'].map(lengthsOf), analysesMs];
-  const briefingMs = total(work.items.filter(({ label }) => label === BRIEFING).map(lengthMs));
-  const serialMs = storeMs + (workers - 1) * briefingMs;
+/** By piece, its worker, if each goes to the one that is free first. */
+function handOut(piecesMs: number[], workers: number): number[] {
+  const freeMs = new Array<number>(workers).fill(0);
+  return piecesMs.map((ms) => {
+    const worker = freeMs.indexOf(Math.min(...freeMs));
+    freeMs[worker] += ms;
+    return worker;
+  });
+}
+
+const longestMs = (piecesMs: number[], workerOf: number[]): number =>
+  Math.max(0, ...[...new Set(workerOf)].map((worker) => total(piecesMs.filter((_, i) => workerOf[i] === worker))));
+
+/**
+ * Each stage waits for the one before. All time in which the one worker had no piece is serial, and briefing is paid
+ * for every worker. What the store does beside the workers' pieces must fit in their time, or sets the pace.
+ */
+export function project({ work, opening, analyses }: ScalingReport, workers: number): Projection {
+  const ofStore = work.items.filter(({ worker }) => worker === STORE);
+  const startUpMs = lengthMs(ofStore[0]);
+  const [read, route, build] = (['read', 'route', 'build'] as const).map((stage) => piecesOf(work, stage));
+  const readers = handOut(read, workers);
+  const piecesMs = longestMs(read, readers) + longestMs(route, readers) + longestMs(build, handOut(build, workers));
+  const betweenMs = opening.wallMs - startUpMs - total([...read, ...route, ...build]);
+  const besideMs = opening.storeMs - startUpMs - betweenMs;
+  const briefingMs = total(ofStore.filter(({ label }) => label === BRIEFING).map(lengthMs));
+  const serialMs = betweenMs + (workers - 1) * briefingMs + total(analyses.map(({ storeMs }) => storeMs));
+  const analysingMs = Math.max(
+    ...analyses.map(({ wallMs, storeMs, shares }) => (shares > 1 ? wallMs / shares : wallMs - storeMs)),
+  );
   return {
-    oneWorkerMs: storeMs + total(stages.flat()),
+    startUpMs,
+    oneWorkerMs: opening.wallMs - startUpMs + total(analyses.map(({ wallMs }) => wallMs)),
     serialMs,
-    projectedMs: serialMs + total(stages.map((lengths) => scheduleMs(lengths, workers))),
+    projectedMs: serialMs + Math.max(piecesMs, besideMs) + analysingMs,
   };
 }

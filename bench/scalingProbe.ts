@@ -1,24 +1,43 @@
 /** A process that reports on a kernel trace with one worker, cut as for many, and prints a `ScalingReport` as JSON. */
 import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
-import { findFiles, nodeEngine } from '../src/engine/host/node/index';
-import { PROJECTED_WORKERS, type ScalingReport } from './projection';
+import { shareOut } from '../src/analysis/sharing';
+import { traceInfo } from '../src/analysis/summary/traceInfo';
+import { sharingOf } from '../src/engine/analyses';
+import { findFiles, startThread } from '../src/engine/host/node/index';
+import { readExtent } from '../src/engine/host/node/readFile';
+import { load } from '../src/engine/load';
+import { Pool } from '../src/engine/pool';
+import { PROJECTED_WORKERS, type ScalingReport, type Timing } from './projection';
+
+const ANALYSES = [
+  ['cpuUse', { scope: {} }],
+  ['ioUse', { scope: {} }],
+  ['latencies', { scope: {}, of: 'syscalls' }],
+] as const;
+
+async function timed<Result>(work: () => Promise<Result>): Promise<[Result, Timing]> {
+  const [before, startMs] = [performance.eventLoopUtilization(), performance.now()];
+  const result = await work();
+  return [result, { wallMs: performance.now() - startMs, storeMs: performance.eventLoopUtilization(before).active }];
+}
 
 const [workerScript, path] = process.argv.slice(2);
-const engine = nodeEngine(pathToFileURL(workerScript));
+const pool = new Pool([startThread(pathToFileURL(workerScript), console.error).port]);
+const { signal } = new AbortController();
+const context = { pool, shared: true, readExtent, signal, onProgress: () => {} };
 const files = findFiles([path]);
-const before = performance.eventLoopUtilization();
-const options = { workers: 1, cutFor: PROJECTED_WORKERS, eventDetail: 'none', afterStartUp: true } as const;
-const { handle, work } = await engine.open(files, options);
-const analysesMs: number[] = [];
-for (const analyse of [
-  () => engine.analyse(handle, 'cpuUse', { scope: {} }),
-  () => engine.analyse(handle, 'ioUse', { scope: {} }),
-  () => engine.analyse(handle, 'latencies', { scope: {}, of: 'syscalls' }),
-]) {
-  const startMs = performance.now();
-  await analyse();
-  analysesMs.push(performance.now() - startMs);
+await pool.tellAll((worker) => worker.takeLog());
+const [{ trace, work }, opening] = await timed(async () => {
+  const loaded = await load(files, { cutFor: PROJECTED_WORKERS, eventDetail: 'none' }, context);
+  traceInfo(loaded.trace, loaded.namesInUse);
+  return loaded;
+});
+const report: ScalingReport = { work, opening, analyses: [] };
+for (const [job, [name, request]] of ANALYSES.entries()) {
+  // A copy, so that each analysis pays for giving the trace to a worker.
+  const [, timing] = await timed(() => pool.analyse({ ...trace }, job, name, request, signal, PROJECTED_WORKERS));
+  const lanes = (await sharingOf(name))?.lanes(trace, request);
+  report.analyses.push({ ...timing, shares: lanes ? shareOut(trace, lanes, PROJECTED_WORKERS).length : 1 });
 }
-const report: ScalingReport = { work, storeMs: performance.eventLoopUtilization(before).active, analysesMs };
 process.stdout.write(JSON.stringify(report), () => process.exit());

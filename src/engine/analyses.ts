@@ -4,6 +4,7 @@ import { messageDetails, spanDetails } from '../analysis/inspect/details';
 import { eventsAt, nearestEdge, spanAt } from '../analysis/inspect/pointing';
 import { neighbourSpan, type SpanRef, siteOfCall } from '../analysis/inspect/spanRef';
 import type { TimelineIndex, ViewportRequest } from '../analysis/lod/viewport';
+import type { Sharing } from '../analysis/sharing';
 import type { Task } from '../model/task';
 import type { Trace } from '../model/trace';
 import { heldMemory } from './heldMemory';
@@ -44,6 +45,13 @@ type Analysis<Name extends AnalysisName> = Awaited<ReturnType<(typeof ANALYSES)[
 export type AnalysisRequest<Name extends AnalysisName> = Parameters<Analysis<Name>>[1];
 export type AnalysisResult<Name extends AnalysisName> =
   ReturnType<Analysis<Name>> extends Task<infer Result> ? Result : never;
+
+/** Those that the pool may share out among its workers. The result is the same. */
+const SHARINGS: Partial<Record<AnalysisName, () => Promise<Sharing>>> = {
+  latencies: async () => (await import('../analysis/system/latencies')).sharedLatencies,
+};
+
+export const sharingOf = async (name: AnalysisName): Promise<Sharing | undefined> => SHARINGS[name]?.();
 
 export async function runAnalysis(
   trace: Trace,

@@ -57,4 +57,4 @@ export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryReq
 export type { Engine } from './engine';
 export type { Input, Progress } from './load';
 export type { OpenTrace } from './store';
-export { BRIEFING, STORE, WORK_STAGES, type Work, type WorkItem, type WorkStage } from './workLog';
+export { STORE, WORK_STAGES, type Work, type WorkItem, type WorkStage } from './workLog';

@@ -1,15 +1,20 @@
 /** From a plan to a trace, on all workers: read the parts, route a system's records, build the lanes, join. */
+import type { Remote } from 'comlink';
 import type { Tiles } from '../analysis/lod/tiles';
 import type { Part, Plan } from '../formats/reader';
-import { type Block, sliceBlock } from '../model/build/system/steps';
+import type { Records } from '../model/build/system/chunk';
+import type { Routed } from '../model/build/system/router';
+import { blocksOf } from '../model/build/system/shelf';
+import { sliceBlock } from '../model/build/system/steps';
+import { kindsToExcerpt } from '../model/build/system/systemBuilder';
 import { TraceBuilder } from '../model/build/traceBuilder';
 import { categoryCodes } from '../model/category';
 import type { Fault, FaultLog } from '../model/diagnostics';
 import type { EventDetail } from '../model/sink';
 import type { Trace } from '../model/trace';
-import { runInSlices } from './jobs';
+import { runInSlices, unlessAborted } from './jobs';
 import type { Pool } from './pool';
-import type { IndexedGroup } from './poolWorker';
+import type { IndexedGroup, PoolWorker } from './poolWorker';
 import { moving } from './transfer';
 import { BRIEFING, nowMs, type WorkLog } from './workLog';
 
@@ -34,6 +39,14 @@ export interface BuildContext extends BuildOptions {
   onProgress(progress: { stage: 'reading' | 'building'; fraction: number }): void;
 }
 
+export interface Built {
+  trace: Trace;
+  /** By lane. */
+  tiles: Tiles[];
+  /** From `listNames`, if the workers have looked. */
+  namesInUse?: number[][];
+}
+
 const NO_RECORDS: Fault = { code: 'no-records', one: 'The trace holds no records' };
 
 /** Large enough to drown the cost of a message, and small enough to stay in the cache and keep all workers busy. */
@@ -55,13 +68,21 @@ async function* bundles(parts: AsyncIterable<Part<unknown>>, leastBytes: number)
   if (bundle.length > 0) yield bundle;
 }
 
-async function readParts(plan: Plan<unknown, unknown>, builder: TraceBuilder, context: BuildContext): Promise<void> {
+type Reader = Remote<PoolWorker>;
+
+/** Returns the worker that read each of a system's chunks. */
+async function readParts(
+  plan: Plan<unknown, unknown>,
+  builder: TraceBuilder,
+  context: BuildContext,
+): Promise<Reader[]> {
   const { pool, signal, log, onProgress, withoutCounters, eventDetail, cutFor = pool.size } = context;
   const { format, lanes } = plan.layout;
   const setUp = { format, context: plan.context, laneCount: lanes.length, withoutCounters, eventDetail };
   void log.time('plan', () => pool.tellAll((worker) => worker.startReading(setUp)), BRIEFING);
   const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * cutFor));
   const partBytes = context.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even));
+  const readers: Reader[] = [];
   let doneBytes = 0;
   await pool.each(
     bundles(plan.parts(partBytes), partBytes / 2),
@@ -70,31 +91,57 @@ async function readParts(plan: Plan<unknown, unknown>, builder: TraceBuilder, co
       const records = await worker.read(moving(parts, contents));
       for (const { piece } of parts) doneBytes += piece.storedBytes;
       onProgress({ stage: 'reading', fraction: Math.min(1, doneBytes / plan.storedBytes) });
-      return records;
+      return { records, worker };
     },
-    (records) => log.time('merge', () => builder.addPart(records)),
+    ({ records, worker }) => {
+      if (records.system) readers.push(worker);
+      log.time('merge', () => builder.addPart(records));
+    },
     signal,
   );
+  return readers;
 }
 
-async function routeSystem(builder: TraceBuilder, { pool, shared, signal, log }: BuildContext): Promise<Block[]> {
-  const { rules, tasks } = log.time('merge', () => builder.mergeSystem(), 'by CPU');
+async function routeSystem(builder: TraceBuilder, readers: Reader[], context: BuildContext): Promise<Routed[]> {
+  const { pool, shared, signal, log } = context;
+  const askEach = <Item, Answer>(items: Item[], ask: (worker: Reader, own: Item[]) => Promise<Answer>) =>
+    unlessAborted(
+      pool.tellAll((worker) =>
+        ask(
+          worker,
+          items.filter((_, i) => readers[i] === worker),
+        ),
+      ),
+      signal,
+    );
+  const kinds = kindsToExcerpt(builder.census);
+  const excerpts: Records[][] = [];
+  if (kinds !== 0) {
+    await askEach([...builder.census.chunks.entries()], async (worker, own) => {
+      const answers = await worker.excerpt(
+        own.map(([, { kept, segments }]) => ({ kept, segments })),
+        kinds,
+      );
+      for (const [i, [place]] of own.entries()) excerpts[place] = answers[i];
+    });
+  }
+  const { rules, tasks } = log.time('merge', () => builder.mergeSystem(excerpts), 'by CPU');
   void log.time('merge', () => pool.tellAll((worker) => worker.startRouting({ ...rules, shared })), BRIEFING);
-  const blocks: Block[] = [];
-  await pool.each(
-    tasks,
-    (worker, task) => worker.route(moving(task, task.records)),
-    (block) => blocks.push(block),
-    signal,
-  );
-  return blocks;
+  return askEach(tasks, (worker, own) => worker.route(own));
 }
 
-async function buildLanes(builder: TraceBuilder, blocks: Block[], context: BuildContext) {
+async function buildLanes(builder: TraceBuilder, routed: Routed[], context: BuildContext) {
   const { pool, shared, signal, log, onProgress, cutFor = pool.size } = context;
-  const { rules, groups } = log.time('merge', () => builder.deal(blocks, GROUPS_PER_WORKER * cutFor));
+  const { rules, groups } = log.time('merge', () =>
+    builder.deal(
+      routed.map(({ weights }) => weights),
+      GROUPS_PER_WORKER * cutFor,
+    ),
+  );
   const categories = context.forTimeline ? categoryCodes(builder.dictionary.names.items) : undefined;
-  const setUp = { rules, shared, categories, blocks: shared ? blocks : undefined };
+  const shelves = routed.map(({ shelf }) => shelf);
+  const blocks = shared ? [] : blocksOf(shelves);
+  const setUp = { rules, shared, categories, shelves: shared ? shelves : undefined };
   void log.time('merge', () => pool.tellAll((worker) => worker.startBuilding(setUp)), BRIEFING);
   const built: IndexedGroup[] = [];
   await pool.each(
@@ -113,17 +160,16 @@ async function buildLanes(builder: TraceBuilder, blocks: Block[], context: Build
   const finishing = (fraction: number) => onProgress({ stage: 'building', fraction: 0.8 + 0.2 * fraction });
   const trace = await runInSlices(builder.finish(rules, built, shared), signal, finishing);
   log.note('finish', sinceMs);
-  return { trace, tiles: built.flatMap(({ tiles }) => tiles) };
+  return { trace, tiles: built.flatMap(({ tiles }) => tiles), namesInUse: built.map(({ namesInUse }) => namesInUse) };
 }
 
-/** The tiles are by lane. */
 export async function buildTrace(
   plan: Plan<unknown, unknown>,
   faults: FaultLog,
   context: BuildContext,
-): Promise<{ trace: Trace; tiles: Tiles[] }> {
+): Promise<Built> {
   const builder = new TraceBuilder(plan.layout, faults);
-  await readParts(plan, builder, context);
+  const readers = await readParts(plan, builder, context);
   if (builder.isEmpty) faults.report(NO_RECORDS);
-  return buildLanes(builder, plan.layout.hosts ? await routeSystem(builder, context) : [], context);
+  return buildLanes(builder, plan.layout.hosts ? await routeSystem(builder, readers, context) : [], context);
 }

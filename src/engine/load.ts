@@ -1,11 +1,9 @@
-import type { Tiles } from '../analysis/lod/tiles';
 import type { StoredRun } from '../formats/reader';
 import { findRuns } from '../formats/registry';
 import { type Damage, openSources } from '../io/openSources';
 import type { InputFile, ReadExtent } from '../io/source';
 import { type Fault, FaultLog } from '../model/diagnostics';
-import type { Trace } from '../model/trace';
-import { type BuildOptions, buildTrace } from './buildTrace';
+import { type BuildOptions, type Built, buildTrace } from './buildTrace';
 import { download } from './download';
 import { unlessAborted } from './jobs';
 import type { Pool } from './pool';
@@ -36,10 +34,7 @@ export interface LoadContext {
   onProgress(progress: Progress): void;
 }
 
-export interface Loaded {
-  trace: Trace;
-  /** By lane. */
-  tiles: Tiles[];
+export interface Loaded extends Built {
   /** The path of this run, and those of all that the input holds. */
   run: string;
   runs: string[];

@@ -1,6 +1,7 @@
 import { type Remote, wrap } from 'comlink';
+import { shareOut } from '../analysis/sharing';
 import type { Trace } from '../model/trace';
-import type { AnalysisName } from './analyses';
+import { type AnalysisName, sharingOf } from './analyses';
 import { unlessAborted } from './jobs';
 import type { PoolWorker } from './poolWorker';
 
@@ -57,28 +58,52 @@ export class Pool {
     }
   }
 
-  /** Runs an analysis on the least busy worker. The trace's columns must be shared, or they would be copied. */
+  /**
+   * Runs an analysis on the least busy worker, or shares it out among up to `cutFor` of them. The trace's columns must
+   * be shared, or they would be copied.
+   */
   async analyse(
     trace: Trace,
     job: number,
     name: AnalysisName,
     request: unknown,
     signal: AbortSignal,
+    cutFor = this.size,
   ): Promise<unknown> {
-    const index = this.analysesRunning.indexOf(Math.min(...this.analysesRunning));
-    const worker = this.workers[index];
-    if (this.adopted[index] !== trace) void worker.adopt(trace);
-    this.adopted[index] = trace;
-    signal.addEventListener('abort', () => void worker.cancel(job));
-    this.analysesRunning[index]++;
-    try {
-      return await unlessAborted(worker.analyse(job, name, request), signal);
-    } finally {
-      this.analysesRunning[index]--;
+    const sharing = await sharingOf(name);
+    const lanes = sharing?.lanes(trace, request);
+    const shares = lanes ? shareOut(trace, lanes, cutFor) : [];
+    signal.throwIfAborted();
+    if (sharing && shares.length > 1) {
+      const mapped = shares.map((share) =>
+        this.onFreest(job, signal, (worker) => worker.analyseShare(job, name, request, share)),
+      );
+      return sharing.merge(trace, request, await Promise.all(mapped));
     }
+    return this.onFreest(job, signal, (worker, index) => {
+      if (this.adopted[index] !== trace) void worker.adopt(trace);
+      this.adopted[index] = trace;
+      return worker.analyse(job, name, request);
+    });
   }
 
   close(): void {
     for (const port of this.ports) port.close();
+  }
+
+  private async onFreest(
+    job: number,
+    signal: AbortSignal,
+    work: (worker: Remote<PoolWorker>, index: number) => Promise<unknown>,
+  ): Promise<unknown> {
+    const index = this.analysesRunning.indexOf(Math.min(...this.analysesRunning));
+    const worker = this.workers[index];
+    signal.addEventListener('abort', () => void worker.cancel(job));
+    this.analysesRunning[index]++;
+    try {
+      return await unlessAborted(work(worker, index), signal);
+    } finally {
+      this.analysesRunning[index]--;
+    }
   }
 }

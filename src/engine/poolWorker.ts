@@ -1,11 +1,14 @@
 import { Tiler, type Tiles } from '../analysis/lod/tiles';
+import { listNames } from '../analysis/summary/traceInfo';
 import type { Part } from '../formats/reader';
 import { readerOf } from '../formats/registry';
 import type { Piece, ReadExtent } from '../io/source';
 import { activitySurface, type Surface } from '../model/activity';
 import type { BuildRules, LaneRecords } from '../model/build/laneBuilder';
-import type { Chunk } from '../model/build/system/chunk';
-import { type RouteRules, Router, type RouteTask } from '../model/build/system/router';
+import type { Chunk, Records } from '../model/build/system/chunk';
+import { excerpt, type KeptChunk } from '../model/build/system/keptRecords';
+import { type Routed, type RouteRules, Router, type RouteTask } from '../model/build/system/router';
+import { blocksOf, type Shelf } from '../model/build/system/shelf';
 import type { Block } from '../model/build/system/steps';
 import { type PartRecords, TableSink } from '../model/build/tableSink';
 import { type BuiltGroup, buildGroup } from '../model/build/traceBuilder';
@@ -13,8 +16,8 @@ import { Arena } from '../model/columns';
 import { counted, formatBytes } from '../model/quantities';
 import type { EventDetail } from '../model/sink';
 import type { Trace } from '../model/trace';
-import { type AnalysisName, runAnalysis } from './analyses';
-import { Jobs } from './jobs';
+import { type AnalysisName, runAnalysis, sharingOf } from './analyses';
+import { Jobs, runInSlices } from './jobs';
 import { moving } from './transfer';
 import type { Unpacked, Unpacker, UnpackingSetUp } from './unpacker';
 import { nowMs, type WorkItem, WorkLog } from './workLog';
@@ -33,7 +36,7 @@ export interface BuildingSetUp {
   /** By name. Present if the timeline's tiles are to be built too, while each lane is still in the cache. */
   categories?: Uint8Array;
   /** A system's routed records, if they are in shared memory. */
-  blocks?: Block[];
+  shelves?: Shelf[];
 }
 
 export interface Group {
@@ -45,6 +48,8 @@ export interface Group {
 
 export interface IndexedGroup extends BuiltGroup {
   tiles: Tiles[];
+  /** The names that its spans have, each followed by its track. */
+  namesInUse: number[];
 }
 
 function required<T>(setUp: T | undefined): T {
@@ -61,7 +66,7 @@ function ofCpus({ segments, subjects }: Chunk): string {
 export class PoolWorker {
   private reading?: ReadingSetUp & { sink: TableSink };
   private router?: Router;
-  private building?: BuildingSetUp & { tiler?: Tiler };
+  private building?: BuildingSetUp & { tiler?: Tiler; blocks?: Block[] };
   private unpacker?: Promise<Unpacker>;
   private trace?: Trace;
   private readonly jobs = new Jobs();
@@ -82,23 +87,47 @@ export class PoolWorker {
     const records = sink.finishPart();
     const bytes = contents.reduce((sum, { length }) => sum + length, 0);
     this.log.note('read', sinceMs, `${formatBytes(bytes)}${records.system ? ofCpus(records.system) : ''}`);
-    return moving(records, [records.runs, records.system?.records]);
+    return moving(records, records.runs);
+  }
+
+  /** By chunk. */
+  excerpt(chunks: KeptChunk[], kinds: number): Records[][] {
+    const { keptRecords } = required(this.reading).sink;
+    return moving(chunks.map((chunk) => excerpt(keptRecords[chunk.kept], chunk, kinds)));
   }
 
   startRouting(rules: RouteRules): void {
-    this.reading = undefined;
     this.router = new Router(rules);
   }
 
-  route(task: RouteTask): Block {
-    const label = counted(task.records.head.length, 'record');
-    return moving(this.log.time('route', () => required(this.router).route(task), label));
+  /** Routes the chunks that this worker read, and lets go of each in turn. */
+  route(tasks: RouteTask[]): Routed {
+    const router = required(this.router);
+    const { keptRecords } = required(this.reading).sink;
+    tasks.forEach((task, done) => {
+      const records = keptRecords[task.kept];
+      delete keptRecords[task.kept];
+      this.log.time(
+        'route',
+        () => router.route(task, records, tasks.length - done),
+        counted(records.head.length, 'record'),
+      );
+    });
+    const { routed } = router;
+    return moving(
+      routed,
+      routed.shelf.buffers.map((buffer) => new Uint8Array(buffer)),
+    );
   }
 
   startBuilding(setUp: BuildingSetUp): void {
     this.reading = undefined;
     this.router = undefined;
-    this.building = { ...setUp, tiler: setUp.categories && new Tiler(setUp.categories, setUp.rules.durationNs) };
+    this.building = {
+      ...setUp,
+      blocks: setUp.shelves && blocksOf(setUp.shelves),
+      tiler: setUp.categories && new Tiler(setUp.categories, setUp.rules.durationNs),
+    };
   }
 
   build({ records, rests, blocks: own }: Group): IndexedGroup {
@@ -110,9 +139,10 @@ export class PoolWorker {
       tiler && categories
         ? built.lanes.map(({ batch }, i) => tiler.build(activitySurface(rules, batch, rests[i], categories), arena))
         : [];
+    const namesInUse = listNames(built.lanes.map(({ batch }) => batch));
     const others = records.length > 1 ? ` and ${counted(records.length - 1, 'more lane')}` : '';
     this.log.note('build', sinceMs, `${records[0].name}${others}`);
-    return moving({ ...built, tiles });
+    return moving({ ...built, tiles, namesInUse });
   }
 
   /** Tells what it has done, and lets go of all that it needed for that. */
@@ -141,6 +171,13 @@ export class PoolWorker {
 
   analyse(job: number, name: AnalysisName, request: unknown): Promise<unknown> {
     return this.jobs.run(job, (signal) => runAnalysis(required(this.trace), name, request, signal));
+  }
+
+  /** `trace` holds only this worker's share of the lanes. */
+  analyseShare(job: number, name: AnalysisName, request: unknown, trace: Trace): Promise<unknown> {
+    return this.jobs.run(job, async (signal) =>
+      runInSlices(required(await sharingOf(name)).map(trace, request), signal),
+    );
   }
 
   cancel(job: number): void {

@@ -78,7 +78,7 @@ export class Store {
       const pool = new Pool(ports);
       try {
         const context = { pool, shared, readExtent: this.readExtent, signal, onProgress };
-        const { trace, tiles, run, runs, work } = await load(inputs, options, context);
+        const { trace, tiles, namesInUse, run, runs, work } = await load(inputs, options, context);
         signal.throwIfAborted();
         let index: TimelineIndex | undefined;
         const held: Held = {
@@ -87,7 +87,7 @@ export class Store {
           pool: shared ? pool : undefined,
         };
         this.held.set(handle, held);
-        return { handle, info: traceInfo(trace), run, runs, work };
+        return { handle, info: traceInfo(trace, namesInUse), run, runs, work };
       } finally {
         if (!this.held.get(handle)?.pool) pool.close();
       }

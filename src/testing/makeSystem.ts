@@ -1,5 +1,9 @@
 /** Builds a system's trace through the real builder, from a few lines of a test. */
+
+import { excerpt } from '../model/build/system/keptRecords';
 import { Router } from '../model/build/system/router';
+import { blocksOf } from '../model/build/system/shelf';
+import { kindsToExcerpt } from '../model/build/system/systemBuilder';
 import { TableSink } from '../model/build/tableSink';
 import { buildGroup, TraceBuilder } from '../model/build/traceBuilder';
 import { Arena } from '../model/columns';
@@ -38,10 +42,13 @@ export function makeSystem(
     return sink.system(source);
   });
   builder.addPart(sink.finishPart());
-  const routing = builder.mergeSystem();
+  const { keptRecords } = sink;
+  const kinds = kindsToExcerpt(builder.census);
+  const routing = builder.mergeSystem(builder.census.chunks.map((own) => excerpt(keptRecords[own.kept], own, kinds)));
   const router = new Router({ ...routing.rules, shared: false });
-  const blocks = routing.tasks.map((task) => router.route(task));
-  const { rules, groups } = builder.deal(blocks, 2);
+  for (const task of routing.tasks) router.route(task, keptRecords[task.kept], 1);
+  const blocks = blocksOf([router.routed.shelf]);
+  const { rules, groups } = builder.deal([router.routed.weights], 2);
   groups.sort(([a], [b]) => a.lane - b.lane);
   const built = groups.map((group) => buildGroup(group, rules, new Arena(false), blocks));
   return runToEnd(builder.finish(rules, built, false));

@@ -1,3 +1,4 @@
+import { grown } from '../../model/columns';
 import { type LaneBatch, NONE, type SpanRow, type Trace } from '../../model/trace';
 
 /** What one lane has to show. */
@@ -24,36 +25,54 @@ export interface TraceInfo extends Omit<Trace, 'batches' | 'sites' | 'texts' | '
   };
 }
 
-/** Names are not shared between tracks. */
-function tracksOfNames(batches: LaneBatch[], nameCount: number): Int32Array {
-  const trackOfName = new Int32Array(nameCount).fill(NONE);
-  for (const { rows, spans } of batches) {
-    for (const { track, first, end } of rows) markNames(spans.name, first, end, trackOfName, track);
+/** Adds the names that `seen` lacks, and returns the first span whose name is past its end, or else `end`. */
+function addNames(
+  names: Int32Array,
+  first: number,
+  end: number,
+  seen: Uint8Array,
+  track: number,
+  into: number[],
+): number {
+  for (let span = first; span < end; span++) {
+    const name = names[span];
+    if (name >= seen.length) return span;
+    if (seen[name] === 1) continue;
+    seen[name] = 1;
+    into.push(name, track);
   }
-  return trackOfName;
+  return end;
 }
 
-function markNames(names: Int32Array, first: number, end: number, trackOfName: Int32Array, track: number): void {
-  for (let span = first; span < end; span++) trackOfName[names[span]] = track;
+/** The names that some lanes' spans have, each followed by its track. Names are not shared between tracks. */
+export function listNames(batches: LaneBatch[]): number[] {
+  const list: number[] = [];
+  let seen = new Uint8Array(1024);
+  for (const { rows, spans } of batches) {
+    for (const { track, first, end } of rows) {
+      for (let span = first; ; seen = grown(seen, spans.name[span] + 1)) {
+        span = addNames(spans.name, span, end, seen, track, list);
+        if (span === end) break;
+      }
+    }
+  }
+  return list;
 }
 
-export function traceInfo({
-  batches,
-  sites,
-  texts: _,
-  eventClasses: __,
-  communicators: ___,
-  ...small
-}: Trace): TraceInfo {
+/** `namesInUse` are lists from `listNames` that cover all lanes. */
+export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)]): TraceInfo {
+  const { batches, sites, texts: _, eventClasses: __, communicators: ___, ...small } = trace;
   const { lanes } = small;
   const own = batches.filter((_, lane) => !lanes[lane].repeats);
   const sentCount = ({ sent: { peer } }: LaneBatch) =>
     own.length === batches.length ? peer.length : peer.reduce((sum, to) => sum + Number(!lanes[to]?.repeats), 0);
   const total = (of: (batch: LaneBatch) => number) => own.reduce((sum, batch) => sum + of(batch), 0);
   const samples = (series: { timeNs: Float64Array }[]) => series.reduce((sum, { timeNs }) => sum + timeNs.length, 0);
+  const trackOfName = new Int32Array(small.names.length).fill(NONE);
+  for (const list of namesInUse) for (let i = 0; i < list.length; i += 2) trackOfName[list[i]] = list[i + 1];
   return {
     ...small,
-    trackOfName: tracksOfNames(batches, small.names.length),
+    trackOfName,
     contents: batches.map(({ rows, counters, events }) => ({
       rows: rows.map(({ track, depth }) => ({ track, depth })),
       counters: counters.map(({ counter }) => counter),

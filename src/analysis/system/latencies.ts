@@ -1,5 +1,6 @@
 import { stage, type Task } from '../../model/task';
 import type { Spans, Trace } from '../../model/trace';
+import type { Sharing } from '../sharing';
 import { DurationTally } from './durationTally';
 import { focusOf, uncertaintyOf } from './focus';
 import { LatencySpans, type Sheet, sheetsOf } from './latencySpans';
@@ -18,9 +19,13 @@ function addSpans(spans: Spans, first: number, end: number, slotOfName: Int32Arr
   return end;
 }
 
+type RowHead = Pick<LatencyRow, 'label' | 'name' | 'lane'>;
+
+/** It must leave the tally empty. */
+type RowTaker = (head: RowHead, tally: DurationTally) => void;
+
 /** Tallies one sheet at a time. The next reuses its histograms, so memory does not grow with the threads. */
 class SheetTally {
-  readonly all = new DurationTally();
   private readonly tallies: DurationTally[] = [];
   private readonly slotOfName: Int32Array;
   private readonly slots = new Map<string, { slot: number; names: number[] }>();
@@ -43,31 +48,76 @@ class SheetTally {
     }
   }
 
-  finishSheet({ owner }: Sheet, rows: LatencyRow[]): void {
+  finishSheet({ owner }: Sheet, take: RowTaker): void {
     for (const [label, { slot, names }] of this.slots) {
-      rows.push({ label, name: names[0], lane: owner, ...this.tallies[slot].durations() });
-      this.tallies[slot].moveTo(this.all);
+      take({ label, name: names[0], lane: owner }, this.tallies[slot]);
       for (const name of names) this.slotOfName[name] = UNSEEN;
     }
     this.slots.clear();
   }
 }
 
-/** System calls and interrupts by name, disk requests by device and direction, or wake-ups by thread. */
-export function* latencies(trace: Trace, request: LatencyRequest): Task<Latencies> {
+function* tallyRows(trace: Trace, request: LatencyRequest, take: RowTaker): Task<void> {
   const focus = focusOf(trace, request.scope);
   const source = yield* LatencySpans.prepare(focus, request);
   const sheets = sheetsOf(focus, request.of);
   const tally = new SheetTally(trace);
-  const rows: LatencyRow[] = [];
   for (const [index, sheet] of sheets.entries()) {
     const walk = source.walk(sheet.lanes, (spans, first, end) => tally.add(sheet, spans, first, end));
     yield* stage(walk, index / sheets.length, (index + 1) / sheets.length);
-    tally.finishSheet(sheet, rows);
+    tally.finishSheet(sheet, take);
   }
-  return {
-    all: tally.all.durations(),
-    rows: rows.sort((a, b) => b.totalNs - a.totalNs || (a.label < b.label ? -1 : 1)),
-    uncertain: uncertaintyOf(focus, request.of === 'interrupts' ? 'chosen CPUs' : 'any CPU'),
-  };
 }
+
+class LatencyTable {
+  private readonly all = new DurationTally();
+  private readonly rows: LatencyRow[] = [];
+
+  readonly add: RowTaker = (head, tally) => {
+    this.rows.push({ ...head, ...tally.durations() });
+    tally.moveTo(this.all);
+  };
+
+  finish(trace: Trace, { scope, of }: LatencyRequest): Latencies {
+    return {
+      all: this.all.durations(),
+      rows: this.rows.sort((a, b) => b.totalNs - a.totalNs || (a.label < b.label ? -1 : 1)),
+      uncertain: uncertaintyOf(focusOf(trace, scope), of === 'interrupts' ? 'chosen CPUs' : 'any CPU'),
+    };
+  }
+}
+
+/** System calls and interrupts by name, disk requests by device and direction, or wake-ups by thread. */
+export function* latencies(trace: Trace, request: LatencyRequest): Task<Latencies> {
+  const table = new LatencyTable();
+  yield* tallyRows(trace, request, table.add);
+  return table.finish(trace, request);
+}
+
+/** By label. A tally that comes from another worker has lost its methods. */
+type Tallies = Map<string, { head: RowHead; tally: DurationTally }>;
+
+const addTo =
+  (tallies: Tallies): RowTaker =>
+  (head, tally) => {
+    const row = tallies.get(head.label) ?? { head, tally: new DurationTally() };
+    tallies.set(head.label, row);
+    DurationTally.prototype.moveTo.call(tally, row.tally);
+  };
+
+/** System calls are most of a trace's spans. Narrowed to CPUs they need those lanes too, and are not shared out. */
+export const sharedLatencies: Sharing<LatencyRequest, Tallies, Latencies> = {
+  lanes: (trace, { of, scope }) =>
+    of === 'syscalls' && !scope.lanes ? focusOf(trace, scope).threads.lanes : undefined,
+  *map(trace, request) {
+    const tallies: Tallies = new Map();
+    yield* tallyRows(trace, request, addTo(tallies));
+    return tallies;
+  },
+  merge(trace, request, shares) {
+    const [merged, table] = [new Map() as Tallies, new LatencyTable()];
+    for (const share of shares) for (const { head, tally } of share.values()) addTo(merged)(head, tally);
+    for (const { head, tally } of merged.values()) table.add(head, tally);
+    return table.finish(trace, request);
+  },
+};

@@ -133,6 +133,7 @@ export class SystemEvents {
         if (thread === NONE) return;
         this.name(ns, thread, present, OPERANDS + 1);
         if (action === 'exit') system.exit(ns, thread);
+        if (action === 'fork') system.fork(ns, thread);
         const hasProcess = has(present, OPERANDS + 2) && (action !== 'fork' || has(present, OPERANDS + 3));
         if (hasProcess && idOf(registers[OPERANDS + 2]) !== NONE)
           system.setProcess(thread, registers[OPERANDS + 2] | 0);

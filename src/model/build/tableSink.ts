@@ -4,7 +4,7 @@ import type { EventDetail, LaneSink, Reading, Region, Sink } from '../sink';
 import type { SystemSink, SystemSource } from '../systemSink';
 import { type Name, NONE, type Site } from '../trace';
 import { LaneLog, type LaneRun } from './laneLog';
-import type { Chunk } from './system/chunk';
+import type { Chunk, Records } from './system/chunk';
 import { SystemRecorder } from './system/recorder';
 
 export type RegionOrFamily = Omit<Region, 'name'> & Partial<Pick<Region, 'name'>>;
@@ -51,6 +51,11 @@ export class TableSink implements Sink {
     readonly eventDetail: EventDetail = 'fields',
   ) {
     this.logs = new Array(laneCount).fill(undefined);
+  }
+
+  /** The records of the system's chunks, which `finishPart` does not hand over. */
+  get keptRecords(): Records[] {
+    return this.recorder?.kept ?? [];
   }
 
   system(source: SystemSource): SystemSink {

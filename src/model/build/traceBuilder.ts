@@ -17,6 +17,7 @@ import { matchMessages } from './matchMessages';
 import { numberCollectives } from './numberCollectives';
 import type { NumberedRun } from './recordOrder';
 import { SystemCensus } from './system/census';
+import type { Records } from './system/chunk';
 import { HistoryBuilder, type HistoryRules } from './system/historyBuilder';
 import type { Block } from './system/steps';
 import { balancedGroups, finishSystem, type MergedSystem, mergeSystem, type Routing } from './system/systemBuilder';
@@ -67,11 +68,12 @@ function byBuffer(records: LaneRecords[]): LaneRecords[][] {
   return [...groups.values()];
 }
 
-function balance(records: LaneRecords[], blocks: Block[], count: number): LaneRecords[][] {
+function balance(records: LaneRecords[], routed: Float64Array[], count: number): LaneRecords[][] {
   const weights = Float64Array.from(records, ({ runs }) =>
     runs.reduce((sum, { numbers }) => sum + numbers.length / 2, 0),
   );
-  return balancedGroups(weights, blocks, count).map((lanes) => lanes.map((lane) => records[lane]));
+  for (const own of routed) for (let lane = 0; lane < own.length; lane++) weights[lane] += own[lane];
+  return balancedGroups(weights, count).map((lanes) => lanes.map((lane) => records[lane]));
 }
 
 export class TraceBuilder {
@@ -82,7 +84,7 @@ export class TraceBuilder {
   private runsByLane = new Map<number, NumberedRun[]>();
   private firstNs = Number.POSITIVE_INFINITY;
   private lastNs = Number.NEGATIVE_INFINITY;
-  private readonly census = new SystemCensus();
+  readonly census = new SystemCensus();
   private system?: Omit<MergedSystem, 'routing'>;
 
   /** `faults` may already hold what planning found. */
@@ -116,7 +118,7 @@ export class TraceBuilder {
     const renumbering = this.dictionary.merge(definitions);
     const subjects = system && this.census.add(system);
     for (const run of runs) pushTo(this.runsByLane, subjects?.[run.lane] ?? run.lane, { ...run, renumbering });
-    for (const { minNs, maxNs } of system ? [system, ...runs] : runs) {
+    for (const { minNs, maxNs } of [...runs, ...(system?.segments ?? [])]) {
       this.firstNs = Math.min(this.firstNs, minNs);
       this.lastNs = Math.max(this.lastNs, maxNs);
     }
@@ -124,10 +126,17 @@ export class TraceBuilder {
     for (const [file, count] of lines) this.faults.countLines(file, count);
   }
 
-  /** Ends the reading of a system's trace, and gives the records that are to be routed. */
-  mergeSystem(): Routing {
+  /** Ends the reading of a system's trace, and says how its records are to be routed. `excerpts` are by chunk. */
+  mergeSystem(excerpts: Records[][]): Routing {
     const { census, layout, dictionary, runsByLane } = this;
-    const { routing, ...system } = mergeSystem(census, layout, dictionary, [...runsByLane.keys()], this.extent());
+    const { routing, ...system } = mergeSystem(
+      census,
+      excerpts,
+      layout,
+      dictionary,
+      [...runsByLane.keys()],
+      this.extent(),
+    );
     this.system = system;
     this.lanes = system.lanes;
     this.runsByLane = new Map([...runsByLane].map(([subject, runs]) => [system.laneOfSubject[subject], runs]));
@@ -136,9 +145,9 @@ export class TraceBuilder {
 
   /**
    * Ends the reading. The builder lets go of the records, so that each group's memory can go once it is built. A
-   * system's lanes, whose routed records are in `blocks`, make about `groupCount` groups.
+   * system's lanes, whose routed records weigh `routed`, make about `groupCount` groups.
    */
-  deal(blocks: Block[] = [], groupCount = 1): { rules: BuildRules; groups: LaneRecords[][] } {
+  deal(routed: Float64Array[] = [], groupCount = 1): { rules: BuildRules; groups: LaneRecords[][] } {
     const { layout, lanes, dictionary } = this;
     const [shiftNs, endNs] = this.extent();
     const records = lanes.map((lane, i): LaneRecords => {
@@ -152,7 +161,7 @@ export class TraceBuilder {
       return { lane: i, name: fullLaneName(lanes, i), lastNs: lane.lastNs, runs };
     });
     this.runsByLane.clear();
-    const groups = this.system ? balance(records, blocks, groupCount) : byBuffer(records);
+    const groups = this.system ? balance(records, routed, groupCount) : byBuffer(records);
     const regions = dictionary.regionTable();
     const rules: BuildRules = {
       order: layout.order,

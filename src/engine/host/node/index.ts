@@ -7,7 +7,7 @@ import { readExtent } from './readFile';
 export { findFiles } from './findFiles';
 export { OutputFiles } from './outputFiles';
 
-function startThread(script: URL, onCrash: (cause: string) => void): StartedWorker {
+export function startThread(script: URL, onCrash: (cause: string) => void): StartedWorker {
   const { port1, port2 } = new MessageChannel();
   const worker = new Worker(script, {
     workerData: { port: port2 },

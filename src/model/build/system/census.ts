@@ -1,12 +1,12 @@
 /** Joins what the chunks have met: subjects, labels and stacks. Its cost follows those, not the records. */
 import type { Loss } from '../../system';
 import { NONE } from '../../trace';
-import type { Chunk, Records, Segment } from './chunk';
+import type { Chunk, Segment } from './chunk';
 import { SubjectTable } from './subjectTable';
 
 /** A chunk, with tables from its own numbers to the census's. */
 export interface NumberedChunk {
-  records: Records;
+  kept: number;
   segments: Segment[];
   subjects: Int32Array;
   labels: Int32Array;
@@ -34,7 +34,7 @@ export class SystemCensus {
     const subjects = this.addSubjects(chunk, labels);
     for (const loss of chunk.losses) this.losses.push({ ...loss, lane: subjects[loss.lane] });
     for (const { host, kinds } of chunk.segments) this.kinds[host] |= kinds;
-    this.chunks.push({ records: chunk.records, segments: chunk.segments, subjects, labels, stacks });
+    this.chunks.push({ kept: chunk.kept, segments: chunk.segments, subjects, labels, stacks });
     return subjects;
   }
 

@@ -1,4 +1,4 @@
-/** What the map gives of some parts of a system's trace: their records as read, and what their ends leave open. */
+/** What the map gives of some parts of a system's trace: what they name, and what their ends leave open. */
 import type { Loss } from '../../system';
 import type { SystemSource } from '../../systemSink';
 
@@ -74,6 +74,8 @@ export interface CpuEdges {
 export interface Segment extends SystemSource {
   first: number;
   end: number;
+  minNs: number;
+  maxNs: number;
   /** A bit for each kind of record in it. */
   kinds: number;
   /** Whether some record leaves its thread to be worked out. */
@@ -92,9 +94,8 @@ export interface Records {
 }
 
 export interface Chunk {
-  records: Records;
-  minNs: number;
-  maxNs: number;
+  /** Where its records are among those that its worker keeps. */
+  kept: number;
   segments: Segment[];
   subjects: Subjects;
   labels: string[];

@@ -7,7 +7,7 @@ import { firstAbove, firstAtLeast, stableOrder } from '../../search';
 import { HARD_IRQ } from '../../systemSink';
 import { NONE } from '../../trace';
 import type { NumberedChunk, SystemCensus } from './census';
-import { type CpuEdges, KIND_BITS, KIND_MASK, type Segment, UNCHANGED, WAKE } from './chunk';
+import { type CpuEdges, KIND_BITS, KIND_MASK, type Records, type Segment, UNCHANGED, WAKE } from './chunk';
 
 /** Who ran on a CPU: `threads[i]` up to `timeNs[i]`, and the last of them after all. */
 export interface Switches {
@@ -31,6 +31,8 @@ interface Visit {
   segment: Segment;
   edges: CpuEdges;
   state: CpuState;
+  /** It has the segment's switches, if `mayBorrow`. */
+  excerpt: Records;
 }
 
 const threadOf = ({ subjects }: NumberedChunk, thread: number): number => (thread < 0 ? thread : subjects[thread]);
@@ -57,9 +59,9 @@ function carry(visits: Visit[], runNs: Float64Array): void {
 
 function collectSwitches(visits: Visit[]): Omit<Switches, 'winsTies'> {
   const [times, previous, next]: number[][] = [[], [], []];
-  for (const { chunk, segment, edges } of visits) {
-    const { timeNs, head, actor, value } = chunk.records;
-    for (let row = segment.first; row < segment.end; row++) {
+  for (const { chunk, edges, excerpt } of visits) {
+    const { timeNs, head, actor, value } = excerpt;
+    for (let row = 0; row < head.length; row++) {
       if ((head[row] & KIND_MASK) >= WAKE || head[row] >> KIND_BITS !== edges.cpu + 1) continue;
       times.push(timeNs[row]);
       previous.push(threadOf(chunk, actor[row]));
@@ -77,13 +79,8 @@ function collectSwitches(visits: Visit[]): Omit<Switches, 'winsTies'> {
 
 function lend(lenders: Visit[], borrowers: Visit[]): void {
   const all = collectSwitches(lenders);
-  for (const { chunk, segment, state } of borrowers) {
-    let [minNs, maxNs] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    for (const ns of chunk.records.timeNs.subarray(segment.first, segment.end)) {
-      if (ns < minNs) minNs = ns;
-      if (ns > maxNs) maxNs = ns;
-    }
-    const [first, end] = [firstAtLeast(all.timeNs, minNs), firstAbove(all.timeNs, maxNs)];
+  for (const { segment, state } of borrowers) {
+    const [first, end] = [firstAtLeast(all.timeNs, segment.minNs), firstAbove(all.timeNs, segment.maxNs)];
     state.borrowed = {
       timeNs: all.timeNs.slice(first, end),
       threads: all.threads.slice(first, end + 1),
@@ -92,14 +89,30 @@ function lend(lenders: Visit[], borrowers: Visit[]): void {
   }
 }
 
-/** By chunk, then by segment. It also completes the threads' `runNs`, up to `endNs`. */
-export function mergeCpus(census: SystemCensus, endNs: number): CpuState[][][] {
+/** Whether some CPU has several streams, and some record no thread. */
+export function mayBorrow({ chunks }: SystemCensus): boolean {
+  const streamOfCpu = new Map<number, number>();
+  let [isShared, isNeeded] = [false, false];
+  for (const { segments, subjects } of chunks) {
+    for (const { stream, cpus, hasUnattributed } of segments) {
+      isNeeded ||= hasUnattributed;
+      for (const { cpu } of cpus) {
+        isShared ||= (streamOfCpu.get(subjects[cpu]) ?? stream) !== stream;
+        streamOfCpu.set(subjects[cpu], stream);
+      }
+    }
+  }
+  return isShared && isNeeded;
+}
+
+/** The states and the excerpts are by chunk, then by segment. It also completes the threads' `runNs`, up to `endNs`. */
+export function mergeCpus(census: SystemCensus, excerpts: Records[][], endNs: number): CpuState[][][] {
   const visitsOfCpu = new Map<number, Visit[]>();
-  const states = census.chunks.map((chunk) =>
-    chunk.segments.map((segment) =>
+  const states = census.chunks.map((chunk, i) =>
+    chunk.segments.map((segment, j) =>
       segment.cpus.map((edges) => {
         const state: CpuState = { cpu: chunk.subjects[edges.cpu], thread: NONE, interrupts: [] };
-        pushTo(visitsOfCpu, state.cpu, { chunk, segment, edges, state });
+        pushTo(visitsOfCpu, state.cpu, { chunk, segment, edges, state, excerpt: excerpts[i]?.[j] });
         return state;
       }),
     ),

@@ -5,10 +5,23 @@ import type { Loss } from '../../system';
 import { HARD_IRQ, type SystemSink, type SystemSource } from '../../systemSink';
 import { NONE } from '../../trace';
 import * as chunk from './chunk';
-import { type Chunk, CPU, type CpuEdges, DEVICE, HOST, IDLE, type Segment, THREAD, UNCHANGED } from './chunk';
+import {
+  type Chunk,
+  CPU,
+  type CpuEdges,
+  DEVICE,
+  HOST,
+  IDLE,
+  type Records,
+  type Segment,
+  THREAD,
+  UNCHANGED,
+} from './chunk';
 import { SubjectTable } from './subjectTable';
 
 export class SystemRecorder implements SystemSink {
+  /** The records of each chunk so far. */
+  readonly kept: Records[] = [];
   private timeNs = new Float64Array(1024);
   private head = new Int32Array(1024);
   private actor = new Int32Array(1024);
@@ -21,6 +34,7 @@ export class SystemRecorder implements SystemSink {
   private stackLabels: number[][] = [];
   private losses: Loss[] = [];
   private segments: Segment[] = [];
+  private open?: Pick<Segment, 'host' | 'stream' | 'first'>;
   private host = 0;
   private kinds = 0;
   private hasUnattributed = false;
@@ -35,23 +49,23 @@ export class SystemRecorder implements SystemSink {
   start({ host, stream }: SystemSource): this {
     this.endSegment();
     this.host = host;
-    this.segments.push({ host, stream, first: this.count, end: 0, kinds: 0, hasUnattributed: false, cpus: [] });
+    this.open = { host, stream, first: this.count };
     return this;
   }
 
   /** Hands over all since the last call. The columns' memory is kept for the next parts. */
   finish(): Chunk | undefined {
-    if (this.segments.length === 0) return undefined;
     this.endSegment();
+    if (this.segments.length === 0) return undefined;
     const { count, labels } = this;
+    const records = {
+      timeNs: this.timeNs.slice(0, count),
+      head: this.head.slice(0, count),
+      actor: this.actor.slice(0, count),
+      value: this.value.slice(0, count),
+    };
     const result: Chunk = {
-      records: {
-        timeNs: this.timeNs.slice(0, count),
-        head: this.head.slice(0, count),
-        actor: this.actor.slice(0, count),
-        value: this.value.slice(0, count),
-      },
-      ...extremes(this.timeNs, count),
+      kept: this.kept.push(records) - 1,
       segments: this.segments,
       subjects: this.subjects.trimmed(),
       labels: [...labels.keys()],
@@ -247,9 +261,11 @@ export class SystemRecorder implements SystemSink {
   }
 
   private endSegment(): void {
-    const { count: end, kinds, hasUnattributed } = this;
-    const segment = this.segments.at(-1);
-    if (segment) Object.assign(segment, { end, kinds, hasUnattributed, cpus: [...this.edgesOfCpu.values()] });
+    const { open, count: end, kinds, hasUnattributed } = this;
+    if (!open) return;
+    const cpus = [...this.edgesOfCpu.values()];
+    this.segments.push({ ...open, end, ...extremes(this.timeNs, open.first, end), kinds, hasUnattributed, cpus });
+    this.open = undefined;
     this.kinds = 0;
     this.hasUnattributed = false;
     this.edgesOfCpu.clear();
@@ -257,9 +273,9 @@ export class SystemRecorder implements SystemSink {
   }
 }
 
-function extremes(timeNs: Float64Array, count: number): { minNs: number; maxNs: number } {
+function extremes(timeNs: Float64Array, first: number, end: number): { minNs: number; maxNs: number } {
   let [minNs, maxNs] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (let row = 0; row < count; row++) {
+  for (let row = first; row < end; row++) {
     if (timeNs[row] < minNs) minNs = timeNs[row];
     if (timeNs[row] > maxNs) maxNs = timeNs[row];
   }

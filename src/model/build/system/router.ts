@@ -5,8 +5,9 @@ import { BLOCKS, DIES, HARD_IRQ, PREEMPTED, SOFT_IRQ, TIMER, WAKEUP_DONE, WAKEUP
 import { NONE } from '../../trace';
 import type { NumberedChunk } from './census';
 import * as chunk from './chunk';
-import { IDLE, type Segment } from './chunk';
+import { IDLE, type Records, type Segment } from './chunk';
 import type { CpuState, Switches } from './cpuMerge';
+import { type Shelf, ShelfPacker } from './shelf';
 import * as step from './steps';
 import type { Vocabulary } from './vocabulary';
 
@@ -20,6 +21,8 @@ export interface RouteRules extends Pick<Vocabulary, 'hardIrqCauses' | 'softIrqC
 }
 
 export interface RouteTask extends NumberedChunk {
+  /** The chunk's place in the input. */
+  place: number;
   /** By segment. */
   states: CpuState[][];
 }
@@ -30,7 +33,15 @@ const BY_INTERRUPT = WAKE_CAUSES.indexOf('interrupt');
 /** A switch or a wake-up touches three lanes. */
 const MOST_STEPS_A_RECORD = 3;
 
+export interface Routed {
+  shelf: Shelf;
+  /** By lane: its steps on that shelf. */
+  weights: Float64Array;
+}
+
 export class Router {
+  private readonly packer: ShelfPacker;
+  private readonly weights: Float64Array;
   private lane = new Int32Array(0);
   private timeNs = new Float64Array(0);
   private code = new Int32Array(0);
@@ -44,13 +55,21 @@ export class Router {
 
   constructor(private readonly rules: RouteRules) {
     const column = () => new Int32Array(rules.laneCount);
+    this.packer = new ShelfPacker(rules.shared);
+    this.weights = new Float64Array(rules.laneCount);
     this.stepsOfLane = column();
     this.current = column();
     this.open = [column(), column(), column()];
   }
 
-  route(task: RouteTask): step.Block {
-    const room = MOST_STEPS_A_RECORD * task.records.head.length;
+  /** All that has been routed so far. */
+  get routed(): Routed {
+    return { shelf: this.packer.shelf, weights: this.weights };
+  }
+
+  /** `tasksLeft` includes this one. */
+  route(task: RouteTask, records: Records, tasksLeft: number): void {
+    const room = MOST_STEPS_A_RECORD * records.head.length;
     if (room > this.lane.length) {
       const length = Math.ceil(1.25 * room);
       [this.lane, this.code] = [new Int32Array(length), new Int32Array(length)];
@@ -60,9 +79,9 @@ export class Router {
     const lanes = task.subjects.map((subject) => this.rules.laneOfSubject[subject]);
     task.segments.forEach((segment, i) => {
       this.resume(task.states[i]);
-      this.routeSegment(task, segment, lanes);
+      this.routeSegment(task, records, segment, lanes);
     });
-    return this.sortByLane();
+    this.sortByLane(task.place, tasksLeft);
   }
 
   private resume(states: CpuState[]): void {
@@ -84,7 +103,12 @@ export class Router {
     return level === HARD_IRQ ? hardIrqCauses[which] : level === SOFT_IRQ ? softIrqCauses[which] : BY_TIMER;
   }
 
-  private routeSegment({ records, labels, stacks }: RouteTask, { first, end, host }: Segment, lanes: Int32Array): void {
+  private routeSegment(
+    { labels, stacks }: RouteTask,
+    records: Records,
+    { first, end, host }: Segment,
+    lanes: Int32Array,
+  ): void {
     const { timeNs, head, actor, value } = records;
     const { current } = this;
     const [hard, soft, timer] = this.open;
@@ -204,19 +228,19 @@ export class Router {
     this.stepsOfLane[lane]++;
   }
 
-  private sortByLane(): step.Block {
+  private sortByLane(place: number, tasksLeft: number): void {
     const { count, stepsOfLane: next } = this;
     const used: number[] = [];
     for (let lane = 0; lane < next.length; lane++) if (next[lane] > 0) used.push(lane);
-    const block = allocateBlock(count, used.length, this.rules.shared);
+    const block = this.packer.add(place, count, used.length, tasksLeft);
     block.lanes.set(used);
     used.forEach((lane, i) => {
       block.starts[i + 1] = block.starts[i] + next[lane];
+      this.weights[lane] += next[lane];
       next[lane] = block.starts[i];
     });
     this.scatter(block);
     next.fill(0);
-    return block;
   }
 
   private scatter(block: step.Block): void {
@@ -228,17 +252,4 @@ export class Router {
       block.value[to] = value[row];
     }
   }
-}
-
-/** In one buffer, since posting a block to every worker costs by the buffer. */
-function allocateBlock(steps: number, lanes: number, shared: boolean): step.Block {
-  const bytes = 20 * steps + 8 * lanes + 4;
-  const buffer = shared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
-  return {
-    timeNs: new Float64Array(buffer, 0, steps),
-    value: new Float64Array(buffer, 8 * steps, steps),
-    code: new Int32Array(buffer, 16 * steps, steps),
-    lanes: new Int32Array(buffer, 20 * steps, lanes),
-    starts: new Int32Array(buffer, 20 * steps + 4 * lanes, lanes + 1),
-  };
 }

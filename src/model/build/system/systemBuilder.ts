@@ -10,12 +10,12 @@ import type { Lane, LaneBatch, Trace } from '../../trace';
 import type { Dictionary } from '../dictionary';
 import type { BuiltLane } from '../laneBuilder';
 import type { SystemCensus } from './census';
-import { mergeCpus } from './cpuMerge';
+import { type Records, SAMPLE, SWITCH, WAKE } from './chunk';
+import { mayBorrow, mergeCpus } from './cpuMerge';
 import type { HistoryRules } from './historyBuilder';
 import { planSystemLanes } from './lanes';
 import type { RouteRules, RouteTask } from './router';
 import { samplePeriodNs } from './samplePeriod';
-import type { Block } from './steps';
 import { defineVocabulary } from './vocabulary';
 
 export interface Routing {
@@ -32,15 +32,22 @@ export interface MergedSystem {
   history: HistoryRules;
 }
 
+/** The kinds of record, as bits, that merging has to see. Mostly there are none. */
+export function kindsToExcerpt(census: SystemCensus): number {
+  const samples = census.kinds.reduce((all, kinds) => all | kinds, 0) & (1 << SAMPLE);
+  return samples | (mayBorrow(census) ? (1 << WAKE) - (1 << SWITCH) : 0);
+}
+
 /** `withEvents` are the subjects that have other records. The trace lasts from `shiftNs` to `endNs`, in the reader's time. */
 export function mergeSystem(
   census: SystemCensus,
+  excerpts: Records[][],
   layout: Layout,
   dictionary: Dictionary,
   withEvents: number[],
   [shiftNs, endNs]: [number, number],
 ): MergedSystem {
-  const states = mergeCpus(census, endNs);
+  const states = mergeCpus(census, excerpts, endNs);
   const seen = new Set([...withEvents, ...census.losses.map(({ lane }) => lane)]);
   const { lanes, laneOfSubject } = planSystemLanes(census, layout.hosts ?? [], seen);
   const words = defineVocabulary(census, lanes, layout, dictionary);
@@ -52,7 +59,12 @@ export function mergeSystem(
     endNs: inTrace(startNs > endNs ? startNs : endNs),
     ...counts,
   }));
-  const history = { words, durationNs, samplePeriodNs: samplePeriodNs(census.chunks), hasLosses: losses.length > 0 };
+  const history = {
+    words,
+    durationNs,
+    samplePeriodNs: samplePeriodNs(census.chunks, excerpts),
+    hasLosses: losses.length > 0,
+  };
   const { hardIrqCauses, softIrqCauses } = words;
   const { records } = census.subjects.columns;
   return {
@@ -63,7 +75,7 @@ export function mergeSystem(
     history,
     routing: {
       rules: { laneOfSubject, laneCount: lanes.length, shiftNs, kinds: census.kinds, hardIrqCauses, softIrqCauses },
-      tasks: census.chunks.splice(0).map((chunk, i) => ({ ...chunk, states: states[i] })),
+      tasks: census.chunks.splice(0).map((chunk, i) => ({ ...chunk, place: i, states: states[i] })),
     },
   };
 }
@@ -71,11 +83,8 @@ export function mergeSystem(
 /** What building a lane costs besides its records, in records. */
 const LANE_WEIGHT = 500;
 
-/** Neighbouring lanes in about `count` groups of like work, the heaviest first. `weights` is by lane, and is changed. */
-export function balancedGroups(weights: Float64Array, blocks: Block[], count: number): number[][] {
-  for (const { lanes, starts } of blocks) {
-    for (let i = 0; i < lanes.length; i++) weights[lanes[i]] += starts[i + 1] - starts[i];
-  }
+/** Neighbouring lanes in about `count` groups of like work, the heaviest first. `weights` is by lane. */
+export function balancedGroups(weights: Float64Array, count: number): number[][] {
   const most = weights.reduce((sum, weight) => sum + weight + LANE_WEIGHT, 0) / count;
   const groups: { lanes: number[]; weight: number }[] = [];
   weights.forEach((own, lane) => {
