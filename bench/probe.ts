@@ -10,7 +10,7 @@ type Probe = 'memoryProbe' | 'loopsProbe' | 'clocksProbe' | 'scalingProbe';
 const besideThis = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** Builds a script, and gives the command that runs it on a trace. It prints its report as JSON. */
-export async function probeCommand(script: Probe): Promise<(path: string) => Command> {
+export async function probeCommand(script: Probe): Promise<(...paths: string[]) => Command> {
   // Bundled, or the time and memory of a TypeScript loader would be counted as Strobe's.
   const outDir = join(DATA_FOLDER, 'probe');
   await build({
@@ -21,10 +21,10 @@ export async function probeCommand(script: Probe): Promise<(path: string) => Com
   });
   const command = [process.execPath, join(outDir, `${script}.js`), besideThis('../dist-cli/worker.js')];
   // A child's peak memory starts at the size of the process that forked it, so a small shell does the forking.
-  return (path) => ['sh', '-c', '"$@"; exit $?', 'sh', ...command, path];
+  return (...paths) => ['sh', '-c', '"$@"; exit $?', 'sh', ...command, ...paths];
 }
 
-export async function prepareProbe<Report>(script: Probe): Promise<(path: string) => Report> {
+export async function prepareProbe<Report>(script: Probe): Promise<(...paths: string[]) => Report> {
   const command = await probeCommand(script);
-  return (path) => JSON.parse(runCommand(command(path)));
+  return (...paths) => JSON.parse(runCommand(command(...paths)));
 }

@@ -16,9 +16,15 @@ export interface ScalingReport {
   analyses: (Timing & { shares: number })[];
 }
 
+export interface ScalingRun {
+  /** What a small trace takes the first time, more than the second: starting the worker, and compiling the code. */
+  startUpMs: number;
+  large: ScalingReport;
+}
+
 export interface Projection {
   /** Reading the metadata and the index, which goes on while the workers start. It is in none of the other three. */
-  startUpMs: number;
+  planMs: number;
   oneWorkerMs: number;
   serialMs: number;
   projectedMs: number;
@@ -52,20 +58,20 @@ const longestMs = (piecesMs: number[], workerOf: number[]): number =>
  */
 export function project({ work, opening, analyses }: ScalingReport, workers: number): Projection {
   const ofStore = work.items.filter(({ worker }) => worker === STORE);
-  const startUpMs = lengthMs(ofStore[0]);
+  const planMs = lengthMs(ofStore[0]);
   const [read, route, build] = (['read', 'route', 'build'] as const).map((stage) => piecesOf(work, stage));
   const readers = handOut(read, workers);
   const piecesMs = longestMs(read, readers) + longestMs(route, readers) + longestMs(build, handOut(build, workers));
-  const betweenMs = opening.wallMs - startUpMs - total([...read, ...route, ...build]);
-  const besideMs = opening.storeMs - startUpMs - betweenMs;
+  const betweenMs = opening.wallMs - planMs - total([...read, ...route, ...build]);
+  const besideMs = opening.storeMs - planMs - betweenMs;
   const briefingMs = total(ofStore.filter(({ label }) => label === BRIEFING).map(lengthMs));
   const serialMs = betweenMs + (workers - 1) * briefingMs + total(analyses.map(({ storeMs }) => storeMs));
   const analysingMs = Math.max(
     ...analyses.map(({ wallMs, storeMs, shares }) => (shares > 1 ? wallMs / shares : wallMs - storeMs)),
   );
   return {
-    startUpMs,
-    oneWorkerMs: opening.wallMs - startUpMs + total(analyses.map(({ wallMs }) => wallMs)),
+    planMs,
+    oneWorkerMs: opening.wallMs - planMs + total(analyses.map(({ wallMs }) => wallMs)),
     serialMs,
     projectedMs: serialMs + Math.max(piecesMs, besideMs) + analysingMs,
   };

@@ -1,4 +1,4 @@
-/** A process that reports on a kernel trace with one worker, cut as for many, and prints a `ScalingReport` as JSON. */
+/** A process that reports on a kernel trace with one worker, cut as for many, and prints a `ScalingRun` as JSON. */
 import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
 import { shareOut } from '../src/analysis/sharing';
@@ -8,7 +8,7 @@ import { findFiles, startThread } from '../src/engine/host/node/index';
 import { readExtent } from '../src/engine/host/node/readFile';
 import { load } from '../src/engine/load';
 import { Pool } from '../src/engine/pool';
-import { PROJECTED_WORKERS, type ScalingReport, type Timing } from './projection';
+import { PROJECTED_WORKERS, type ScalingReport, type ScalingRun, type Timing } from './projection';
 
 const ANALYSES = [
   ['cpuUse', { scope: {} }],
@@ -22,22 +22,29 @@ async function timed<Result>(work: () => Promise<Result>): Promise<[Result, Timi
   return [result, { wallMs: performance.now() - startMs, storeMs: performance.eventLoopUtilization(before).active }];
 }
 
-const [workerScript, path] = process.argv.slice(2);
+const [workerScript, smallPath, largePath] = process.argv.slice(2);
 const pool = new Pool([startThread(pathToFileURL(workerScript), console.error).port]);
 const { signal } = new AbortController();
 const context = { pool, shared: true, readExtent, signal, onProgress: () => {} };
-const files = findFiles([path]);
-await pool.tellAll((worker) => worker.takeLog());
-const [{ trace, work }, opening] = await timed(async () => {
-  const loaded = await load(files, { cutFor: PROJECTED_WORKERS, eventDetail: 'none' }, context);
-  traceInfo(loaded.trace, loaded.namesInUse);
-  return loaded;
-});
-const report: ScalingReport = { work, opening, analyses: [] };
-for (const [job, [name, request]] of ANALYSES.entries()) {
-  // A copy, so that each analysis pays for giving the trace to a worker.
-  const [, timing] = await timed(() => pool.analyse({ ...trace }, job, name, request, signal, PROJECTED_WORKERS));
-  const lanes = (await sharingOf(name))?.lanes(trace, request);
-  report.analyses.push({ ...timing, shares: lanes ? shareOut(trace, lanes, PROJECTED_WORKERS).length : 1 });
+
+async function measure(path: string): Promise<ScalingReport> {
+  const files = findFiles([path]);
+  const [{ trace, work }, opening] = await timed(async () => {
+    const loaded = await load(files, { cutFor: PROJECTED_WORKERS, eventDetail: 'none' }, context);
+    traceInfo(loaded.trace, loaded.namesInUse);
+    return loaded;
+  });
+  const report: ScalingReport = { work, opening, analyses: [] };
+  for (const [job, [name, request]] of ANALYSES.entries()) {
+    // A copy, so that each analysis pays for giving the trace to a worker.
+    const [, timing] = await timed(() => pool.analyse({ ...trace }, job, name, request, signal, PROJECTED_WORKERS));
+    const lanes = (await sharingOf(name))?.lanes(trace, request);
+    report.analyses.push({ ...timing, shares: lanes ? shareOut(trace, lanes, PROJECTED_WORKERS).length : 1 });
+  }
+  return report;
 }
-process.stdout.write(JSON.stringify(report), () => process.exit());
+
+const [, cold] = await timed(() => measure(smallPath));
+const [, warm] = await timed(() => measure(smallPath));
+const result: ScalingRun = { startUpMs: cold.wallMs - warm.wallMs, large: await measure(largePath) };
+process.stdout.write(JSON.stringify(result), () => process.exit());

@@ -14,7 +14,7 @@ export const loops: Measurement[] = [
     async run() {
       const probe = await prepareProbe<LoopsReport>('loopsProbe');
       const paths = [tracePath('otf2-10m-spans'), tracePath('otf2-1m-spans')];
-      const rounds = Array.from({ length: RUNS }, () => paths.map(probe));
+      const rounds = Array.from({ length: RUNS }, () => paths.map((path) => probe(path)));
       if (rounds.flat().some(({ iterations }) => iterations.length !== 1))
         throw new Error('The one loop was not found.');
       const [large, small] = paths.map((_, i) => median(rounds.map((round) => round[i].detectSeconds)));

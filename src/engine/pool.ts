@@ -74,34 +74,29 @@ export class Pool {
     const lanes = sharing?.lanes(trace, request);
     const shares = lanes ? shareOut(trace, lanes, cutFor) : [];
     signal.throwIfAborted();
+    signal.addEventListener('abort', () => void this.tellAll((worker) => worker.cancel(job)));
     if (sharing && shares.length > 1) {
-      const mapped = shares.map((share) =>
-        this.onFreest(job, signal, (worker) => worker.analyseShare(job, name, request, share)),
-      );
-      return sharing.merge(trace, request, await Promise.all(mapped));
+      const mapped = shares.map((share) => this.onFreest((worker) => worker.analyseShare(job, name, request, share)));
+      return sharing.merge(trace, request, await unlessAborted(Promise.all(mapped), signal));
     }
-    return this.onFreest(job, signal, (worker, index) => {
+    const answer = this.onFreest((worker, index) => {
       if (this.adopted[index] !== trace) void worker.adopt(trace);
       this.adopted[index] = trace;
       return worker.analyse(job, name, request);
     });
+    return unlessAborted(answer, signal);
   }
 
   close(): void {
     for (const port of this.ports) port.close();
   }
 
-  private async onFreest(
-    job: number,
-    signal: AbortSignal,
-    work: (worker: Remote<PoolWorker>, index: number) => Promise<unknown>,
-  ): Promise<unknown> {
+  private async onFreest(work: (worker: Remote<PoolWorker>, index: number) => Promise<unknown>): Promise<unknown> {
     const index = this.analysesRunning.indexOf(Math.min(...this.analysesRunning));
     const worker = this.workers[index];
-    signal.addEventListener('abort', () => void worker.cancel(job));
     this.analysesRunning[index]++;
     try {
-      return await unlessAborted(work(worker, index), signal);
+      return await work(worker, index);
     } finally {
       this.analysesRunning[index]--;
     }

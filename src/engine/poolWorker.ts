@@ -13,7 +13,6 @@ import type { Block } from '../model/build/system/steps';
 import { type PartRecords, TableSink } from '../model/build/tableSink';
 import { type BuiltGroup, buildGroup } from '../model/build/traceBuilder';
 import { Arena } from '../model/columns';
-import { counted, formatBytes } from '../model/quantities';
 import type { EventDetail } from '../model/sink';
 import type { Trace } from '../model/trace';
 import { type AnalysisName, runAnalysis, sharingOf } from './analyses';
@@ -57,6 +56,9 @@ function required<T>(setUp: T | undefined): T {
   return setUp;
 }
 
+/** Not `formatBytes`: loading the locale's data would take each worker 20 ms. */
+const megabytes = (bytes: number): string => `${Number((bytes / 1e6).toPrecision(3))} MB`;
+
 function ofCpus({ segments, subjects }: Chunk): string {
   const cpus = new Set(segments.flatMap((segment) => segment.cpus.map(({ cpu }) => subjects.id[cpu])));
   return cpus.size === 1 ? ` of CPU ${[...cpus][0]}` : cpus.size > 1 ? ` of ${cpus.size} CPUs` : '';
@@ -82,11 +84,14 @@ export class PoolWorker {
     const { format, context, sink } = required(this.reading);
     const sinceMs = nowMs();
     // All bytes first: another call may use the sink at any `await`.
-    const contents = await Promise.all(parts.map(({ piece }) => this.bytesOf(piece)));
-    for (const [i, { label }] of parts.entries()) readerOf(format).read(context, label, contents[i], sink);
+    const [reader, contents] = await Promise.all([
+      readerOf(format),
+      Promise.all(parts.map(({ piece }) => this.bytesOf(piece))),
+    ]);
+    for (const [i, { label }] of parts.entries()) reader.read(context, label, contents[i], sink);
     const records = sink.finishPart();
     const bytes = contents.reduce((sum, { length }) => sum + length, 0);
-    this.log.note('read', sinceMs, `${formatBytes(bytes)}${records.system ? ofCpus(records.system) : ''}`);
+    this.log.note('read', sinceMs, `${megabytes(bytes)}${records.system ? ofCpus(records.system) : ''}`);
     return moving(records, records.runs);
   }
 
@@ -107,11 +112,7 @@ export class PoolWorker {
     tasks.forEach((task, done) => {
       const records = keptRecords[task.kept];
       delete keptRecords[task.kept];
-      this.log.time(
-        'route',
-        () => router.route(task, records, tasks.length - done),
-        counted(records.head.length, 'record'),
-      );
+      this.log.time('route', () => router.route(task, records, tasks.length - done), `${records.head.length} records`);
     });
     const { routed } = router;
     return moving(
@@ -140,7 +141,7 @@ export class PoolWorker {
         ? built.lanes.map(({ batch }, i) => tiler.build(activitySurface(rules, batch, rests[i], categories), arena))
         : [];
     const namesInUse = listNames(built.lanes.map(({ batch }) => batch));
-    const others = records.length > 1 ? ` and ${counted(records.length - 1, 'more lane')}` : '';
+    const others = records.length > 1 ? ` and ${records.length - 1} more` : '';
     this.log.note('build', sinceMs, `${records[0].name}${others}`);
     return moving({ ...built, tiles, namesInUse });
   }
@@ -161,7 +162,7 @@ export class PoolWorker {
     const unpacker = await required(this.unpacker);
     const sinceMs = nowMs();
     const unpacked = await unpacker.unpack(await this.bytesOf(piece));
-    this.log.note('read', sinceMs, formatBytes(piece.storedBytes));
+    this.log.note('read', sinceMs, megabytes(piece.storedBytes));
     return moving(unpacked);
   }
 

@@ -1,22 +1,20 @@
 import { unsupportedPacking } from '../io/openSources';
 import type { Source } from '../io/source';
 import { naturalOrder } from '../model/lanes';
-import { cell } from './cell/reader';
-import { ctf } from './ctf/reader';
-import { ftrace } from './ftrace/reader';
-import { otf2 } from './otf2/reader';
-import { paraver } from './paraver/reader';
-import { perf } from './perf/reader';
 import type { Reader, Run, StoredRun } from './reader';
 import { findStoredRuns } from './strobe/reader';
 
-const READERS: Reader[] = [paraver, otf2, ctf, ftrace, perf, cell];
+/** By `Reader.id`. A worker loads only the one that it reads with. */
+const READERS: Record<string, () => Promise<Reader>> = {
+  paraver: async () => (await import('./paraver/reader')).paraver,
+  otf2: async () => (await import('./otf2/reader')).otf2,
+  ctf: async () => (await import('./ctf/reader')).ctf,
+  ftrace: async () => (await import('./ftrace/reader')).ftrace,
+  perf: async () => (await import('./perf/reader')).perf,
+  'cell-pdt': async () => (await import('./cell/reader')).cell,
+};
 
-export function readerOf(format: string): Reader {
-  const reader = READERS.find(({ id }) => id === format);
-  if (!reader) throw new RangeError(`no reader for ${format}`);
-  return reader;
-}
+export const readerOf = (format: string): Promise<Reader> => READERS[format]();
 
 function explainUnknown(sources: Source[]): string {
   for (const { path, head } of sources) {
@@ -36,9 +34,10 @@ function explainUnknown(sources: Source[]): string {
 
 /** Every run among the sources, by name. If there is none, it throws a sentence that says what is missing. */
 export async function findRuns(sources: Source[]): Promise<(Run | StoredRun)[]> {
-  const found = await Promise.all(READERS.map((reader) => reader.findRuns(sources)));
+  const readers = await Promise.all(Object.keys(READERS).map(readerOf));
+  const found = await Promise.all(readers.map((reader) => reader.findRuns(sources)));
   const runs = [...found.flat(), ...findStoredRuns(sources)];
   if (runs.length > 0) return runs.sort((a, b) => naturalOrder(a.path, b.path));
   const given = sources.filter(({ companion }) => !companion);
-  throw new Error(READERS.map((reader) => reader.explainStrays(given)).find(Boolean) ?? explainUnknown(given));
+  throw new Error(readers.map((reader) => reader.explainStrays(given)).find(Boolean) ?? explainUnknown(given));
 }

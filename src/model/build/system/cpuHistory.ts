@@ -8,7 +8,8 @@ import type { NamePairs } from './vocabulary';
 const MOST_GAPS = 256;
 
 /** An interrupt that is never left is not drawn: with its exits not recorded, it would seem to fill the CPU. */
-export class InterruptRow extends RowBuffer {
+export class InterruptRow {
+  readonly spans = new RowBuffer();
   private open = NONE;
   private sinceNs = 0;
 
@@ -18,7 +19,7 @@ export class InterruptRow extends RowBuffer {
   }
 
   leave(ns: number): void {
-    if (this.open !== NONE) this.push(this.sinceNs, ns, this.open);
+    if (this.open !== NONE) this.spans.push(this.sinceNs, ns, this.open);
     this.open = NONE;
   }
 }

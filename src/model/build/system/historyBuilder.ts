@@ -2,8 +2,7 @@
 import { type Arena, FLOAT64, INT32 } from '../../columns';
 import type { FaultLog } from '../../diagnostics';
 import type { Loss } from '../../system';
-import { BLOCKS, DIES, PREEMPTED } from '../../systemSink';
-import { type LaneBatch, MESSAGE_SCHEMA, NONE, SPAN_SCHEMA, WAKEUP } from '../../trace';
+import { LANE_KINDS, type LaneBatch, MESSAGE_SCHEMA, NONE, SPAN_SCHEMA, WAKEUP } from '../../trace';
 import { NEVER_ENTERED, SWITCH_MISMATCH } from '../faults';
 import { addSampledStacks, CallStack } from './callStacks';
 import { CpuHistory } from './cpuHistory';
@@ -15,6 +14,8 @@ import type { SystemTrack, Vocabulary } from './vocabulary';
 
 export interface HistoryRules {
   words: Vocabulary;
+  /** By lane, its place in `LANE_KINDS`. */
+  laneKinds: Uint8Array;
   durationNs: number;
   samplePeriodNs: number;
   hasLosses: boolean;
@@ -27,7 +28,7 @@ export interface History {
   gaps: Loss[];
 }
 
-export class HistoryBuilder implements step.StepTaker {
+export class HistoryBuilder {
   private readonly thread: ThreadHistory;
   private readonly cpu: CpuHistory;
   private readonly device: DeviceHistory;
@@ -48,7 +49,9 @@ export class HistoryBuilder implements step.StepTaker {
   build(blocks: step.Block[], lane: number, name: string, batch: LaneBatch, arena: Arena, faults: FaultLog): History {
     const { thread, cpu, device, functions, samples } = this;
     const { words, durationNs, samplePeriodNs } = this.rules;
-    step.replay(blocks, lane, this);
+    const kind = LANE_KINDS[this.rules.laneKinds[lane]];
+    const take = kind === 'cpu' ? this.takeOfCpu : kind === 'device' ? this.takeOfDevice : this.takeOfThread;
+    step.replay(blocks, lane, take.bind(this));
     functions.finish(thread.finish(durationNs));
     cpu.finish(durationNs);
     device.finish();
@@ -66,62 +69,56 @@ export class HistoryBuilder implements step.StepTaker {
     return history;
   }
 
-  take({ timeNs, code, value }: step.Steps, first: number, end: number): void {
-    const { thread, cpu } = this;
+  private takeOfThread({ timeNs, code, value }: step.Steps, first: number, end: number): void {
+    const { thread } = this;
     for (let row = first; row < end; row++) {
       const ns = timeNs[row];
       const kind = code[row] & step.STEP_MASK;
       const argument = code[row] >> step.STEP_BITS;
-      switch (kind) {
-        case step.CALL_ENTERED:
-          thread.enterCall(ns, argument);
-          break;
-        case step.CALL_LEFT:
-          thread.leaveCall(ns, value[row]);
-          break;
-        case step.SWITCHED_IN:
-          thread.switchIn(ns);
-          break;
-        case step.SWITCHED_OUT + PREEMPTED:
-        case step.SWITCHED_OUT + BLOCKS:
-        case step.SWITCHED_OUT + DIES:
-          thread.switchOut(ns, kind - step.SWITCHED_OUT);
-          break;
-        case step.BEING_WOKEN:
-          thread.startWaking(argument);
-          break;
-        case step.WOKEN:
-          thread.wake(ns, argument);
-          break;
-        case step.WOKE_OTHER:
-          thread.act(ns);
-          this.woken.push(ns, argument);
-          break;
-        case step.OCCUPIED:
-          cpu.switch(ns, value[row] | 0, argument);
-          break;
-        default:
-          this.takeRare(ns, kind, argument, value[row]);
-      }
+      if (kind === step.CALL_ENTERED) thread.enterCall(ns, argument);
+      else if (kind === step.CALL_LEFT) thread.leaveCall(ns, value[row]);
+      else if (kind < step.SWITCHED_IN) thread.switchOut(ns, kind - step.SWITCHED_OUT);
+      else if (kind === step.SWITCHED_IN) thread.switchIn(ns);
+      else if (kind === step.BEING_WOKEN) thread.startWaking(argument);
+      else if (kind === step.WOKEN) thread.wake(ns, argument);
+      else this.takeRare(ns, kind, argument);
     }
   }
 
-  private takeRare(ns: number, kind: number, argument: number, value: number): void {
-    const { thread, cpu, device, functions } = this;
-    const { words } = this.rules;
-    if (kind === step.HARD_ENTERED) cpu.hard.enter(ns, words.hardIrqs[argument]);
-    else if (kind === step.HARD_LEFT) cpu.hard.leave(ns);
-    else if (kind === step.SOFT_ENTERED) cpu.soft.enter(ns, words.softIrqs[argument]);
-    else if (kind === step.SOFT_LEFT) cpu.soft.leave(ns);
-    else if (kind === step.SIZED) device.size(ns, argument, value);
-    else if (kind === step.ISSUED) device.issue(value);
-    else if (kind === step.COMPLETED) device.complete(ns, value);
-    else if (kind === step.FORKED) thread.fork(ns);
+  private takeOfCpu({ timeNs, code, value }: step.Steps, first: number, end: number): void {
+    const { cpu } = this;
+    const { hardIrqs, softIrqs } = this.rules.words;
+    for (let row = first; row < end; row++) {
+      const ns = timeNs[row];
+      const kind = code[row] & step.STEP_MASK;
+      const argument = code[row] >> step.STEP_BITS;
+      if (kind === step.OCCUPIED) cpu.switch(ns, value[row] | 0, argument);
+      else if (kind === step.HARD_ENTERED) cpu.hard.enter(ns, hardIrqs[argument]);
+      else if (kind === step.SOFT_ENTERED) cpu.soft.enter(ns, softIrqs[argument]);
+      else if (kind <= step.SOFT_LEFT) (kind === step.HARD_LEFT ? cpu.hard : cpu.soft).leave(ns);
+      else this.takeRare(ns, kind, argument);
+    }
+  }
+
+  private takeOfDevice({ timeNs, code, value }: step.Steps, first: number, end: number): void {
+    const { device } = this;
+    for (let row = first; row < end; row++) {
+      const kind = code[row] & step.STEP_MASK;
+      if (kind === step.ISSUED) device.issue(value[row]);
+      else if (kind === step.COMPLETED) device.complete(timeNs[row], value[row]);
+      else device.size(timeNs[row], kind - step.READ_SIZED, value[row]);
+    }
+  }
+
+  private takeRare(ns: number, kind: number, argument: number): void {
+    const { thread, functions } = this;
+    if (kind === step.FORKED) thread.fork(ns);
     else if (kind === step.BORN) thread.beBorn(ns);
     else if (kind === step.EXITING) thread.startExiting();
     else {
       thread.act(ns);
-      if (kind === step.FUNCTION_ENTERED) functions.enter(ns, argument);
+      if (kind === step.WOKE_OTHER) this.woken.push(ns, argument);
+      else if (kind === step.FUNCTION_ENTERED) functions.enter(ns, argument);
       else if (kind === step.FUNCTION_LEFT) functions.leave(ns, argument);
       else this.samples.push(ns, argument);
     }
@@ -136,8 +133,8 @@ export class HistoryBuilder implements step.StepTaker {
       sampled: this.sampledRows,
       functions: this.functions.rows,
       syscall: [thread.calls],
-      softIrq: [cpu.soft],
-      hardIrq: [cpu.hard],
+      softIrq: [cpu.soft.spans],
+      hardIrq: [cpu.hard.spans],
       request: this.device.rows,
     };
     const own = batch.spans;

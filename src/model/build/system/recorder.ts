@@ -27,7 +27,7 @@ export class SystemRecorder implements SystemSink {
   private actor = new Int32Array(1024);
   private value = new Float64Array(1024);
   private count = 0;
-  private subjects = new SubjectTable();
+  private readonly subjects = new SubjectTable();
   private labels = new Map<string, number>();
   private labelUses = new Uint8Array(256);
   private stacks = new Map<string, number>();
@@ -67,14 +67,13 @@ export class SystemRecorder implements SystemSink {
     const result: Chunk = {
       kept: this.kept.push(records) - 1,
       segments: this.segments,
-      subjects: this.subjects.trimmed(),
+      subjects: this.subjects.take(),
       labels: [...labels.keys()],
       labelUses: this.labelUses.slice(0, labels.size),
       stacks: this.stackLabels,
       losses: this.losses,
     };
     this.count = 0;
-    this.subjects = new SubjectTable();
     this.labelUses.fill(0);
     [this.labels, this.stacks] = [new Map(), new Map()];
     [this.stackLabels, this.losses, this.segments] = [[], [], []];

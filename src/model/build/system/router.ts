@@ -1,7 +1,7 @@
 /** Now that a chunk's starting state is known: gives each record to the thread that made it and to the lanes it touches. */
 import { firstAbove, firstAtLeast } from '../../search';
 import { WAKE_CAUSES } from '../../system';
-import { BLOCKS, DIES, HARD_IRQ, PREEMPTED, SOFT_IRQ, TIMER, WAKEUP_DONE, WAKEUP_NEW, WAKING } from '../../systemSink';
+import { HARD_IRQ, SOFT_IRQ, TIMER, WAKEUP_DONE, WAKING } from '../../systemSink';
 import { NONE } from '../../trace';
 import type { NumberedChunk } from './census';
 import * as chunk from './chunk';
@@ -33,6 +33,40 @@ const BY_INTERRUPT = WAKE_CAUSES.indexOf('interrupt');
 /** A switch or a wake-up touches three lanes. */
 const MOST_STEPS_A_RECORD = 3;
 
+const LEVELS = 3;
+const INNERMOST_FIRST = [TIMER, HARD_IRQ, SOFT_IRQ];
+
+/** A caller is the thread, or else the CPU. The idle task's samples are not drawn. */
+const [TO_ACTOR, TO_CPU, TO_CALLER] = [0, 1, 2];
+const [LABEL, STACK] = [0, 1];
+
+/**
+ * By kind of record: the step that it becomes, on whose lane, and the table that renumbers its value. With a branch for
+ * each, the first record of every rare kind would have the loop compiled again.
+ */
+const WAYS: { step: number; target: number; table: number }[] = [];
+for (const [kind, becomes, target = TO_ACTOR, table = NONE] of [
+  [chunk.ENTER_INTERRUPT + HARD_IRQ, step.HARD_ENTERED, TO_CPU, LABEL],
+  [chunk.ENTER_INTERRUPT + SOFT_IRQ, step.SOFT_ENTERED, TO_CPU],
+  [chunk.ENTER_INTERRUPT + TIMER, NONE],
+  [chunk.LEAVE_INTERRUPT + HARD_IRQ, step.HARD_LEFT, TO_CPU],
+  [chunk.LEAVE_INTERRUPT + SOFT_IRQ, step.SOFT_LEFT, TO_CPU],
+  [chunk.LEAVE_INTERRUPT + TIMER, NONE],
+  [chunk.ENTER_CALL, step.CALL_ENTERED, TO_ACTOR, LABEL],
+  [chunk.LEAVE_CALL, step.CALL_LEFT],
+  [chunk.ENTER_FUNCTION, step.FUNCTION_ENTERED, TO_CALLER, LABEL],
+  [chunk.LEAVE_FUNCTION, step.FUNCTION_LEFT, TO_CALLER, LABEL],
+  [chunk.SAMPLE, step.SAMPLED, TO_CALLER, STACK],
+  [chunk.EXIT, step.EXITING],
+  [chunk.READ_SIZE, step.READ_SIZED],
+  [chunk.WRITE_SIZE, step.WRITE_SIZED],
+  [chunk.ISSUE, step.ISSUED],
+  [chunk.COMPLETE, step.COMPLETED],
+  [chunk.FORK, step.FORKED],
+]) {
+  WAYS[kind] = { step: becomes, target, table };
+}
+
 export interface Routed {
   shelf: Shelf;
   /** By lane: its steps on that shelf. */
@@ -50,7 +84,10 @@ export class Router {
   private readonly stepsOfLane: Int32Array;
   /** These are by the CPU's lane: its thread's lane, and by level the cause that an open interrupt would be. */
   private readonly current: Int32Array;
-  private readonly open: Int32Array[];
+  private readonly open: Int32Array;
+  /** By step of a wake-up, as the host's records have them. */
+  private readonly wakeSteps = Int32Array.of(step.WOKEN, step.WOKEN, step.BORN);
+  private hasWaking = false;
   private readonly borrowed = new Map<number, Switches>();
 
   constructor(private readonly rules: RouteRules) {
@@ -59,7 +96,7 @@ export class Router {
     this.weights = new Float64Array(rules.laneCount);
     this.stepsOfLane = column();
     this.current = column();
-    this.open = [column(), column(), column()];
+    this.open = new Int32Array(LEVELS * rules.laneCount);
   }
 
   /** All that has been routed so far. */
@@ -92,7 +129,7 @@ export class Router {
       const lane = laneOfSubject[cpu];
       this.current[lane] = laneOf(thread);
       interrupts.forEach((which, level) => {
-        this.open[level][lane] = which === NONE ? NONE : this.causeOf(level, which);
+        this.open[LEVELS * lane + level] = which === NONE ? NONE : this.causeOf(level, which);
       });
       if (borrowed) this.borrowed.set(lane, { ...borrowed, threads: borrowed.threads.map(laneOf) });
     }
@@ -103,20 +140,16 @@ export class Router {
     return level === HARD_IRQ ? hardIrqCauses[which] : level === SOFT_IRQ ? softIrqCauses[which] : BY_TIMER;
   }
 
-  private routeSegment(
-    { labels, stacks }: RouteTask,
-    records: Records,
-    { first, end, host }: Segment,
-    lanes: Int32Array,
-  ): void {
+  private routeSegment({ labels, stacks }: RouteTask, records: Records, segment: Segment, lanes: Int32Array): void {
     const { timeNs, head, actor, value } = records;
     const { current } = this;
-    const [hard, soft, timer] = this.open;
     const { shiftNs, kinds } = this.rules;
-    const has = (wakeStep: number) => (kinds[host] & (1 << (chunk.WAKE + wakeStep))) !== 0;
-    const [hasWaking, hasWakeup] = [has(WAKING), has(WAKEUP_DONE)];
+    const has = (wakeStep: number) => (kinds[segment.host] & (1 << (chunk.WAKE + wakeStep))) !== 0;
+    this.wakeSteps[WAKING] = has(WAKEUP_DONE) ? step.BEING_WOKEN : step.WOKEN;
+    this.hasWaking = has(WAKING);
+    const tables = [labels, stacks];
     const borrows = this.borrowed.size > 0;
-    for (let row = first; row < end; row++) {
+    for (let row = segment.first, { end } = segment; row < end; row++) {
       const kind = head[row] & chunk.KIND_MASK;
       const cpu = head[row] === kind ? NONE : lanes[(head[row] >> chunk.KIND_BITS) - 1];
       const ns = timeNs[row] - shiftNs;
@@ -124,79 +157,35 @@ export class Router {
       let thread = actor[row];
       if (thread >= 0) thread = lanes[thread];
       else if (thread === NONE && cpu !== NONE) thread = borrows ? this.borrowedThread(cpu, timeNs[row]) : current[cpu];
-      switch (kind) {
-        case chunk.SWITCH + PREEMPTED:
-        case chunk.SWITCH + BLOCKS:
-        case chunk.SWITCH + DIES: {
-          const next = number < 0 ? number : lanes[number];
-          this.add(thread, ns, step.SWITCHED_OUT + kind - chunk.SWITCH, 0, 0);
-          this.add(next, ns, step.SWITCHED_IN, 0, 0);
-          if (cpu === NONE) break;
-          this.add(cpu, ns, step.OCCUPIED, next < 0 ? NONE : next, thread < 0 ? NONE : thread);
-          current[cpu] = next;
-          hard[cpu] = soft[cpu] = timer[cpu] = NONE;
-          break;
-        }
-        case chunk.WAKE + WAKING:
-          if (number >= 0) this.wake(ns, cpu, thread, lanes[number], hasWakeup ? step.BEING_WOKEN : step.WOKEN);
-          break;
-        case chunk.WAKE + WAKEUP_DONE:
-          if (number < 0) break;
-          if (hasWaking) this.add(lanes[number], ns, step.WOKEN, NONE, 0);
-          else this.wake(ns, cpu, thread, lanes[number], step.WOKEN);
-          break;
-        case chunk.WAKE + WAKEUP_NEW:
-          if (number >= 0) this.wake(ns, cpu, thread, lanes[number], step.BORN);
-          break;
-        case chunk.ENTER_INTERRUPT + HARD_IRQ:
-          hard[cpu] = this.causeOf(HARD_IRQ, labels[number]);
-          this.add(cpu, ns, step.HARD_ENTERED, labels[number], 0);
-          break;
-        case chunk.ENTER_INTERRUPT + SOFT_IRQ:
-          soft[cpu] = this.causeOf(SOFT_IRQ, number);
-          this.add(cpu, ns, step.SOFT_ENTERED, number, 0);
-          break;
-        case chunk.ENTER_INTERRUPT + TIMER:
-          timer[cpu] = BY_TIMER;
-          break;
-        case chunk.LEAVE_INTERRUPT + HARD_IRQ:
-          hard[cpu] = NONE;
-          this.add(cpu, ns, step.HARD_LEFT, 0, 0);
-          break;
-        case chunk.LEAVE_INTERRUPT + SOFT_IRQ:
-          soft[cpu] = NONE;
-          this.add(cpu, ns, step.SOFT_LEFT, 0, 0);
-          break;
-        case chunk.LEAVE_INTERRUPT + TIMER:
-          timer[cpu] = NONE;
-          break;
-        case chunk.ENTER_CALL:
-          this.add(thread, ns, step.CALL_ENTERED, labels[number], 0);
-          break;
-        case chunk.LEAVE_CALL:
-          this.add(thread, ns, step.CALL_LEFT, 0, value[row]);
-          break;
-        case chunk.ENTER_FUNCTION:
-          this.add(thread < 0 ? cpu : thread, ns, step.FUNCTION_ENTERED, labels[number], 0);
-          break;
-        case chunk.LEAVE_FUNCTION:
-          this.add(thread < 0 ? cpu : thread, ns, step.FUNCTION_LEFT, number === NONE ? NONE : labels[number], 0);
-          break;
-        case chunk.SAMPLE:
-          this.add(thread === NONE ? cpu : thread, ns, step.SAMPLED, stacks[number], 0);
-          break;
-        case chunk.FORK:
-        case chunk.EXIT:
-          this.add(thread, ns, kind === chunk.FORK ? step.FORKED : step.EXITING, 0, 0);
-          break;
-        case chunk.READ_SIZE:
-        case chunk.WRITE_SIZE:
-          this.add(thread, ns, step.SIZED, kind - chunk.READ_SIZE, value[row]);
-          break;
-        default:
-          this.add(thread, ns, kind === chunk.ISSUE ? step.ISSUED : step.COMPLETED, 0, value[row]);
+      if (kind < chunk.ENTER_INTERRUPT) {
+        const other = number < 0 ? number : lanes[number];
+        if (kind < chunk.WAKE) this.switch(ns, cpu, thread, kind - chunk.SWITCH, other);
+        else if (other >= 0) this.wake(ns, cpu, thread, kind - chunk.WAKE, other);
+        continue;
       }
+      const way = WAYS[kind];
+      const argument = way.table === NONE || number === NONE ? number : tables[way.table][number];
+      if (kind < chunk.ENTER_CALL) this.interrupt(cpu, kind, argument);
+      const lane =
+        way.target === TO_CPU || (way.target === TO_CALLER && thread < 0 && (thread === NONE || kind !== chunk.SAMPLE))
+          ? cpu
+          : thread;
+      this.add(way.step === NONE ? NONE : lane, ns, way.step, argument, value[row]);
     }
+  }
+
+  private switch(ns: number, cpu: number, previous: number, leaving: number, next: number): void {
+    this.add(previous, ns, step.SWITCHED_OUT + leaving, 0, 0);
+    this.add(next, ns, step.SWITCHED_IN, 0, 0);
+    if (cpu === NONE) return;
+    this.add(cpu, ns, step.OCCUPIED, Math.max(next, NONE), Math.max(previous, NONE));
+    this.current[cpu] = next;
+    for (let level = 0; level < LEVELS; level++) this.open[LEVELS * cpu + level] = NONE;
+  }
+
+  private interrupt(cpu: number, kind: number, which: number): void {
+    const level = (kind - chunk.ENTER_INTERRUPT) % LEVELS;
+    this.open[LEVELS * cpu + level] = kind < chunk.LEAVE_INTERRUPT ? this.causeOf(level, which) : NONE;
   }
 
   private borrowedThread(cpu: number, ns: number): number {
@@ -206,16 +195,15 @@ export class Router {
   }
 
   /** The cause is the innermost of what the CPU is in. The idle task wakes no one, so there it was an interrupt. */
-  private wake(ns: number, cpu: number, thread: number, woken: number, kind: number): void {
+  private wake(ns: number, cpu: number, thread: number, wakeStep: number, woken: number): void {
     let cause = NONE;
-    if (cpu !== NONE) {
-      cause = this.open[TIMER][cpu];
-      if (cause === NONE) cause = this.open[HARD_IRQ][cpu];
-      if (cause === NONE) cause = this.open[SOFT_IRQ][cpu];
+    if (wakeStep !== WAKEUP_DONE || !this.hasWaking) {
+      for (let i = 0; i < LEVELS && cpu !== NONE && cause === NONE; i++)
+        cause = this.open[LEVELS * cpu + INNERMOST_FIRST[i]];
+      if (cause === NONE && thread !== NONE) cause = thread === IDLE || thread === woken ? BY_INTERRUPT : BY_THREAD;
     }
-    if (cause === NONE && thread !== NONE) cause = thread === IDLE || thread === woken ? BY_INTERRUPT : BY_THREAD;
-    this.add(woken, ns, kind, cause, 0);
-    if (cause !== NONE) this.add(cause === BY_THREAD ? thread : cpu, ns, step.WOKE_OTHER, woken, 0);
+    this.add(woken, ns, this.wakeSteps[wakeStep], cause, 0);
+    this.add(cause === NONE ? NONE : cause === BY_THREAD ? thread : cpu, ns, step.WOKE_OTHER, woken, 0);
   }
 
   private add(lane: number, ns: number, kind: number, argument: number, value: number): void {

@@ -9,24 +9,25 @@ export const BEING_WOKEN = 4;
 export const WOKEN = 5;
 export const BORN = 6;
 export const EXITING = 7;
-export const FORKED = 22;
-export const CALL_ENTERED = 8;
-export const CALL_LEFT = 9;
+export const FORKED = 8;
+export const CALL_ENTERED = 9;
+export const CALL_LEFT = 10;
 /** Of a CPU. The argument is the next thread's lane, and the value the previous one's; `NONE` is idle. */
-export const OCCUPIED = 10;
-export const HARD_ENTERED = 11;
-export const SOFT_ENTERED = 12;
-export const HARD_LEFT = 13;
-export const SOFT_LEFT = 14;
+export const OCCUPIED = 11;
+export const HARD_ENTERED = 12;
+export const SOFT_ENTERED = 13;
+export const HARD_LEFT = 14;
+export const SOFT_LEFT = 15;
 /** Of either. */
-export const WOKE_OTHER = 15;
-export const FUNCTION_ENTERED = 16;
-export const FUNCTION_LEFT = 17;
-export const SAMPLED = 18;
-/** Of a device. The argument of `SIZED` is 1 for a write. */
-export const SIZED = 19;
-export const ISSUED = 20;
-export const COMPLETED = 21;
+export const WOKE_OTHER = 16;
+export const FUNCTION_ENTERED = 17;
+export const FUNCTION_LEFT = 18;
+export const SAMPLED = 19;
+/** Of a device. */
+export const READ_SIZED = 20;
+export const WRITE_SIZED = 21;
+export const ISSUED = 22;
+export const COMPLETED = 23;
 
 export const STEP_BITS = 5;
 export const STEP_MASK = 31;
@@ -95,36 +96,36 @@ function sink(heap: Run[]): void {
   heap[at] = run;
 }
 
-export interface StepTaker {
-  take(steps: Steps, first: number, end: number): void;
-}
+type Taker = (steps: Steps, first: number, end: number) => void;
 
 /**
  * Passes on a lane's steps by time, and those of one instant in the order of the input. A thread stays on a CPU for
  * many steps, so the heap is touched once a stay, not once a step.
  */
-export function replay(blocks: Block[], lane: number, taker: StepTaker): void {
+export function replay(blocks: Block[], lane: number, take: Taker): void {
   const heap = ascendingRuns(blocks, lane).sort((a, b) => a.headNs - b.headNs);
-  while (heap.length > 0) {
-    const run = heap[0];
-    const { timeNs } = run.steps;
-    let end = run.end;
-    if (heap.length > 1) {
-      const rival = heap.length > 2 && isBefore(heap[2], heap[1]) ? heap[2] : heap[1];
-      const limitNs = rival.headNs;
-      const winsTies = run.rank < rival.rank;
-      end = run.next + 1;
-      while (end < run.end && (timeNs[end] < limitNs || (winsTies && timeNs[end] === limitNs))) end++;
-    }
-    taker.take(run.steps, run.next, end);
-    if (end < run.end) {
-      run.next = end;
-      run.headNs = timeNs[end];
-    } else {
-      const last = heap.pop() as Run;
-      if (heap.length === 0) return;
-      heap[0] = last;
-    }
-    sink(heap);
+  while (heap.length > 0) takeStretch(heap, take);
+}
+
+function takeStretch(heap: Run[], take: Taker): void {
+  const run = heap[0];
+  const { timeNs } = run.steps;
+  let end = run.end;
+  if (heap.length > 1) {
+    const rival = heap.length > 2 && isBefore(heap[2], heap[1]) ? heap[2] : heap[1];
+    const limitNs = rival.headNs;
+    const winsTies = run.rank < rival.rank;
+    end = run.next + 1;
+    while (end < run.end && (timeNs[end] < limitNs || (winsTies && timeNs[end] === limitNs))) end++;
   }
+  take(run.steps, run.next, end);
+  if (end < run.end) {
+    run.next = end;
+    run.headNs = timeNs[end];
+  } else {
+    const last = heap.pop() as Run;
+    if (heap.length === 0) return;
+    heap[0] = last;
+  }
+  sink(heap);
 }

@@ -6,7 +6,7 @@
 import { firstAtLeast } from '../../search';
 import type { Layout } from '../../sink';
 import type { Loss } from '../../system';
-import type { Lane, LaneBatch, Trace } from '../../trace';
+import { LANE_KINDS, type Lane, type LaneBatch, type Trace } from '../../trace';
 import type { Dictionary } from '../dictionary';
 import type { BuiltLane } from '../laneBuilder';
 import type { SystemCensus } from './census';
@@ -61,6 +61,7 @@ export function mergeSystem(
   }));
   const history = {
     words,
+    laneKinds: Uint8Array.from(lanes, ({ kind }) => LANE_KINDS.indexOf(kind)),
     durationNs,
     samplePeriodNs: samplePeriodNs(census.chunks, excerpts),
     hasLosses: losses.length > 0,
