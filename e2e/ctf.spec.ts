@@ -1,5 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fixturePath } from '../src/testing/fixtures';
-import { ENGINE, test } from './support/test';
+import { ENGINE, expect, test } from './support/test';
 
 test('a CTF trace opens from an archive and from a folder', ENGINE, async ({ app }) => {
   await app.openEmpty();
@@ -7,4 +8,24 @@ test('a CTF trace opens from an archive and from a folder', ENGINE, async ({ app
   await app.expectTrace('CTF · 3 CPUs · 6 threads · 182 ms · 7,773 events');
   await app.drop([fixturePath('ctf/clock-restart')]);
   await app.expectTrace(/CTF · 1 CPU · .* 210 events/);
+});
+
+test('a listing that is dropped on an open trace names its functions, and the view stays', async ({ app }, info) => {
+  const listing = info.outputPath('program.nm');
+  writeFileSync(listing, '0000000000401279 T fib\n0000000000401325 T worker\n0000000000401575 T main\n');
+  await app.open({ 'ust.tar.gz': readFileSync(fixturePath('ctf/discarded.tar.gz')) }, { tab: 'profile' });
+  await app.expectRow('0x401279', ['2,518']);
+  await app.drop([listing]);
+  await app.expectRow('fib', ['2,518']);
+});
+
+test('the Workers view charts the opening, and measures it again on fewer workers', ENGINE, async ({ app }) => {
+  await app.open({ 'run.tar.gz': readFileSync(fixturePath('ctf/migration.tar.gz')) }, { tab: 'workers' });
+  await expect(app.panel.getByRole('img', { name: /^Opened in .*: \d+ chunks? on \d+ workers?$/ })).toBeVisible();
+  await expect(app.panel.getByRole('list', { name: 'Time by stage' })).toContainText(/Plan.*Map.*Merge.*Route.*Build/);
+  await app.button(/^Run on 1 to \d+ workers$/).click();
+  await expect(app.panel.getByRole('status')).toHaveText(/× on ([2-9]|\d\d) workers, \d+% efficient$/);
+  await expect(app.panel.getByRole('img', { name: /^Speed-up on \d+ workers: / })).toBeVisible();
+  await app.showTab('System');
+  await expect(app.panel.getByRole('row')).not.toHaveCount(0);
 });

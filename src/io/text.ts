@@ -17,3 +17,6 @@ export function splitPath(path: string): { folder: string; name: string; stem: s
   const stem = dot > 0 ? name.slice(0, dot) : name;
   return { folder: path.slice(0, Math.max(slash, 0)), name, stem, extension: name.slice(stem.length) };
 }
+
+/** A trace may have thousands of binary files, which need not be decoded to see that they are of no text format. */
+export const mayBeText = (head: Uint8Array): boolean => head[0] >= 9 && !head.subarray(0, 32).includes(0);

@@ -75,6 +75,7 @@ export interface SystemSink {
 
   /** The latest name is shown. It is cheap enough to call for every record that has one. */
   nameThread(ns: number, tid: number, name: number): void;
+  nameDevice(device: number, name: number): void;
   setProcess(tid: number, pid: number): void;
   /** Events or whole packets are missing, somewhere in that stretch. It does not widen the trace. With
    * `startNs` NaN it starts where the CPU was last seen. */

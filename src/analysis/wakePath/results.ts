@@ -1,5 +1,5 @@
 /** What the wake path gives. The page imports this file, so it must stay free of the analysis itself. */
-import type { Scope, TimeRange } from '../../model/scope';
+import type { TimeRange } from '../../model/scope';
 
 /**
  * What a thread on the path is doing. From `timer` to `blocked` it sleeps, and the path ends in what woke it: with
@@ -69,13 +69,4 @@ export interface ThreadWaits {
 export interface PathRequest extends TimeRange {
   lane: number;
   mostPieces?: number;
-}
-
-/** A path, or the waits that are worth asking the path of. */
-export type WakePathRequest = { pathOf: PathRequest } | { waitsIn: Scope };
-
-export interface WakePathAnswer {
-  path?: WakePath;
-  /** The busiest thread first. */
-  waits?: ThreadWaits[];
 }

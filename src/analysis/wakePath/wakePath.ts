@@ -1,8 +1,7 @@
 /** What a thread was waiting for. `docs/wake-path.md` describes the method. */
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
-import { longWaits } from './longWaits';
-import type { PathRequest, WakePath, WakePathAnswer, WakePathRequest } from './results';
+import type { PathRequest, WakePath } from './results';
 import { PathTally } from './tally';
 import { indexWakeups } from './wakeups';
 import { Walk } from './walk';
@@ -24,9 +23,4 @@ export function* pathOf(trace: Trace, { lane, mostPieces = MOST_PIECES, ...asked
       trace.lanes[loss.lane].clock === trace.lanes[lane].clock && loss.startNs < walk.reachNs && loss.endNs >= startNs,
   );
   return { lane, startNs, endNs, ...tally.finish(), losses: losses.length, firstLoss: losses[0] };
-}
-
-export function* wakePath(trace: Trace, request: WakePathRequest): Task<WakePathAnswer> {
-  if ('pathOf' in request) return { path: yield* pathOf(trace, request.pathOf) };
-  return { waits: yield* longWaits(trace, request.waitsIn) };
 }

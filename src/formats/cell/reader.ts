@@ -1,5 +1,5 @@
 import type { Source } from '../../io/source';
-import { splitPath } from '../../io/text';
+import { mayBeText, splitPath } from '../../io/text';
 import { naturalOrder } from '../../model/lanes';
 import type { Reader, Run } from '../reader';
 import { planSputrace, planSwitchLogs } from './kernelLogs';
@@ -16,8 +16,7 @@ const FTRACE_EVENT = /\d: spufs_context: +\w+ \(ctxthread = /i;
 type Kind = 'listing' | 'headless' | 'sputrace' | 'switchLog' | 'ftrace';
 
 function kindOf({ head }: Source): Kind | undefined {
-  // An OTF2 archive has thousands of files, which start with a control character and need not be decoded.
-  if (!(head[0] >= 9)) return undefined;
+  if (!mayBeText(head)) return undefined;
   const lines = new TextDecoder()
     .decode(head)
     .split(/[\r\n]+/)

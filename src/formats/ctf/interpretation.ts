@@ -66,6 +66,7 @@ const OPERANDS_OF: Partial<Record<Action, Operand[]>> = {
   ],
   exit: WAKE,
   describeThread: [number('tid'), optional('name', 'text'), optional('pid')],
+  describeDevice: [number('dev'), optional('diskname', 'text')],
   enterNumberedCall: [number('id')],
   leaveCall: [optional('ret')],
   leaveNumberedCall: [optional('ret')],

@@ -68,6 +68,7 @@ describe('LTTng kernel events', () => {
       'nameThread 4 6 w2',
       `switch 4 3 0 ${PREEMPTED} 6`,
       'nameThread 5 8 child',
+      'fork 5 8',
       'setProcess 8 5',
       `wake 6 3 -1 ${WAKEUP_NEW} 8`,
       'exit 7 6',
@@ -154,7 +155,7 @@ test('perf gives the CPU and the thread in the payload, and calls by number', as
       [numbered, [2, 'sched:sched_process_fork', { child_pid: 10 }], [3, 'sched:sched_wakeup', { ...perf, pid: 10 }]],
       { machine: 'x86_64' },
     ),
-  ).toEqual(['setProcess 9 7', 'enterCall 1 1 9 write', `wake 3 1 9 ${WAKEUP_DONE} 10`]);
+  ).toEqual(['setProcess 9 7', 'enterCall 1 1 9 write', 'fork 2 10', `wake 3 1 9 ${WAKEUP_DONE} 10`]);
   expect(await heard([numbered, [2, 'syscalls:sys_enter_write', perf]])).toEqual([
     'setProcess 9 7',
     'enterCall 2 1 9 write',

@@ -123,6 +123,9 @@ export class SystemEvents {
       case 'enterNumberedCall':
         system.enterCall(ns, cpu, tid, this.callLabel(first));
         break;
+      case 'describeDevice':
+        if (has(present, OPERANDS + 1)) system.nameDevice(first, this.label(OPERANDS + 1));
+        break;
       case 'enterIsr':
         system.enterInterrupt(ns, cpu, HARD_IRQ, system.label('ISR'));
         break;

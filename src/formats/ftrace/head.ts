@@ -1,6 +1,7 @@
 import { NONE } from '../../model/trace';
 import { type Head, type HeadReader, MOST_CPU_DIGITS, MOST_HEAD_BYTES, MOST_ID_DIGITS } from '../linux/head';
 import {
+  byteSet,
   CLOSE,
   CLOSE_SQUARE,
   COLON,
@@ -17,6 +18,9 @@ import {
   skipSpaces,
   skipToken,
 } from '../linux/scan';
+
+/** The third flag: a hard interrupt, a soft one, or one that cannot be masked. */
+const IS_INTERRUPT_FLAG = byteSet(/[hHszZ]/);
 
 /** `1.000002:`, a counter's `1000002:`, or the latency layout's `1002us+:`. Returns where the colon is, or `NONE`. */
 function readTime(bytes: Uint8Array, from: number, head: Head): number {
@@ -53,6 +57,7 @@ function readColumns(bytes: Uint8Array, from: number, to: number, head: Head): b
   head.cpu = decimal(bytes, cpu, at) | 0;
   head.hasShortName = isLatency;
   if (!isLatency) at = skipSpaces(bytes, at + 1);
+  head.isInInterrupt = !isDigit(bytes[at]) && IS_INTERRUPT_FLAG[bytes[at + 2]] === 1;
   if (!isDigit(bytes[at])) at = skipSpaces(bytes, skipToken(bytes, at));
   const colon = readTime(bytes, at, head);
   if (colon === NONE) return false;

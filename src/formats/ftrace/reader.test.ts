@@ -286,3 +286,12 @@ test('a file of spufs events opens as the SPEs’ run', async () => {
   const probe = (name) => `spufs_context: spu_${name}_context__enter (ctxthread = 8, spu = 4)`;
   expect((await open(lines(probe('bind'), probe('unbind')))).format).toBe('cell-pdt');
 });
+
+test.each([
+  ['d..3', 'Blocked on a thread'],
+  ['d.h3', 'Blocked on an interrupt'],
+  ['dNs2', 'Blocked on an interrupt'],
+])('a wake-up with the flags %s ends a state %s', async (flags, state) => {
+  const text = `${lines('sched_switch: b:8 [120] S ==> app:7 [120]')}app-7 [000] ${flags} 1.000005: sched_wakeup: comm=b pid=8\n`;
+  expect(listSpans(await open(text), 't8', 'Thread state')[0]).toContain(state);
+});

@@ -1,6 +1,6 @@
 import { readStart, readWhole } from '../../io/pieces';
 import type { Source } from '../../io/source';
-import { splitPath } from '../../io/text';
+import { mayBeText, splitPath } from '../../io/text';
 import type { FaultLog } from '../../model/diagnostics';
 import { cutBytes, cutRecords } from '../linux/cutRecords';
 import { countNewlines, decode, hasAt, NEWLINE } from '../linux/scan';
@@ -95,7 +95,7 @@ const isPackedAtrace = ({ head }: Source): boolean => /^(capturing.*\s+)?TRACE:\
 
 async function findRun(source: Source, sources: Source[]): Promise<Run<TextContext, TextLabel>[]> {
   const { path, head, companion } = source;
-  if (companion || !(head[0] >= 9) || isTraceDat(source)) return [];
+  if (companion || !mayBeText(head) || isTraceDat(source)) return [];
   if (isHtml(head)) {
     const { elements } = await findEventElements(source);
     return elements.length > 0 ? [{ path, plan: (faults) => planPage(source, faults) }] : [];

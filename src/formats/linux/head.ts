@@ -20,6 +20,8 @@ export class Head {
   isTicks = false;
   /** The layout shows only the start of a thread's name. */
   hasShortName = false;
+  /** Its flags say that it was recorded in an interrupt. */
+  isInInterrupt = false;
   /** Where the columns end. */
   body = 0;
 

@@ -23,6 +23,7 @@ const KIND_OF_NAME = {
   block_rq_issue: 'issueRequest',
   block_rq_complete: 'completeRequest',
   lttng_statedump_process_state: 'describeThread',
+  lttng_statedump_block_device: 'describeDevice',
   /** These two give the call's number, which depends on the architecture. */
   sys_enter: 'enterNumberedCall',
   sys_exit: 'leaveNumberedCall',

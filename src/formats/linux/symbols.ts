@@ -1,5 +1,5 @@
 import type { Source } from '../../io/source';
-import { readText, splitPath } from '../../io/text';
+import { mayBeText, readText, splitPath } from '../../io/text';
 import type { Fault, FaultLog } from '../../model/diagnostics';
 import type { Layout } from '../../model/sink';
 import { looksLikeListing, parseAddress, parseListing } from './listing';
@@ -40,4 +40,4 @@ export async function symbolNamer(sources: Source[], faults: FaultLog): Promise<
 }
 
 /** Whether a file that starts so is an `nm` listing. */
-export const isSymbolListing = (head: Uint8Array): boolean => head[0] >= 9 && looksLikeListing(decode(head));
+export const isSymbolListing = (head: Uint8Array): boolean => mayBeText(head) && looksLikeListing(decode(head));

@@ -81,7 +81,7 @@ export class TextPart {
     if (this.wantsFields || needsFields(type)) {
       if (!type.split?.(fields, from, to)) fields.setMessage(from, to);
     }
-    if (type.kind !== undefined && !this.tracepoints.tell(type, ns, head.cpu, head.tid)) this.report(BAD_FIELDS, line);
+    if (type.kind !== undefined && !this.tracepoints.tell(type, ns, head)) this.report(BAD_FIELDS, line);
     if (this.write(head, ns, type, stack, false)) return;
     fields.setMessage(from, to);
     this.write(head, ns, type, stack, true);

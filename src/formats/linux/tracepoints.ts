@@ -15,6 +15,7 @@ import { ByteTable } from './byteTable';
 import { callName } from './callNumbers';
 import type { EventType } from './eventTypes';
 import { type Fields, KEY } from './fields';
+import type { Head } from './head';
 import { code, decode, find } from './scan';
 import type { TextContext } from './textPlan';
 
@@ -56,15 +57,17 @@ export class Tracepoints {
   }
 
   /** Fails if the current fields lack what the event must have. */
-  tell(type: EventType, ns: number, cpu: number, tid: number): boolean {
+  tell(type: EventType, ns: number, { cpu, tid, isInInterrupt }: Head): boolean {
     const { system, fields } = this;
+    // The thread that an interrupt came upon woke no one, any more than the idle task does.
+    const waker = isInInterrupt ? 0 : tid;
     switch (type.kind) {
       case 'switch':
         return this.switch(ns, cpu);
       case 'waking':
-        return this.wake(ns, cpu, tid, WAKING);
+        return this.wake(ns, cpu, waker, WAKING);
       case 'wakeup':
-        return this.wake(ns, cpu, tid, WAKEUP_DONE);
+        return this.wake(ns, cpu, waker, WAKEUP_DONE);
       case 'wakeupNew':
         return this.wake(ns, cpu, tid, WAKEUP_NEW);
       case 'fork': {

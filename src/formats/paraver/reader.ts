@@ -1,6 +1,6 @@
 import { cutLines } from '../../io/pieces';
 import type { Source } from '../../io/source';
-import { readText, splitPath } from '../../io/text';
+import { mayBeText, readText, splitPath } from '../../io/text';
 import type { Fault, FaultLog } from '../../model/diagnostics';
 import type { Plan, Reader } from '../reader';
 import { looksLikePcf, looksLikeRow, parsePcf, parseRow } from './labels';
@@ -20,9 +20,8 @@ const NO_LABELS: Fault = {
 };
 
 const headText = ({ head }: Source): string => new TextDecoder().decode(head);
-/** An OTF2 archive has thousands of files, which start with a control character and need not be decoded. */
 const isPrv = (source: Source): boolean =>
-  source.head[0] >= 9 && /^\s*(#paraver\s*\(|new format\s)/i.test(headText(source));
+  mayBeText(source.head) && /^\s*(#paraver\s*\(|new format\s)/i.test(headText(source));
 
 function withoutExtension(path: string): string {
   const { folder, stem } = splitPath(path);

@@ -1,6 +1,6 @@
 import { readStart } from '../../io/pieces';
 import type { Source } from '../../io/source';
-import { splitPath } from '../../io/text';
+import { mayBeText, splitPath } from '../../io/text';
 import type { Fault, FaultLog } from '../../model/diagnostics';
 import { NONE } from '../../model/trace';
 import { cutRecords, cutStream } from '../linux/cutRecords';
@@ -101,7 +101,7 @@ export const perf: Reader<TextContext, TextLabel> = {
   async findRuns(sources) {
     const runs = [];
     for (const source of sources) {
-      if (source.companion || !(source.head[0] >= 9) || isPerfData(source)) continue;
+      if (source.companion || !mayBeText(source.head) || isPerfData(source)) continue;
       const readHead = await headReaderOf(source);
       if (readHead) runs.push({ path: source.path, plan: (faults: FaultLog) => plan(source, readHead, faults) });
     }

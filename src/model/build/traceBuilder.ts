@@ -196,7 +196,7 @@ export class TraceBuilder {
       originNs: layout.baseNs + BigInt(Math.round(rules.shiftNs)),
       durationNs: rules.durationNs,
       cpuCount: layout.cpuCount,
-      ...(this.system && { hosts: layout.hosts, ...finishSystem(this.system, built) }),
+      ...(this.system && { hosts: layout.hosts, ...finishSystem(this.system, built, faults) }),
       ...(layout.cell && { cell: layout.cell }),
       ...assignWorldRanks(layout, lanes, batches, names),
       lanes,

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Contained } from '../controls/Contained';
 import { CommandButton } from '../shell/Header';
 import { setView, useApp, useTrace, useView } from '../state/store';
+import { useViolations } from './clocks/AlignOffer';
 import { PANELS } from './registry';
 import { ScopeSelect } from './ScopeSelect';
 import './panels.css';
@@ -17,6 +18,8 @@ export function Drawer(): ReactNode {
     useApp((state) => state.isDrawn),
   ];
   const hasNoLoop = useApp((state) => state.structure.value?.loops.length === 0);
+  // Whether the Clocks tab applies may be known only once they are counted.
+  useViolations();
   const panels = PANELS.filter(({ applies }) => applies(info));
   const { id, Body, Controls } =
     panels.find(

@@ -6,6 +6,7 @@ import {
   cancelOpening,
   closeTrace,
   currentOpening,
+  inputsOf,
   namesInput,
   type Opening,
   openTrace,
@@ -72,6 +73,12 @@ async function visit(source: Opening, view: View): Promise<void> {
 export function visitFiles(files: Input[]): void {
   const { trace, view } = useApp.getState();
   void visit({ files }, trace || view.of === undefined ? DEFAULT_VIEW : view);
+}
+
+/** Opens the trace again with more files, such as its symbols, and keeps the view. */
+export async function addFiles(more: Input[]): Promise<void> {
+  const source = currentOpening();
+  if (source) await visit({ files: [...(await inputsOf(source)), ...more] }, currentView());
 }
 
 export function visitUrl(url: string): void {

@@ -25,7 +25,7 @@ const FILE_LIST = v.array(
 );
 
 /** `strobe open` lists its files, so that they are read where they lie and not downloaded whole. */
-async function listedFiles(address: string, signal: AbortSignal): Promise<Input[]> {
+async function listedFiles(address: string, signal?: AbortSignal): Promise<Input[]> {
   const list = new URL(address, location.href);
   const response = await fetch(list, { signal }).catch(() => undefined);
   const files = v.safeParse(FILE_LIST, await response?.json().catch(() => undefined));
@@ -38,7 +38,7 @@ export function namesInput(search: string): boolean {
   return parameters.has('trace') || parameters.has('files');
 }
 
-async function inputsOf(source: Opening, signal: AbortSignal): Promise<Input[]> {
+export async function inputsOf(source: Opening, signal?: AbortSignal): Promise<Input[]> {
   if ('files' in source) return source.files;
   const parameters = new URLSearchParams(source.search);
   const urls = parameters

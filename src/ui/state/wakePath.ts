@@ -63,17 +63,12 @@ export function showAllLanes(): void {
   setView(before ?? { hidden: [], rowHeight: undefined });
 }
 
-function usePath(request: PathRequest | undefined): Answer<WakePath> {
-  const { value, error, pending } = useAnalysis('wakePath', request && { pathOf: request });
-  return { value: value?.path, error, pending };
-}
-
 /** The view's path. Nothing is asked if it names no thread of this trace. */
 export function useWakePath(): Answer<WakePath> {
   const { info } = useTrace();
   const chosen = useView('wakePath');
   const lane = chosen ? laneOfKey(info, chosen.lane) : NONE;
-  return usePath(chosen && lane !== NONE && hasStates(info, lane) ? { ...chosen, lane } : undefined);
+  return useAnalysis('wakePath', chosen && lane !== NONE && hasStates(info, lane) ? { ...chosen, lane } : undefined);
 }
 
 /** The view's path and, if pieces of it were joined, the part around the window in more detail. */
@@ -92,7 +87,7 @@ export function useDrawnPath(): { whole?: WakePath; near?: WakePath } {
     if (startNs < endNs && endNs - startNs < whole.endNs - whole.startNs)
       request = { lane: whole.lane, startNs, endNs };
   }
-  const near = usePath(request).value;
+  const near = useAnalysis('wakePath', request).value;
 
   const followsPath = useApp((state) => state.lanesBeforePath !== undefined);
   useEffect(() => {

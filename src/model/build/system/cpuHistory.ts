@@ -4,6 +4,11 @@ import { NONE } from '../../trace';
 import { RowBuffer } from './rowBuffer';
 import type { NamePairs } from './vocabulary';
 
+/** Where the thread that left a CPU was not the one that came, so that switches are missing. */
+export interface Gap extends TimeRange {
+  mismatches: number;
+}
+
 /** Past this many, the last stretch of doubt grows to cover the next. */
 const MOST_GAPS = 256;
 
@@ -28,9 +33,7 @@ export class CpuHistory {
   readonly occupants = new RowBuffer();
   readonly soft = new InterruptRow();
   readonly hard = new InterruptRow();
-  /** Where the thread that left was not the one that came, so that switches are missing. */
-  gaps: TimeRange[] = [];
-  mismatches = 0;
+  readonly gaps: Gap[] = [];
   private hasSwitched = false;
   private thread = NONE;
   private sinceNs = 0;
@@ -57,8 +60,9 @@ export class CpuHistory {
 
   private doubt(endNs: number): void {
     const last = this.gaps.at(-1);
-    this.mismatches++;
-    if (last && (last.endNs === this.sinceNs || this.gaps.length === MOST_GAPS)) last.endNs = endNs;
-    else this.gaps.push({ startNs: this.sinceNs, endNs });
+    if (last && (last.endNs === this.sinceNs || this.gaps.length === MOST_GAPS)) {
+      last.endNs = endNs;
+      last.mismatches++;
+    } else this.gaps.push({ startNs: this.sinceNs, endNs, mismatches: 1 });
   }
 }

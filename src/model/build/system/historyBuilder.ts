@@ -1,11 +1,10 @@
 /** The second merge, by lane: replays a lane's steps from all chunks in time order, and adds the history to its tables. */
 import { type Arena, FLOAT64, INT32 } from '../../columns';
 import type { FaultLog } from '../../diagnostics';
-import type { Loss } from '../../system';
 import { LANE_KINDS, type LaneBatch, MESSAGE_SCHEMA, NONE, SPAN_SCHEMA, WAKEUP } from '../../trace';
-import { NEVER_ENTERED, SWITCH_MISMATCH } from '../faults';
+import { NEVER_ENTERED } from '../faults';
 import { addSampledStacks, CallStack } from './callStacks';
-import { CpuHistory } from './cpuHistory';
+import { CpuHistory, type Gap } from './cpuHistory';
 import { DeviceHistory } from './deviceHistory';
 import { type RowBuffer, SeriesBuffer } from './rowBuffer';
 import * as step from './steps';
@@ -25,7 +24,7 @@ export interface HistoryRules {
 export interface History {
   firstNs: number;
   lastNs: number;
-  gaps: Loss[];
+  gaps: Gap[];
 }
 
 export class HistoryBuilder {
@@ -57,11 +56,9 @@ export class HistoryBuilder {
     device.finish();
     addSampledStacks(samples, words.stacks, samplePeriodNs, durationNs, this.sampledRows);
     faults.report(NEVER_ENTERED, { lane: name }, functions.strayExits);
-    faults.report(SWITCH_MISMATCH, { lane: name }, cpu.mismatches);
-    const gaps = cpu.gaps.splice(0).map((gap) => ({ lane, ...gap, events: 0, packets: 0 }));
-    functions.strayExits = cpu.mismatches = samples.length = 0;
+    functions.strayExits = samples.length = 0;
 
-    const history = { firstNs: Number.POSITIVE_INFINITY, lastNs: Number.NEGATIVE_INFINITY, gaps };
+    const history = { firstNs: Number.POSITIVE_INFINITY, lastNs: Number.NEGATIVE_INFINITY, gaps: cpu.gaps.splice(0) };
     this.moveRows(batch, arena, history);
     this.moveWakeups(batch, arena, history);
     for (const way of [0, 1]) moveSeries(thread.bytes[way], words.callBytes[way], batch, arena);

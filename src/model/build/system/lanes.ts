@@ -78,7 +78,10 @@ export function planSystemLanes(census: SystemCensus, hosts: string[], seen: Set
     for (const subject of byId(ofKind(DEVICE))) {
       const id = ids[subject] >>> 0;
       const number = `${id >>> MINOR_BITS}:${id % 2 ** MINOR_BITS}`;
-      add({ key: `disk${number}`, name: `Disk ${number}`, kind: 'device', parent, id }, subject);
+      add(
+        { key: `disk${number}`, name: `Disk ${census.labels[labels[subject]] || number}`, kind: 'device', parent, id },
+        subject,
+      );
     }
     parent = addGroup('threads', 'Threads', processes.length);
     for (const [leader, ...others] of processes) {

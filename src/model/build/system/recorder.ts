@@ -148,7 +148,7 @@ export class SystemRecorder implements SystemSink {
     const label = level === HARD_IRQ ? which : Math.max(0, Math.min(which | 0, chunk.SOFT_IRQ_VECTORS - 1));
     if (level === HARD_IRQ) this.labelUses[label] |= chunk.NAMES_INTERRUPT;
     this.add(chunk.ENTER_INTERRUPT + level, ns, cpu, NONE, label);
-    this.cpu(cpu).interrupts[level] = label;
+    this.cpu(cpu).interrupts[level] = label | 0;
   }
 
   leaveInterrupt(ns: number, cpu: number, level: number): void {
@@ -187,6 +187,11 @@ export class SystemRecorder implements SystemSink {
     if (ns < columns.nameNs[thread]) return;
     columns.name[thread] = name;
     columns.nameNs[thread] = ns;
+  }
+
+  nameDevice(device: number, name: number): void {
+    const subject = this.subjects.find(this.host, DEVICE, device | 0);
+    this.subjects.columns.name[subject] = name;
   }
 
   setProcess(tid: number, pid: number): void {

@@ -119,6 +119,16 @@ describe('threads and CPUs', () => {
     expect(trace.diagnostics.map(({ code }) => code)).toEqual(['switch-mismatch']);
   });
 
+  test('missing switches inside a reported loss are that loss', () => {
+    const trace = makeSystem((system) => {
+      system.switch(0, 0, 0, PREEMPTED, 1);
+      system.lose(0, 5, 15, 3, 0);
+      system.switch(20, 0, 2, BLOCKS, 0);
+    });
+    expect(trace.losses).toEqual([{ lane: laneOf(trace, 'cpu0'), startNs: 0, endNs: 20, events: 3, packets: 0 }]);
+    expect(trace.diagnostics).toEqual([]);
+  });
+
   test('processes come busiest first, with their threads and their latest names', () => {
     const trace = makeSystem((system) => {
       system.switch(0, 0, 0, PREEMPTED, 3);
@@ -150,7 +160,9 @@ test('requests that overlap get rows of their own, and a second issue replaces t
     system.completeRequest(20, disk, 100);
     system.completeRequest(30, disk, 200);
     system.completeRequest(40, disk, 200);
+    system.nameDevice(disk, system.label('sda'));
   });
+  expect(trace.lanes.map(({ name }) => name)).toEqual(['Disks', 'Disk sda']);
   expect(listing(trace, 'disk8:0', 'Disk requests')).toEqual(['5-20 Disk read', '>10-30 Disk write']);
 });
 

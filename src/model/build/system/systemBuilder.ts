@@ -3,10 +3,10 @@
  * them. `merge` settles each part's starting state and finds the lanes; workers then route the records to their lanes,
  * and build each lane's history.
  */
-import { firstAtLeast } from '../../search';
+import type { FaultLog } from '../../diagnostics';
 import type { Layout } from '../../sink';
 import type { Loss } from '../../system';
-import { LANE_KINDS, type Lane, type LaneBatch, type Trace } from '../../trace';
+import { LANE_KINDS, type Lane, type Trace } from '../../trace';
 import type { Dictionary } from '../dictionary';
 import type { BuiltLane } from '../laneBuilder';
 import type { SystemCensus } from './census';
@@ -14,6 +14,7 @@ import { type Records, SAMPLE, SWITCH, WAKE } from './chunk';
 import { mayBorrow, mergeCpus } from './cpuMerge';
 import type { HistoryRules } from './historyBuilder';
 import { planSystemLanes } from './lanes';
+import { settleLosses } from './losses';
 import type { RouteRules, RouteTask } from './router';
 import { samplePeriodNs } from './samplePeriod';
 import { defineVocabulary } from './vocabulary';
@@ -100,17 +101,11 @@ export function balancedGroups(weights: Float64Array, count: number): number[][]
   return groups.sort((a, b) => b.weight - a.weight).map(({ lanes }) => lanes);
 }
 
-/** The last time before `ns` at which a lane has an event or starts a span, else 0. */
-function lastSeenNs({ events, rows, spans }: LaneBatch, ns: number): number {
-  const starts = rows.map(({ first, end }) => spans.startNs.subarray(first, end));
-  const columns = [...events.map(({ timeNs }) => timeNs), ...starts];
-  return columns.reduce((latest, times) => Math.max(latest, times[firstAtLeast(times, ns) - 1] ?? 0), 0);
-}
-
 /** Widens the lanes to their histories, and gives what the `Trace` says of a system as a whole. */
 export function finishSystem(
   { lanes, cpuCount, losses }: Pick<MergedSystem, 'lanes' | 'cpuCount' | 'losses'>,
   built: BuiltLane[],
+  faults: FaultLog,
 ): Pick<Trace, 'cpuCount' | 'losses'> {
   for (const { lane, history } of built) {
     if (!history || history.firstNs > history.lastNs) continue;
@@ -118,9 +113,5 @@ export function finishSystem(
     own.firstNs = own.firstNs < history.firstNs ? own.firstNs : history.firstNs;
     own.lastNs = own.lastNs > history.lastNs ? own.lastNs : history.lastNs;
   }
-  const started = losses.map((loss) =>
-    Number.isNaN(loss.startNs) ? { ...loss, startNs: lastSeenNs(built[loss.lane].batch, loss.endNs) } : loss,
-  );
-  const all = [...started, ...built.flatMap(({ history }) => history?.gaps ?? [])];
-  return { cpuCount, losses: all.sort((a, b) => a.startNs - b.startNs || a.lane - b.lane) };
+  return { cpuCount, losses: settleLosses(losses, lanes, built, faults) };
 }

@@ -17,7 +17,7 @@ const TRACKS = {
   syscall: { name: 'System calls', kind: 'stack', role: 'syscall' },
   softIrq: { name: 'Soft interrupts', kind: 'stack', role: 'softIrq' },
   hardIrq: { name: 'Hard interrupts', kind: 'stack', role: 'hardIrq' },
-  request: { name: 'Disk requests', kind: 'stack', role: 'request' },
+  request: { name: 'Disk requests', kind: 'state', role: 'request' },
 } satisfies Record<string, Track>;
 
 export type SystemTrack = keyof typeof TRACKS;

@@ -66,7 +66,7 @@ function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
 /** With no path chosen: the threads of the scope, and the waits to ask about. */
 export function WaitList(): ReactNode {
   const { lanes } = useTrace().info;
-  const answer = useAnalysis('wakePath', { waitsIn: useScope() });
+  const answer = useAnalysis('longWaits', useScope());
   const [filter, setFilter] = useState('');
   const matches = ({ lane }: ThreadWaits) =>
     fullLaneName(lanes, lane).toLowerCase().includes(filter.trim().toLowerCase());
@@ -86,7 +86,7 @@ export function WaitList(): ReactNode {
         />
       </header>
       <Awaited answer={answer}>
-        {({ waits = [] }) => {
+        {(waits) => {
           const threads = waits.filter(matches);
           if (threads.length > 0) return <WaitTable threads={threads} />;
           return <Placeholder>No thread{waits.length > 0 && ' of that name'} waits in this scope.</Placeholder>;
