@@ -1,5 +1,6 @@
 import { cellSection } from './sections/cell';
 import { clockSection } from './sections/clock';
+import { efficiencySection } from './sections/efficiency';
 import { eventsSection, samplesSection } from './sections/events';
 import { findingsSection } from './sections/findings';
 import { blockSection, irqSection, syscallsSection } from './sections/latencies';
@@ -8,6 +9,8 @@ import { matrixSection } from './sections/matrix';
 import { profileSection } from './sections/profile';
 import { summarySection } from './sections/summary';
 import { cpuSection, ioSection, lostSection, threadStatesSection } from './sections/system';
+import { internalMatrixSection, trafficSection } from './sections/traffic';
+import { criticalPathSection, waitsSection } from './sections/waits';
 import { warningsSection } from './sections/warnings';
 
 /** The keys of `strobe report`, in the order printed. */
@@ -15,6 +18,11 @@ export const SECTIONS = {
   summary: summarySection,
   profile: profileSection,
   matrix: matrixSection,
+  internalMatrix: internalMatrixSection,
+  traffic: trafficSection,
+  waits: waitsSection,
+  criticalPath: criticalPathSection,
+  efficiency: efficiencySection,
   events: eventsSection,
   samples: samplesSection,
   cpu: cpuSection,

@@ -38,6 +38,16 @@ const ANALYSES = {
   longWaits: async () => (await import('../analysis/wakePath/longWaits')).longWaits,
   clocks: async () => (await import('../analysis/clocks/clocks')).clocks,
   cell: async () => (await import('../analysis/cell/cell')).cell,
+  traffic: async () => (await import('../analysis/traffic/traffic')).traffic,
+  trafficDetail: async () => (await import('../analysis/traffic/trafficDetail')).trafficDetail,
+  waits: async () => (await import('../analysis/waits/waits')).waits,
+  waitMarks: async () => (await import('../analysis/waits/waitMarks')).waitMarks,
+  criticalPath: async () => (await import('../analysis/waits/criticalPath')).criticalPath,
+  efficiency: async () => (await import('../analysis/efficiency/efficiency')).efficiency,
+  idealReplay: async () => (await import('../analysis/efficiency/idealReplay')).idealReplay,
+  bursts: async () => (await import('../analysis/bursts/bursts')).bursts,
+  burstCells: async () => (await import('../analysis/bursts/burstCells')).burstCells,
+  placement: async () => (await import('../analysis/placement/placement')).placement,
   findings: async () => (await import('../analysis/findings/findings')).findings,
 };
 

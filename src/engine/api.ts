@@ -1,7 +1,9 @@
 /** All that the page and the CLI may know of the engine and of the layers below it. */
 
+export * from '../analysis/bursts/results';
 export * from '../analysis/cell/results';
 export * from '../analysis/clocks/results';
+export * from '../analysis/efficiency/results';
 export * from '../analysis/events/results';
 export type { Finding, FindingView } from '../analysis/findings/finding';
 export type { MessageDetails, MessageRef, SpanDetails } from '../analysis/inspect/details';
@@ -45,12 +47,15 @@ export {
   type SignalKind,
 } from '../analysis/phases/phaseResult';
 export { availableSignals, SIGNAL_LABELS } from '../analysis/phases/signalChoices';
+export * from '../analysis/placement/results';
 export type { LaneTable } from '../analysis/profile/laneTable';
 export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';
 export type { Shares } from '../analysis/shares/shares';
 export type { TraceInfo } from '../analysis/summary/traceInfo';
 export * from '../analysis/system/results';
+export * from '../analysis/traffic/results';
+export * from '../analysis/waits/results';
 export * from '../analysis/wakePath/results';
 export { isSymbolListing } from '../formats/linux/symbols';
 export { HEAD_BYTES, type InputFile } from '../io/source';

@@ -8,6 +8,9 @@ import { findStoredRuns } from './strobe/reader';
 const READERS: Record<string, () => Promise<Reader>> = {
   paraver: async () => (await import('./paraver/reader')).paraver,
   otf2: async () => (await import('./otf2/reader')).otf2,
+  paje: async () => (await import('./paje/reader')).paje,
+  'ompi-monitoring': async () => (await import('./monitoring/reader')).monitoring,
+  matrix: async () => (await import('./matrix/reader')).matrix,
   ctf: async () => (await import('./ctf/reader')).ctf,
   ftrace: async () => (await import('./ftrace/reader')).ftrace,
   perf: async () => (await import('./perf/reader')).perf,
@@ -26,7 +29,7 @@ function explainUnknown(sources: Source[]): string {
     }
   }
   const known =
-    'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder), CTF (a folder with its metadata), ftrace and perf script text, Cell listings and its own .strobe';
+    'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder), Pajé, Open MPI monitoring output, matrices, CTF (a folder with its metadata), ftrace and perf script text, Cell listings and its own .strobe';
   if (sources.length === 0) return `There are no files to open. ${known}.`;
   if (sources.length > 1) return `None of the ${sources.length} files is a trace. ${known}.`;
   return `${sources[0].path} is ${sources[0].head.length === 0 ? 'empty' : 'not a trace'}. ${known}.`;

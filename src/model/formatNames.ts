@@ -1,10 +1,13 @@
 const FORMAT_NAMES: Record<string, string> = {
   paraver: 'Paraver',
   otf2: 'OTF2',
+  paje: 'Pajé',
+  'ompi-monitoring': 'MPI monitoring',
+  matrix: 'Matrix',
   ctf: 'CTF',
   ftrace: 'ftrace',
   perf: 'perf script',
-  'cell-pdt': 'Cell listing',
+  'cell-pdt': 'Cell',
 };
 
 /** A trace's `format` as people write it. */

@@ -32,3 +32,14 @@ export const totalNs = (ranges: TimeRange[]): number => ranges.reduce((sum, r) =
 export function instantLimit({ durationNs }: Pick<Trace, 'durationNs'>, range: TimeRange): number {
   return range.endNs >= durationNs ? Number.POSITIVE_INFINITY : range.endNs;
 }
+
+/** In order, with those that touch or overlap as one. */
+export function joinRanges(ranges: TimeRange[]): TimeRange[] {
+  const joined: TimeRange[] = [];
+  for (const { startNs, endNs } of ranges.toSorted((a, b) => a.startNs - b.startNs)) {
+    const last = joined.at(-1);
+    if (last && startNs <= last.endNs) last.endNs = Math.max(last.endNs, endNs);
+    else joined.push({ startNs, endNs });
+  }
+  return joined;
+}

@@ -7,6 +7,7 @@ import type { CellTable } from './cell';
 import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
 import type { Diagnostic } from './diagnostics';
 import type { Loss, ThreadState, WakeCause } from './system';
+import type { TrafficTotals } from './traffic';
 
 export const NONE = -1;
 
@@ -154,13 +155,14 @@ export type Spans = Batch<typeof SPAN_SCHEMA> & { site: Int32Array };
 
 /**
  * A `wakeup` goes from the thread, or the CPU in an interrupt, that woke a thread, to that thread. It takes no time.
- * `model/cell.ts` describes a `mailbox` message.
+ * `model/cell.ts` describes a `mailbox` message. A `oneSided` one goes with the data, so a get is sent by its target.
  */
-export const MESSAGE_KINDS = ['p2p', 'wakeup', 'mailbox'] as const;
+export const MESSAGE_KINDS = ['p2p', 'wakeup', 'mailbox', 'oneSided'] as const;
 
 export const P2P = MESSAGE_KINDS.indexOf('p2p');
 export const WAKEUP = MESSAGE_KINDS.indexOf('wakeup');
 export const MAILBOX = MESSAGE_KINDS.indexOf('mailbox');
+export const ONE_SIDED = MESSAGE_KINDS.indexOf('oneSided');
 
 /** The time of a missing end is NaN. `sendSpan` is on the sending lane; the other two spans are on the receiving one. */
 export const MESSAGE_SCHEMA = {
@@ -249,6 +251,8 @@ export interface Trace {
   diagnostics: Diagnostic[];
   /** For a trace of whole systems: their names, by `Lane.clock`. */
   hosts?: string[];
+  /** At most one for each kind. A trace that has them has no messages, and no time axis. */
+  totals?: TrafficTotals[];
   /** By start. */
   losses?: Loss[];
   /** For a run of a Cell processor. */

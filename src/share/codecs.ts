@@ -69,3 +69,6 @@ export const laneKeys: Codec<string[]> = {
     return keys;
   },
 };
+
+/** One for each field. */
+export type Codecs<Fields> = { [Key in keyof Required<Fields>]: Codec<NonNullable<Fields[Key]>> };

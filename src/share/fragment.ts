@@ -1,6 +1,11 @@
 /** A view as the fragment of a URL: `v=1&window=1000,2000&expanded=r0-3`. Fields at their defaults are left out. */
 import * as codecs from './codecs';
-import { type Codec, readCount, readNumber, readRange, readText, writeRange } from './codecs';
+import { type Codec, type Codecs, readCount, readNumber, readRange, readText, writeRange } from './codecs';
+import { CELL_CODECS } from './settings/cell';
+import { EFFICIENCY_CODECS } from './settings/efficiency';
+import { PLACEMENT_CODECS } from './settings/placement';
+import { TRAFFIC_CODECS } from './settings/traffic';
+import { WAITS_CODECS } from './settings/waits';
 import { DEFAULT_VIEW, type Marker, type ScopeChoice, type Selection, SYSTEM_PARTS, type View } from './view';
 
 /** A new field needs only a default. A field whose meaning changes needs a new version, and an upgrade from this one. */
@@ -44,7 +49,7 @@ const scope: Codec<ScopeChoice> = {
     return value.kind === 'phase' ? [value.kind, String(value.phase)] : [value.kind];
   },
   read([word, first, second]) {
-    const kind = codecs.oneOf(['trace', 'window', 'selection', 'loop', 'iteration', 'phase']).read([word]);
+    const kind = codecs.oneOf(['trace', 'window', 'selection', 'marks', 'loop', 'iteration', 'phase']).read([word]);
     if (kind === 'iteration') return { kind, loop: readCount(first), iteration: readCount(second) };
     if (kind === 'loop') return { kind, loop: readCount(first) };
     return kind === 'phase' ? { kind, phase: readCount(first) } : { kind };
@@ -69,7 +74,7 @@ const marker: Codec<Marker> = {
   },
 };
 
-const FIELDS: { [Key in keyof Required<View>]: Codec<NonNullable<View[Key]>> } = {
+const FIELDS: Codecs<View> = {
   of: codecs.text,
   run: codecs.text,
   aligned: codecs.flag,
@@ -110,6 +115,11 @@ const FIELDS: { [Key in keyof Required<View>]: Codec<NonNullable<View[Key]>> } =
     write: (value) => [...writeRange(value), value.lane],
     read: (words) => ({ ...readRange(words), lane: readText(words[2]) }),
   },
+  ...CELL_CODECS,
+  ...TRAFFIC_CODECS,
+  ...WAITS_CODECS,
+  ...EFFICIENCY_CODECS,
+  ...PLACEMENT_CODECS,
 };
 
 function writeField<Key extends keyof View>(key: Key, view: View): string | undefined {
@@ -125,6 +135,10 @@ export function writeFragment(view: View): string {
   });
   return fields.length > 0 ? [`v=${FRAGMENT_VERSION}`, ...fields].join('&') : '';
 }
+
+/** Fields of a view from their words, as a finding names them. */
+export const readSettings = (settings: Record<string, string[]>): Partial<View> =>
+  Object.fromEntries(Object.entries(settings).map(([key, words]) => [key, FIELDS[key as keyof View].read(words)]));
 
 /** What can be read of a fragment, and a sentence for the user if that is not all of it. */
 export function readFragment(fragment: string): { view: View; problem?: string } {

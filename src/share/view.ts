@@ -3,6 +3,11 @@
  * text, and spans by their times, so that a link outlasts changes to the readers.
  */
 import type { TimeRange } from '../model/scope';
+import { CELL_DEFAULTS, type CellSettings } from './settings/cell';
+import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
+import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
+import { TRAFFIC_DEFAULTS, type TrafficSettings } from './settings/traffic';
+import { WAITS_DEFAULTS, type WaitsSettings } from './settings/waits';
 
 export type Selection =
   /** With no lanes, all of them. */
@@ -16,6 +21,7 @@ export type ScopeChoice =
   | { kind: 'trace' }
   | { kind: 'window' }
   | { kind: 'selection' }
+  | { kind: 'marks' }
   | { kind: 'loop'; loop: number }
   | { kind: 'iteration'; loop: number; iteration: number }
   | { kind: 'phase'; phase: number };
@@ -28,7 +34,7 @@ export type Marker =
 
 export const SYSTEM_PARTS = ['cpu', 'io', 'syscalls', 'interrupts', 'requests', 'wakeups'] as const;
 
-export interface View {
+export interface View extends CellSettings, TrafficSettings, WaitsSettings, EfficiencySettings, PlacementSettings {
   /** The title of the trace that this is a view of, for when its file has to be given again. */
   of?: string;
   /** Which run, if the input holds several. */
@@ -87,6 +93,11 @@ export interface View {
 }
 
 export const DEFAULT_VIEW: View = {
+  ...CELL_DEFAULTS,
+  ...TRAFFIC_DEFAULTS,
+  ...WAITS_DEFAULTS,
+  ...EFFICIENCY_DEFAULTS,
+  ...PLACEMENT_DEFAULTS,
   aligned: false,
   collapsed: [],
   expanded: [],

@@ -9,11 +9,13 @@ export interface FindingView {
   range?: TimeRange;
   lanes?: number[];
   /** The panel that explains it, and the loop (from 0) for that panel to show. `wakePath` is that of `range` on the first lane. */
-  panel?: 'iterations' | 'fold' | 'profile' | 'phases' | 'system' | 'wakePath' | 'cell' | 'clocks';
+  panel?: string;
   /** With `system`: the part of that panel, and the row of its table, as `View` names them. */
   system?: string;
   latency?: string;
   loop?: number;
+  /** Other fields of the view, each with its words as a link has them. */
+  settings?: Record<string, string[]>;
 }
 
 export interface Finding {

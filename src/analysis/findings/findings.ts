@@ -6,14 +6,18 @@ import { activeLanes } from '../iterations/laneRows';
 import type { Structure } from '../loops/structure';
 import { findCellAntipatterns } from './cell/findCellAntipatterns';
 import { findDrift } from './drift';
+import { findInefficiency } from './efficiency/findInefficiency';
 import type { Finder, Inquiry } from './finder';
 import type { Finding } from './finding';
 import { findLoops } from './loop';
 import { studyLoop } from './loopStudy';
+import { findMisplacement } from './placement/findMisplacement';
 import { findSlowIterations } from './slowIterations';
 import { findSlowRanks } from './slowRank';
 import { findSystemTrouble } from './system/findSystemTrouble';
 import { findTracerLoss } from './tracer';
+import { findTrafficTrouble } from './traffic/findTrafficTrouble';
+import { findWaits } from './waits/findWaits';
 
 /** A new kind of finding is one line here. Findings of equal cost keep this order. */
 const FINDERS: Finder[] = [
@@ -24,6 +28,10 @@ const FINDERS: Finder[] = [
   findTracerLoss, // tracer
   findSystemTrouble, // saturated-cpu, cpu-wait, slow-syscalls, slow-disk, lost-events
   findCellAntipatterns,
+  findTrafficTrouble,
+  findMisplacement,
+  findInefficiency,
+  findWaits,
 ];
 
 /** The parts of the work that finding the flushes and studying the loops are. */

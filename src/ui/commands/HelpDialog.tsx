@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Dialog } from '../controls/Dialog';
-import { COMMANDS, type Command, describeKey } from './commands';
+import type { Command } from './command';
+import { COMMANDS, describeKey } from './commands';
 
 const GESTURES: [string, string[]][] = [
   ['Zoom about the pointer', [`${describeKey('Mod+')}wheel`, 'pinch']],

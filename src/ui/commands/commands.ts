@@ -3,6 +3,9 @@ import type { OpenTrace } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import type { Lane } from '../../model/trace';
 import type { MenuItem } from '../controls/Menu';
+import { CELL_COMMANDS } from '../panels/cell/commands';
+import { EFFICIENCY_COMMANDS } from '../panels/efficiency/commands';
+import { WAITS_COMMANDS } from '../panels/waits/commands';
 import { pickFiles } from '../shell/filePicker';
 import { glideTo, panBy, showRange, zoomBy } from '../state/navigation';
 import { rangeOfSelection, selectRange } from '../state/selection';
@@ -11,16 +14,7 @@ import { toggleTheme } from '../theme/theme';
 import { pointer } from '../timeline/gestures';
 import { clearOne, followMessage, markSelection, stepAcrossLanes, stepAlongLane, stepIteration } from './actions';
 import { askWakePath } from './askWakePath';
-
-export interface Command {
-  title: string;
-  group: 'Move' | 'Select' | 'Lanes' | 'Page';
-  /** `KeyW` is a key by its place on the keyboard; anything else is what the key types. `Mod` is Ctrl, or Cmd. */
-  keys?: string[];
-  /** A command that goes on while its key is held is given the seconds since its last step. */
-  isHeld?: boolean;
-  run(seconds: number): void;
-}
+import type { Command } from './command';
 
 const ZOOM_PER_SECOND = 12;
 const WINDOWS_PER_SECOND = 1.2;
@@ -165,6 +159,9 @@ export const COMMANDS = {
     keys: ['Mod+s'],
     run: onTrace(() => useApp.setState({ dialog: { kind: 'save' } })),
   },
+  ...CELL_COMMANDS,
+  ...WAITS_COMMANDS,
+  ...EFFICIENCY_COMMANDS,
   toggleDrawer: {
     title: 'Show or hide the panels',
     group: 'Page',

@@ -1,5 +1,6 @@
 import { hideTip } from '../controls/Tooltip';
-import { COMMANDS, type Command } from './commands';
+import type { Command } from './command';
+import { COMMANDS } from './commands';
 
 /** A tap on a held command's key moves as far as holding it this long. */
 const TAP_SECONDS = 0.08;

@@ -7,7 +7,7 @@ import { useApp, useView } from '../state/store';
 import { stretchesOf } from '../timeline/StructureRow';
 
 export function ScopeSelect(): ReactNode {
-  const [scope, selection] = [useView('scope'), useView('selection')];
+  const [scope, selection, marks] = [useView('scope'), useView('selection'), useView('marks')];
   const structure = useApp((state) => state.structure.value);
   const lanes =
     selection?.kind === 'range' && selection.lanes.length > 0 ? `, ${counted(selection.lanes.length, 'lane')}` : '';
@@ -15,6 +15,7 @@ export function ScopeSelect(): ReactNode {
     [{ kind: 'trace' }, 'whole trace'],
     [{ kind: 'window' }, 'what is in view'],
     [{ kind: 'selection' }, selection !== undefined && `selection${lanes}`],
+    [{ kind: 'marks' }, marks.length > 0 && counted(marks.length, 'marked range')],
     ...(structure ? stretchesOf(structure) : []).map(({ choice, label }): [ScopeChoice, string] => [
       choice,
       choice.kind === 'loop' ? `loop ${label}` : label.toLowerCase(),

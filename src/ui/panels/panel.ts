@@ -11,4 +11,6 @@ export interface PanelSpec {
   Body: ComponentType;
   /** Its settings, shown in the tab bar. */
   Controls?: ComponentType;
+  /** Always mounted, in the timeline's toolbar, whichever tab is open: for a switch there, and for `useOverlay`. */
+  OnTimeline?: ComponentType;
 }

@@ -1,25 +1,35 @@
+import { cellPanel } from './cell/CellPanel';
 import { clocksPanel } from './clocks/ClocksPanel';
+import { efficiencyPanel } from './efficiency/EfficiencyPanel';
 import { eventsPanel } from './events/EventsPanel';
 import { foldPanel } from './fold/FoldPanel';
 import { iterationsPanel } from './iterations/IterationsPanel';
 import type { PanelSpec } from './panel';
 import { phasesPanel } from './phases/PhasesPanel';
+import { placementPanel } from './placement/PlacementPanel';
 import { profilePanel } from './profile/ProfilePanel';
 import { selectionPanel } from './selection/SelectionPanel';
 import { systemPanel } from './system/SystemPanel';
+import { trafficPanel } from './traffic/TrafficPanel';
+import { waitsPanel } from './waits/WaitsPanel';
 import { wakePathPanel } from './wakePath/WakePathPanel';
 import { workersPanel } from './workers/WorkersPanel';
 
 /** In the order of their tabs. The first that applies is shown by default, or the profile if the run has no loop. */
 export const PANELS: PanelSpec[] = [
   systemPanel,
+  cellPanel,
   iterationsPanel,
   foldPanel,
-  phasesPanel,
   profilePanel,
-  eventsPanel,
+  trafficPanel,
+  waitsPanel,
+  efficiencyPanel,
+  placementPanel,
   wakePathPanel,
-  clocksPanel,
   selectionPanel,
+  eventsPanel,
+  clocksPanel,
+  phasesPanel,
   workersPanel,
 ];

@@ -3,7 +3,8 @@ import { Group, Panel, type PanelImperativeHandle, type PanelProps, Separator } 
 import { Contained } from '../controls/Contained';
 import { Drawer } from '../panels/Drawer';
 import { Findings } from '../panels/findings/Findings';
-import { useApp } from '../state/store';
+import { PANELS } from '../panels/registry';
+import { useApp, useTrace } from '../state/store';
 import { useStructureDetection } from '../state/structure';
 import { Timeline } from '../timeline/Timeline';
 
@@ -33,6 +34,12 @@ function StructureDetection(): ReactNode {
   return null;
 }
 
+function PanelsOnTimeline(): ReactNode {
+  const { info } = useTrace();
+  const isDrawn = useApp((state) => state.isDrawn);
+  return PANELS.map(({ id, applies, OnTimeline }) => isDrawn && OnTimeline && applies(info) && <OnTimeline key={id} />);
+}
+
 export function Workspace(): ReactNode {
   return (
     <main className="workspace">
@@ -42,7 +49,9 @@ export function Workspace(): ReactNode {
           <Group orientation="vertical">
             <Panel id="timeline" minSize={210}>
               <Contained>
-                <Timeline />
+                <Timeline>
+                  <PanelsOnTimeline />
+                </Timeline>
               </Contained>
             </Panel>
             <Separator className="separator" aria-label="Height of the panels" />

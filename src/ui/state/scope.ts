@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Phase, Structure } from '../../engine/api';
-import type { Scope, TimeRange } from '../../model/scope';
+import { joinRanges, type Scope, type TimeRange } from '../../model/scope';
 import type { ScopeChoice } from '../../share/view';
 import { lanesOfKeys } from './lookups';
 import { rangeOfSelection } from './selection';
@@ -30,12 +30,14 @@ export function useScope(): Scope {
   const selection = useApp(({ view }) => (choice.kind === 'selection' ? view.selection : undefined));
   const window = useApp(({ settledWindow }) => (choice.kind === 'window' ? settledWindow : undefined));
   const structure = useApp((state) => ('loop' in choice || 'phase' in choice ? state.structure.value : undefined));
+  const marks = useApp(({ view }) => (choice.kind === 'marks' ? view.marks : undefined));
   return useMemo(() => {
+    if (marks?.length) return { ranges: joinRanges(marks) };
     const range = window ?? (selection && rangeOfSelection(selection)) ?? structureRange(structure, choice);
     if (!range) return {};
     const keys =
       selection?.kind === 'range' ? selection.lanes : selection && 'lane' in selection ? [selection.lane] : [];
     const ranges = [{ startNs: range.startNs, endNs: range.endNs }];
     return keys.length > 0 ? { ranges, lanes: lanesOfKeys(info, keys) } : { ranges };
-  }, [info, choice, selection, window, structure]);
+  }, [info, choice, selection, window, structure, marks]);
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { CATEGORIES, CATEGORY_LABELS } from '../../model/category';
 import { formatShare } from '../../model/quantities';
 import { hasRole } from '../../model/system';
@@ -9,6 +9,7 @@ import { perTrace, setView, useApp, useTrace, useView } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
 import { useColourBy, useNameColour } from '../theme/colourBy';
 import { categoryColour, usePalette } from '../theme/colours';
+import { useOverlays } from './overlays';
 
 const MOST_NAMES = 12;
 
@@ -24,7 +25,7 @@ function SystemLegend(): ReactNode {
   const { info } = useTrace();
   const palette = usePalette();
   return (
-    <ul className="legend" aria-label="Legend">
+    <>
       {categoriesInUse(info).map((category) => (
         <li key={category}>
           <i className="swatch" style={{ background: categoryColour(palette, category) }} /> {SYSTEM_LABELS[category]}
@@ -35,14 +36,23 @@ function SystemLegend(): ReactNode {
           <i className="swatch hatched" /> Lost
         </li>
       )}
-    </ul>
+    </>
   );
 }
 
 export function Legend(): ReactNode {
   const { info } = useTrace();
   const showsOneTrack = trackOfName(info, useView('track')) !== undefined;
-  return hasRole(info, 'threadState') && !showsOneTrack ? <SystemLegend /> : <SharesLegend />;
+  const overlays = useOverlays();
+  const Spans = hasRole(info, 'threadState') && !showsOneTrack ? SystemLegend : SharesLegend;
+  return (
+    <ul className="legend" aria-label="Legend">
+      {overlays.map(({ level, legend }) => (
+        <Fragment key={level}>{legend}</Fragment>
+      ))}
+      {!overlays.some(({ hidesSpans }) => hidesSpans) && <Spans />}
+    </ul>
+  );
 }
 
 /** The colours, each with its share of the scope. A name can be clicked to bring it out. */
@@ -61,7 +71,8 @@ function SharesLegend(): ReactNode {
     </>
   );
   return (
-    <ul className="legend" aria-label="Legend" aria-busy={pending}>
+    <>
+      {pending && <li hidden aria-busy />}
       {colourBy === 'category'
         ? CATEGORIES.map(
             (category, i) =>
@@ -86,6 +97,6 @@ function SharesLegend(): ReactNode {
               </li>
             );
           })}
-    </ul>
+    </>
   );
 }

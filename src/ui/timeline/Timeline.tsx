@@ -10,7 +10,8 @@ import './timeline.css';
 
 const MARGINS = { '--gutter': `${GUTTER}px`, '--right-margin': `${RIGHT_MARGIN}px` } as CSSProperties;
 
-export function Timeline(): ReactNode {
+/** `children` go in the toolbar. */
+export function Timeline({ children }: { children: ReactNode }): ReactNode {
   return (
     <section className="timeline" aria-label="Timeline" style={MARGINS}>
       <div className="timeline-whole">
@@ -21,7 +22,7 @@ export function Timeline(): ReactNode {
       <Lanes />
       <div className="timeline-footer">
         <Legend />
-        <Toolbar />
+        <Toolbar>{children}</Toolbar>
       </div>
     </section>
   );

@@ -83,7 +83,7 @@ function ArrowsSwitch(): ReactNode {
 }
 
 /** How the lanes are drawn. */
-export function Toolbar(): ReactNode {
+export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   const { info } = useTrace();
   const [colourBy, highlight] = [useColourBy(), useView('highlight')];
   const track = info.tracks[trackOfName(info, useView('track')) ?? -1]?.name;
@@ -94,6 +94,7 @@ export function Toolbar(): ReactNode {
           <span className="clip">{highlight[1]}</span> <X size={12} aria-label="Stop highlighting" />
         </button>
       )}
+      {children}
       {info.tracks.length > 1 && (
         <Select
           label="Show"

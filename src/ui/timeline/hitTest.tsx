@@ -12,13 +12,14 @@ import { counterChoices } from '../state/lookups';
 import { engine } from '../state/store';
 import { colourOfName } from '../theme/colours';
 import { rowAt } from './layout';
+import { useOverlays } from './overlays';
 import { arrowAt, segmentOf } from './paintArrows';
 import type { Scene } from './scene';
 
 export type Target =
   | { kind: 'message'; message: MessageRef; bytes: number }
-  | { kind: 'span'; hit: Hit; row: number; lane: number; losses: Loss[] }
-  | { kind: 'loss'; lane: number; losses: Loss[] }
+  | { kind: 'span'; hit: Hit; row: number; lane: number; notes: string[] }
+  | { kind: 'notes'; lane: number; notes: string[] }
   | { kind: 'events'; range: TimeRange; lane: number; total: number; events: EventDetails[] }
   | { kind: 'counter'; lane: number; counter: number; mean: number; min: number; max: number }
   | { kind: 'node'; lane: number; label: string };
@@ -84,8 +85,12 @@ export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y
   const losses = (scene.info.losses ?? []).filter(
     (loss) => loss.lane === lane && loss.startNs <= toNs && loss.endNs >= fromNs,
   );
-  if (hit) return { kind: 'span', hit, row, lane, losses };
-  return losses.length > 0 ? { kind: 'loss', lane, losses } : undefined;
+  const pixel = { startNs: timeAt(scene, x - 0.5), endNs: timeAt(scene, x + 0.5) };
+  const notes = [describeLosses(losses), ...useOverlays.getState().map((overlay) => overlay.tip?.(lane, pixel))].filter(
+    (note) => typeof note === 'string',
+  );
+  if (hit) return { kind: 'span', hit, row, lane, notes };
+  return notes.length > 0 ? { kind: 'notes', lane, notes } : undefined;
 }
 
 const LONGEST_EVENT_LINE = 90;
@@ -123,7 +128,7 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
         `${formatDuration(endNs - startNs)} on ${laneName(target.lane)}, from ${formatInstant(startNs, (endNs - startNs) / 100 || 1)}`,
         caller ? `Called from ${caller}` : file && `${file.split('/').pop()}:${line}`,
         share !== undefined && `Fills ${formatShare(share)} of this pixel; zoom in for the rest`,
-        describeLosses(target.losses),
+        ...target.notes,
       ];
       return <TipText title={text} colour={colourOfName(info, palette, colourBy, name)} lines={lines} />;
     }
@@ -150,8 +155,8 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
         />
       );
     }
-    case 'loss':
-      return <TipText title={laneName(target.lane)} lines={[describeLosses(target.losses)]} />;
+    case 'notes':
+      return <TipText title={laneName(target.lane)} lines={target.notes} />;
     case 'node':
       return <TipText title={info.lanes[target.lane].name} lines={[`What most of its ${target.label} are doing`]} />;
   }

@@ -10,6 +10,7 @@ import { colourByOf } from '../theme/colourBy';
 import { paletteOf } from '../theme/colours';
 import { covers, type Fetched, fetchViewport, type Need } from './fetched';
 import { type Band, bandsOf, inset, type Scrolled } from './layout';
+import { OVER_ARROWS, useOverlays } from './overlays';
 import { paintArrows, paintChosenArrows } from './paintArrows';
 import { type CounterScales, counterScales, paintCounter, paintEvents } from './paintCounters';
 import { paintLosses } from './paintLosses';
@@ -43,7 +44,7 @@ export class Painter {
   private frame = 0;
   private isFetching = false;
   private isStopped = false;
-  private readonly unsubscribe: () => void;
+  private readonly subscriptions: (() => void)[];
 
   /** `onFetched` hears of each answer from the store, or why there was none. */
   constructor(
@@ -51,14 +52,18 @@ export class Painter {
     private readonly trace: OpenTrace,
     private readonly onFetched: (result: Fetched | Error) => void,
   ) {
-    this.unsubscribe = useApp.subscribe((now, before) => {
-      if (now.view !== before.view || now.theme !== before.theme || now.structure !== before.structure) this.schedule();
-    });
+    this.subscriptions = [
+      useApp.subscribe((now, before) => {
+        if (now.view !== before.view || now.theme !== before.theme || now.structure !== before.structure)
+          this.schedule();
+      }),
+      useOverlays.subscribe(() => this.schedule()),
+    ];
   }
 
   stop(): void {
     this.isStopped = true;
-    this.unsubscribe();
+    for (const unsubscribe of this.subscriptions) unsubscribe();
     cancelAnimationFrame(this.frame);
   }
 
@@ -105,9 +110,12 @@ export class Painter {
     const context = prepareCanvas(this.canvas, scene);
     context.imageSmoothingEnabled = false;
     this.paintBands(context, scene);
+    const overlays = useOverlays.getState();
+    for (const overlay of overlays) if (overlay.level < OVER_ARROWS) overlay.paint(context, scene);
     paintLosses(context, scene);
     paintBoundaries(context, scene);
     if (arrows && this.fetched?.viewport.arrows) paintArrows(context, scene, this.fetched.viewport.arrows);
+    for (const overlay of overlays) if (overlay.level >= OVER_ARROWS) overlay.paint(context, scene);
     paintWakePath(context, scene);
     paintSelection(context, scene);
     paintChosenArrows(

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
 import { formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
+import { readSettings } from '../../../share/fragment';
 import { SYSTEM_PARTS } from '../../../share/view';
 import { Awaited } from '../../controls/Contained';
 import { showRange } from '../../state/navigation';
@@ -12,13 +13,16 @@ import { useAnalysis } from '../../state/useAnalysis';
 import { clearWakePath, showWakePath } from '../../state/wakePath';
 import './findings.css';
 
-function show(info: TraceInfo, { window, range, lanes, panel, loop, system, latency }: FindingView): void {
+function show(
+  info: TraceInfo,
+  { window, range, lanes, panel, loop, system, latency, settings = {} }: FindingView,
+): void {
   // A path would veil or hide what is to be shown.
   clearWakePath();
   if (range || lanes) selectRange(info, range ?? window, lanes);
   else select(undefined);
   // The selection only points: the panels go on comparing it with the rest of the run.
-  setView({ scope: { kind: 'trace' }, loop, ...(panel && { tab: panel }) });
+  setView({ scope: { kind: 'trace' }, loop, ...(panel && { tab: panel }), ...readSettings(settings) });
   if (system) setView({ system: SYSTEM_PARTS.find((part) => part === system), latency });
   if (panel === 'wakePath' && range && lanes) showWakePath(info, lanes[0], range);
   // A system has more lanes than fit on screen.

@@ -3,13 +3,13 @@ import { type CpuUse, systemLaneLabel, type ThreadStates, type TraceInfo } from 
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
+import { revealLane } from '../../state/reveal';
 import { useScope } from '../../state/scope';
 import { useTrace } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { colourOfName, type Palette, usePalette } from '../../theme/colours';
 import { CpuBars, CpuStack } from './CpuPlots';
 import { Part } from './Part';
-import { revealLane } from './reveal';
 import { amountColumn, type Column, type LabelledRow, SortedTable } from './SortedTable';
 import { COLUMNS } from './TimePlot';
 

@@ -6,9 +6,9 @@ import { formatDuration } from '../../../model/time';
 import { Key } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
+import { revealLane } from '../../state/reveal';
 import { useTrace } from '../../state/store';
 import { categoryColour, colourOfName, usePalette } from '../../theme/colours';
-import { revealLane } from './reveal';
 import { COLUMNS, columnAt, describeColumn, showColumn, TimePlot } from './TimePlot';
 
 interface Layer {

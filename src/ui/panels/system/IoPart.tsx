@@ -6,12 +6,12 @@ import { hasRole } from '../../../model/system';
 import { Key } from '../../charts/legends';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { TipText } from '../../controls/Tooltip';
+import { revealLane } from '../../state/reveal';
 import { useScope } from '../../state/scope';
 import { useTrace } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { categoryColour, usePalette } from '../../theme/colours';
 import { Part } from './Part';
-import { revealLane } from './reveal';
 import { amountColumn, type Column, type LabelledRow, SortedTable } from './SortedTable';
 import { COLUMNS, columnAt, describeColumn, showColumn, TimePlot } from './TimePlot';
 

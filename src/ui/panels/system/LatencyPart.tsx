@@ -6,6 +6,7 @@ import { formatDuration } from '../../../model/time';
 import { Spark } from '../../charts/durations';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { nameWords } from '../../state/lookups';
+import { revealLane } from '../../state/reveal';
 import { useScope } from '../../state/scope';
 import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
@@ -13,7 +14,6 @@ import { useNameColour } from '../../theme/colourBy';
 import { usePalette } from '../../theme/colours';
 import { LatencyPlots } from './LatencyPlots';
 import { Part } from './Part';
-import { revealLane } from './reveal';
 import { amountColumn, type Column, SortedTable } from './SortedTable';
 
 const WORDS: Record<LatencyKind, { head: string; noun: string }> = {

@@ -4,10 +4,10 @@ import { formatDuration, formatInstant } from '../../../model/time';
 import { DurationHistogram, describeBar } from '../../charts/durations';
 import { Awaited } from '../../controls/Contained';
 import { spanOfSelection } from '../../state/lookups';
+import { revealSpan } from '../../state/reveal';
 import { useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { LatencyScatter } from './LatencyScatter';
-import { revealSpan } from './reveal';
 
 function Slowest({ plot, bar }: { plot: LatencyPlot; bar?: number }): ReactNode {
   const { info } = useTrace();

@@ -9,9 +9,9 @@ import { Ramp } from '../../charts/legends';
 import type { Frame } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
 import { spanOfSelection } from '../../state/lookups';
+import { revealSpan } from '../../state/reveal';
 import { useTrace, useView } from '../../state/store';
 import { usePalette } from '../../theme/colours';
-import { revealSpan } from './reveal';
 import { TimePlot } from './TimePlot';
 
 const SHADES = 8;

@@ -1,10 +1,10 @@
-/** Ways from the System tab back to the timeline. */
-import type { SpanRef, TraceInfo } from '../../../engine/api';
-import { isContainer } from '../../../model/lanes';
-import { NONE } from '../../../model/trace';
-import { goToSpan } from '../../state/selection';
-import { currentView, setView } from '../../state/store';
-import { showsThreads } from '../../timeline/rows';
+/** Ways from a panel back to the timeline. */
+import type { SpanRef, TraceInfo } from '../../engine/api';
+import { isContainer } from '../../model/lanes';
+import { NONE } from '../../model/trace';
+import { showsThreads } from '../timeline/rows';
+import { goToSpan } from './selection';
+import { currentView, setView } from './store';
 
 /** Gives a lane a row of its own, whatever hid it or folded it away. */
 function unfold(info: TraceInfo, lane: number): void {

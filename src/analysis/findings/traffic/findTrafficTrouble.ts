@@ -1,0 +1,3 @@
+import type { Finder } from '../finder';
+
+export const findTrafficTrouble: Finder = () => [];

@@ -1,0 +1,3 @@
+import type { Finder } from '../finder';
+
+export const findWaits: Finder = () => [];

@@ -1,0 +1,7 @@
+import type { Task } from '../../model/task';
+import type { Trace } from '../../model/trace';
+
+export function* waits(_: Trace, __: object): Task<null> {
+  yield 1;
+  return null;
+}

@@ -1,0 +1,8 @@
+import type { PanelSpec } from '../panel';
+
+export const placementPanel: PanelSpec = {
+  id: 'placement',
+  title: 'Placement',
+  applies: () => false,
+  Body: () => null,
+};
