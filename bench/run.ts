@@ -2,13 +2,28 @@
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { browser } from './benchmarks/browser';
 import { clocks } from './benchmarks/clocks';
+import { kernel } from './benchmarks/kernel';
 import { loops } from './benchmarks/loops';
 import { memory } from './benchmarks/memory';
+import { monitor } from './benchmarks/monitor';
+import { placement } from './benchmarks/placement';
 import { reading } from './benchmarks/reading';
 import { strobeFile } from './benchmarks/strobeFile';
+import { waits } from './benchmarks/waits';
 import type { Measurement, Result } from './measurement';
 
-const MEASUREMENTS: Measurement[] = [...reading, ...memory, ...loops, ...clocks, ...strobeFile, ...browser];
+const MEASUREMENTS: Measurement[] = [
+  ...reading,
+  ...memory,
+  ...kernel,
+  ...loops,
+  ...clocks,
+  ...waits,
+  ...placement,
+  ...monitor,
+  ...strobeFile,
+  ...browser,
+];
 
 const print = (line: string): boolean => process.stdout.write(`${line}\n`);
 const printRow = (cells: string[]): boolean => print(`| ${cells.join(' | ')} |`);

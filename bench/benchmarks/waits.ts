@@ -1,0 +1,3 @@
+import type { Measurement } from '../measurement';
+
+export const waits: Measurement[] = [];
