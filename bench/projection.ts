@@ -16,12 +16,6 @@ export interface ScalingReport {
   analyses: (Timing & { shares: number })[];
 }
 
-export interface ScalingRun {
-  /** What a small trace takes the first time, more than the second: starting the worker, and compiling the code. */
-  startUpMs: number;
-  large: ScalingReport;
-}
-
 export interface Projection {
   /** Reading the metadata and the index, which goes on while the workers start. It is in none of the other three. */
   planMs: number;

@@ -1,4 +1,4 @@
-/** A process that reports on a kernel trace with one worker, cut as for many, and prints a `ScalingRun` as JSON. */
+/** A process that reports on a kernel trace with one worker, cut as for many, and prints a `ScalingReport` as JSON. */
 import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
 import { shareOut } from '../src/analysis/sharing';
@@ -8,7 +8,7 @@ import { findFiles, startThread } from '../src/engine/host/node/index';
 import { readExtent } from '../src/engine/host/node/readFile';
 import { load } from '../src/engine/load';
 import { Pool } from '../src/engine/pool';
-import { PROJECTED_WORKERS, type ScalingReport, type ScalingRun, type Timing } from './projection';
+import { PROJECTED_WORKERS, type ScalingReport, type Timing } from './projection';
 
 const ANALYSES = [
   ['cpuUse', { scope: {} }],
@@ -44,7 +44,6 @@ async function measure(path: string): Promise<ScalingReport> {
   return report;
 }
 
-const [, cold] = await timed(() => measure(smallPath));
-const [, warm] = await timed(() => measure(smallPath));
-const result: ScalingRun = { startUpMs: cold.wallMs - warm.wallMs, large: await measure(largePath) };
-process.stdout.write(JSON.stringify(result), () => process.exit());
+// Start-up is left out: a smaller trace first gets the worker running and the code compiled.
+await measure(smallPath);
+process.stdout.write(JSON.stringify(await measure(largePath)), () => process.exit());

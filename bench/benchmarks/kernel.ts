@@ -1,5 +1,5 @@
 /** The state analysis of a kernel trace: against a program that only decodes it, and on more and more workers. */
-import type { Measurement } from '../measurement';
+import type { Measurement, Result } from '../measurement';
 import { prepareProbe } from '../probe';
 import { PROJECTED_WORKERS, project, type ScalingReport } from '../projection';
 import { tracePath } from '../traces';
@@ -12,6 +12,22 @@ const LEAST_EFFICIENCY = 0.8;
 const report = (path: string, ...options: string[]): Command =>
   strobeCommand('report', path, '--only', 'cpu,io,syscalls', '--json', ...options);
 
+/** Each run gets as many cores as workers. One worker would otherwise compile and collect garbage on a second core. */
+function efficiency(what: string, path: string): Result {
+  const [one, two] = medianSeconds([
+    ['taskset', '--cpu-list', '0', ...report(path, '--workers', '1')],
+    ['taskset', '--cpu-list', '0,1', ...report(path, '--workers', '2')],
+  ]);
+  const share = one / (2 * two);
+  return {
+    what: `${what}: efficiency on two workers`,
+    strobe: `${formatSeconds(two)} (${Math.round(100 * share)} %)`,
+    peer: `one worker on one core: ${formatSeconds(one)}`,
+    goal: `≥ ${100 * LEAST_EFFICIENCY} %`,
+    met: share >= LEAST_EFFICIENCY,
+  };
+}
+
 export const kernel: Measurement[] = [
   {
     name: 'kernel/ctf-8m',
@@ -22,25 +38,19 @@ export const kernel: Measurement[] = [
         command: ['babeltrace2', '-o', 'dummy', path],
         debianPackage: 'babeltrace2',
       };
-      const [one, two] = medianSeconds([report(path, '--workers', '1'), report(path, '--workers', '2')]);
-      const efficiency = one / (2 * two);
       return [
         raceAgainst('CPU, I/O and system calls of 8 M kernel events', report(path), peer, 0.33),
-        {
-          what: 'The same: efficiency on two workers',
-          strobe: `${formatSeconds(two)} (${Math.round(100 * efficiency)} %)`,
-          peer: `one worker: ${formatSeconds(one)}`,
-          goal: `≥ ${100 * LEAST_EFFICIENCY} %`,
-          met: efficiency >= LEAST_EFFICIENCY,
-        },
+        efficiency('The same', path),
       ];
     },
   },
+  { name: 'kernel/ctf-50m/efficiency', run: () => [efficiency('50 M kernel events', tracePath('ctf-50m'))] },
   {
-    name: 'kernel/ctf-50m',
+    name: 'kernel/ctf-50m/projection',
     async run() {
       const probe = await prepareProbe<ScalingReport>('scalingProbe');
-      const runs = Array.from({ length: RUNS }, () => project(probe(tracePath('ctf-50m')), PROJECTED_WORKERS));
+      const paths = [tracePath('ctf-8m'), tracePath('ctf-50m')];
+      const runs = Array.from({ length: RUNS }, () => project(probe(...paths), PROJECTED_WORKERS));
       const speedUp = ({ oneWorkerMs, projectedMs }: (typeof runs)[number]) => oneWorkerMs / projectedMs;
       const middle = runs.sort((a, b) => speedUp(a) - speedUp(b))[RUNS >> 1];
       const [projected, serial] = [middle.projectedMs, middle.serialMs].map((ms) => formatSeconds(ms / 1000));
