@@ -9,6 +9,9 @@ import { PANELS } from './registry';
 import { ScopeSelect } from './ScopeSelect';
 import './panels.css';
 
+const bringIntoSight = (tab: HTMLElement | null): void =>
+  void tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+
 /** The tabs below the timeline. A panel starts its work only once the timeline is drawn. */
 export function Drawer(): ReactNode {
   const { info } = useTrace();
@@ -28,16 +31,25 @@ export function Drawer(): ReactNode {
   return (
     <Tabs.Root className="drawer" value={id} onValueChange={(chosen) => setView({ tab: chosen })}>
       <div className="tab-bar">
-        <Tabs.List className="tabs" aria-label="Panels">
-          {panels.map((panel) => (
-            <Tabs.Trigger key={panel.id} value={panel.id} onClick={() => useApp.setState({ drawerOpen: true })}>
-              {panel.title}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
+        <div className="tab-rows">
+          <Tabs.List className="tabs" aria-label="Panels">
+            {panels.map((panel) => (
+              <Tabs.Trigger
+                key={panel.id}
+                value={panel.id}
+                ref={panel.id === id ? bringIntoSight : undefined}
+                onClick={() => useApp.setState({ drawerOpen: true })}
+              >
+                {panel.title}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+          <div className="toolbar">
+            {isOpen && isDrawn && Controls && <Controls />}
+            <ScopeSelect />
+          </div>
+        </div>
         <div className="toolbar">
-          {isOpen && isDrawn && Controls && <Controls />}
-          <ScopeSelect />
           <CommandButton name="toggleDrawer" icon={isOpen ? ChevronsDown : ChevronsUp} />
         </div>
       </div>
