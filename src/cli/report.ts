@@ -3,6 +3,7 @@ import { findFiles } from '../engine/host/node/index';
 import type { Scope } from '../model/scope';
 import type { EventDetail } from '../model/sink';
 import { formatDuration } from '../model/time';
+import { NO_TIME_AXIS } from '../model/traffic';
 import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
 import { progressLine } from './terminal';
@@ -20,10 +21,25 @@ export interface ReportOptions {
 
 function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
   if (from === undefined && to === undefined) return {};
+  if (info.timeAxis === 'none') throw new Error(`${NO_TIME_AXIS}, so --from and --to do not apply.`);
   if (from !== undefined && from > 0 && from >= info.durationNs) {
     throw new Error(`--from is past the end of the trace, which lasts ${formatDuration(info.durationNs)}.`);
   }
   return { ranges: [{ startNs: from ?? 0, endNs: to ?? info.durationNs }] };
+}
+
+/** The keys that totals can feed. */
+const TIMELESS_KEYS: ReportKey[] = ['summary', 'matrix', 'internalMatrix', 'traffic', 'findings', 'warnings'];
+
+/** Keys that need time are left out if the trace has none, and a warning says so of those that were named. */
+function withoutTimedKeys(trace: OpenTrace, asked: ReportKey[], wereNamed: boolean): [OpenTrace, ReportKey[]] {
+  const { info } = trace;
+  const timed = info.timeAxis === 'none' ? asked.filter((key) => !TIMELESS_KEYS.includes(key)) : [];
+  const keys = asked.filter((key) => !timed.includes(key));
+  if (timed.length === 0 || !wereNamed) return [trace, keys];
+  const message = `${NO_TIME_AXIS}, so it cannot give ${timed.join(', ')}.`;
+  const diagnostics = [...info.diagnostics, { code: 'no-time-axis', count: timed.length, message, first: {} }];
+  return [{ ...trace, info: { ...info, diagnostics } }, keys];
 }
 
 /** Reads no more of the trace than the keys need. */
@@ -52,14 +68,15 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
   const engine = startEngine();
   let output: string;
   try {
-    const trace = await openFor(engine, paths, options);
+    const opened = await openFor(engine, paths, options);
+    const asked = REPORT_KEYS.filter(
+      (key) => key === 'warnings' || (only?.includes(key) ?? SECTIONS[key].applies(opened.info)),
+    );
+    const [trace, keys] = withoutTimedKeys(opened, asked, only !== undefined);
     const scope = scopeOf(options, trace);
     let found: Promise<Structure> | undefined;
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
     const subject = { engine, trace, scope, structure, runWasChosen: run !== undefined };
-    const keys = REPORT_KEYS.filter(
-      (key) => key === 'warnings' || (only?.includes(key) ?? SECTIONS[key].applies(trace.info)),
-    );
     const sections = await Promise.all(keys.map((key) => SECTIONS[key].compute(subject)));
     output = options.json
       ? JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, sections[i].json])))

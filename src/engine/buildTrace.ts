@@ -170,6 +170,6 @@ export async function buildTrace(
 ): Promise<Built> {
   const builder = new TraceBuilder(plan.layout, faults);
   const readers = await readParts(plan, builder, context);
-  if (builder.isEmpty) faults.report(NO_RECORDS);
+  if (builder.isEmpty && !plan.layout.totals) faults.report(NO_RECORDS);
   return buildLanes(builder, plan.layout.hosts ? await routeSystem(builder, readers, context) : [], context);
 }

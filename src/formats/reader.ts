@@ -38,6 +38,8 @@ export interface Reader<Context = unknown, Label = unknown> {
   id: string;
   /** Finds this format's runs, by content. */
   findRuns(sources: Source[]): Run<Context, Label>[] | Promise<Run<Context, Label>[]>;
+  /** Looks harder, or accepts less evidence. It is asked only if no reader finds a run, and is given no companions. */
+  searchRuns?(sources: Source[]): Promise<Run<Context, Label>[]>;
   /** If the sources hold files of this format but no run, says what else is needed. */
   explainStrays(sources: Source[]): string | undefined;
   read(context: Context, label: Label, bytes: Uint8Array, sink: Sink): void;

@@ -29,7 +29,7 @@ function explainUnknown(sources: Source[]): string {
     }
   }
   const known =
-    'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder), Pajé, Open MPI monitoring output, matrices, CTF (a folder with its metadata), ftrace and perf script text, Cell listings and its own .strobe';
+    'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder), Pajé, Open MPI monitoring output, matrices (lines of "source target bytes"), CTF (a folder with its metadata), ftrace and perf script text, Cell listings and its own .strobe';
   if (sources.length === 0) return `There are no files to open. ${known}.`;
   if (sources.length > 1) return `None of the ${sources.length} files is a trace. ${known}.`;
   return `${sources[0].path} is ${sources[0].head.length === 0 ? 'empty' : 'not a trace'}. ${known}.`;
@@ -39,8 +39,9 @@ function explainUnknown(sources: Source[]): string {
 export async function findRuns(sources: Source[]): Promise<(Run | StoredRun)[]> {
   const readers = await Promise.all(Object.keys(READERS).map(readerOf));
   const found = await Promise.all(readers.map((reader) => reader.findRuns(sources)));
-  const runs = [...found.flat(), ...findStoredRuns(sources)];
-  if (runs.length > 0) return runs.sort((a, b) => naturalOrder(a.path, b.path));
+  let runs = [...found.flat(), ...findStoredRuns(sources)];
   const given = sources.filter(({ companion }) => !companion);
+  for (const reader of readers) if (runs.length === 0) runs = (await reader.searchRuns?.(given)) ?? [];
+  if (runs.length > 0) return runs.sort((a, b) => naturalOrder(a.path, b.path));
   throw new Error(readers.map((reader) => reader.explainStrays(given)).find(Boolean) ?? explainUnknown(given));
 }

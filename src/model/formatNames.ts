@@ -3,6 +3,7 @@ const FORMAT_NAMES: Record<string, string> = {
   otf2: 'OTF2',
   paje: 'Pajé',
   'ompi-monitoring': 'MPI monitoring',
+  'strobe-monitor': 'Strobe monitor',
   matrix: 'Matrix',
   ctf: 'CTF',
   ftrace: 'ftrace',

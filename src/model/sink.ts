@@ -3,8 +3,9 @@ import type { CellTable } from './cell';
 import type { Fault, Place } from './diagnostics';
 import type { SystemSink, SystemSource } from './systemSink';
 import type { Communicator, Counter, EventClass, Lane, Name, Site, Track } from './trace';
+import type { TrafficTotals } from './traffic';
 
-export interface PlannedLane extends Pick<Lane, 'key' | 'name' | 'kind' | 'parent' | 'clock' | 'id' | 'repeats'> {
+export interface PlannedLane extends Omit<Lane, 'restName' | 'firstNs' | 'lastNs'> {
   /** The rank within its job, or `NONE`. */
   rank: number;
   /** One trace may hold several programs. Only those that communicate count as having ranks. */
@@ -36,6 +37,8 @@ export interface Layout {
   hosts?: string[];
   /** It goes into the trace as it is, so the reader's times must start at 0. */
   cell?: CellTable;
+  /** With them the trace has no time axis, and no records. */
+  totals?: TrafficTotals[];
   /** Given the labels of all functions that the `SystemSink` heard of, the names to show for them. */
   nameFunctions?(labels: string[]): string[];
 }

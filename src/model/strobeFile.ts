@@ -1,6 +1,7 @@
 /** The layout of a .strobe file, which its writer and its reader share. `docs/strobe-file.md` describes it. */
 import { FLOAT64, INT32, type Schema } from './columns';
 import { COLLECTIVE_SCHEMA, MESSAGE_SCHEMA, SPAN_SCHEMA, type Trace } from './trace';
+import type { TrafficTotals } from './traffic';
 
 /** Its first byte and its newline show a transfer that took the file for text. */
 export const STROBE_MAGIC = Uint8Array.from('\x89STROBE\n', (letter) => letter.charCodeAt(0));
@@ -13,9 +14,14 @@ export const WORD_BYTES = 4;
 export const MOST_SECTION_BYTES = 2 ** 31 - 1;
 export const BATCH_ROWS = 1 << 15;
 
+type PairColumn = 'source' | 'target' | 'messages' | 'bytes';
+
+export type StoredTotals = Omit<TrafficTotals, PairColumn> & Record<PairColumn, number[]>;
+
 /** The first section. */
-export interface StoredHeader extends Omit<Trace, 'batches' | 'originNs'> {
+export interface StoredHeader extends Omit<Trace, 'batches' | 'originNs' | 'totals'> {
   originNs: string;
+  totals?: StoredTotals[];
   /** By lane. With these, a reference to another lane's span can be checked without that lane. */
   spanCounts: number[];
 }

@@ -39,6 +39,10 @@ export interface Lane {
   rank: number;
   /** The operating system's number for a CPU, a thread or a device; or that of an SPE or its context. */
   id?: number;
+  /** Of a node: how many cores it has, if the trace says. */
+  cores?: number;
+  /** Of a rank: the logical core of its node that it was bound to, if it was. */
+  core?: number;
   /** It shows from another angle what other lanes show, so a scope has it only if it names it. */
   repeats?: boolean;
   /** Lanes of one clock domain were stamped by the same clock. */

@@ -17,4 +17,23 @@ export interface TrafficTotals {
   bytes: Float64Array;
   /** Messages by size, if known: entry 0 has the empty ones, and entry k those from 2^(k-1) to 2^k - 1 bytes. */
   sizes?: number[];
+  /** On `p2p`: its `sizes` also count the `collective` messages, which then have none of their own. */
+  sizesIncludeCollective?: boolean;
 }
+
+/** One kind's totals over all pairs. */
+export interface TotalsInfo extends Omit<TrafficTotals, 'source' | 'target' | 'messages' | 'bytes'> {
+  pairs: number;
+  /** 0 if the input gives bytes alone. */
+  messages: number;
+  bytes: number;
+}
+
+const sum = (values: Float64Array): number => values.reduce((a, b) => a + b, 0);
+
+export function totalsInfo({ source, target: _, messages, bytes, ...rest }: TrafficTotals): TotalsInfo {
+  return { ...rest, pairs: source.length, messages: sum(messages), bytes: sum(bytes) };
+}
+
+/** Why a trace cannot do what needs time. */
+export const NO_TIME_AXIS = 'This input holds only totals of traffic, and has no time axis';

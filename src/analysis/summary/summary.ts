@@ -1,13 +1,16 @@
 import { type Scope, scopeLanes, scopeRanges, totalNs } from '../../model/scope';
 import type { Task } from '../../model/task';
-import { type Messages, type Trace, WAKEUP } from '../../model/trace';
-import { sentInScope } from '../matrix/matrix';
+import { type Messages, ONE_SIDED, type Trace, WAKEUP } from '../../model/trace';
+import { matrix, sentInScope } from '../matrix/matrix';
 import { spanSlices } from '../profile/spanSlices';
 
 export interface Summary {
   durationNs: number;
   spans: number;
-  /** Sends, whether or not the trace has their receives. Wake-ups are not counted, nor sends to a lane that repeats another. */
+  /**
+   * Sends, whether or not the trace has their receives. Wake-ups and one-sided transfers are not counted, nor sends to a
+   * lane that repeats another.
+   */
   messages: number;
   messageBytes: number;
 }
@@ -22,7 +25,7 @@ function addSends(
 ): void {
   let [messages, bytes] = [0, 0];
   for (let row = first; row < end; row++) {
-    if (sent.kind[row] === WAKEUP || lanes[sent.peer[row]]?.repeats) continue;
+    if (sent.kind[row] === WAKEUP || sent.kind[row] === ONE_SIDED || lanes[sent.peer[row]]?.repeats) continue;
     if (communicator !== undefined && sent.communicator[row] !== communicator) continue;
     messages++;
     bytes += sent.bytes[row];
@@ -33,6 +36,11 @@ function addSends(
 
 export function* summary(trace: Trace, { scope }: { scope: Scope }): Task<Summary> {
   const result = { durationNs: totalNs(scopeRanges(trace, scope)), spans: 0, messages: 0, messageBytes: 0 };
+  if (trace.totals) {
+    const { messages, bytes } = yield* matrix(trace, { scope });
+    const sum = (values: Float64Array) => values.reduce((a, b) => a + b, 0);
+    return { ...result, messages: sum(messages), messageBytes: sum(bytes) };
+  }
   for (const { first, end } of spanSlices(trace, scope)) result.spans += end - first;
   const lanes = scopeLanes(trace, scope);
   for (const [done, lane] of lanes.entries()) {

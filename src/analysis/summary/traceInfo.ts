@@ -1,5 +1,6 @@
 import { grown } from '../../model/columns';
 import { type LaneBatch, NONE, type SpanRow, type Trace } from '../../model/trace';
+import { type TotalsInfo, totalsInfo } from '../../model/traffic';
 
 /** What one lane has to show. */
 export interface LaneContent {
@@ -9,7 +10,10 @@ export interface LaneContent {
 }
 
 /** All of a trace that is small enough for the page and the command line to hold. */
-export interface TraceInfo extends Omit<Trace, 'batches' | 'sites' | 'texts' | 'eventClasses' | 'communicators'> {
+export interface TraceInfo
+  extends Omit<Trace, 'batches' | 'sites' | 'texts' | 'eventClasses' | 'communicators' | 'totals'> {
+  /** For a trace with no time axis: the kinds of traffic that it has. `p2p` is always one. */
+  totals?: TotalsInfo[];
   /** By lane. */
   contents: LaneContent[];
   /** By name: its track, or `NONE` if no span has it. */
@@ -61,7 +65,7 @@ export function listNames(batches: LaneBatch[]): number[] {
 
 /** `namesInUse` are lists from `listNames` that cover all lanes. */
 export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)]): TraceInfo {
-  const { batches, sites, texts: _, eventClasses: __, communicators: ___, ...small } = trace;
+  const { batches, sites, totals, texts: _, eventClasses: __, communicators: ___, ...small } = trace;
   const { lanes } = small;
   const own = batches.filter((_, lane) => !lanes[lane].repeats);
   const sentCount = ({ sent: { peer } }: LaneBatch) =>
@@ -72,6 +76,7 @@ export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)])
   for (const list of namesInUse) for (let i = 0; i < list.length; i += 2) trackOfName[list[i]] = list[i + 1];
   return {
     ...small,
+    ...(totals && { totals: totals.map(totalsInfo) }),
     trackOfName,
     contents: batches.map(({ rows, counters, events }) => ({
       rows: rows.map(({ track, depth }) => ({ track, depth })),

@@ -18,23 +18,31 @@ function dense({ ranks, source, target }: Matrix, values: Float64Array): number[
 const entries = ({ source, target, messages, bytes }: Matrix): number[][] =>
   Array.from(source, (from, i) => [from, target[i], messages[i], bytes[i]]);
 
+/** In one pass, since a matrix may have millions of pairs. */
+function heaviest({ source, target, messages, bytes }: Matrix): number[][] {
+  const best: number[] = [];
+  for (let pair = 0; pair < bytes.length; pair++) {
+    if (best.length === PAIRS_PRINTED && bytes[pair] <= bytes[best[PAIRS_PRINTED - 1]]) continue;
+    best.push(pair);
+    best.sort((a, b) => bytes[b] - bytes[a]).splice(PAIRS_PRINTED);
+  }
+  return best.map((pair) => [source[pair], target[pair], messages[pair], bytes[pair]]);
+}
+
 function toLines(matrix: Matrix): string[] {
   if (matrix.source.length === 0) return headed('Messages', ['None.']);
   if (matrix.ranks <= MOST_PRINTED_RANKS) {
     const counts = dense(matrix, matrix.messages);
     const rows = dense(matrix, matrix.bytes).map((row, from) => [
       `${from}`,
-      ...row.map((bytes, to) => (counts[from][to] > 0 ? formatBytes(bytes) : '·')),
+      ...row.map((bytes, to) => (counts[from][to] > 0 || bytes > 0 ? formatBytes(bytes) : '·')),
     ]);
     return headed('Bytes sent, from row to column', table([['', ...rows.map(([rank]) => rank)], ...rows]));
   }
-  const heaviest = entries(matrix)
-    .sort((a, b) => b[3] - a[3])
-    .slice(0, PAIRS_PRINTED);
-  const rows = heaviest.map(([from, to, messages, bytes]) => [
+  const rows = heaviest(matrix).map(([from, to, messages, bytes]) => [
     `${from}`,
     `${to}`,
-    formatCount(messages),
+    messages > 0 ? formatCount(messages) : 'unknown',
     formatBytes(bytes),
   ]);
   const heading = `Heaviest of ${formatCount(matrix.source.length)} pairs of ranks`;

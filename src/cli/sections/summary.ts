@@ -2,8 +2,20 @@ import { formatName } from '../../model/formatNames';
 import { counted, formatBytes, formatCount } from '../../model/quantities';
 import { isSystemThread } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
+import type { TotalsInfo, TrafficKind } from '../../model/traffic';
 import { printable, table } from '../terminal';
 import { headed, type Section } from './section';
+
+const KIND_LABELS: Record<TrafficKind, string> = {
+  p2p: 'Messages',
+  collective: 'In collectives',
+  oneSided: 'One-sided',
+};
+
+function totalsRow({ kind, isModelled, messages, bytes }: TotalsInfo): string[] {
+  const count = messages === 0 && bytes > 0 ? 'number unknown' : formatCount(messages);
+  return [KIND_LABELS[kind], `${count}, ${formatBytes(bytes)}${isModelled ? ' (modelled)' : ''}`];
+}
 
 export const summarySection: Section = {
   applies: () => true,
@@ -16,6 +28,7 @@ export const summarySection: Section = {
       json: {
         format: info.format,
         title: info.title,
+        timeAxis: info.timeAxis,
         originNs: String(info.originNs),
         durationNs: Math.round(durationNs),
         ranks: info.rankCount,
@@ -25,21 +38,22 @@ export const summarySection: Section = {
         spans,
         messages,
         messageBytes,
+        ...(info.totals && { totals: info.totals }),
       },
       lines: () => {
         const from = window ? ` from ${formatInstant(window.startNs)}, of ${formatDuration(info.durationNs)}` : '';
         const hosts = info.hosts?.filter(Boolean).join(', ') ?? '';
         const rows = [
           ['Format', `${formatName(info.format)}${info.creator ? `, written by ${info.creator}` : ''}`],
-          ['Duration', `${formatDuration(durationNs)}${from}`],
+          ['Duration', info.totals ? 'unknown: the input holds only totals' : `${formatDuration(durationNs)}${from}`],
           ...(info.cutOf
             ? [['Cut', `${formatInstant(info.cutOf.startNs)} to ${formatInstant(info.cutOf.endNs)} of its run`]]
             : []),
           info.hosts
             ? ['System', `${counted(info.cpuCount, 'CPU')}, ${counted(threads, 'thread')}${hosts && ` on ${hosts}`}`]
             : ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
-          ['Spans', formatCount(spans)],
-          ...(info.hosts
+          ...(info.totals?.map(totalsRow) ?? [['Spans', formatCount(spans)]]),
+          ...(info.hosts || info.totals
             ? []
             : [['Messages', `${formatCount(messages)}${messages > 0 ? `, ${formatBytes(messageBytes)}` : ''}`]]),
         ];

@@ -2,8 +2,9 @@ import { numberCollectives } from '../../model/build/numberCollectives';
 import { Arena, INT32 } from '../../model/columns';
 import type { Fault, FaultLog, Place } from '../../model/diagnostics';
 import { fullLaneName } from '../../model/lanes';
-import type { StoredHeader } from '../../model/strobeFile';
+import type { StoredHeader, StoredTotals } from '../../model/strobeFile';
 import { COLLECTIVE_SCHEMA, type LaneBatch, MESSAGE_SCHEMA, NONE, SPAN_SCHEMA, type Trace } from '../../model/trace';
+import type { TrafficTotals } from '../../model/traffic';
 import type { Bounds } from './checkLane';
 import type { ReadLanes } from './lanes';
 
@@ -24,6 +25,14 @@ function emptyBatch(arena: Arena): LaneBatch {
     events: [],
   };
 }
+
+const readTotals = ({ source, target, messages, bytes, ...rest }: StoredTotals): TrafficTotals => ({
+  ...rest,
+  source: Int32Array.from(source),
+  target: Int32Array.from(target),
+  messages: Float64Array.from(messages),
+  bytes: Float64Array.from(bytes),
+});
 
 /** Whoever groups collectives may size a table by their instances. */
 function areInstancesPossible(batches: LaneBatch[]): boolean {
@@ -66,12 +75,18 @@ export class Assembly {
   }
 
   finish(faults: FaultLog): Trace {
-    const { spanCounts: _, originNs, diagnostics, ...rest } = this.header;
+    const { spanCounts: _, originNs, diagnostics, totals, ...rest } = this.header;
     const arena = new Arena(false);
     const batches = this.batches.map((batch) => batch ?? emptyBatch(arena));
     if (this.batches.includes(undefined)) this.giveUpLostLanes(batches, faults);
     if (!areInstancesPossible(batches)) numberCollectives(rest.lanes, batches);
-    return { ...rest, originNs: BigInt(originNs), diagnostics: [...faults.diagnostics(), ...diagnostics], batches };
+    return {
+      ...rest,
+      ...(totals && { totals: totals.map(readTotals) }),
+      originNs: BigInt(originNs),
+      diagnostics: [...faults.diagnostics(), ...diagnostics],
+      batches,
+    };
   }
 
   private giveUpLostLanes(batches: LaneBatch[], faults: FaultLog): void {

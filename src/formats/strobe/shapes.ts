@@ -3,12 +3,14 @@ import * as v from 'valibot';
 import { CATEGORIES } from '../../model/category';
 import type { CellRun } from '../../model/cell';
 import { LIMITS } from '../../model/limits';
-import type { StoredDirectory, StoredHeader } from '../../model/strobeFile';
+import type { StoredDirectory, StoredHeader, StoredTotals } from '../../model/strobeFile';
 import { THREAD_STATES, WAKE_CAUSES } from '../../model/system';
 import { COUNTER_ROLES, FIELD_ROLES, LANE_KINDS, type Lane, NONE, TRACK_ROLES } from '../../model/trace';
+import { TRAFFIC_KINDS } from '../../model/traffic';
 import { ensure } from './section';
 
 const MOST_LANE_DEPTH = 64;
+const MOST_SIZE_BINS = 66;
 /** Two times that are each exact may lie this far apart. */
 const LONGEST_NS = 2 * Number.MAX_SAFE_INTEGER;
 
@@ -24,6 +26,8 @@ const maybeFlag = v.optional(v.boolean());
 const maybeText = v.optional(v.string());
 /** A damaged source can put any number in a field that refers to nothing. That must not make its file unreadable. */
 const maybeNumber = v.fallback(v.optional(v.pipe(v.number(), v.finite())), undefined);
+/** Checked in one pass, since there may be millions. */
+const amounts = v.custom<number[]>((list) => Array.isArray(list) && list.every((n) => Number.isFinite(n) && n >= 0));
 const listOf = <Entries extends v.ObjectEntries>(entries: Entries) => v.array(v.object(entries));
 
 const HEADER = v.object({
@@ -43,6 +47,8 @@ const HEADER = v.object({
     parent: reference,
     rank: reference,
     id: v.optional(count),
+    cores: v.optional(count),
+    core: v.optional(count),
     repeats: maybeFlag,
     clock: v.fallback(v.pipe(v.number(), v.integer()), 0),
     restName: reference,
@@ -90,6 +96,18 @@ const HEADER = v.object({
   texts: v.array(v.string()),
   communicators: listOf({ name: v.string(), ranks: v.array(v.number()) }),
   hosts: v.optional(v.array(v.string())),
+  totals: v.optional(
+    listOf({
+      kind: v.picklist(TRAFFIC_KINDS),
+      isModelled: v.boolean(),
+      source: amounts,
+      target: amounts,
+      messages: amounts,
+      bytes: amounts,
+      sizes: v.optional(v.pipe(amounts, v.maxLength(MOST_SIZE_BINS))),
+      sizesIncludeCollective: maybeFlag,
+    }),
+  ),
   losses: v.optional(listOf({ lane: count, startNs: time, endNs: time, events: time, packets: time })),
   cell: v.optional(
     v.object({
@@ -146,6 +164,15 @@ function isDepthFirst(lanes: Lane[]): boolean {
   });
 }
 
+function arePairsInOrder({ source, target, messages, bytes }: StoredTotals, ranks: number): boolean {
+  const isRank = (rank: number) => Number.isInteger(rank) && rank < ranks;
+  const place = (pair: number) => (pair < 0 ? -1 : source[pair] * ranks + target[pair]);
+  return (
+    [target, messages, bytes].every(({ length }) => length === source.length) &&
+    source.every((from, pair) => isRank(from) && isRank(target[pair]) && place(pair) > place(pair - 1))
+  );
+}
+
 export function parseHeader(json: unknown): StoredHeader {
   const header: StoredHeader = parse(HEADER, json);
   const { lanes, names, rankCount, durationNs } = header;
@@ -170,6 +197,12 @@ export function parseHeader(json: unknown): StoredHeader {
   ensure(runs.every(isRun), 'a run on an SPE has an impossible lane or time');
   ensure(isDepthFirst(lanes) && new Set(lanes.map(({ key }) => key)).size === lanes.length, 'its lanes are no tree');
   ensure(header.spanCounts.length === lanes.length, 'its span counts are not those of its lanes');
+  const { totals = [] } = header;
+  ensure(
+    totals.every((own) => arePairsInOrder(own, rankCount)) &&
+      new Set(totals.map(({ kind }) => kind)).size === totals.length,
+    'its totals of traffic are out of order or of no rank',
+  );
   for (const communicator of header.communicators) {
     communicator.ranks = communicator.ranks.filter((rank) => Number.isInteger(rank) && rank >= 0 && rank < rankCount);
   }

@@ -92,8 +92,13 @@ export class TraceBuilder {
     private readonly layout: Layout,
     private readonly faults: FaultLog,
   ) {
-    this.lanes = layout.lanes.map(({ key, name, kind, parent, clock, rank, id, repeats }) => {
-      const optional = { ...(id !== undefined && { id }), ...(repeats && { repeats }) };
+    this.lanes = layout.lanes.map(({ key, name, kind, parent, clock, rank, id, repeats, cores, core }) => {
+      const optional = {
+        ...(id !== undefined && { id }),
+        ...(repeats && { repeats }),
+        ...(cores !== undefined && { cores }),
+        ...(core !== undefined && { core }),
+      };
       return {
         key,
         name,
@@ -192,12 +197,13 @@ export class TraceBuilder {
       format: layout.format,
       title: layout.title,
       creator: layout.creator,
-      timeAxis: 'real',
+      timeAxis: layout.totals ? 'none' : 'real',
       originNs: layout.baseNs + BigInt(Math.round(rules.shiftNs)),
       durationNs: rules.durationNs,
       cpuCount: layout.cpuCount,
       ...(this.system && { hosts: layout.hosts, ...finishSystem(this.system, built, faults) }),
       ...(layout.cell && { cell: layout.cell }),
+      ...(layout.totals && { totals: layout.totals }),
       ...assignWorldRanks(layout, lanes, batches, names),
       lanes,
       names,

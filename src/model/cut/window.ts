@@ -1,6 +1,7 @@
 import { instantLimit, scopeRanges, type TimeRange } from '../scope';
 import { formatDuration } from '../time';
 import type { Trace } from '../trace';
+import { NO_TIME_AXIS } from '../traffic';
 
 export interface CutWindow extends TimeRange {
   /** Instants from here on are outside. */
@@ -11,8 +12,11 @@ export interface CutWindow extends TimeRange {
  * What a cut of `range` covers. The origin is a whole nanosecond, so the start is rounded down; and the end with it, so
  * that a call which starts at a boundary stays on its side.
  */
-export function cutWindow(trace: Pick<Trace, 'durationNs'>, range: TimeRange): CutWindow {
+export function cutWindow(trace: Pick<Trace, 'durationNs' | 'timeAxis'>, range: TimeRange): CutWindow {
   const { durationNs } = trace;
+  if (trace.timeAxis === 'none' && (range.startNs > 0 || range.endNs > 0)) {
+    throw new Error(`${NO_TIME_AXIS}, so it can only be saved whole.`);
+  }
   const rounded = {
     startNs: Math.floor(range.startNs),
     endNs: range.endNs >= durationNs ? durationNs : Math.floor(range.endNs),

@@ -7,8 +7,10 @@ import {
   type StoredHeader,
   type StoredLane,
   type StoredTableName,
+  type StoredTotals,
 } from '../../model/strobeFile';
 import type { LaneBatch, Trace } from '../../model/trace';
+import type { TrafficTotals } from '../../model/traffic';
 import type { Writing } from '../writing';
 import { arrowBatches, type Stretch } from './batches';
 import { packSection, word } from './section';
@@ -68,11 +70,15 @@ class LaneGroup {
   }
 }
 
+function storedTotals({ source, target, messages, bytes, ...rest }: TrafficTotals): StoredTotals {
+  return { ...rest, source: [...source], target: [...target], messages: [...messages], bytes: [...bytes] };
+}
+
 /** `name.strobe`. */
-export function* writeStrobe({ batches, originNs, ...rest }: Trace, name: string): Writing {
+export function* writeStrobe({ batches, originNs, totals, ...rest }: Trace, name: string): Writing {
   const fileName = `${name}.strobe`;
   const spanCounts = batches.map(({ spans }) => spans.name.length);
-  const header: StoredHeader = { ...rest, originNs: String(originNs), spanCounts };
+  const header: StoredHeader = { ...rest, originNs: String(originNs), spanCounts, totals: totals?.map(storedTotals) };
   yield { fileName, bytes: concat([STROBE_MAGIC, word(STROBE_VERSION), yield* packSection([json(header)])]) };
   for (let lane = 0; lane < batches.length; ) {
     const group = new LaneGroup(lane);
