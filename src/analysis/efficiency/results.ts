@@ -1,1 +1,2 @@
-export type PendingEfficiency = null;
+export * from './model';
+export * from './tree';

@@ -1,0 +1,127 @@
+/** The factors as a tree, with their words. */
+import { formatShare } from '../../model/quantities';
+import type { Efficiency, Factors, Model, Split } from './model';
+
+export interface FactorRow {
+  /** Its path in the model, such as `hybrid.mpi.transfer`. */
+  id: string;
+  label: string;
+  depth: number;
+  /** NaN if it is not known. */
+  value: number;
+  meaning: string;
+}
+
+const row = (id: string, label: string, depth: number, value: number | undefined, meaning: string): FactorRow => ({
+  id,
+  label,
+  depth,
+  value: value ?? Number.NaN,
+  meaning,
+});
+
+function rankRows(path: string, factors: Factors & Partial<Split>, depth: number): FactorRow[] {
+  const { loadBalance, communication, serialisation, transfer } = factors;
+  return [
+    row(
+      `${path}loadBalance`,
+      'Load balance',
+      depth,
+      loadBalance,
+      'The mean rank’s useful time over the busiest rank’s. Low: the work is uneven.',
+    ),
+    row(
+      `${path}communication`,
+      'Communication',
+      depth,
+      communication,
+      'The share of the time that even the busiest rank computes.',
+    ),
+    row(
+      `${path}serialisation`,
+      'Serialisation',
+      depth + 1,
+      serialisation,
+      'The same on an ideal network. Low: ranks take turns waiting for each other.',
+    ),
+    row(
+      `${path}transfer`,
+      'Transfer',
+      depth + 1,
+      transfer,
+      'The time on an ideal network over the real time. Low: moving data is costly.',
+    ),
+  ];
+}
+
+/** In the order of reading. Each factor is the product of those one level below it. */
+export function factorTree(model: Model, threading: Efficiency['threading']): FactorRow[] {
+  const { hybrid } = model;
+  if (!hybrid) {
+    return [
+      row(
+        'parallel',
+        'Parallel efficiency',
+        0,
+        model.parallel,
+        'The share of the ranks’ time that is useful computation.',
+      ),
+      ...rankRows('', model, 1),
+    ];
+  }
+  const { mpi, openMp } = hybrid;
+  return [
+    row(
+      'hybrid.parallel',
+      'Parallel efficiency',
+      0,
+      hybrid.parallel,
+      'The share of all threads’ time that is useful computation.',
+    ),
+    row(
+      'hybrid.mpi.parallel',
+      'MPI efficiency',
+      1,
+      mpi.parallel,
+      'The share of the main threads’ time that is outside MPI.',
+    ),
+    ...rankRows('hybrid.mpi.', mpi, 2),
+    row(
+      'hybrid.openMp.parallel',
+      `${threading} efficiency`,
+      1,
+      openMp.parallel,
+      'How much of the time outside MPI the threads put to use.',
+    ),
+    row(
+      'hybrid.openMp.loadBalance',
+      `${threading} load balance`,
+      2,
+      openMp.loadBalance,
+      'The imbalance that threads add. Low: serial code, or uneven loops.',
+    ),
+    row(
+      'hybrid.openMp.communication',
+      `${threading} communication`,
+      2,
+      openMp.communication,
+      'What even the busiest thread loses to barriers, locks and scheduling.',
+    ),
+  ];
+}
+
+/** A factor keeps a decimal, since 99.5% and 100% are different news. */
+export const formatFactor = (value: number): string => (Number.isFinite(value) ? `${(100 * value).toFixed(1)}%` : '–');
+
+/** From this share of the scope on, it changes what the factors say. */
+const NOTABLE = 0.05;
+
+/** Sentences on what lowers the factors without being the program's doing. */
+export function caveats({ startUpShare, untracedShare }: Efficiency): string[] {
+  return [
+    startUpShare >= NOTABLE &&
+      `MPI_Init and MPI_Finalize take ${formatShare(startUpShare)} of the time, which counts against communication and transfer.`,
+    untracedShare >= NOTABLE &&
+      `For ${formatShare(untracedShare)} of the time the ranks are not traced or not running, which counts as lost.`,
+  ].filter((text) => text !== false);
+}
