@@ -19,7 +19,7 @@ export interface ReportOptions {
   json?: boolean;
 }
 
-function scopeOf({ from, to }: ReportOptions, { info }: OpenTrace): Scope {
+export function scopeOf({ from, to }: Pick<ReportOptions, 'from' | 'to'>, { info }: OpenTrace): Scope {
   if (from === undefined && to === undefined) return {};
   if (info.timeAxis === 'none') throw new Error(`${NO_TIME_AXIS}, so --from and --to do not apply.`);
   if (from !== undefined && from > 0 && from >= info.durationNs) {

@@ -1,7 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { LOOP_METHODS } from '../engine/api';
+import { LAUNCHER_FORMATS, LOOP_METHODS, PLACEMENT_METHODS } from '../engine/api';
 import { parseTime } from '../model/time';
+import { TRAFFIC_KINDS, type TrafficKind } from '../model/traffic';
 import { cut, isCutPath } from './cut';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
@@ -33,6 +34,14 @@ function keys(text: string, earlier: ReportKey[] = []): ReportKey[] {
   if (unknown !== undefined)
     throw new InvalidArgumentError(`There is no key "${unknown}". The keys are ${REPORT_KEYS.join(', ')}.`);
   return [...earlier, ...(given as ReportKey[])];
+}
+
+function trafficKinds(text: string): TrafficKind[] {
+  return text.split(',').map((word) => {
+    const kind = TRAFFIC_KINDS.find((each) => each.toLowerCase() === word.trim().replace('-', '').toLowerCase());
+    if (!kind) throw new InvalidArgumentError(`The kinds are ${TRAFFIC_KINDS.join(', ')}.`);
+    return kind;
+  });
 }
 
 const methodOption = (): Option =>
@@ -97,6 +106,30 @@ program
   .action((paths, options, command: Command) => {
     if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
     return cut(paths, options);
+  });
+
+program
+  .command('place')
+  .description('map ranks to cores so that those that talk most sit closest, and write the file for a launcher')
+  .argument('<path...>', 'a trace, monitoring output, or a matrix as lines of "source target bytes"')
+  .option('--topology <machine>', '4x2x8, "4x package:2 core:8" or 4xnode.xml (default: the nodes of the input)')
+  .addOption(new Option('--method <name>', 'how to map').choices(PLACEMENT_METHODS).default('multilevel'))
+  .option('--kinds <kinds>', `the traffic that counts (default: ${TRAFFIC_KINDS.join(',')})`, trafficKinds)
+  .option('--from <time>', 'start of the window, from the first event: 1.5s, 200ms, 40ns', time)
+  .option('--to <time>', 'end of the window', time)
+  .option('-o, --output <file>', 'write the placement, by default as an Open MPI rankfile')
+  .addOption(new Option('--format <name>', "the launcher's file; without -o, it is printed").choices(LAUNCHER_FORMATS))
+  .option('--hosts <list>', 'a,b,c or node[01-04] or a host file (default: those of the input, or +n0, +n1, …)')
+  .option('--run <path>', 'which run to read if the input holds several (default: the first)')
+  .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
+  .option('--json', 'print one JSON object')
+  .addHelpText(
+    'after',
+    '\nExamples:\n  strobe place scorep-run/ -o rankfile\n  strobe place matrix.txt --topology 4xnode.xml --hosts "cn[1-4]" --format slurm -o hosts',
+  )
+  .action(async (paths, options, command: Command) => {
+    if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
+    return (await import('./place')).place(paths, options);
   });
 
 // Whoever reads the output may stop early, as `head` does.

@@ -1,7 +1,101 @@
-import type { Task } from '../../model/task';
+import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { TRAFFIC_KINDS } from '../../model/traffic';
+import { trafficPairs } from '../traffic/pairs';
+import type { TrafficPairs, TrafficRequest } from '../traffic/results';
+import type { Demand, PlacementMethod } from './machine';
+import { bytesByLevel, hopBytes } from './mapping/cost';
+import { mapRanks } from './mapping/mapRanks';
+import type { Arrangement, LevelTraffic, Placement } from './placementResult';
+import { type Seating, seating } from './topology/seating';
+import { LEVELS } from './topology/shape';
+import { depthsOf, levelNoun, nodesOfCores, type Topology } from './topology/topology';
 
-export function* placement(_: Trace, __: object): Task<null> {
+export interface PlacementRequest {
+  /** By default of all kinds. */
+  traffic: Omit<TrafficRequest, 'kinds'> & Partial<TrafficRequest>;
+  /** As `readTopologyText` takes it. By default the trace's own nodes. */
+  topology?: string;
+  method: PlacementMethod;
+}
+
+export const demandOf = ({ rankCount }: Trace, { source, target, bytes }: TrafficPairs): Demand => ({
+  ranks: rankCount,
+  source,
+  target,
+  bytes,
+});
+
+export function networkBytes(topology: Topology, { source, target, bytes }: Demand, coreOfRank: Int32Array): number {
+  const nodeOfCore = nodesOfCores(topology);
+  const nodeOf = coreOfRank.map((core) => nodeOfCore[core]);
+  let sum = 0;
+  for (let i = 0; i < bytes.length; i++) if (nodeOf[source[i]] !== nodeOf[target[i]]) sum += bytes[i];
+  return sum;
+}
+
+/** The depths at which the tree divides, each named by what it divides into. */
+function dividingLevels(topology: Topology): Pick<LevelTraffic, 'depth' | 'label'>[] {
+  const { parent, level } = topology;
+  const depths = depthsOf(topology);
+  const children = new Int32Array(parent.length);
+  for (const above of parent.subarray(1)) children[above]++;
+  const byDepth: Set<number>[] = [];
+  for (let vertex = 1; vertex < parent.length; vertex++) {
+    if (children[parent[vertex]] === 1) continue;
+    byDepth[depths[vertex] - 1] ??= new Set();
+    byDepth[depths[vertex] - 1].add(level[vertex]);
+  }
+  const labels = byDepth.flatMap((levels, depth) => ({
+    depth,
+    label: `Between ${[...levels].map((index) => levelNoun(LEVELS[index], 2)).join(' or ')}`,
+  }));
+  return labels.map(({ depth, label }) => {
+    const alike = labels.filter((other) => other.label === label);
+    const tier = alike.filter((other) => other.depth >= depth).length;
+    return { depth, label: alike.length > 1 ? `${label}, tier ${tier}` : label };
+  });
+}
+
+export function* placeOn(
+  seats: Seating,
+  demand: Demand,
+  { kinds }: Pick<TrafficPairs, 'kinds'>,
+  options: { method: PlacementMethod; effort?: 'quick' },
+): Task<Placement> {
+  const { topology, current } = seats;
+  const found = yield* mapRanks(topology, demand, { ...options, current });
+  const arrangement = (coreOfRank: Int32Array): Arrangement => ({
+    coreOfRank,
+    hopBytes: hopBytes(topology, demand, coreOfRank),
+    networkBytes: networkBytes(topology, demand, coreOfRank),
+  });
+  const before = arrangement(current);
   yield 1;
-  return null;
+  const after = arrangement(found);
+  yield 1;
+  const [had, has] = [current, found].map((coreOfRank) => bytesByLevel(topology, demand, coreOfRank).byDepth);
+  const bytes = had.reduce((sum, each) => sum + each, 0);
+  const modelledBytes = kinds.reduce((sum, kind) => sum + (kind.isModelled ? kind.bytes : 0), 0);
+  return {
+    seating: seats,
+    method: options.method,
+    bytes,
+    modelledBytes: Math.min(bytes, modelledBytes),
+    before,
+    after,
+    gain: before.hopBytes > 0 ? 1 - after.hopBytes / before.hopBytes : 0,
+    levels: dividingLevels(topology).map((level) => ({
+      ...level,
+      beforeBytes: had[level.depth],
+      afterBytes: has[level.depth],
+    })),
+  };
+}
+
+/** Where the ranks should sit, given the traffic of a monitoring window. */
+export function* placement(trace: Trace, { traffic, topology, method }: PlacementRequest): Task<Placement> {
+  const seats = seating(trace, topology);
+  const pairs = yield* stage(trafficPairs(trace, { ...traffic, kinds: traffic.kinds ?? TRAFFIC_KINDS }), 0, 0.3);
+  return yield* stage(placeOn(seats, demandOf(trace, pairs), pairs, { method }), 0.3, 1);
 }

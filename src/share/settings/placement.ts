@@ -1,7 +1,17 @@
-import type { Codecs } from '../codecs';
+import * as codecs from '../codecs';
 
-export type PlacementSettings = Record<never, never>;
+export interface PlacementSettings {
+  /** As `strobe place --topology` takes it, but never a file. Empty for the trace's own nodes. */
+  topology: string;
+  placeBy: 'multilevel' | 'treematch';
+  /** The hosts that a launcher's file names, in place of the trace's. */
+  hosts: string;
+}
 
-export const PLACEMENT_DEFAULTS: PlacementSettings = {};
+export const PLACEMENT_DEFAULTS: PlacementSettings = { topology: '', placeBy: 'multilevel', hosts: '' };
 
-export const PLACEMENT_CODECS: Codecs<PlacementSettings> = {};
+export const PLACEMENT_CODECS: codecs.Codecs<PlacementSettings> = {
+  topology: codecs.text,
+  placeBy: codecs.oneOf(['multilevel', 'treematch']),
+  hosts: codecs.text,
+};
