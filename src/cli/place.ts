@@ -82,7 +82,7 @@ function reportLines(placed: Placement): string[] {
     ['Hop-bytes', formatQuantity(before.hopBytes), formatQuantity(after.hopBytes)],
   ];
   return [
-    `${counted(after.coreOfRank.length, 'rank')} that exchange ${formatBytes(bytes)}, on ${describeTopology(seating.topology)}.`,
+    `${counted(after.coreOfRank.length, 'rank')} with ${formatBytes(bytes)} of traffic. The machine has ${describeTopology(seating.topology)}.`,
     ...(bytes > 0 ? ['', ...table(rows)] : []),
     '',
     `${title}. ${text}`,
@@ -157,7 +157,7 @@ export async function place(paths: string[], options: PlaceOptions): Promise<voi
     } else {
       const ending =
         file && format
-          ? [`Wrote the ${LAUNCHERS[format].title} ${output}. Use it so:`, ...usageLines(file)]
+          ? [`Wrote the ${LAUNCHERS[format].title} ${output}. Run with:`, ...usageLines(file)]
           : ['Add -o FILE to write this placement as a rankfile, or with --format for Slurm or Cray.'];
       text = [...reportLines(placed), ...warningLines, '', ...ending].map(printable).join('\n');
     }

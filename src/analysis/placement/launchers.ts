@@ -36,16 +36,20 @@ const lines = (all: Iterable<string>): string => `${[...all].join('\n')}\n`;
 
 function rankfile({ placed: { seating, after }, nodeOfRank, hosts, path }: Plan): LauncherFile {
   const { slot, slotWidth, threads } = seating;
+  const isLocal = !hosts && nodeOfRank.every((node) => node === 0);
+  const hostOf = (node: number) => hosts?.[node] ?? (isLocal ? 'localhost' : `+n${node}`);
   const line = (core: number, rank: number) => {
     const cores = slotWidth[core] > 1 ? `${slot[core]}-${slot[core] + slotWidth[core] - 1}` : slot[core];
-    return `rank ${rank}=${hosts?.[nodeOfRank[rank]] ?? `+n${nodeOfRank[rank]}`} slot=${cores}`;
+    return `rank ${rank}=${hostOf(nodeOfRank[rank])} slot=${cores}`;
   };
   const { coreOfRank } = after;
   const seats = new Set(Array.from(coreOfRank, (core, rank) => `${nodeOfRank[rank]} ${slot[core]}`));
   const isShared = seats.size < coreOfRank.length;
   const caveats = [
     `Open MPI 5 takes --map-by rankfile:file=${path} in place of --rankfile.`,
-    !hosts && '+n0 is the first host of the allocation, or of --host or --hostfile; +n1 is the second.',
+    // Open MPI 4.1 refuses them with --host or --hostfile, though its manual says otherwise.
+    !hosts && !isLocal && "+n0, +n1, … are the hosts of a batch job's allocation. Outside one, name the hosts.",
+    hosts && 'In a batch job, the allocation must have these very hosts.',
     isShared && 'A node has more ranks than cores, so some share one.',
     coreOfRank.some((core) => slotWidth[core] < threads) &&
       `Ranks have up to ${threads} threads, and the file binds them to fewer cores than that.`,
@@ -53,7 +57,7 @@ function rankfile({ placed: { seating, after }, nodeOfRank, hosts, path }: Plan)
   return {
     text: lines(Array.from(coreOfRank, line)),
     command: `mpirun -np ${coreOfRank.length}${isShared ? ' --oversubscribe' : ''} --rankfile ${path} ./program`,
-    caveats: caveats.filter((caveat) => caveat !== false),
+    caveats: caveats.filter((caveat) => typeof caveat === 'string'),
   };
 }
 
@@ -87,7 +91,7 @@ function cray({ placed, nodeOfRank, ranksOfNode, path }: Plan): LauncherFile {
   return {
     text: lines(used.map((ranks) => ranks.join(','))),
     command: `${settings} srun --nodes=${used.length} --ntasks=${nodeOfRank.length}${perNode} --distribution=block:block ./program`,
-    caveats: caveats.filter((caveat) => caveat !== false),
+    caveats: caveats.filter((caveat) => typeof caveat === 'string'),
   };
 }
 

@@ -65,7 +65,7 @@ export function describeGain(placed: Placement): { title: string; text: string }
   const network = from === to ? '' : ` Traffic between nodes goes from ${from} to ${to}.`;
   return {
     title: `${formatShare(gain)} fewer hop-bytes`,
-    text: `A better placement than ${current} was found.${network}`,
+    text: `This improves on ${current}.${network}`,
   };
 }
 
