@@ -37,7 +37,7 @@ function partsOnOffer({ info }: OpenTrace): Part[] {
   ];
 }
 
-function download(name: string, parts: Blob[]): void {
+export function download(name: string, parts: Blob[]): void {
   const link = Object.assign(document.createElement('a'), {
     download: name,
     href: URL.createObjectURL(new Blob(parts)),
