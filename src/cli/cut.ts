@@ -6,9 +6,10 @@ import {
   type LoopMethod,
   mayHavePairs,
   type OpenTrace,
+  type TraceInfo,
 } from '../engine/api';
 import { findFiles, OutputFiles } from '../engine/host/node/index';
-import { CATEGORY_LABELS } from '../model/category';
+import { categoryLabels } from '../model/category';
 import { cutWindow } from '../model/cut/window';
 import { counted, formatBytes, formatCount, formatShare } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
@@ -55,13 +56,13 @@ async function chooseLoop(engine: Engine, { handle }: OpenTrace, options: CutOpt
   return { number, loopCount: loops.length, loop: loops[number - 1] };
 }
 
-function loopLines({ number, loopCount, loop }: ChosenLoop): string[] {
+function loopLines({ number, loopCount, loop }: ChosenLoop, info: TraceInfo): string[] {
   const { firstIteration, iterations, durationError, shares, shareOfSpans } = loop.representative;
   const [first, last, all] = [firstIteration + 1, firstIteration + iterations, loop.iterations].map(formatCount);
   const which = iterations === 1 ? `Iteration ${first}` : `Iterations ${first} to ${last}`;
   const signed = (share: number) => `${share <= -0.0005 ? '-' : '+'}${Math.abs(100 * share).toFixed(1)}`;
   const rows = shares.map(({ category, part, loop: whole }) => [
-    CATEGORY_LABELS[category],
+    categoryLabels(info)[category],
     formatShare(part),
     formatShare(whole),
     signed(part - whole),
@@ -77,7 +78,8 @@ function loopJson({ number, loop: { startNs, endNs, iterations, representative }
   return { loop: { number, startNs, endNs, iterations }, representative };
 }
 
-function describe(files: { path: string; bytes: number }[], range: TimeRange, runNs: number, chosen?: ChosenLoop) {
+function describe(files: { path: string; bytes: number }[], range: TimeRange, info: TraceInfo, chosen?: ChosenLoop) {
+  const runNs = info.durationNs;
   const { startNs, endNs } = range;
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
   const lengthNs = endNs - startNs;
@@ -87,7 +89,7 @@ function describe(files: { path: string; bytes: number }[], range: TimeRange, ru
     lengthNs === runNs
       ? `The whole trace: ${formatDuration(runNs)}.`
       : `From ${from} to ${to}: ${formatDuration(lengthNs)}, ${formatShare(lengthNs / runNs)} of the trace.`,
-    ...(chosen ? loopLines(chosen) : []),
+    ...(chosen ? loopLines(chosen, info) : []),
   ];
   return { json: { files, bytes, startNs, endNs, ...(chosen && loopJson(chosen)) }, lines };
 }
@@ -108,7 +110,7 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
     const chosen = from === undefined && to === undefined ? await chooseLoop(engine, trace, options) : undefined;
     const range = cutWindow(info, chosen?.loop.representative ?? { startNs: from ?? 0, endNs: to ?? info.durationNs });
     await engine.write(handle, { format, name, range }, (fileName, bytes) => files.append(fileName, bytes));
-    const { json, lines } = describe(files.keep(), range, info.durationNs, chosen);
+    const { json, lines } = describe(files.keep(), range, info, chosen);
     const warnings = info.diagnostics.map(({ message }) => message);
     if (trace.runs.length > 1 && run === undefined) {
       warnings.push(`The input holds ${trace.runs.length} runs, and ${trace.run} was cut. Choose another with --run.`);

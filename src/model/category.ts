@@ -4,6 +4,7 @@ export const CATEGORIES = [
   'system',
   'p2p',
   'wait',
+  'lock',
   'collective',
   'io',
   'dma',
@@ -28,6 +29,7 @@ export const CATEGORY_LABELS: Record<Category, string> = {
   system: 'System call',
   p2p: 'Point-to-point',
   wait: 'Wait',
+  lock: 'Lock',
   collective: 'Collective',
   io: 'I/O',
   dma: 'Transfer',
@@ -38,6 +40,20 @@ export const CATEGORY_LABELS: Record<Category, string> = {
   idle: 'Idle',
   unknown: 'Other',
 };
+
+const CELL_LABELS: Record<Category, string> = {
+  ...CATEGORY_LABELS,
+  system: 'Set-up',
+  p2p: 'Mailbox',
+  wait: 'DMA wait',
+  io: 'DaCS',
+  dma: 'DMA pending',
+  runnable: 'Switched out',
+};
+
+/** In the words of the machine that a trace is of. */
+export const categoryLabels = ({ cell }: { cell?: object }): Record<Category, string> =>
+  cell ? CELL_LABELS : CATEGORY_LABELS;
 
 /** Each name's place in `CATEGORIES`, for hot loops. */
 export function categoryCodes(names: readonly { category: Category }[]): Uint8Array {

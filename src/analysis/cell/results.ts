@@ -9,7 +9,7 @@ export const CELL_TIMES = {
   tracing: { label: 'Tracing', category: 'overhead' },
   tagWait: { label: 'DMA wait', category: 'wait' },
   mailbox: { label: 'Mailbox', category: 'p2p' },
-  lock: { label: 'Lock', category: 'blocked' },
+  lock: { label: 'Lock', category: 'lock' },
   dacs: { label: 'DaCS', category: 'io' },
   setup: { label: 'Set-up', category: 'system' },
   other: { label: 'Other calls', category: 'unknown' },

@@ -13,10 +13,14 @@ const MOST_COMPARED = 32;
 
 /**
  * Whether a difference is the program's to answer for. On a system only computation is: a thread that sleeps longer may
- * just have less to do, and slow calls and waits for a CPU have findings of their own.
+ * just have less to do, and slow calls and waits for a CPU have findings of their own. So has a Cell's
+ * wait for an SPE.
  */
-export const isOwnDoing = ({ trace }: Inquiry, [main]: Difference[]): boolean =>
-  !isSystemTrace(trace) || (main !== undefined && trace.names[main.name].category === 'compute');
+export function isOwnDoing({ trace }: Inquiry, differences: Difference[]): boolean {
+  const categories = differences.map(({ name }) => trace.names[name].category);
+  if (trace.cell) return !categories.includes('runnable');
+  return !isSystemTrace(trace) || categories[0] === 'compute';
+}
 
 /** What the `subject` iterations do that the `reference` ones do not, judged by as many as the budget allows. */
 export function explain(

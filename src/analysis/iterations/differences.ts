@@ -18,7 +18,7 @@ const CAUSE_WEIGHT = 3;
 /** Communication that typical iterations do not have may be a cause, or may be where the ranks wait for one. */
 const EXTRA_CALL_WEIGHT = 1.5;
 
-const WAITING: readonly Category[] = ['p2p', 'wait', 'collective', 'blocked', 'idle'];
+const WAITING: readonly Category[] = ['p2p', 'wait', 'lock', 'collective', 'blocked', 'idle'];
 
 /** Whether time in this category is mostly spent waiting for other lanes. */
 export const isWaiting = (category: Category): boolean => WAITING.includes(category);

@@ -1,5 +1,6 @@
 /** Which lanes the iteration analyses look at, and how they share the rows of a picture. */
 import type { Scope } from '../../model/scope';
+import { isSleeper } from '../../model/sleepers';
 import { NONE, type Trace } from '../../model/trace';
 import { programLanes } from '../phases/programLanes';
 
@@ -16,7 +17,9 @@ export function activeLanes(trace: Trace, scope: Scope): number[] {
 
 /** The lanes that a loop is shown on, unless others are asked for. */
 export const loopLanes = (trace: Trace, boundariesNs: Float64Array): number[] =>
-  activeLanes(trace, { ranges: [{ startNs: boundariesNs[0], endNs: boundariesNs[boundariesNs.length - 1] }] });
+  activeLanes(trace, { ranges: [{ startNs: boundariesNs[0], endNs: boundariesNs[boundariesNs.length - 1] }] }).filter(
+    (lane) => !isSleeper(trace, lane),
+  );
 
 /** Where each of at most `most` nearly equal groups of `count` things starts, with one more entry for the end. */
 export function groupStarts(count: number, most: number): Int32Array {

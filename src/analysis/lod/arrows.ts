@@ -13,9 +13,12 @@ export interface Arrows {
   sendNs: Float64Array;
   receiveNs: Float64Array;
   bytes: Float64Array;
+  tag: Int32Array;
 }
 
 const BLOCK = 32;
+/** In place of 0 or 1 for whether a lane is shown. */
+const BARRED = 2;
 
 /** By block of a lane's sent messages, the time that their flights span. */
 interface Flights {
@@ -81,13 +84,14 @@ export class MessageIndex {
   }
 
   /**
-   * About `most` of the messages in flight that have an end on one of `lanes`; of a wake-up, that must be
-   * the thread woken. Thinning keeps the same ones while the
-   * view pans, and zooming in only adds to them.
+   * About `most` of the messages in flight that have an end on one of `lanes` and none on one of `without`; of a
+   * wake-up, that must be the thread woken. Thinning keeps the same ones while the view pans, and zooming in only adds
+   * to them.
    */
-  arrows(window: TimeRange, lanes: number[], most: number): Arrows {
+  arrows(window: TimeRange, lanes: number[], most: number, without: number[] = []): Arrows {
     const shown = new Uint8Array(this.trace.lanes.length);
     for (const lane of lanes) shown[lane] = 1;
+    for (const lane of without) shown[lane] = BARRED;
     const stretches = this.candidates(window);
     const candidates = stretches.reduce((sum, { first, end }) => sum + end - first, 0);
     // Start from a thinning that is sure to fit, and relax it while most candidates turn out to be off screen.
@@ -99,7 +103,7 @@ export class MessageIndex {
 
     // A sample of messages shows their pattern, but one of wake-ups would only mislead.
     const count = halvings > 0 && this.trace.hosts ? 0 : picked.length / 2;
-    const [sendLane, receiveLane] = [new Int32Array(count), new Int32Array(count)];
+    const [sendLane, receiveLane, tag] = [new Int32Array(count), new Int32Array(count), new Int32Array(count)];
     const [sendNs, receiveNs, bytes] = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];
     for (let i = 0; i < count; i++) {
       const { sent } = this.trace.batches[picked[2 * i]];
@@ -109,8 +113,9 @@ export class MessageIndex {
       sendNs[i] = sent.sendNs[row];
       receiveNs[i] = sent.receiveNs[row];
       bytes[i] = sent.bytes[row];
+      tag[i] = sent.tag[row];
     }
-    return { count, oneIn: 2 ** halvings, sendLane, receiveLane, sendNs, receiveNs, bytes };
+    return { count, oneIn: 2 ** halvings, sendLane, receiveLane, sendNs, receiveNs, bytes, tag };
   }
 
   /** Lane and row in turn. Of each aligned group of 2^halvings rows, the one that wins every toss on the way down. */
@@ -124,6 +129,7 @@ export class MessageIndex {
           row = 2 * row + scatter(row + Math.imul(lane * 32 + left, 0x9e3779b1), 2);
         if (row < first || row >= end || (shown[peer[row]] === 0 && (shown[lane] === 0 || kind[row] === WAKEUP)))
           continue;
+        if (shown[lane] === BARRED || shown[peer[row]] === BARRED) continue;
         const inFlight =
           Math.max(sendNs[row], receiveNs[row]) >= startNs && Math.min(sendNs[row], receiveNs[row]) <= endNs;
         if (inFlight) picked.push(lane, row);

@@ -14,7 +14,7 @@ export interface ViewportRequest extends CellRange {
   counters: { lane: number; counter: number }[];
   /** Lanes whose events are wanted. */
   events: number[];
-  messages?: { window: TimeRange; lanes: number[]; most: number };
+  messages?: { window: TimeRange; lanes: number[]; without?: number[]; most: number };
 }
 
 export interface Viewport {
@@ -69,7 +69,7 @@ export class TimelineIndex {
       cells,
       counters: request.counters.map(({ lane, counter }) => this.curve(lane, counter)?.read(request)),
       events: request.events.map((lane) => this.eventCells(lane, request)),
-      arrows: messages && this.messages.arrows(messages.window, messages.lanes, messages.most),
+      arrows: messages && this.messages.arrows(messages.window, messages.lanes, messages.most, messages.without),
     };
   }
 

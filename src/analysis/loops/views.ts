@@ -15,11 +15,12 @@ const VALUES_READ = 1024;
 
 export type Views = (trace: Trace, lane: number, range: TimeRange) => View[];
 
-/** The rows of each of a lane's busiest tracks of one kind. */
+/** The rows of each of a lane's busiest tracks of one kind. `shown` ones only annotate what the others have. */
 function tracksOf(trace: Trace, lane: number, kind: Track['kind'], range: TimeRange): SpanRow[][] {
   const batch = trace.batches[lane];
   return [...new Set(batch.rows.map(({ track }) => track))]
     .filter((track) => trace.tracks[track].kind === kind && trace.tracks[track].role !== 'sampled')
+    .filter((track) => !trace.tracks[track].shown)
     .map((track) => batch.rows.filter((row) => row.track === track))
     .map((rows) => ({ rows, spans: countSpans(batch, rows, range) }))
     .filter(({ spans }) => spans >= FEWEST_SPANS)

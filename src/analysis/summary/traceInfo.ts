@@ -1,4 +1,5 @@
 import { grown } from '../../model/columns';
+import { isSleeper } from '../../model/sleepers';
 import { type LaneBatch, NONE, type SpanRow, type Trace } from '../../model/trace';
 import { type TotalsInfo, totalsInfo } from '../../model/traffic';
 
@@ -7,6 +8,8 @@ export interface LaneContent {
   rows: Pick<SpanRow, 'track' | 'depth'>[];
   counters: number[];
   hasEvents: boolean;
+  /** As `isSleeper` says. */
+  sleeps: boolean;
 }
 
 /** All of a trace that is small enough for the page and the command line to hold. */
@@ -78,10 +81,11 @@ export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)])
     ...small,
     ...(totals && { totals: totals.map(totalsInfo) }),
     trackOfName,
-    contents: batches.map(({ rows, counters, events }) => ({
+    contents: batches.map(({ rows, counters, events }, lane) => ({
       rows: rows.map(({ track, depth }) => ({ track, depth })),
       counters: counters.map(({ counter }) => counter),
       hasEvents: events.length > 0,
+      sleeps: isSleeper(trace, lane),
     })),
     counts: {
       spans: total(({ spans }) => spans.name.length),

@@ -5,6 +5,7 @@ import { formatName } from '../../model/formatNames';
 import { counted, formatCount, formatQuantity } from '../../model/quantities';
 import { isSystemThread } from '../../model/system';
 import { formatDuration } from '../../model/time';
+import type { LaneKind } from '../../model/trace';
 import { type CommandName, commandItem } from '../commands/commands';
 import { Menu } from '../controls/Menu';
 import { Select } from '../controls/Select';
@@ -31,14 +32,19 @@ export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: L
 function describe({ info }: OpenTrace): string {
   const many = (count: number, noun: string) =>
     count > 0 && (count < 1e5 ? counted(count, noun) : `${formatQuantity(count)} ${noun}s`);
-  const { rankCount, durationNs, counts, format, cutOf } = info;
+  const { rankCount, durationNs, counts, format, cutOf, cell } = info;
+  const ofKind = (wanted: LaneKind) => info.lanes.filter(({ kind }) => kind === wanted).length;
   const isSystem = info.hosts !== undefined;
   const parts = [
-    formatName(format),
+    cell?.isSimulated ? `${formatName(format)} (simulated)` : formatName(format),
+    many(ofKind('spe'), 'SPE'),
+    many(ofKind('context'), 'context'),
     ...(isSystem ? [many(info.cpuCount, 'CPU'), many(info.lanes.filter(isSystemThread).length, 'thread')] : []),
     many(rankCount, 'rank'),
     `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
-    ...(isSystem ? [many(counts.events, 'event')] : [many(counts.spans, 'span'), many(counts.messages, 'message')]),
+    ...(isSystem
+      ? [many(counts.events, 'event')]
+      : [many(counts.spans, 'span'), many(counts.messages, cell ? 'mailbox word' : 'message')]),
   ];
   return parts.filter(Boolean).join(' · ');
 }

@@ -3,18 +3,20 @@ import type { SpanRef, TraceInfo } from '../../engine/api';
 import { isContainer } from '../../model/lanes';
 import { NONE } from '../../model/trace';
 import { showsThreads } from '../timeline/rows';
+import { sideOfLane } from '../timeline/sides';
 import { goToSpan } from './selection';
 import { currentView, setView } from './store';
 
 /** Gives a lane a row of its own, whatever hid it or folded it away. */
-function unfold(info: TraceInfo, lane: number): void {
+export function unfold(info: TraceInfo, lane: number): void {
   const { lanes } = info;
-  const { collapsed, expanded, hidden, threads } = currentView();
+  const { collapsed, expanded, hidden, threads, spes } = currentView();
   const above = [];
   for (let parent = lanes[lane].parent; parent !== NONE; parent = lanes[parent].parent) above.push(lanes[parent]);
   const path = new Set([lanes[lane], ...above].map(({ key }) => key));
   const owners = showsThreads(info, threads) ? [] : above.filter((owner) => !isContainer(owner));
   setView({
+    spes: sideOfLane(info, lane) ?? spes,
     collapsed: collapsed.filter((key) => !path.has(key)),
     hidden: hidden.filter((key) => !path.has(key)),
     expanded: [...new Set([...expanded, ...owners.map(({ key }) => key)])],

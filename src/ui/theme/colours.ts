@@ -11,6 +11,7 @@ const CATEGORY_COLOURS: Record<Category, [light: string, dark: string]> = {
   system: ['#2f5fb3', '#a9c8f5'],
   p2p: ['#f6c14a', '#f0c050'],
   wait: ['#e6663d', '#e2633a'],
+  lock: ['#a3248f', '#cf5fc4'],
   collective: ['#8446b8', '#7d3fb3'],
   io: ['#14997a', '#2bbd98'],
   dma: ['#7fdde0', '#8be2e4'],
@@ -145,8 +146,15 @@ const nameColours = perTrace(({ names, tracks, trackOfName }): (string | undefin
 
 export type ColourBy = 'category' | 'name';
 
+/** The context on an SPE has a colour of its own in any case, since all are of one category. */
+export const hasOwnColour = ({ cell, names }: TraceInfo, by: ColourBy, name: number): boolean =>
+  by === 'name' || (cell !== undefined && names[name].lane !== undefined);
+
 export function colourOfName(info: TraceInfo, palette: Palette, by: ColourBy, name: number): string {
-  return (by === 'name' ? nameColours(info)[name] : undefined) ?? categoryColour(palette, info.names[name].category);
+  return (
+    (hasOwnColour(info, by, name) ? nameColours(info)[name] : undefined) ??
+    categoryColour(palette, info.names[name].category)
+  );
 }
 
 const inks = new Map<string, string>();

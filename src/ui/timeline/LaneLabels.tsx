@@ -80,9 +80,9 @@ function LaneLabel({ lane, text, isOpen, isPinned, className, style }: LabelProp
 
 function RowLabel({ scrolled, index, left }: { scrolled: Scrolled; index: number; left: number }): ReactNode {
   const { info } = useTrace();
-  const { kind, lane, lanes, label, indent, isOpen, isPinned } = scrolled.layout.rows[index];
+  const { kind, lane, lanes, label, indent, isOpen, isPinned, subLane } = scrolled.layout.rows[index];
   const own = rowHeight(scrolled.layout, index);
-  const height = Math.max(own, LOWEST_LABEL + 2);
+  const height = subLane ? own : Math.max(own, LOWEST_LABEL + 2);
   const start = kind === 'heading' || isPinned ? 6 : left;
   const style = { top: rowTop(scrolled, index), height, left: start + 9 * Math.min(indent, 2) };
   if (kind === 'heading' || (kind === 'lane' && lanes[0] === lane)) {
@@ -90,7 +90,7 @@ function RowLabel({ scrolled, index, left }: { scrolled: Scrolled; index: number
     return <LaneLabel {...{ lane, text, isOpen, isPinned: isPinned && indent === 0, style }} className={kind} />;
   }
   return (
-    <li className="lane-label part" style={style} title={label}>
+    <li className={subLane ? 'lane-label part sub-lane' : 'lane-label part'} style={style} title={label}>
       <span className="clip">{label}</span>
     </li>
   );
@@ -131,6 +131,10 @@ export const LaneLabels = memo(function LaneLabels({ scrolled }: { scrolled: Scr
   const labels: ReactNode[] = [];
   let freeFrom = Number.NEGATIVE_INFINITY;
   for (let index = first; index <= last; index++) {
+    if (layout.rows[index].subLane) {
+      if (every === 1) labels.push(<RowLabel key={layout.rows[index].id} {...{ scrolled, index, left }} />);
+      continue;
+    }
     const isTall = rowHeight(layout, index) >= LOWEST_LABEL;
     const top = rowTop(scrolled, index);
     if (!isTall && ((index - layout.pinnedCount) % every !== 0 || top < freeFrom || top > height - LOWEST_LABEL))

@@ -37,9 +37,13 @@ function useSelectedMessages(): MessageRef[] {
 export function Lanes(): ReactNode {
   const trace = useTrace();
   const choices = useApp(
-    useShallow(({ view: { collapsed, expanded, pinned, hidden, order, threads, track, counters } }): RowChoices => {
-      return { collapsed, expanded, pinned, hidden, order, threads, track, counters };
-    }),
+    useShallow(
+      ({
+        view: { collapsed, expanded, pinned, hidden, order, threads, track, counters, spes, subLanes },
+      }): RowChoices => {
+        return { collapsed, expanded, pinned, hidden, order, threads, track, counters, spes, subLanes };
+      },
+    ),
   );
   const wantedHeight = useView('rowHeight');
   const [measure, size] = useSize();

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import { CATEGORIES, CATEGORY_LABELS } from '../../model/category';
+import { CATEGORIES, CATEGORY_LABELS, categoryLabels } from '../../model/category';
 import { formatShare } from '../../model/quantities';
 import { hasRole } from '../../model/system';
 import { NONE } from '../../model/trace';
@@ -10,6 +10,7 @@ import { useAnalysis } from '../state/useAnalysis';
 import { useColourBy, useNameColour } from '../theme/colourBy';
 import { categoryColour, usePalette } from '../theme/colours';
 import { useOverlays } from './overlays';
+import { workingLanes } from './sides';
 
 const MOST_NAMES = 12;
 
@@ -51,6 +52,9 @@ export function Legend(): ReactNode {
         <Fragment key={level}>{legend}</Fragment>
       ))}
       {!overlays.some(({ hidesSpans }) => hidesSpans) && <Spans />}
+      {overlays.map(({ level, lastLegend }) => (
+        <Fragment key={level}>{lastLegend}</Fragment>
+      ))}
     </ul>
   );
 }
@@ -62,7 +66,9 @@ function SharesLegend(): ReactNode {
   const highlight = useView('highlight');
   const track = trackOfName(info, useView('track'));
   const isDrawn = useApp((state) => state.isDrawn);
-  const { value, pending } = useAnalysis('shares', isDrawn ? { scope, track } : undefined);
+  const spes = useView('spes');
+  const lanes = scope.lanes ?? workingLanes(info, spes);
+  const { value, pending } = useAnalysis('shares', isDrawn ? { scope: { ...scope, lanes }, track } : undefined);
   const totalNs = value?.categoryNs.reduce((a, b) => a + b) ?? 0;
   const entry = (colour: string, label: string, ns: number) => (
     <>
@@ -78,7 +84,9 @@ function SharesLegend(): ReactNode {
             (category, i) =>
               value &&
               value.categoryNs[i] > 0 && (
-                <li key={category}>{entry(palette.categories[i], CATEGORY_LABELS[category], value.categoryNs[i])}</li>
+                <li key={category}>
+                  {entry(palette.categories[i], categoryLabels(info)[category], value.categoryNs[i])}
+                </li>
               ),
           )
         : value?.topNames.slice(0, MOST_NAMES).map(({ name, ns }) => {

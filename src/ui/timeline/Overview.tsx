@@ -1,7 +1,7 @@
 import { brushX, type D3BrushEvent, select } from 'd3';
 import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import type { Shares } from '../../engine/api';
-import { CATEGORIES, CATEGORY_LABELS } from '../../model/category';
+import { CATEGORIES, categoryLabels } from '../../model/category';
 import { formatShare } from '../../model/quantities';
 import { formatInstant } from '../../model/time';
 import { Canvas, pointIn } from '../charts/Canvas';
@@ -11,6 +11,7 @@ import { currentWindow, setWindow } from '../state/navigation';
 import { useApp, useTrace } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
 import { type Palette, usePalette } from '../theme/colours';
+import { workingLanes } from './sides';
 
 const HEIGHT = 46;
 const NARROWEST_BRUSH = 6;
@@ -99,14 +100,15 @@ export function Overview(): ReactNode {
   const { info } = useTrace();
   const palette = usePalette();
   const isDrawn = useApp((state) => state.isDrawn);
-  const shares = useAnalysis('shares', isDrawn ? { scope: {} } : undefined).value;
+  const spes = useApp(({ view }) => view.spes);
+  const shares = useAnalysis('shares', isDrawn ? { scope: { lanes: workingLanes(info, spes) } } : undefined).value;
   const [measure, { width }] = useSize();
   const tip = (event: MouseEvent) => {
     if (!shares || event.buttons !== 0) return undefined;
     const [x] = pointIn(event);
     const lanes = lanesBetween(shares, x / width, (x + 1) / width);
     const lines = CATEGORIES.map(
-      (category, i) => lanes[i] > 0 && `${CATEGORY_LABELS[category]} ${formatShare(lanes[i] / total(lanes))}`,
+      (category, i) => lanes[i] > 0 && `${categoryLabels(info)[category]} ${formatShare(lanes[i] / total(lanes))}`,
     );
     return <TipText title={formatInstant((x / width) * info.durationNs, info.durationNs / width)} lines={lines} />;
   };

@@ -19,6 +19,7 @@ const menuButton = (label: string) => (
 function LanesMenu(): ReactNode {
   const { info } = useTrace();
   const [rowHeight, hidden] = [useView('rowHeight'), useView('hidden')];
+  const subLanes = useView('subLanes');
   const threads = showsThreads(info, useView('threads'));
   const hasThreads = info.lanes.some(({ kind }) => kind === 'thread' || kind === 'gpu' || kind === 'metric');
   const usual = usualRowHeight(info);
@@ -30,7 +31,18 @@ function LanesMenu(): ReactNode {
       checked: fits,
       run: () => setView({ rowHeight: usual ? (fits ? undefined : FITTING_ROW) : fits ? READABLE_ROW + 6 : undefined }),
     },
-    ...(hasThreads ? [{ label: 'Threads', checked: threads, run: () => setView({ threads: !threads }) }] : []),
+    ...(hasThreads
+      ? [
+          {
+            label: info.cell ? 'Each sleeping thread' : 'Threads',
+            checked: threads,
+            run: () => setView({ threads: !threads }),
+          },
+        ]
+      : []),
+    ...(info.tracks.some(({ shown }) => shown)
+      ? [{ label: 'Sub-lanes', checked: subLanes, run: () => setView({ subLanes: !subLanes }) }]
+      : []),
   ];
   const unhide =
     hidden.length > 0

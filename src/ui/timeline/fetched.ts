@@ -9,8 +9,10 @@ import {
 } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import { NONE } from '../../model/trace';
+import type { View } from '../../share/view';
 import { engine } from '../state/store';
 import type { Band } from './layout';
+import { lanesOfOtherSide, type Side } from './sides';
 
 export interface Fetched extends CellRange {
   viewport: Viewport;
@@ -20,7 +22,8 @@ export interface Fetched extends CellRange {
   events: Map<string, Uint8Array>;
   /** Bands with nothing to draw are in none of the three maps. */
   bandIds: Set<string>;
-  hasArrows: boolean;
+  /** The side of the SPEs that the arrows lead to; absent if none were asked for. */
+  arrowsTo?: Side;
 }
 
 export interface Need {
@@ -30,6 +33,7 @@ export interface Need {
   bands: Band[];
   spareBands(): Band[];
   arrows: boolean;
+  view: Pick<View, 'spes'>;
 }
 
 /** Of the window's width, on each side. */
@@ -40,7 +44,7 @@ const levelOf = ({ window, width }: Need): number =>
   levelFor((window.endNs - window.startNs) / (width * devicePixelRatio), window.endNs);
 
 export function covers(fetched: Fetched | undefined, need: Need): boolean {
-  if (!fetched || fetched.level !== levelOf(need) || (need.arrows && !fetched.hasArrows)) return false;
+  if (!fetched || fetched.level !== levelOf(need) || (need.arrows && fetched.arrowsTo !== need.view.spes)) return false;
   const cellNs = 2 ** fetched.level;
   const coversTime =
     fetched.firstCell * cellNs <= need.window.startNs &&
@@ -70,7 +74,9 @@ export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Pr
     strips: strips.map(({ row, lanes }) => ({ ...row.layer, lanes })),
     counters: counters.map(({ row: { lane, counter } }) => ({ lane, counter })),
     events: events.map(({ row }) => row.lane),
-    messages: need.arrows ? { window, lanes: ends, most: MOST_ARROWS } : undefined,
+    messages: need.arrows
+      ? { window, lanes: ends, without: lanesOfOtherSide(info, need.view.spes), most: MOST_ARROWS }
+      : undefined,
   };
   const viewport = await engine.query(handle, 'viewport', request);
   return {
@@ -80,6 +86,6 @@ export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Pr
     counters: new Map(counters.map(({ id }, i) => [id, viewport.counters[i]])),
     events: new Map(events.map(({ id }, i) => [id, viewport.events[i]])),
     bandIds: new Set(bands.map(({ id }) => id)),
-    hasArrows: need.arrows,
+    arrowsTo: need.arrows ? need.view.spes : undefined,
   };
 }

@@ -1,6 +1,7 @@
 /** What is at a point of the lanes, and what its tooltip says. */
 import type { ReactNode } from 'react';
 import type { EventDetails, Hit, MessageRef, OpenTrace } from '../../engine/api';
+import { callKind, MAILBOXES } from '../../model/cell';
 import { fullLaneName } from '../../model/lanes';
 import { counted, formatBytes, formatQuantity, formatShare } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
@@ -8,16 +9,17 @@ import type { Loss } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
 import { NONE } from '../../model/trace';
 import { TipText } from '../controls/Tooltip';
+import { runAt } from '../state/cellRuns';
 import { counterChoices } from '../state/lookups';
 import { engine } from '../state/store';
 import { colourOfName } from '../theme/colours';
 import { rowAt } from './layout';
 import { useOverlays } from './overlays';
-import { arrowAt, segmentOf } from './paintArrows';
+import { arrowAt, drawnArrows, type Segment } from './paintArrows';
 import type { Scene } from './scene';
 
 export type Target =
-  | { kind: 'message'; message: MessageRef; bytes: number }
+  | { kind: 'message'; message: MessageRef; bytes: number; tag: number }
   | { kind: 'span'; hit: Hit; row: number; lane: number; notes: string[] }
   | { kind: 'notes'; lane: number; notes: string[] }
   | { kind: 'events'; range: TimeRange; lane: number; total: number; events: EventDetails[] }
@@ -33,24 +35,24 @@ const MOST_THINNING_TO_PICK = 4;
 export const timeAt = ({ window, width }: Scene, x: number): number =>
   window.startNs + (x / width) * (window.endNs - window.startNs);
 
+function distanceTo([x0, y0, x1, y1]: Segment, x: number, y: number): number {
+  const along = Math.max(
+    0,
+    Math.min(1, ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1)),
+  );
+  return Math.hypot(x0 + along * (x1 - x0) - x, y0 + along * (y1 - y0) - y);
+}
+
 function nearestArrow(scene: Scene, x: number, y: number): Target | undefined {
   const arrows = scene.view.arrows ? scene.fetched?.viewport.arrows : undefined;
   if (!arrows || arrows.oneIn > MOST_THINNING_TO_PICK) return undefined;
   let nearest: Target | undefined;
   let reach = ARROW_REACH;
-  for (let i = 0; i < arrows.count; i++) {
-    const message = arrowAt(arrows, i);
-    const segment = segmentOf(scene, message);
-    if (!segment) continue;
-    const [x0, y0, x1, y1] = segment;
-    const along = Math.max(
-      0,
-      Math.min(1, ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1)),
-    );
-    const distance = Math.hypot(x0 + along * (x1 - x0) - x, y0 + along * (y1 - y0) - y);
+  for (const { index, head, tail = head } of drawnArrows(scene, arrows)) {
+    const distance = Math.min(distanceTo(head, x, y), distanceTo(tail, x, y));
     if (distance >= reach) continue;
     reach = distance;
-    nearest = { kind: 'message', message, bytes: arrows.bytes[i] };
+    nearest = { kind: 'message', message: arrowAt(arrows, index), bytes: arrows.bytes[index], tag: arrows.tag[index] };
   }
   return nearest;
 }
@@ -89,6 +91,16 @@ export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y
   const notes = [describeLosses(losses), ...useOverlays.getState().map((overlay) => overlay.tip?.(lane, pixel))].filter(
     (note) => typeof note === 'string',
   );
+  if (hit && scene.info.names[hit.name].category === 'dma' && scene.info.cell) {
+    // The command that made its tag pending is a record of the context, whichever side is shown.
+    const owner = runAt(scene.info, lane, hit.startNs)?.lane ?? lane;
+    const { events } = await engine.query(handle, 'eventsAt', {
+      lane: owner,
+      startNs: hit.startNs,
+      endNs: hit.startNs,
+    });
+    notes.unshift(...events.filter(({ name }) => callKind(name) === 'dma').map(describeEvent));
+  }
   if (hit) return { kind: 'span', hit, row, lane, notes };
   return notes.length > 0 ? { kind: 'notes', lane, notes } : undefined;
 }
@@ -118,7 +130,15 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
       const { sendLane, receiveLane, sendNs, receiveNs } = target.message;
       const lines = info.hosts
         ? [`Wake-up at ${formatInstant(sendNs)}`]
-        : [`${formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`, `Sent at ${formatInstant(sendNs)}`];
+        : info.cell
+          ? [
+              `A word in the ${MAILBOXES[target.tag]} mailbox`,
+              `Written at ${formatInstant(sendNs)}, and read ${formatDuration(Math.max(0, receiveNs - sendNs))} later`,
+            ]
+          : [
+              `${formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`,
+              `Sent at ${formatInstant(sendNs)}`,
+            ];
       return <TipText title={`${laneName(sendLane)} → ${laneName(receiveLane)}`} lines={lines} />;
     }
     case 'span': {

@@ -11,6 +11,7 @@ const PINNED_ROW = 20;
 /** Pinned rows that would take more of the room than this stay first, but scroll with the rest. */
 const MOST_PINNED_SHARE = 0.6;
 const PART_HEIGHTS = { heading: 20, layer: 17, counter: 30, events: 14 };
+const SUB_LANE_HEIGHTS = { plain: 8, labelled: 13 };
 
 export interface Layout {
   rows: Row[];
@@ -25,7 +26,8 @@ export interface Layout {
   rowOfLane: Int32Array;
 }
 
-function fixedHeight({ kind, isOpen, isPinned }: Row): number | undefined {
+function fixedHeight({ kind, isOpen, isPinned, subLane }: Row): number | undefined {
+  if (subLane) return SUB_LANE_HEIGHTS[subLane];
   return kind !== 'lane' ? PART_HEIGHTS[kind] : isPinned ? PINNED_ROW : isOpen ? 0 : undefined;
 }
 

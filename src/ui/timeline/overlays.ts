@@ -13,6 +13,8 @@ export interface Overlay {
   tip?(lane: number, pixel: TimeRange): string | undefined;
   /** List items for the legend, ahead of the usual ones. */
   legend?: ReactNode;
+  /** And behind them. */
+  lastLegend?: ReactNode;
   /** It covers the spans, whose colours then need no legend. */
   hidesSpans?: boolean;
 }

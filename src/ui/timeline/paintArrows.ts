@@ -3,7 +3,7 @@ import { NONE } from '../../model/trace';
 import { rowHeight, rowTop } from './layout';
 import type { Scene } from './scene';
 
-type Segment = [x0: number, y0: number, x1: number, y1: number];
+export type Segment = [x0: number, y0: number, x1: number, y1: number];
 
 export const arrowAt = (arrows: Arrows, i: number): MessageRef => ({
   sendLane: arrows.sendLane[i],
@@ -22,7 +22,7 @@ function laneMiddle(scene: Scene, lane: number): number {
 }
 
 /** Cut to just outside the canvas, where a deep zoom would put the ends beyond what it can draw. */
-export function segmentOf(scene: Scene, { sendLane, receiveLane, sendNs, receiveNs }: MessageRef): Segment | undefined {
+function segmentOf(scene: Scene, { sendLane, receiveLane, sendNs, receiveNs }: MessageRef): Segment | undefined {
   const [x0, y0, x1, y1] = [
     scene.x(sendNs),
     laneMiddle(scene, sendLane),
@@ -54,17 +54,51 @@ function paintSegments(context: CanvasRenderingContext2D, segments: Segment[], h
   }
 }
 
+/** An arrow as it is drawn: whole, or as its tail and its head. */
+interface Drawn {
+  /** Its place in the `Arrows`. */
+  index: number;
+  tail?: Segment;
+  head: Segment;
+}
+
+const MOST_WHOLE_WORDS = 24;
+const STUB_LENGTH = 9;
+
+/**
+ * Words lie in a mailbox for long, and all pass the PPE, so their arrows would hatch every lane between. Those that
+ * only pass through the window are left out and, where there are many, only the two ends of each are drawn.
+ */
+export function drawnArrows(scene: Scene, arrows: Arrows): Drawn[] {
+  const { info, window } = scene;
+  const drawn: Drawn[] = [];
+  for (let index = 0; index < arrows.count; index++) {
+    const message = arrowAt(arrows, index);
+    if (info.cell && message.sendNs < window.startNs && message.receiveNs > window.endNs) continue;
+    const head = segmentOf(scene, message);
+    if (head) drawn.push({ index, head });
+  }
+  if (!info.cell || drawn.length * arrows.oneIn <= MOST_WHOLE_WORDS) return drawn;
+  return drawn.map(({ index, head: [x0, y0, x1, y1] }) => {
+    const part = Math.min(0.5, STUB_LENGTH / Math.hypot(x1 - x0, y1 - y0));
+    const [dx, dy] = [part * (x1 - x0), part * (y1 - y0)];
+    return { index, tail: [x0, y0, x0 + dx, y0 + dy], head: [x1 - dx, y1 - dy, x1, y1] };
+  });
+}
+
 /** The denser the messages, the fainter their arrows: they must not hide the spans. */
 export function paintArrows(context: CanvasRenderingContext2D, scene: Scene, arrows: Arrows): void {
-  const segments: Segment[] = [];
-  for (let i = 0; i < arrows.count; i++) {
-    const segment = segmentOf(scene, arrowAt(arrows, i));
-    if (segment) segments.push(segment);
-  }
+  const drawn = drawnArrows(scene, arrows);
+  const segments = drawn.map(({ head }) => head);
   const inSight = segments.length * arrows.oneIn;
   context.strokeStyle = context.fillStyle = scene.palette.text;
   context.lineWidth = 1;
   context.globalAlpha = Math.max(0.14, Math.min(0.8, 5.5 / Math.sqrt(inSight)));
+  paintSegments(
+    context,
+    drawn.map(({ tail }) => tail).filter((tail) => tail !== undefined),
+    0,
+  );
   paintSegments(context, segments, arrows.oneIn === 1 && scene.layout.laneRowHeight >= 6 ? 5 : 0);
   context.globalAlpha = 1;
 }

@@ -2,7 +2,7 @@ import { cellCategory, cellCoverage, cellName, SOLID, STARTS } from '../../engin
 import { NONE } from '../../model/trace';
 import { bitmapOf } from '../charts/Canvas';
 import { fitName } from '../charts/text';
-import { colourOfName, FONT, inkOn, pixelOf } from '../theme/colours';
+import { colourOfName, FONT, hasOwnColour, inkOn, pixelOf } from '../theme/colours';
 import type { Fetched } from './fetched';
 import { type Band, inset } from './layout';
 import { cellPlaces, type Scene } from './scene';
@@ -35,9 +35,9 @@ export class SpanPicture {
     const pixelOfCell = (cell: number): number => {
       if (cell === 0) return 0;
       const name = cellName(cell);
-      if (colourBy === 'name' && !namePixels.has(name))
-        namePixels.set(name, pixelOf(colourOfName(info, palette, 'name', name)));
-      const colour = colourBy === 'name' ? (namePixels.get(name) as number) : categoryPixels[cellCategory(cell)];
+      const isOwn = hasOwnColour(info, colourBy, name);
+      if (isOwn && !namePixels.has(name)) namePixels.set(name, pixelOf(colourOfName(info, palette, 'name', name)));
+      const colour = isOwn ? (namePixels.get(name) as number) : categoryPixels[cellCategory(cell)];
       const alpha = highlight === NONE || highlight === name ? ALPHAS[cellCoverage(cell)] : DIMMED_ALPHA;
       return (colour & 0xffffff) | (alpha << 24);
     };

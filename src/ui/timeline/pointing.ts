@@ -10,6 +10,7 @@ import { rowAt } from './layout';
 import type { Painter } from './painter';
 import { childrenOf } from './rows';
 import type { Pointed, Scene } from './scene';
+import { isOtherSide } from './sides';
 
 const DRAG_FROM_PIXELS = 4;
 const SNAP_PIXELS = 6;
@@ -48,11 +49,13 @@ function dragOf(a: Corner, b: Corner): NonNullable<Pointed['drag']> {
 }
 
 /** A row stands for its lanes, and for those of their threads that have no row of their own. None means all. */
-function lanesOfRows({ layout, info }: Scene, firstRow: number, lastRow: number): number[] {
+function lanesOfRows({ layout, info, view }: Scene, firstRow: number, lastRow: number): number[] {
   if (
     firstRow === 0 &&
     lastRow === layout.rows.length - 1 &&
-    !layout.rowOfLane.some((row, lane) => row < 0 && info.contents[lane].rows.length > 0)
+    !layout.rowOfLane.some(
+      (row, lane) => row < 0 && info.contents[lane].rows.length > 0 && !isOtherSide(info, view.spes, lane),
+    )
   )
     return [];
   const own = new Set(layout.rows.slice(firstRow, lastRow + 1).flatMap(({ lanes }) => lanes));

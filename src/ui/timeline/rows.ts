@@ -5,6 +5,7 @@ import { NONE } from '../../model/trace';
 import type { View } from '../../share/view';
 import { counterChoices, laneHasCounter, lanesOfKeys, trackOfName } from '../state/lookups';
 import { perTrace } from '../state/store';
+import { lanesOfOtherSide } from './sides';
 
 export interface Row {
   id: string;
@@ -23,12 +24,14 @@ export interface Row {
   node: number;
   /** Whether its lane is open; absent if there is nothing to open. */
   isOpen?: boolean;
+  /** A `layer` that is drawn low, under a closed lane. */
+  subLane?: 'plain' | 'labelled';
   isPinned: boolean;
 }
 
 export type RowChoices = Pick<
   View,
-  'collapsed' | 'expanded' | 'pinned' | 'hidden' | 'order' | 'threads' | 'track' | 'counters'
+  'collapsed' | 'expanded' | 'pinned' | 'hidden' | 'order' | 'threads' | 'track' | 'counters' | 'spes' | 'subLanes'
 >;
 
 const MOST_LANES_WITH_THREADS = 24;
@@ -40,8 +43,13 @@ export const childrenOf = perTrace(({ lanes }) => {
   return (lane: number): number[] => children[lane + 1];
 });
 
-export const showsThreads = ({ lanes, hosts }: TraceInfo, threads: boolean | undefined): boolean =>
-  threads ?? (hosts !== undefined || lanes.length <= MOST_LANES_WITH_THREADS);
+export const showsThreads = ({ lanes, hosts, cell }: TraceInfo, threads: boolean | undefined): boolean =>
+  threads ?? (hosts !== undefined || (!cell && lanes.length <= MOST_LANES_WITH_THREADS));
+
+/** Tracks whose spans stand for other lanes, and say little without their labels. */
+const holderTracks = perTrace(
+  ({ names, trackOfName }) => new Set(names.flatMap(({ lane }, name) => (lane === undefined ? [] : trackOfName[name]))),
+);
 
 const TRACK_ORDER = ['state', 'stack', 'values'];
 
@@ -54,15 +62,18 @@ class RowList {
   private readonly layer: Layer;
   private readonly counters: number[];
   private readonly threads: boolean;
+  private readonly subLanes: boolean;
 
   constructor(
     private readonly info: TraceInfo,
     choices: RowChoices,
   ) {
     const lanes = (keys: string[]) => lanesOfKeys(info, keys);
+    const otherSide = lanesOfOtherSide(info, choices.spes);
+    this.subLanes = choices.subLanes;
     this.collapsed = new Set(lanes(choices.collapsed));
     this.expanded = new Set(lanes(choices.expanded));
-    this.absent = new Set(lanes([...choices.hidden, ...choices.pinned]));
+    this.absent = new Set([...lanes([...choices.hidden, ...choices.pinned]), ...otherSide]);
     this.place = new Map(lanes(choices.order).map((lane, place) => [lane, place]));
     this.layer = { track: trackOfName(info, choices.track) };
     this.counters = counterChoices(info).flatMap(({ name, counter }) =>
@@ -70,7 +81,7 @@ class RowList {
     );
     this.threads = showsThreads(info, choices.threads);
     for (const lane of lanes(choices.pinned)) {
-      if (!isContainer(info.lanes[lane]) && !choices.hidden.includes(info.lanes[lane].key))
+      if (!isContainer(info.lanes[lane]) && !choices.hidden.includes(info.lanes[lane].key) && !otherSide.includes(lane))
         this.addLane(lane, 0, NONE, true);
     }
     this.addChildren(NONE, 0, NONE, false);
@@ -88,9 +99,16 @@ class RowList {
   }
 
   private addChildren(parent: number, indent: number, node: number, isPinned: boolean): void {
-    for (const lane of this.children(parent)) {
+    const children = this.children(parent);
+    const sleepers = this.threads ? [] : children.filter((lane) => this.info.contents[lane].sleeps);
+    const folds = sleepers.length > 1;
+    for (const lane of children) {
       if (isContainer(this.info.lanes[lane])) this.addContainer(lane);
-      else this.addLane(lane, indent, node, isPinned);
+      else if (!folds || !this.info.contents[lane].sleeps) this.addLane(lane, indent, node, isPinned);
+      else if (lane === sleepers[0]) {
+        const label = `${sleepers.length} sleeping threads`;
+        this.add({ kind: 'lane', lane: parent, lanes: sleepers, label }, indent + 1, node, isPinned);
+      }
     }
   }
 
@@ -143,6 +161,17 @@ class RowList {
         addPart({ kind: 'layer', layer, label: layer.depth === 0 ? info.tracks[layer.track].name : '' });
       }
       if (hasEvents && !showsEvents) addPart({ kind: 'events', label: 'Events', showsEvents: true });
+    } else if (this.subLanes) {
+      for (const layer of rows) {
+        const { name, shown } = info.tracks[layer.track];
+        if (shown)
+          addPart({
+            kind: 'layer',
+            layer,
+            label: name,
+            subLane: holderTracks(info).has(layer.track) ? 'labelled' : 'plain',
+          });
+      }
     }
     for (const counter of isOpen && onlyMeasures ? counters : chosen) {
       const name = counterChoices(info).find((choice) => choice.counter === counter)?.name ?? '';
@@ -159,7 +188,21 @@ class RowList {
   ): void {
     const { kind, lane, label, isOpen, lanes = [lane], layer = this.layer, counter = NONE, showsEvents = false } = row;
     const id = `${kind}/${lane}/${layer.track}/${layer.depth}/${counter}/${lanes.length}`;
-    this.rows.push({ id, kind, lane, lanes, layer, counter, showsEvents, label, indent, node, isOpen, isPinned });
+    this.rows.push({
+      id,
+      kind,
+      lane,
+      lanes,
+      layer,
+      counter,
+      showsEvents,
+      label,
+      indent,
+      node,
+      isOpen,
+      isPinned,
+      subLane: row.subLane,
+    });
   }
 }
 

@@ -7,7 +7,11 @@ import { currentView, setView, useTrace, useView } from '../state/store';
 import { FITTING_ROW, type Layout, rowAt, rowHeight, TALLEST_ROW, usualRowHeight } from './layout';
 
 const laneKeyOf = (selection: Selection | undefined): string | undefined =>
-  selection?.kind === 'range' ? undefined : selection?.kind === 'message' ? selection.sendLane : selection?.lane;
+  selection?.kind === 'range'
+    ? selection.lanes[0]
+    : selection?.kind === 'message'
+      ? selection.sendLane
+      : selection?.lane;
 
 /**
  * The lanes' vertical position. It follows the view's `top` and the selection, and Alt with the wheel changes the
@@ -21,7 +25,11 @@ export function useScrolling(
   const { info } = useTrace();
   const [scrollTop, setScrollTop] = useState(0);
   const top = useView('top');
-  const selectedKey = laneKeyOf(useView('selection'));
+  const selection = useView('selection');
+  const selectedKey = laneKeyOf(selection);
+  const isRange = selection?.kind === 'range';
+  // A lane of the SPEs' other side gets its row only after it is selected.
+  const hasRow = selectedKey !== undefined && layout.rowOfLane[laneOfKey(info, selectedKey)] >= 0;
   /** The `top` that the scroll position stands for. */
   const shownTop = useRef<string>(undefined);
   /** A point of the rows, as a fraction of their height, that is to stay at `y` through a change of that height. */
@@ -44,16 +52,18 @@ export function useScrolling(
 
   useEffect(() => {
     const { layout, room } = latest.current;
-    const row = selectedKey === undefined ? NONE : (layout.rowOfLane[laneOfKey(info, selectedKey)] ?? NONE);
+    const row = selectedKey !== undefined && hasRow ? layout.rowOfLane[laneOfKey(info, selectedKey)] : NONE;
     const element = box.current;
     if (!element || row < layout.pinnedCount || room === 0) return;
     const y = layout.tops[row] - element.scrollTop;
     const isPartInSight =
       layout.rows[rowAt({ layout, scrollTop: element.scrollTop, width: 0, height: room }, layout.pinnedHeight)].lane ===
       layout.rows[row].lane;
-    if (!isPartInSight && (y < layout.pinnedHeight || y + rowHeight(layout, row) > room))
+    // A range may have been dragged out from a row at the edge, which must not move away.
+    const [above, below] = isRange ? [rowHeight(layout, row), 0] : [0, rowHeight(layout, row)];
+    if (!isPartInSight && (y + above < layout.pinnedHeight || y + below > room))
       element.scrollTop = layout.tops[row] - room / 2;
-  }, [box, info, selectedKey]);
+  }, [box, info, selectedKey, hasRow, isRange]);
 
   useEffect(() => {
     const element = box.current;

@@ -12,6 +12,7 @@ const STATE_OF_CATEGORY: Record<Category, number | undefined> = {
   system: 15,
   p2p: 16,
   wait: 5,
+  lock: 5,
   collective: 13,
   io: 12,
   dma: 17,

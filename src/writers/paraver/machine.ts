@@ -15,8 +15,11 @@ const hasRecords = ({ rows, sent, counters, events }: LaneBatch): boolean =>
 function planApplications({ lanes, batches, rankCount }: Trace): Task[][] {
   const ranks = Array.from({ length: rankCount }, (): Task => []);
   const others = new Map<number, Task>();
+  // A cut may keep the physical SPEs of a Cell without the contexts that they repeat.
+  const onlyRepeats = lanes.every((lane) => lane.repeats || lane.kind !== 'context');
   lanes.forEach((lane, i) => {
-    if (isContainer(lane) && !hasRecords(batches[i])) return;
+    // Paraver would count the time and the messages of a lane that repeats others twice.
+    if ((lane.repeats && !onlyRepeats) || (isContainer(lane) && !hasRecords(batches[i]))) return;
     if (lane.rank !== NONE) ranks[lane.rank].push(i);
     else pushTo(others, ownerOf(lanes, i), i);
   });

@@ -12,7 +12,7 @@ const WAITS_AROUND = 3;
 
 function typicalView(trace: Trace, { runNs, dma, dmaCommands }: CellReport, label: string, examples: CellInstance[]) {
   const periodNs = runNs / (dma.waits.count || dmaCommands);
-  return viewOf(trace, label, examples[examples.length >> 1], Math.max(1, WAITS_AROUND * periodNs));
+  return viewOf(trace, label, 'dma', examples[examples.length >> 1], Math.max(1, WAITS_AROUND * periodNs));
 }
 
 export const singleBuffered: Rule = (report, trace, measure) => {

@@ -5,12 +5,11 @@ import { type Program, simulateCell } from '../../../testing/cell/simulate';
 import { findStructure } from '../../loops/findStructure';
 import { findings } from '../findings';
 
-/** All findings but the loops and the iterations that hold a switch, so that one meant for MPI would show. */
+/** All findings but the loops, so that one meant for MPI would show. */
 async function diagnose(program: Partial<Program>) {
   const trace = await readListing(simulateCell(program).listing);
   const structure = runToEnd(findStructure(trace, { scope: {} }));
-  const expected = (program.runs ?? 1) > 1 ? ['loop', 'slow-iterations'] : ['loop'];
-  const found = runToEnd(findings(trace, { scope: {}, structure })).filter(({ id }) => !expected.includes(id));
+  const found = runToEnd(findings(trace, { scope: {}, structure })).filter(({ id }) => id !== 'loop');
   for (const { view, share, advice } of found) {
     expect(view.window.startNs).toBeLessThan(view.window.endNs);
     expect(view.window.endNs).toBeLessThanOrEqual(trace.durationNs);

@@ -9,7 +9,7 @@ import type { Finding } from '../finding';
 import { laneNames } from '../wording';
 import { misalignedDma, singleBuffered, smallDma } from './dmaRules';
 import { imbalance, oversubscription, startupCost } from './machineRules';
-import type { Rule } from './rule';
+import { type Rule, settingsFor } from './rule';
 import { lockContention, mailboxStall, serialDacs } from './waitRules';
 
 /** A cause comes before its effect, which it then precedes at equal cost. */
@@ -74,7 +74,7 @@ function tracingOverhead(trace: Trace, report: CellReport, { ranges }: Inquiry):
       share: costNs / Math.max(costNs, workNs),
       evidence: `${counted(records, 'record')} take ${formatShare(tracingShare)} of ${laneNames(trace, [lane])}${others}. Short DMA waits hide behind that time.`,
       advice: 'An untraced run does not lose this time. Record again with fewer groups of events.',
-      view: { label: 'Show the lane', window, lanes: [lane], panel: 'cell' },
+      view: { label: 'Show the lane', window, lanes: [lane], panel: 'cell', settings: settingsFor('tracing') },
     },
   ];
 }

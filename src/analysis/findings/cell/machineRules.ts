@@ -2,7 +2,7 @@ import { counted, formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { sumOf } from '../../cell/measures';
 import { laneNames } from '../wording';
-import { type Rule, viewOf } from './rule';
+import { type Rule, settingsFor, viewOf } from './rule';
 
 export const imbalance: Rule = ({ time, runs, timebaseHz }, trace, measure) => {
   // A kernel's log shows how long an SPE is held, but not how much of that is work.
@@ -15,7 +15,13 @@ export const imbalance: Rule = ({ time, runs, timebaseHz }, trace, measure) => {
     share: measure,
     evidence: `${laneNames(trace, [busiest.lane])} computes for ${formatDuration(busiest.ns.compute)} and ${laneNames(trace, [idlest.lane])} for ${formatDuration(idlest.ns.compute)}; the mean of ${counted(used.length, 'SPE')} is ${formatDuration(sumOf(used, 'compute') / used.length)}.`,
     advice: 'Cut the work into smaller tasks, and let each SPE take the next from a shared queue.',
-    view: { label: 'Show the busiest and the idlest', window, lanes: [busiest.lane, idlest.lane], panel: 'cell' },
+    view: {
+      label: 'Show the busiest and the idlest',
+      window,
+      lanes: [busiest.lane, idlest.lane],
+      panel: 'cell',
+      settings: { ...settingsFor('time', 'physical'), subLanes: ['0'] },
+    },
   };
 };
 
@@ -27,8 +33,8 @@ export const oversubscription: Rule = ({ mostContextsAtOnce, spes, switchedOut, 
     evidence: `Up to ${formatCount(mostContextsAtOnce)} contexts share ${counted(spes, 'SPE')}, in ${counted(runs.length, 'run')}. They have no SPE for ${formatShare(measure)} of their time in spe_context_run, and every switch saves and restores a local store.`,
     advice: 'Run one context on each SPE, and pass it task after task.',
     view: switchedOut.longest
-      ? viewOf(trace, 'Show the longest wait for an SPE', switchedOut.longest)
-      : viewOf(trace, 'Show the first run', runs[0]),
+      ? viewOf(trace, 'Show the longest wait for an SPE', 'time', switchedOut.longest)
+      : viewOf(trace, 'Show the first run', 'runs', runs[0]),
   };
 };
 
@@ -42,6 +48,6 @@ export const startupCost: Rule = ({ calls, time }, trace, measure) => {
     share: Math.min(1, measure),
     evidence: `${counted(count, 'call')} that create, load and destroy contexts take ${formatDuration(sumOf(time.threads, 'setup'))}; the largest part is ${name}.`,
     advice: 'Create and load each context once, and reuse it for all the work.',
-    view: viewOf(trace, `Show the longest ${name}`, longest, 4 * (longest.endNs - longest.startNs)),
+    view: viewOf(trace, `Show the longest ${name}`, 'waits', longest, 4 * (longest.endNs - longest.startNs)),
   };
 };

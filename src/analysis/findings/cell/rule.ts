@@ -7,19 +7,27 @@ import type { Finding, FindingView } from '../finding';
 /** Asked once the antipattern's measure has reached its threshold. It gives nothing if a further condition fails. */
 export type Rule = (report: CellReport, trace: Trace, measure: number) => Omit<Finding, 'id'> | undefined;
 
-/** Selects an instance, and shows `marginNs` on each side of it; by default its own length. */
+/** What a link needs to show one part of the Cell tab, and the sub-lanes of one side of the SPEs. */
+export const settingsFor = (part: string, spes = 'contexts') => ({ cell: [part], spes: [spes], subLanes: ['1'] });
+
+/** Selects an instance, and shows `marginNs` on each side of it; by default its own length. An instant is a record. */
 export function viewOf(
-  { durationNs }: Trace,
+  { durationNs, lanes }: Trace,
   label: string,
+  part: string,
   { lane, startNs, endNs }: CellInstance,
   marginNs = endNs - startNs,
 ): FindingView {
   return {
     label,
     window: { startNs: Math.max(0, startNs - marginNs), endNs: Math.min(durationNs, endNs + marginNs) },
-    range: endNs > startNs ? { startNs, endNs } : undefined,
+    range: { startNs, endNs },
     lanes: [lane],
     panel: 'cell',
+    settings: {
+      ...settingsFor(part),
+      ...(startNs === endNs && { selection: ['events', `${startNs}`, `${endNs}`, lanes[lane].key] }),
+    },
   };
 }
 

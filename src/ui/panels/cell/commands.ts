@@ -1,3 +1,16 @@
 import type { Command } from '../../commands/command';
+import { useApp } from '../../state/store';
+import { hasSides } from '../../timeline/sides';
+import { showSide } from './goTo';
 
-export const CELL_COMMANDS = {} satisfies Record<string, Command>;
+export const CELL_COMMANDS = {
+  switchSpes: {
+    title: 'Switch between contexts and physical SPEs',
+    group: 'Lanes',
+    keys: ['x'],
+    run: () => {
+      const { trace, view } = useApp.getState();
+      if (trace && hasSides(trace.info)) showSide(trace.info, view.spes === 'physical' ? 'contexts' : 'physical');
+    },
+  },
+} satisfies Record<string, Command>;

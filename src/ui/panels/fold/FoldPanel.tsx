@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Fold, Loop } from '../../../engine/api';
-import { CATEGORIES, CATEGORY_LABELS } from '../../../model/category';
+import { CATEGORIES, categoryLabels } from '../../../model/category';
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { NONE } from '../../../model/trace';
@@ -75,7 +75,7 @@ function FoldPlot({ fold, loop }: { fold: Fold; loop: Loop }): ReactNode {
           <span className="ramp">
             {categories.map((category) => (
               <Key key={category} colour={palette.categories[category]}>
-                {CATEGORY_LABELS[CATEGORIES[category]]}
+                {categoryLabels(info)[CATEGORIES[category]]}
               </Key>
             ))}
           </span>
@@ -100,7 +100,8 @@ function FoldPlot({ fold, loop }: { fold: Fold; loop: Loop }): ReactNode {
         const lines = [
           `${nameRow(info, rows[row] ?? [0])}, ${formatDuration(ns)} into a typical iteration`,
           ...shares.map(
-            ({ category, share }) => share >= 0.005 && `${CATEGORY_LABELS[CATEGORIES[category]]} ${formatShare(share)}`,
+            ({ category, share }) =>
+              share >= 0.005 && `${categoryLabels(info)[CATEGORIES[category]]} ${formatShare(share)}`,
           ),
         ];
         const title =

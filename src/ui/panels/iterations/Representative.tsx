@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Loop } from '../../../engine/api';
-import { CATEGORY_LABELS } from '../../../model/category';
+import { categoryLabels } from '../../../model/category';
 import { counted, formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { showRange } from '../../state/navigation';
-import { useApp } from '../../state/store';
+import { useApp, useTrace } from '../../state/store';
 import { categoryColour, usePalette } from '../../theme/colours';
 
 type Part = Loop['representative'];
@@ -24,7 +24,7 @@ const LEAST_SHARE_LISTED = 0.002;
 
 /** The iterations that stand for a loop, and how far they are from the whole of it. */
 export function Representative({ part }: { part: Part }): ReactNode {
-  const palette = usePalette();
+  const [palette, labels] = [usePalette(), categoryLabels(useTrace().info)];
   return (
     <section className="representative" aria-label="Representative part">
       <h3>
@@ -58,8 +58,7 @@ export function Representative({ part }: { part: Part }): ReactNode {
             .map(({ category, part: own, loop }) => (
               <tr key={category}>
                 <th>
-                  <i className="swatch" style={{ background: categoryColour(palette, category) }} />{' '}
-                  {CATEGORY_LABELS[category]}
+                  <i className="swatch" style={{ background: categoryColour(palette, category) }} /> {labels[category]}
                 </th>
                 <td>{percent(own)}</td>
                 <td>{percent(loop)}</td>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { MAILBOXES } from '../../../model/cell';
 import { fullLaneName } from '../../../model/lanes';
 import { formatBytes, formatCount, formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
@@ -45,12 +46,12 @@ function SelectedMessage({ selection }: Of<'message'>): ReactNode {
         title={`${fullLaneName(info.lanes, sendLane)} → ${fullLaneName(info.lanes, receiveLane)}`}
         facts={[
           ['Size', `${formatCount(bytes)} bytes`],
-          ['Tag', message.tag],
+          info.cell ? ['Mailbox', MAILBOXES[message.tag]] : ['Tag', message.tag],
           ['Communicator', message.communicator],
           ['Sent', formatInstant(sendNs)],
           ['Received', formatInstant(receiveNs)],
           ['In flight', formatDuration(receiveNs - sendNs)],
-          ['Bandwidth', receiveNs > sendNs && `${formatBytes((1e9 * bytes) / (receiveNs - sendNs))}/s`],
+          ['Bandwidth', !info.cell && receiveNs > sendNs && `${formatBytes((1e9 * bytes) / (receiveNs - sendNs))}/s`],
         ]}
       />
       <Facts

@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import type { MessageDetails, SpanDetails } from '../../../engine/api';
-import { CATEGORY_LABELS } from '../../../model/category';
+import { categoryLabels } from '../../../model/category';
+import { MAILBOXES } from '../../../model/cell';
 import { fullLaneName } from '../../../model/lanes';
 import { counted, formatBytes, formatCount } from '../../../model/quantities';
 import { isSystemThread } from '../../../model/system';
@@ -10,9 +11,10 @@ import { askWakePath } from '../../commands/askWakePath';
 import { nameWords } from '../../state/lookups';
 import { showRange } from '../../state/navigation';
 import { selectMessage } from '../../state/selection';
-import { ignoreFailure, setView, useTrace } from '../../state/store';
+import { ignoreFailure, setView, useTrace, useView } from '../../state/store';
 import { redetect } from '../../state/structure';
 import { hasStates } from '../../state/wakePath';
+import { isOtherSide } from '../../timeline/sides';
 import { NameLabel } from '../NameLabel';
 import { Facts, ListEventsButton, SpanLink } from './Facts';
 import { SystemFacts } from './SystemFacts';
@@ -31,9 +33,7 @@ function MessageLine({ message, lane }: { message: MessageDetails; lane: number 
           {text}
         </button>
       )}
-      <span className="muted">
-        {formatBytes(bytes)}, tag {tag}
-      </span>
+      <span className="muted">{info.cell ? `${MAILBOXES[tag]} mailbox` : `${formatBytes(bytes)}, tag ${tag}`}</span>
     </li>
   );
 }
@@ -89,7 +89,11 @@ function Actions({ span }: { span: SpanDetails }): ReactNode {
 
 export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
   const { info } = useTrace();
-  const { lane, startNs, endNs, selfNs, site, parents, counters, collective, messages, system } = span;
+  const { lane, startNs, endNs, selfNs, site, parents, counters, collective, system } = span;
+  const spes = useView('spes');
+  const messages = span.messages.filter(
+    ({ sendLane, receiveLane }) => ![sendLane, receiveLane].some((end) => isOtherSide(info, spes, end)),
+  );
   const { category, file, line, partial } = info.names[span.name];
   const increaseOf = (role: string) => counters.find(({ counter }) => info.counters[counter].role === role)?.increase;
   const ipc = (increaseOf('instructions') ?? Number.NaN) / (increaseOf('cycles') ?? Number.NaN);
@@ -104,7 +108,7 @@ export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
             ['Self', selfNs < endNs - startNs && formatDuration(selfNs)],
             ['Start', formatInstant(startNs)],
             ['End', formatInstant(endNs)],
-            ['Category', CATEGORY_LABELS[category]],
+            ['Category', categoryLabels(info)[category]],
             ['Recorded', partial === true && 'One end only'],
             ['Defined at', file && `${file}:${line}`],
           ]}

@@ -5,7 +5,10 @@ import { useVirtualRows } from '../useVirtualRows';
 export interface Column<Row> {
   title: string;
   hint?: string;
-  width: number;
+  /** Without one, it takes the room that is left. */
+  width?: number;
+  /** Of a swatch before the title. */
+  colour?: string;
   /** What it is sorted by. A column without is not sorted. */
   amount?(row: Row): number;
   cell(row: Row): ReactNode;
@@ -31,7 +34,7 @@ interface Props<Row> {
   label: string;
   /** The title of the first column, which has the rows' labels. */
   head: string;
-  /** In the order of the column that has a bar. */
+  /** In the order of the column that has a bar. If none has, they are sorted by label. */
   rows: Row[];
   columns: Column<Row>[];
   /** Stays in sight below the rows. */
@@ -45,14 +48,14 @@ const LEAST_LABEL_WIDTH = 110;
 export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNode {
   const { label, head, rows, columns, total, isChosen, onChoose } = props;
   const leading = columns.find(({ hasBar }) => hasBar);
-  const [{ by, sign }, setOrder] = useState({ by: leading?.title ?? head, sign: -1 });
+  const [{ by, sign }, setOrder] = useState({ by: leading?.title ?? head, sign: leading ? -1 : 1 });
   const amount = columns.find(({ title }) => title === by)?.amount;
   const sorted = useMemo(
     () => rows.toSorted((a, b) => sign * (amount ? amount(a) - amount(b) : naturalOrder(a.label, b.label))),
     [rows, amount, sign],
   );
   const table = useVirtualRows(sorted.length);
-  const heading = ({ title, hint, width }: Partial<Column<Row>> & { title: string }, sorts: boolean) => (
+  const heading = ({ title, hint, width, colour }: Partial<Column<Row>> & { title: string }, sorts: boolean) => (
     <th
       key={title}
       style={{ width }}
@@ -64,6 +67,7 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
           type="button"
           onClick={() => setOrder({ by: title, sign: by === title ? -sign : title === head ? 1 : -1 })}
         >
+          {colour && <i className="swatch" style={{ background: colour }} />}
           {title}
           {by === title && (sign > 0 ? ' ↑' : ' ↓')}
         </button>
@@ -91,7 +95,7 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
       ))}
     </tr>
   );
-  const minWidth = columns.reduce((sum, { width }) => sum + width, LEAST_LABEL_WIDTH);
+  const minWidth = columns.reduce((sum, { width = LEAST_LABEL_WIDTH }) => sum + width, LEAST_LABEL_WIDTH);
   return (
     <div ref={table.box} className="table-scroller">
       <table className="table names" style={{ minWidth }} aria-label={label}>
