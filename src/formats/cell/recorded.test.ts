@@ -1,11 +1,10 @@
 import { expect, it } from 'vitest';
 import { cell } from '../../analysis/cell/cell';
 import { runToEnd } from '../../model/task';
-import { fixturePath } from '../../testing/fixtures';
 import { readTrace } from '../../testing/openHere';
 
 it('agrees with another simulator on slack, bounds and measures', async () => {
-  const trace = await readTrace(fixturePath('cell/feeder.cell.gz'));
+  const trace = await readTrace('public/samples/simulated-cell-starved.cell.gz');
   const report = runToEnd(cell(trace, { scope: {} }));
   expect([trace.durationNs, trace.diagnostics]).toEqual([20_950_988, []]);
   expect(report).toMatchObject({ isSimulated: true, slackTicks: 12, dmaBytes: 573_952, mailboxMessages: 128 });

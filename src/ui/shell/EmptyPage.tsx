@@ -1,33 +1,36 @@
-import { range } from 'd3';
+import { cumsum } from 'd3';
 import { ArrowRight, FileUp, FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Category } from '../../model/category';
 import { visitUrl } from '../state/address';
 import { useView } from '../state/store';
 import { categoryColour, usePalette } from '../theme/colours';
 import { pickFiles } from './filePicker';
+import { type Motif, ranksMotif } from './motifs';
 import { SAMPLES } from './samples';
 
-/** A sketch of ranks that compute, exchange and wait for the slowest, over and over. */
-function Motif({ ranks, steps, className }: { ranks: number; steps: number; className: string }): ReactNode {
+const DROP_MOTIF = ranksMotif(5, 5);
+
+const FORMATS = [
+  ['Paraver', '.prv, with its .pcf and .row'],
+  ['OTF2', 'the folder of the .otf2 file'],
+  ['Pajé', 'text, as from SimGrid'],
+  ['Open MPI monitoring', '.prof files, or a matrix'],
+  ['CTF', 'the folder that LTTng writes'],
+  ['ftrace and perf', 'their text output'],
+  ['Cell', 'a listing, or sputrace text'],
+  ['Strobe', '.strobe'],
+];
+
+function Sketch({ motif: { rows }, className }: { motif: Motif; className: string }): ReactNode {
   const palette = usePalette();
-  const cells = range(steps).flatMap((step) =>
-    range(ranks).flatMap((rank) => {
-      const work = (rank === 0 ? 22 : 52) + 9 * Math.sin(rank * 2.1) + 3 * Math.sin(step * 1.7 + rank);
-      const parts: [Category, number, number][] = [
-        ['compute', 0, work],
-        ['p2p', work, work + 7],
-        ['wait', work + 7, 76],
-        ['compute', 76, 88],
-        ['collective', 88, 99],
-      ];
-      return parts.map(([category, from, to]) => ({ category, x: 100 * step + from, y: 10 * rank, width: to - from }));
-    }),
+  const ends = cumsum(rows, ({ height }) => height + 1);
+  const boxes = rows.flatMap(({ height, boxes }, row) =>
+    boxes.map(([category, from, to]) => ({ category, x: from, y: ends[row] - height - 1, width: to - from, height })),
   );
   return (
-    <svg className={className} viewBox={`0 0 ${100 * steps} ${10 * ranks - 2}`} preserveAspectRatio="none" aria-hidden>
-      {cells.map(({ category, ...box }) => (
-        <rect key={`${box.x},${box.y}`} {...box} height={8} fill={categoryColour(palette, category)} />
+    <svg className={className} viewBox={`0 0 100 ${ends[rows.length - 1] - 1}`} preserveAspectRatio="none" aria-hidden>
+      {boxes.map(({ category, ...box }) => (
+        <rect key={`${box.x},${box.y}`} {...box} fill={categoryColour(palette, category)} />
       ))}
     </svg>
   );
@@ -68,9 +71,11 @@ export function EmptyPage(): ReactNode {
           Every rank on one timeline, the loops found for you, and the few iterations that stand for them all.
         </p>
         <section className="drop-zone" aria-label="Open a trace">
-          <Motif ranks={5} steps={5} className="drop-motif" />
+          <Sketch motif={DROP_MOTIF} className="drop-motif" />
           <h2>{awaited ? `Drop ${awaited} again to get your view back` : 'Drop a trace here'}</h2>
-          <p className="muted">Files, a folder or an archive. It is read in this browser, and nothing is uploaded.</p>
+          <p className="muted">
+            Files, a folder or an archive (.gz, .tar, .zip). It is read in this browser, and nothing is uploaded.
+          </p>
           <div className="drop-buttons">
             <button type="button" className="button primary" onClick={() => pickFiles('files')}>
               <FileUp size={15} aria-hidden /> Choose files
@@ -80,36 +85,28 @@ export function EmptyPage(): ReactNode {
             </button>
           </div>
           <dl className="formats">
-            <div>
-              <dt>Paraver</dt>
-              <dd>.prv, with its .pcf and .row</dd>
-            </div>
-            <div>
-              <dt>OTF2</dt>
-              <dd>the folder of the .otf2 file</dd>
-            </div>
-            <div>
-              <dt>Strobe</dt>
-              <dd>.strobe</dd>
-            </div>
-            <div>
-              <dt>Packed</dt>
-              <dd>.gz, .tar, .tar.gz, .zip</dd>
-            </div>
+            {FORMATS.map(([name, files]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{files}</dd>
+              </div>
+            ))}
           </dl>
         </section>
         <UrlBox />
         {SAMPLES.length > 0 && <h2 className="samples-title">Or try a sample</h2>}
-        {SAMPLES.map(({ title, facts, about, url }) => (
-          <button key={url} type="button" className="sample" onClick={() => visitUrl(url)}>
-            <Motif ranks={8} steps={2} className="sample-motif" />
-            <span>
-              <strong>{title}</strong> <span className="muted">{facts}</span>
+        <div className="samples">
+          {SAMPLES.map(({ title, facts, about, url, motif }) => (
+            <button key={url} type="button" className="sample" onClick={() => visitUrl(url)}>
+              <Sketch motif={motif} className="sample-motif" />
+              <span>
+                <strong>{title}</strong> <span className="sample-facts muted">{facts}</span>
+              </span>
+              <ArrowRight size={18} aria-hidden />
               <span className="sample-about muted">{about}</span>
-            </span>
-            <ArrowRight size={18} aria-hidden />
-          </button>
-        ))}
+            </button>
+          ))}
+        </div>
       </div>
     </main>
   );

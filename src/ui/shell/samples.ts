@@ -1,9 +1,12 @@
+import { DOUBLE_BUFFERED_MOTIF, type Motif, ranksMotif, STARVED_MOTIF, SYSTEM_MOTIF } from './motifs';
+
 export interface Sample {
   title: string;
   facts: string;
   about: string;
   /** Relative to the app. */
   url: string;
+  motif: Motif;
 }
 
 /** The one-file viewer has nothing beside it to fetch. */
@@ -19,6 +22,7 @@ export const SAMPLES: Sample[] =
             'those of a real run. Times are replayed: measured CPU time for computation, 2 µs plus 1 ns a byte for a ' +
             'message, and 3 µs a tree level for a collective.',
           url: 'samples/lammps-demo.tar.gz',
+          motif: ranksMotif(8, 2),
         },
         {
           title: 'A web shop on Linux (simulated)',
@@ -28,5 +32,24 @@ export const SAMPLES: Sample[] =
             'for the disk. From 1.1 s a batch job fills CPU 3, so wake-ups queue behind it. A few reads and fsyncs are ' +
             'slow, and near the end CPU 1 loses events.',
           url: 'samples/simulated-shop.tar.gz',
+          motif: SYSTEM_MOTIF,
+        },
+        {
+          title: 'A healthy Cell run (simulated)',
+          facts: 'Cell listing · 6 SPEs · 29 ms',
+          about:
+            'Each SPE computes on one buffer while DMA fills the other, and the PPE keeps its mailbox full. Zoom in to ' +
+            'see the two tags take turns. A model wrote this listing; no hardware did.',
+          url: 'samples/simulated-cell-healthy.cell.gz',
+          motif: DOUBLE_BUFFERED_MOTIF,
+        },
+        {
+          title: 'A starved Cell run (simulated)',
+          facts: 'Cell listing · 8 SPEs · 21 ms',
+          about:
+            'The PPE fetches one block at a time over DaCS, so the SPEs spend half their time at their mailboxes, and ' +
+            'they move their data 64 bytes at a time. This listing too comes from a model.',
+          url: 'samples/simulated-cell-starved.cell.gz',
+          motif: STARVED_MOTIF,
         },
       ];

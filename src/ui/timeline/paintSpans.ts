@@ -1,7 +1,7 @@
 import { cellCategory, cellCoverage, cellName, SOLID, STARTS } from '../../engine/api';
 import { NONE } from '../../model/trace';
 import { bitmapOf } from '../charts/Canvas';
-import { fitName } from '../charts/text';
+import { fitName, textWidth } from '../charts/text';
 import { colourOfName, FONT, hasOwnColour, inkOn, pixelOf } from '../theme/colours';
 import type { Fetched } from './fetched';
 import { type Band, inset } from './layout';
@@ -88,10 +88,15 @@ export class SpanPicture {
       const left = Math.max(0, placeOf(runs[i]));
       const room = Math.min(width, placeOf(runs[i + 1])) - left;
       const name = runs[i + 2];
-      const { text: whole, category } = info.names[name];
+      const { text: whole, category, lane } = info.names[name];
       const isQuiet = category === 'idle' || category === 'blocked';
       const hasRoom = room >= (isQuiet ? NARROWEST_LABELLED_QUIET : NARROWEST_LABELLED);
-      const text = hasRoom && fitName(context, whole, room - 7, LABEL_FONT);
+      // A context that holds an SPE for a moment is still told by its number.
+      const short = info.cell && lane !== undefined && `${info.lanes[lane].id}`;
+      const isTight = short && textWidth(context, whole, LABEL_FONT) > room - 7;
+      const text = isTight
+        ? fitName(context, short, room - 5, LABEL_FONT)
+        : hasRoom && fitName(context, whole, room - 7, LABEL_FONT);
       if (!text) continue;
       const isFaint = (highlight !== NONE && highlight !== name) || isQuiet;
       const wanted = isFaint ? palette.muted : inkOn(colourOfName(info, palette, colourBy, name));

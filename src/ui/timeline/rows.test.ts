@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { DEFAULT_VIEW } from '../../share/view';
+import { simulateCell } from '../../testing/cell/simulate';
 import { engineHere, inputsOf } from '../../testing/openHere';
 import { headerLines, stateLine } from '../../testing/paraver';
 import { buildRows } from './rows';
@@ -31,4 +32,19 @@ test.each([
   const rows = buildRows(info, { ...DEFAULT_VIEW, ...choices });
   expect(rows.map(({ label }) => label)).toEqual(labels);
   expect(new Set(rows.map(({ id }) => id)).size).toBe(rows.length);
+});
+
+const cell = (await engineHere().open(inputsOf({ 'a.cell': simulateCell().listing }))).info;
+const PPE = ['PPE', 'PPE thread 100', '2 sleeping threads', 'Kernel'];
+const TAGS = ['DMA tag 0', 'DMA tag 1'];
+
+test.each([
+  [{}, [...PPE, 'SPE contexts', 'Context 1', ...TAGS, 'Context 2', ...TAGS]],
+  [{ spes: 'physical', hidden: ['spe1'], pinned: ['ctx1'] }, [...PPE, 'Physical SPEs', 'SPE 0', 'Context', ...TAGS]],
+  [
+    { subLanes: false, threads: true, hidden: ['kernel'] },
+    ['PPE', 'PPE thread 100', 'PPE thread 101', 'PPE thread 102', 'SPE contexts', 'Context 1', 'Context 2'],
+  ],
+])('the rows of a Cell with %j', (choices, labels) => {
+  expect(buildRows(cell, { ...DEFAULT_VIEW, ...choices }).map(({ label }) => label)).toEqual(labels);
 });

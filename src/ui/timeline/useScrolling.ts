@@ -4,7 +4,7 @@ import type { Selection } from '../../share/view';
 import { hideTip } from '../controls/Tooltip';
 import { laneOfKey } from '../state/lookups';
 import { currentView, setView, useTrace, useView } from '../state/store';
-import { FITTING_ROW, type Layout, rowAt, rowHeight, TALLEST_ROW, usualRowHeight } from './layout';
+import { FITTING_ROW, type Layout, rowAt, TALLEST_ROW, usualRowHeight } from './layout';
 
 const laneKeyOf = (selection: Selection | undefined): string | undefined =>
   selection?.kind === 'range'
@@ -27,7 +27,7 @@ export function useScrolling(
   const top = useView('top');
   const selection = useView('selection');
   const selectedKey = laneKeyOf(selection);
-  const isRange = selection?.kind === 'range';
+  const range = selection?.kind === 'range' ? selection : undefined;
   // A lane of the SPEs' other side gets its row only after it is selected.
   const hasRow = selectedKey !== undefined && layout.rowOfLane[laneOfKey(info, selectedKey)] >= 0;
   /** The `top` that the scroll position stands for. */
@@ -55,15 +55,17 @@ export function useScrolling(
     const row = selectedKey !== undefined && hasRow ? layout.rowOfLane[laneOfKey(info, selectedKey)] : NONE;
     const element = box.current;
     if (!element || row < layout.pinnedCount || room === 0) return;
+    // A range that was just dragged out must not move from under the pointer.
+    if (range && element.matches(':hover')) return;
     const y = layout.tops[row] - element.scrollTop;
     const isPartInSight =
       layout.rows[rowAt({ layout, scrollTop: element.scrollTop, width: 0, height: room }, layout.pinnedHeight)].lane ===
       layout.rows[row].lane;
-    // A range may have been dragged out from a row at the edge, which must not move away.
-    const [above, below] = isRange ? [rowHeight(layout, row), 0] : [0, rowHeight(layout, row)];
-    if (!isPartInSight && (y + above < layout.pinnedHeight || y + below > room))
+    let end = row + 1;
+    while (layout.rows[end]?.subLane) end++;
+    if (!isPartInSight && (y < layout.pinnedHeight || layout.tops[end] - element.scrollTop > room))
       element.scrollTop = layout.tops[row] - room / 2;
-  }, [box, info, selectedKey, hasRow, isRange]);
+  }, [box, info, selectedKey, hasRow, range]);
 
   useEffect(() => {
     const element = box.current;

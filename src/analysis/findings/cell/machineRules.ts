@@ -20,7 +20,7 @@ export const imbalance: Rule = ({ time, runs, timebaseHz }, trace, measure) => {
       window,
       lanes: [busiest.lane, idlest.lane],
       panel: 'cell',
-      settings: { ...settingsFor('time', 'physical'), subLanes: ['0'] },
+      settings: settingsFor('time', 'physical'),
     },
   };
 };
@@ -42,12 +42,13 @@ export const startupCost: Rule = ({ calls, time }, trace, measure) => {
   const setups = calls.filter(({ kind }) => kind === 'setup');
   const [{ name, longest } = { name: '', longest: undefined }] = setups;
   if (!longest) return undefined;
+  const setupNs = sumOf(time.threads, 'setup');
   const count = setups.reduce((sum, row) => sum + row.count, 0);
   return {
     title: 'Setting up contexts takes much of the run',
     share: Math.min(1, measure),
-    evidence: `${counted(count, 'call')} that create, load and destroy contexts take ${formatDuration(sumOf(time.threads, 'setup'))}; the largest part is ${name}.`,
+    evidence: `${counted(count, 'call')} that create, load and destroy contexts take ${formatDuration(setupNs)}; the largest part is ${name}.`,
     advice: 'Create and load each context once, and reuse it for all the work.',
-    view: viewOf(trace, `Show the longest ${name}`, 'waits', longest, 4 * (longest.endNs - longest.startNs)),
+    view: viewOf(trace, `Show the longest ${name}`, 'waits', longest, setupNs),
   };
 };

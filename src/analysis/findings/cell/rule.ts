@@ -7,8 +7,12 @@ import type { Finding, FindingView } from '../finding';
 /** Asked once the antipattern's measure has reached its threshold. It gives nothing if a further condition fails. */
 export type Rule = (report: CellReport, trace: Trace, measure: number) => Omit<Finding, 'id'> | undefined;
 
-/** What a link needs to show one part of the Cell tab, and the sub-lanes of one side of the SPEs. */
-export const settingsFor = (part: string, spes = 'contexts') => ({ cell: [part], spes: [spes], subLanes: ['1'] });
+/** Shows one part of the Cell tab. Only DMA needs the sub-lanes: without them the PPE and all SPEs fit on screen. */
+export const settingsFor = (part: string, spes = 'contexts') => ({
+  cell: [part],
+  spes: [spes],
+  subLanes: [part === 'dma' ? '1' : '0'],
+});
 
 /** Selects an instance, and shows `marginNs` on each side of it; by default its own length. An instant is a record. */
 export function viewOf(

@@ -42,7 +42,7 @@ const PARTS: Record<(typeof CELL_PARTS)[number], CellPart> = {
     needsRecords: true,
   },
   waits: {
-    label: 'Mailboxes and locks',
+    label: 'Waits',
     about: ({ mailboxMessages, signals }) =>
       `${counted(mailboxMessages, 'mailbox word')} and ${counted(signals, 'signal')}. A row leads to its longest wait`,
     Body: WaitsPart,
@@ -66,7 +66,7 @@ function Body(): ReactNode {
   const { about, Body: PartBody } = PARTS[part];
   const answer = useAnalysis('cell', { scope: useScope() });
   return (
-    <div className="system-panel cell-panel">
+    <div className="system-panel">
       <div className="system-bar">
         <Segmented
           label="Part of the Cell report"

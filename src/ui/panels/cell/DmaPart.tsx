@@ -1,3 +1,4 @@
+import { range } from 'd3';
 import { type ReactNode, useRef } from 'react';
 import { CACHE_LINE_BYTES, type CellReport, type DmaBin, type DmaCommands } from '../../../engine/api';
 import { counted, formatBytes, formatCount, formatQuantity, formatShare } from '../../../model/quantities';
@@ -15,7 +16,15 @@ import { goToCommand, goToStretch } from './goTo';
 /** A view of a command has about this many others on each side of it. */
 const COMMANDS_AROUND = 6;
 
-const powerOfTwo = (bytes: number): string => (bytes < 1024 ? `${bytes}` : `${bytes / 1024} Ki`);
+const powerOfTwo = (bytes: number): string => (bytes < 1024 ? `${bytes} B` : `${bytes / 1024} KiB`);
+
+/** With empty bins from a quadword to the largest command, so that a lone bar has its place among the legal sizes. */
+function allSizes(bins: DmaBin[]): DmaBin[] {
+  const absent = range(4, 15)
+    .map((bits) => ({ least: 2 ** bits, most: 2 ** (bits + 1) - 1, count: 0, bytes: 0, examples: [] }))
+    .filter(({ least }) => !bins.some((bin) => bin.least === least));
+  return [...bins, ...absent].sort((a, b) => a.least - b.least);
+}
 
 interface BinsProps {
   title: string;
@@ -30,6 +39,7 @@ function Bins({ title, bins, keys, describe, onChoose }: BinsProps): ReactNode {
   const palette = usePalette();
   const [slow, fast] = [palette.warning, categoryColour(palette, 'dma')];
   const all = bins.reduce((sum, { count }) => sum + count, 0);
+  const line = bins.findIndex(({ least }) => least === CACHE_LINE_BYTES);
   const binAt = (x: number): DmaBin | undefined => bins[Math.round(x)];
   return (
     <Plot
@@ -43,7 +53,8 @@ function Bins({ title, bins, keys, describe, onChoose }: BinsProps): ReactNode {
       left={50}
       x={{
         domain: [-0.5, bins.length - 0.5],
-        ticks: (length) => [...bins.keys()].filter((bin) => bin % Math.ceil((40 * bins.length) / length) === 0),
+        ticks: (length) =>
+          [...bins.keys()].filter((bin) => (bin - line) % Math.ceil((44 * bins.length) / length) === 0),
         format: (bin) => powerOfTwo(bins[bin].least),
       }}
       y={{
@@ -125,16 +136,16 @@ export function DmaPart({ report }: { report: CellReport }): ReactNode {
   return (
     <Part name="cell-dma" table={table}>
       <Bins
-        title="Size in bytes"
-        bins={dma.bySize}
-        keys={['small', 'a line or more']}
+        title="Size"
+        bins={allSizes(dma.bySize)}
+        keys={['small', 'full lines']}
         describe={({ least, most }) => `${formatCount(least)} to ${formatCount(most)} bytes`}
         onChoose={showOne}
       />
       <Bins
-        title="Alignment in bytes"
+        title="Alignment"
         bins={dma.byAlignment}
-        keys={['off a line', 'on one']}
+        keys={['off a line', 'on']}
         describe={({ least }) => `Both addresses are multiples of ${least}`}
         onChoose={showOne}
       />

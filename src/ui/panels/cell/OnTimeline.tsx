@@ -43,7 +43,7 @@ function useRunMarks(): void {
       </li>
     );
     return {
-      level: 7,
+      level: OVER_ARROWS + 6,
       paint: paintRuns,
       tip(lane, pixel) {
         const run = runsIn(info, lane, pixel).at(-1);

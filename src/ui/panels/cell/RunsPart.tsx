@@ -30,7 +30,7 @@ const CLOCK_COLUMNS: Column<Row>[] = [
   {
     title: 'Bounds, in ticks',
     hint: 'When its first record can have been, from the first stamp of the timebase',
-    width: 160,
+    width: 186,
     cell: ({ loTicks, hiTicks }) => `${bound(loTicks)} to ${bound(hiTicks)}`,
   },
   amountColumn('Clock', ({ uncertaintyNs = -1 }) => uncertaintyNs, known(plusMinus), {

@@ -45,7 +45,13 @@ export function WaitsPart({ report }: { report: CellReport }): ReactNode {
   if (calls.length === 0) return <Placeholder>No mailbox, signal, lock or DaCS call is in the scope.</Placeholder>;
   const show = ({ longest }: CellWaits) => longest && goToStretch(info, longest);
   const table = (
-    <SortedTable label="Waits by call" head="Lane and call" rows={calls} columns={CALL_COLUMNS} onChoose={show} />
+    <SortedTable
+      label="Waits by call"
+      head="Lane and call"
+      rows={calls}
+      columns={CALL_COLUMNS}
+      onChoose={(row) => show(row)}
+    />
   );
   return (
     <Part name="cell-waits" table={table}>

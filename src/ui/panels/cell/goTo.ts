@@ -63,6 +63,7 @@ export function goToStretch(info: TraceInfo, instance: CellInstance, margin = 1)
 /** Selects a DMA command, which is an event of its context. */
 export function goToCommand(info: TraceInfo, { lane, startNs }: CellInstance, marginNs: number): void {
   unfold(info, lane);
+  setView({ subLanes: true });
   select({ kind: 'events', lane: info.lanes[lane].key, startNs, endNs: startNs }, { openDetails: false });
   showRange({ startNs: startNs - marginNs, endNs: startNs + marginNs }, 0);
 }

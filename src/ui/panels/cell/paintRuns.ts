@@ -12,7 +12,7 @@ import type { Scene } from '../../timeline/scene';
 const LOWEST_MARKED_ROW = 6;
 /** Marks on narrower runs would hide them. */
 const NARROWEST_MARKED = 5;
-const NARROWEST_WITH_BAR = 24;
+const NARROWEST_WITH_BAR = 36;
 const NARROWEST_WITH_TEXT = 220;
 const SHORTEST_BAR = 5;
 
@@ -46,7 +46,7 @@ function paintUncertainty(
     const text = plusMinus(widthNs);
     const start = end - length - context.measureText(text).width - 4;
     context.fillStyle = palette.surface;
-    context.globalAlpha = 0.75;
+    context.globalAlpha = 0.88;
     context.beginPath();
     context.roundRect(start - 3, middle - 5.5, end - start + 6, 11, 3);
     context.fill();
