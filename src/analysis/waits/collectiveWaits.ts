@@ -39,7 +39,8 @@ function addLane(trace: Trace, found: FoundWaits, meetings: Meetings, lane: numb
       if (cause === NONE || root === NONE) continue;
       if ((ownerOf(trace.lanes, root) === owner) !== (kind === EARLY_REDUCE)) continue;
     } else {
-      if (cause === lane) missed.outOfOrder += meetings.isOutOfOrder[at];
+      if (cause === lane && meetings.firstExitNs[at] < causeNs)
+        found.noteOutOfOrder(causeNs - meetings.firstExitNs[at]);
       if (causeNs <= spans.endNs[span] && !(causeNs < steps.ns[stepCount - 1])) {
         steps.ns[stepCount] = causeNs;
         steps.communicator[stepCount++] = communicator;

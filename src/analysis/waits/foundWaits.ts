@@ -18,6 +18,8 @@ export class FoundWaits {
   communicator = new Int32Array(1024);
   pattern = new Uint8Array(1024);
   readonly missed = { unmatched: 0, posts: 0, unpaired: 0, roots: 0, outOfOrder: 0 };
+  /** The most by which a call ends before its cause starts. */
+  skewNs = 0;
 
   constructor({ names, batches }: Trace) {
     this.kinds = callKinds(names);
@@ -27,6 +29,11 @@ export class FoundWaits {
   note(lane: number, span: number): void {
     const slots = this.slots[lane];
     if (slots[span] === 0) slots[span] = RECORDED;
+  }
+
+  noteOutOfOrder(byNs: number): void {
+    this.missed.outOfOrder++;
+    this.skewNs = Math.max(this.skewNs, byNs);
   }
 
   /** A call waits once, for the latest of its causes. */

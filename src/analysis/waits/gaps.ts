@@ -37,7 +37,7 @@ function bareCalls(trace: Trace, census: CallCensus, names: number[], code: Wait
   return { code, count, message: `The trace has no ${lack} for ${counted(count, 'call')} of ${which} (${time}).` };
 }
 
-export function findGaps(trace: Trace, { kinds, missed }: FoundWaits, census: CallCensus): WaitGap[] {
+export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, census: CallCensus): WaitGap[] {
   if (trace.rankCount < 2) return [];
   const named = (test: (kind: number) => boolean) => [...kinds.keys()].filter((name) => test(kinds[name]));
   // A wait for sends has no record either, so waits count only if receives are posted and none is ever completed.
@@ -56,8 +56,8 @@ export function findGaps(trace: Trace, { kinds, missed }: FoundWaits, census: Ca
     gap(
       'clocks',
       missed.outOfOrder,
-      'time',
-      'The ranks’ clocks disagree: # a message or collective ends before it starts. Aligning them corrects the waits.',
+      'case',
+      `The ranks’ clocks disagree: in #, a call ends up to ${formatDuration(skewNs)} before the one that it waits for starts.`,
     ),
     bareCalls(trace, census, pointToPoint, 'no-messages', 'message records'),
     bareCalls(trace, census, named(isCollectiveKind), 'no-collectives', 'collective records'),

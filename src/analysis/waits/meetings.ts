@@ -20,15 +20,14 @@ export interface Meetings {
   causeLane: Int32Array;
   causeSpan: Int32Array;
   members: Int32Array;
-  /** Some member left before that call, although it cannot have. */
-  isOutOfOrder: Uint8Array;
+  /** Of the members that cannot leave before that call. */
+  firstExitNs: Float64Array;
   /** By communicator + 1: whether the n-th collective is the same one on all members. */
   isPaired: boolean[];
 }
 
 interface Gathering extends Meetings {
   operation: Int32Array;
-  firstExitNs: Float64Array;
 }
 
 /** Calls that name no communicator can only be taken to be the world's. */
@@ -55,7 +54,6 @@ function emptyMeetings({ batches, communicators }: Trace): Gathering {
     causeLane: new Int32Array(total).fill(NONE),
     causeSpan: new Int32Array(total),
     members: new Int32Array(total),
-    isOutOfOrder: new Uint8Array(total),
     isPaired: [],
     operation: new Int32Array(total).fill(NONE),
     firstExitNs: new Float64Array(total).fill(Number.POSITIVE_INFINITY),
@@ -110,7 +108,7 @@ function isPaired(trace: Trace, all: Gathering, communicator: number): boolean {
   if (operations.includes(MIXED)) return false;
   const size = sizeOf(trace, communicator);
   const isWhole = all.members.subarray(from, to).every((members) => members === size);
-  const isInOrder = !all.isOutOfOrder.subarray(from, to).includes(1);
+  const isInOrder = all.firstExitNs.subarray(from, to).every((ns, i) => ns >= all.causeNs[from + i]);
   if (communicator === NONE) return isWhole && isInOrder;
   return isWhole || isInOrder || operations.some((operation) => operation !== operations[0]);
 }
@@ -121,7 +119,6 @@ export function* findMeetings(trace: Trace, kinds: Uint8Array): Task<Meetings> {
     gather(trace, kinds, lane, all);
     yield lane / trace.lanes.length;
   }
-  for (let at = 0; at < all.causeNs.length; at++) all.isOutOfOrder[at] = Number(all.firstExitNs[at] < all.causeNs[at]);
   for (let communicator = NONE; communicator < trace.communicators.length; communicator++) {
     all.isPaired.push(isPaired(trace, all, communicator));
   }

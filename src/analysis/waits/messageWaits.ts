@@ -21,7 +21,7 @@ function addSent({ batches }: Trace, found: FoundWaits, lane: number, from: numb
     const theirs = batches[peer].spans;
     const sendNs = own.startNs[send];
     const receiveKind = kinds[theirs.name[receive]];
-    if (theirs.endNs[receive] < sendNs) missed.outOfOrder++;
+    if (theirs.endNs[receive] < sendNs) found.noteOutOfOrder(sendNs - theirs.endNs[receive]);
     // A collective's own messages are covered by its pattern.
     if (sendNs > theirs.startNs[receive] && receiveKind !== TESTS && !isCollectiveKind(receiveKind)) {
       found.offer(peer, receive, LATE_SENDER, sendNs, lane, send, sent.communicator[row]);

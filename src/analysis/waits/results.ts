@@ -32,7 +32,7 @@ export const WAIT_MEANINGS: Record<WaitPattern, string> = {
 
 /** Whether a trace has ranks that could wait for each other. */
 export const canWait = ({ rankCount, timeAxis }: { rankCount: number; timeAxis: string }): boolean =>
-  rankCount > 0 && timeAxis === 'real';
+  rankCount > 1 && timeAxis === 'real';
 
 /** A reason why the figures of a trace are incomplete. */
 export interface WaitGap {
@@ -167,7 +167,11 @@ export interface WaitMarks {
   cellNs: number;
   cells: number;
   lanes: number[];
-  waits?: WaitCells;
+  waits: WaitCells;
   /** No more than a piece a cell: where the path moves faster, a cell goes to the lane that has most of it. */
   path?: PathPieces;
 }
+
+/** A region's name in a profile of causes or of the path. */
+export const regionText = ({ names }: { names: { text: string }[] }, name: number): string =>
+  names[name]?.text ?? 'Not traced';

@@ -31,6 +31,8 @@ export interface WaitTable extends Batch<typeof WAIT_SCHEMA> {
   /** By lane. */
   steps: Steps[];
   gaps: WaitGap[];
+  /** The clocks are at least this far apart. */
+  skewNs: number;
 }
 
 /** Puts a lane's waiting calls into `waiting`, and returns how many there are. */
@@ -91,7 +93,8 @@ export const waitTable = oncePerTrace(function* (trace): Task<WaitTable> {
   yield* stage(addMessageWaits(trace, found), 0, 0.5);
   const steps = yield* stage(addCollectiveWaits(trace, found), 0.5, 0.7);
   const first = new Int32Array(trace.lanes.length + 1);
-  const table: WaitTable = { ...new Arena(false).batch(WAIT_SCHEMA, found.count), first, count: 0, steps, gaps: [] };
+  const columns = new Arena(false).batch(WAIT_SCHEMA, found.count);
+  const table: WaitTable = { ...columns, first, count: 0, steps, gaps: [], skewNs: found.skewNs };
   const byName = () => new Float64Array(trace.names.length);
   const census = { bareCount: byName(), bareNs: byName(), recordedCount: byName(), recordedNs: byName() };
   const waiting = new Int32Array(found.count);
