@@ -29,8 +29,13 @@ export interface Layout {
   /**
    * `recorded`: each lane's records come as they happened, a step back in time is a fault, and so is a call that is
    * left but never entered. `any`: records are sorted by time, and the trace may be a cut that starts inside calls.
+   * `unsorted`: records are sorted by time, but the trace is a whole run.
    */
-  order: 'recorded' | 'any';
+  order: 'recorded' | 'any' | 'unsorted';
+  /** Collectives do not say their communicator. Those that all ranks can be seen to make together get this one. */
+  assumedWorld?: number;
+  /** Messages do not say their size. */
+  lacksSizes?: boolean;
   /** Where a span ends that is never closed: at the last record of its lane, or of the trace. */
   openSpansEnd: 'lane' | 'trace';
   /** For a trace of whole systems, whose lanes are found while reading: their names, by `SystemSource.host`. */
@@ -63,12 +68,16 @@ export type EventDetail = 'none' | 'times' | 'fields';
 export interface LaneSink {
   enter(ns: number, region: number): void;
   leave(ns: number, region: number): void;
+  /** Leaves every open span on the region's track or, with `NONE`, on the lane. */
+  leaveAll(ns: number, region: number): void;
   /** A span whose two ends are known. One that overlaps another on its track gets a deeper row: on a stack, it nests. */
   span(startNs: number, endNs: number, region: number): void;
   /** The call site of the span entered at `ns`, be that just before or just after. */
   site(ns: number, site: number): void;
   /** One value for each counter or field of `reading`. */
   read(ns: number, reading: number, values: Float64Array, count: number): void;
+  /** Adds to the last value of a reading of one counter, which starts at 0. */
+  adjust(ns: number, reading: number, step: number): void;
   /** A record that only shows that the lane was alive. */
   touch(ns: number): void;
 
@@ -89,6 +98,13 @@ export interface LaneSink {
     bytes: number,
     kind?: number,
   ): void;
+
+  /**
+   * The two ends of a message that share a 64-bit key, and do not name each other's lane. One without the other is
+   * dropped. A trace that has links has no other messages.
+   */
+  startLink(ns: number, keyHigh: number, keyLow: number, tag: number, bytes: number): void;
+  endLink(ns: number, keyHigh: number, keyLow: number): void;
 
   /** The innermost open span takes part in a collective. */
   collective(ns: number, operation: number): void;

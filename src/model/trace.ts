@@ -257,6 +257,8 @@ export interface Trace {
   hosts?: string[];
   /** At most one for each kind. A trace that has them has no messages, and no time axis. */
   totals?: TrafficTotals[];
+  /** Its messages do not say their size, and have 0 bytes. */
+  lacksSizes?: boolean;
   /** By start. */
   losses?: Loss[];
   /** For a run of a Cell processor. */

@@ -19,31 +19,35 @@ const entries = ({ source, target, messages, bytes }: Matrix): number[][] =>
   Array.from(source, (from, i) => [from, target[i], messages[i], bytes[i]]);
 
 /** In one pass, since a matrix may have millions of pairs. */
-function heaviest({ source, target, messages, bytes }: Matrix): number[][] {
+function heaviest({ source, target, messages, bytes }: Matrix, weights: Float64Array): number[][] {
   const best: number[] = [];
   for (let pair = 0; pair < bytes.length; pair++) {
-    if (best.length === PAIRS_PRINTED && bytes[pair] <= bytes[best[PAIRS_PRINTED - 1]]) continue;
+    if (best.length === PAIRS_PRINTED && weights[pair] <= weights[best[PAIRS_PRINTED - 1]]) continue;
     best.push(pair);
-    best.sort((a, b) => bytes[b] - bytes[a]).splice(PAIRS_PRINTED);
+    best.sort((a, b) => weights[b] - weights[a]).splice(PAIRS_PRINTED);
   }
   return best.map((pair) => [source[pair], target[pair], messages[pair], bytes[pair]]);
 }
 
-function toLines(matrix: Matrix): string[] {
+function toLines(matrix: Matrix, lacksSizes = false): string[] {
   if (matrix.source.length === 0) return headed('Messages', ['None.']);
   if (matrix.ranks <= MOST_PRINTED_RANKS) {
     const counts = dense(matrix, matrix.messages);
+    const cell = (count: number, bytes: number) => (lacksSizes ? formatCount(count) : formatBytes(bytes));
     const rows = dense(matrix, matrix.bytes).map((row, from) => [
       `${from}`,
-      ...row.map((bytes, to) => (counts[from][to] > 0 || bytes > 0 ? formatBytes(bytes) : '·')),
+      ...row.map((bytes, to) => (counts[from][to] > 0 || bytes > 0 ? cell(counts[from][to], bytes) : '·')),
     ]);
-    return headed('Bytes sent, from row to column', table([['', ...rows.map(([rank]) => rank)], ...rows]));
+    return headed(
+      `${lacksSizes ? 'Messages' : 'Bytes'} sent, from row to column`,
+      table([['', ...rows.map(([rank]) => rank)], ...rows]),
+    );
   }
-  const rows = heaviest(matrix).map(([from, to, messages, bytes]) => [
+  const rows = heaviest(matrix, lacksSizes ? matrix.messages : matrix.bytes).map(([from, to, messages, bytes]) => [
     `${from}`,
     `${to}`,
     messages > 0 ? formatCount(messages) : 'unknown',
-    formatBytes(bytes),
+    lacksSizes ? 'unknown' : formatBytes(bytes),
   ]);
   const heading = `Heaviest of ${formatCount(matrix.source.length)} pairs of ranks`;
   return headed(heading, table([['From', 'To', 'Messages', 'Bytes'], ...rows], 0));
@@ -58,7 +62,7 @@ export const matrixSection: Section = {
         matrix.ranks > MOST_DENSE_RANKS
           ? { entries: entries(matrix) }
           : { messages: dense(matrix, matrix.messages), bytes: dense(matrix, matrix.bytes) },
-      lines: () => toLines(matrix),
+      lines: () => toLines(matrix, trace.info.lacksSizes),
     };
   },
 };

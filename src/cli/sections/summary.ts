@@ -37,12 +37,13 @@ export const summarySection: Section = {
         ...(info.hosts && { hosts: info.hosts, threads }),
         spans,
         messages,
-        messageBytes,
+        messageBytes: info.lacksSizes ? null : messageBytes,
         ...(info.totals && { totals: info.totals }),
       },
       lines: () => {
         const from = window ? ` from ${formatInstant(window.startNs)}, of ${formatDuration(info.durationNs)}` : '';
         const hosts = info.hosts?.filter(Boolean).join(', ') ?? '';
+        const size = info.lacksSizes ? 'of unknown size' : formatBytes(messageBytes);
         const rows = [
           ['Format', `${formatName(info.format)}${info.creator ? `, written by ${info.creator}` : ''}`],
           ['Duration', info.totals ? 'unknown: the input holds only totals' : `${formatDuration(durationNs)}${from}`],
@@ -55,7 +56,7 @@ export const summarySection: Section = {
           ...(info.totals?.map(totalsRow) ?? [['Spans', formatCount(spans)]]),
           ...(info.hosts || info.totals
             ? []
-            : [['Messages', `${formatCount(messages)}${messages > 0 ? `, ${formatBytes(messageBytes)}` : ''}`]]),
+            : [['Messages', `${formatCount(messages)}${messages > 0 ? `, ${size}` : ''}`]]),
         ];
         return headed(printable(info.title), table(rows, 2));
       },

@@ -108,6 +108,7 @@ const HEADER = v.object({
       sizesIncludeCollective: maybeFlag,
     }),
   ),
+  lacksSizes: maybeFlag,
   losses: v.optional(listOf({ lane: count, startNs: time, endNs: time, events: time, packets: time })),
   cell: v.optional(
     v.object({

@@ -42,6 +42,28 @@ export const RECEIVE_NEVER_COMPLETES: Fault = {
   many: '# receives are posted but their completion was not recorded, so other messages may be paired wrongly',
 };
 
+export const LINK_WITHOUT_END: Fault = {
+  code: 'link-without-end',
+  one: 'A link starts but no end has its key, so that message was dropped',
+  many: '# links start but no end has their key, so those messages were dropped',
+};
+
+export const LINK_WITHOUT_START: Fault = {
+  code: 'link-without-start',
+  one: 'A link ends but no start has its key, so that message was dropped',
+  many: '# links end but no start has their key, so those messages were dropped',
+};
+
+export const NO_SIZES: Fault = {
+  code: 'no-message-sizes',
+  one: 'The trace does not give the sizes of its messages, so they are unknown and add up to no bytes. SimGrid writes them with --cfg=tracing/smpi/display-sizes:yes',
+};
+
+export const COLLECTIVES_APART: Fault = {
+  code: 'collectives-unmatched',
+  one: 'The trace names no communicators, and not all ranks make their collectives together, so some operations are not matched across ranks and their waits are unknown',
+};
+
 export const SWITCH_MISMATCH: Fault = {
   code: 'switch-mismatch',
   one: 'A thread leaves a CPU that another was last given, so switches are missing there and CPU times are uncertain',

@@ -6,13 +6,16 @@ import { CollectiveRows } from './collectiveRows';
 import type { MergedReading, RegionTable } from './dictionary';
 import { NEVER_ENTERED, NEVER_LEFT, STATES_OVERLAP, TIME_STEPS_BACK } from './faults';
 import {
+  ADJUST,
   CANCEL,
   COLLECTIVE,
   DESCRIBE_COLLECTIVE,
+  END_LINK,
   ENTER,
   KIND_BITS,
   KIND_MASK,
   LEAVE,
+  LEAVE_ALL,
   MESSAGE,
   NUMBERS_OF_KIND,
   POST,
@@ -21,6 +24,7 @@ import {
   SEND,
   SITE,
   SPAN,
+  START_LINK,
   WORDS_OF_KIND,
 } from './laneLog';
 import { type LooseEnds, MessageEnds } from './messageEnds';
@@ -99,7 +103,8 @@ class Census {
         const reading = renumbering.readings[argument];
         this.byReading[reading]++;
         number += readings[reading].width;
-      }
+      } else if (kind === LEAVE_ALL) nester.leaveAll(0, argument === NONE ? NONE : renumbering.regions[argument]);
+      else if (kind === ADJUST) this.byReading[renumbering.readings[argument]]++;
       byKind[kind]++;
       number += NUMBERS_OF_KIND[kind];
       word += WORDS_OF_KIND[kind];
@@ -130,7 +135,14 @@ class Filler {
     const receives = Math.max(byKind[POST], byKind[RECEIVE]);
     this.readings = new ReadingColumns(rules.readings, byReading, arena);
     this.messages = new MessageEnds(
-      { sends: byKind[SEND], matched: byKind[MESSAGE], receives, cancels: byKind[CANCEL] },
+      {
+        sends: byKind[SEND],
+        matched: byKind[MESSAGE],
+        receives,
+        cancels: byKind[CANCEL],
+        linkStarts: byKind[START_LINK],
+        linkEnds: byKind[END_LINK],
+      },
       arena,
       loose,
     );
@@ -192,6 +204,18 @@ class Filler {
             words[w + 2],
           );
           break;
+        case LEAVE_ALL:
+          nester.leaveAll(ns, argument === NONE ? NONE : regions[argument]);
+          break;
+        case ADJUST:
+          this.readings.adjust(ns, renumbering.readings[argument], numbers[n + 1]);
+          break;
+        case START_LINK:
+          messages.startLink(ns, words[w + 1], words[w + 2], numbers[n + 1], numbers[n + 2], nester.current);
+          break;
+        case END_LINK:
+          messages.endLink(ns, words[w + 1], words[w + 2], nester.current, nester.leftAt(ns));
+          break;
         case COLLECTIVE:
           this.collectives.add(ns, argument, nester.current);
           break;
@@ -221,7 +245,7 @@ export function buildLane(
   arena: Arena,
   faults: FaultLog,
 ): BuiltLane {
-  const replay = rules.order === 'any' ? byTime(runs, rules.readings) : asRead(runs);
+  const replay = rules.order === 'recorded' ? asRead(runs) : byTime(runs, rules.readings);
   const nester = new SpanNester(rules.regions, scratch.isStack, scratch.openOfFamily);
   const census = new Census(rules, nester);
   replay(census.count.bind(census));
@@ -232,7 +256,7 @@ export function buildLane(
 
   const place = { lane: name };
   faults.report(TIME_STEPS_BACK, place, filler.stepsBack);
-  if (rules.order === 'recorded') faults.report(NEVER_ENTERED, place, filler.neverEntered);
+  if (rules.order !== 'any') faults.report(NEVER_ENTERED, place, filler.neverEntered);
   faults.report(NEVER_LEFT, place, neverLeft.length);
   faults.report(STATES_OVERLAP, place, filler.overlaps);
 

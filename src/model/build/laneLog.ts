@@ -19,13 +19,17 @@ export const CANCEL = 8;
 export const MESSAGE = 9;
 export const COLLECTIVE = 10;
 export const DESCRIBE_COLLECTIVE = 11;
+export const LEAVE_ALL = 12;
+export const ADJUST = 13;
+export const START_LINK = 14;
+export const END_LINK = 15;
 
 export const KIND_BITS = 4;
 export const KIND_MASK = 15;
 
 /** Words and numbers in a record, by kind. A `READ` has one more number for each of its values. */
-export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 3, 1, 3);
-export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3);
+export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 3, 1, 3, 1, 1, 3, 3);
+export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3, 1, 2, 3, 3);
 
 /** One lane's records from one part. */
 export interface LaneRun {
@@ -72,6 +76,10 @@ export class LaneLog implements LaneSink {
     this.begin(LEAVE, region, ns, 1);
   }
 
+  leaveAll(ns: number, region: number): void {
+    this.begin(LEAVE_ALL, region, ns, 1);
+  }
+
   span(startNs: number, endNs: number, region: number): void {
     this.begin(SPAN, region, startNs, 2);
     this.numbers[this.numberCount++] = endNs;
@@ -91,6 +99,15 @@ export class LaneLog implements LaneSink {
     const { numbers, numberCount } = this;
     for (let i = 0; i < count; i++) numbers[numberCount + i] = values[i];
     this.numberCount += count;
+  }
+
+  adjust(ns: number, reading: number, step: number): void {
+    if (reading === NONE) {
+      this.touch(ns);
+      return;
+    }
+    this.begin(ADJUST, reading, ns, 2);
+    this.numbers[this.numberCount++] = step;
   }
 
   touch(ns: number): void {
@@ -138,6 +155,16 @@ export class LaneLog implements LaneSink {
     numbers[numberCount + 2] = receiveNs;
     numbers[numberCount + 3] = bytes;
     this.numberCount += 4;
+  }
+
+  startLink(ns: number, keyHigh: number, keyLow: number, tag: number, bytes: number): void {
+    this.begin(START_LINK, 0, ns, 3);
+    this.addPairs(keyHigh, keyLow, tag, bytes);
+  }
+
+  endLink(ns: number, keyHigh: number, keyLow: number): void {
+    this.begin(END_LINK, 0, ns, 3);
+    this.addPairs(keyHigh, keyLow, 0, 0);
   }
 
   collective(ns: number, operation: number): void {

@@ -16,6 +16,16 @@ export const RECEIVE_SCHEMA = {
 
 export type Receives = Batch<typeof RECEIVE_SCHEMA>;
 
+const LINK_START_SCHEMA = { keyHigh: INT32, keyLow: INT32 };
+/** `openSpan` is the call that it is in, and `closedSpan` the one that ended at its instant. */
+const LINK_END_SCHEMA = { ...LINK_START_SCHEMA, timeNs: FLOAT64, openSpan: INT32, closedSpan: INT32 };
+
+export interface LinkEnds {
+  /** By row of `sent`. */
+  starts: Batch<typeof LINK_START_SCHEMA>;
+  ends: Batch<typeof LINK_END_SCHEMA>;
+}
+
 /** What the lane knows of its messages beyond the `sent` table, kept until they are matched. */
 export interface LooseEnds {
   receives: Receives;
@@ -26,6 +36,7 @@ export interface LooseEnds {
   cancelledSends: number[];
   /** By row of `sent`, if the tracer matched the lane's messages: when each receive was posted. */
   postNs: Float64Array;
+  links: LinkEnds;
 }
 
 export interface EndCounts {
@@ -34,6 +45,8 @@ export interface EndCounts {
   /** A guess: a lane that mixes blocking receives with posts that never complete has more. */
   receives: number;
   cancels: number;
+  linkStarts: number;
+  linkEnds: number;
 }
 
 /** Collects one lane's sends and receives. */
@@ -41,12 +54,13 @@ export class MessageEnds {
   readonly sent: Messages;
   private readonly ends: LooseEnds;
   private sentCount = 0;
+  private linkEndCount = 0;
   /** Request ids are reused, so these hold only the latest use of each. */
   private readonly postedRows = new Map<number, number>();
   private readonly sentRows: Map<number, number> | undefined;
 
   constructor(counts: EndCounts, arena: Arena, scratch: Arena) {
-    this.sent = arena.batch(MESSAGE_SCHEMA, counts.sends + counts.matched);
+    this.sent = arena.batch(MESSAGE_SCHEMA, counts.sends + counts.matched + counts.linkStarts);
     this.sent.receiveNs.fill(Number.NaN);
     for (const column of [this.sent.communicator, this.sent.postSpan, this.sent.receiveSpan]) column.fill(NONE);
     this.ends = {
@@ -55,6 +69,10 @@ export class MessageEnds {
       neverCompleted: 0,
       cancelledSends: [],
       postNs: scratch.column(FLOAT64, counts.matched > 0 ? this.sent.peer.length : 0).fill(Number.NaN),
+      links: {
+        starts: scratch.batch(LINK_START_SCHEMA, counts.linkStarts),
+        ends: scratch.batch(LINK_END_SCHEMA, counts.linkEnds),
+      },
     };
     this.sentRows = counts.cancels > 0 ? new Map() : undefined;
   }
@@ -78,6 +96,23 @@ export class MessageEnds {
     this.sent.kind[row] = kind;
     this.sent.receiveNs[row] = receiveNs;
     this.ends.postNs[row] = postNs;
+  }
+
+  startLink(ns: number, keyHigh: number, keyLow: number, tag: number, bytes: number, span: number): void {
+    const row = this.addSent(ns, NONE, tag, bytes, span);
+    const { starts } = this.ends.links;
+    starts.keyHigh[row] = keyHigh;
+    starts.keyLow[row] = keyLow;
+  }
+
+  endLink(ns: number, keyHigh: number, keyLow: number, openSpan: number, closedSpan: number): void {
+    const row = this.linkEndCount++;
+    const { ends } = this.ends.links;
+    ends.timeNs[row] = ns;
+    ends.keyHigh[row] = keyHigh;
+    ends.keyLow[row] = keyLow;
+    ends.openSpan[row] = openSpan;
+    ends.closedSpan[row] = closedSpan;
   }
 
   post(ns: number, request: number, span: number): void {

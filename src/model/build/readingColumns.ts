@@ -42,6 +42,15 @@ export class ReadingColumns {
     return values.length;
   }
 
+  /** For a reading of one counter. */
+  adjust(ns: number, reading: number, step: number): void {
+    const columns = this.columns[reading] as Columns;
+    const row = columns.length++;
+    const [values] = columns.values;
+    columns.timeNs[row] = ns;
+    values[row] = (row > 0 ? values[row - 1] : 0) + step;
+  }
+
   events(): EventSeries[] {
     return this.columns.flatMap((columns, reading) => {
       const { eventClass } = this.readings[reading];

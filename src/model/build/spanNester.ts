@@ -12,6 +12,7 @@ class TrackStack {
   /** By depth: the number of spans while counting, and then where the next one goes. */
   nextSpan = new Int32Array(8);
   depthCount = 0;
+  lastLeft = NONE;
   /** By depth, for spans given whole. */
   busyUntilNs: number[] = [];
 
@@ -92,9 +93,24 @@ export class SpanNester {
     const top = --stack.size;
     let at = top;
     while (stack.family[at] !== family) at--;
-    if (this.filling) this.spans.endNs[stack.span[at]] = ns;
+    if (this.filling) {
+      stack.lastLeft = stack.span[at];
+      this.spans.endNs[stack.lastLeft] = ns;
+    }
     if (at < top) for (const column of [stack.family, stack.depth, stack.span]) column.copyWithin(at, at + 1, top + 1);
     return true;
+  }
+
+  /** Closes all open spans of the region's track or, with `NONE`, of every track. */
+  leaveAll(ns: number, region: number): void {
+    if (region !== NONE) this.close(this.stacks[this.regions.track[region]], ns);
+    else for (const stack of this.stacks) this.close(stack, ns);
+  }
+
+  /** The call that was left last, if that was at `ns`. */
+  leftAt(ns: number): number {
+    const { lastLeft } = this.calls;
+    return lastLeft !== NONE && this.spans.endNs[lastLeft] === ns ? lastLeft : NONE;
   }
 
   /** Puts a whole span in the first row of its track that is free, and returns whether it overlaps where none should. */
@@ -120,12 +136,8 @@ export class SpanNester {
     const calls: number[] = [];
     this.stacks.forEach((stack, track) => {
       if (!stack) return;
-      while (stack.size > 0) {
-        const span = stack.span[--stack.size];
-        this.openOfFamily[stack.family[stack.size]]--;
-        if (this.filling) this.spans.endNs[span] = ns;
-        if (this.isStack[track] === 1) calls.push(span);
-      }
+      if (this.isStack[track] === 1) for (let at = stack.size - 1; at >= 0; at--) calls.push(stack.span[at]);
+      this.close(stack, ns);
       stack.busyUntilNs = [];
     });
     return calls;
@@ -148,6 +160,14 @@ export class SpanNester {
     this.spans = { startNs, endNs, name, site: arena.column(INT32, hasSites ? first : 0).fill(NONE) };
     this.filling = true;
     return rows;
+  }
+
+  private close(stack: TrackStack | undefined, ns: number): void {
+    while (stack && stack.size > 0) {
+      const span = stack.span[--stack.size];
+      this.openOfFamily[stack.family[stack.size]]--;
+      if (this.filling) this.spans.endNs[span] = ns;
+    }
   }
 
   private addStack(track: number): TrackStack {

@@ -10,9 +10,12 @@ import { pushTo } from '../lists';
 import type { Layout } from '../sink';
 import { stage, type Task } from '../task';
 import { type Lane, NONE, type Trace, type Track } from '../trace';
+import { assumeWorld } from './assumeWorld';
 import { Dictionary, type RegionTable } from './dictionary';
+import { NO_SIZES } from './faults';
 import { findMessageCalls } from './findMessageCalls';
 import { type BuildRules, type BuiltLane, buildLane, type LaneRecords, laneScratch } from './laneBuilder';
+import { matchLinks } from './matchLinks';
 import { matchMessages } from './matchMessages';
 import { numberCollectives } from './numberCollectives';
 import type { NumberedRun } from './recordOrder';
@@ -189,10 +192,14 @@ export class TraceBuilder {
     const batches = built.map(({ batch }) => batch);
     const names = dictionary.names.items;
     if (!this.system) {
-      yield* stage(findMessageCalls(built, names, rules.tracks), 0, 0.4);
+      yield* stage(matchLinks(lanes, built, names, faults), 0, 0.2);
+      yield* stage(findMessageCalls(built, names, rules.tracks), 0.2, 0.4);
       yield* stage(matchMessages(lanes, built, new Arena(shared), faults), 0.4, 0.9);
+      if (layout.assumedWorld !== undefined) assumeWorld(lanes, batches, layout.assumedWorld, faults);
       numberCollectives(lanes, batches);
     }
+    const lacksSizes = layout.lacksSizes && batches.some(({ sent }) => sent.peer.length > 0);
+    if (lacksSizes) faults.report(NO_SIZES);
     return {
       format: layout.format,
       title: layout.title,
@@ -204,6 +211,7 @@ export class TraceBuilder {
       ...(this.system && { hosts: layout.hosts, ...finishSystem(this.system, built, faults) }),
       ...(layout.cell && { cell: layout.cell }),
       ...(layout.totals && { totals: layout.totals }),
+      ...(lacksSizes && { lacksSizes }),
       ...assignWorldRanks(layout, lanes, batches, names),
       lanes,
       names,
