@@ -17,6 +17,8 @@ export interface PlacementRequest {
   /** As `readTopologyText` takes it. By default the trace's own nodes. */
   topology?: string;
   method: PlacementMethod;
+  /** For drawing. A dense matrix is costly to send. */
+  withPairs?: boolean;
 }
 
 export const demandOf = ({ rankCount }: Trace, { source, target, bytes }: TrafficPairs): Demand => ({
@@ -94,8 +96,10 @@ export function* placeOn(
 }
 
 /** Where the ranks should sit, given the traffic of a monitoring window. */
-export function* placement(trace: Trace, { traffic, topology, method }: PlacementRequest): Task<Placement> {
+export function* placement(trace: Trace, request: PlacementRequest): Task<Placement> {
+  const { traffic, topology, method, withPairs } = request;
   const seats = seating(trace, topology);
   const pairs = yield* stage(trafficPairs(trace, { ...traffic, kinds: traffic.kinds ?? TRAFFIC_KINDS }), 0, 0.3);
-  return yield* stage(placeOn(seats, demandOf(trace, pairs), pairs, { method }), 0.3, 1);
+  const placed = yield* stage(placeOn(seats, demandOf(trace, pairs), pairs, { method }), 0.3, 1);
+  return withPairs ? { ...placed, pairs } : placed;
 }

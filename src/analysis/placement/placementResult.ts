@@ -1,4 +1,5 @@
 import { counted, formatBytes, formatShare } from '../../model/quantities';
+import type { Matrix } from '../matrix/matrix';
 import type { PlacementMethod } from './machine';
 import type { Seating } from './topology/seating';
 import { nodesOfCores } from './topology/topology';
@@ -33,6 +34,7 @@ export interface Placement {
   gain: number;
   /** From the top down, and only where the tree divides. */
   levels: LevelTraffic[];
+  pairs?: Matrix;
 }
 
 export const METHOD_LABELS: Record<PlacementMethod, string> = { multilevel: 'multilevel', treematch: 'TreeMatch' };

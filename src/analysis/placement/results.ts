@@ -14,4 +14,12 @@ export { checkXmlSize, topologyOfXml } from './topology/hwlocXml';
 export { recordedNodes } from './topology/seating';
 export { LEVELS } from './topology/shape';
 export { readTopologyText } from './topology/text';
-export { depthsOf, describeTopology, levelNoun, nodesOfCores, ranksOfCores, type Topology } from './topology/topology';
+export {
+  depthsOf,
+  describeTopology,
+  levelNoun,
+  nodesOfCores,
+  pathTo,
+  ranksOfCores,
+  type Topology,
+} from './topology/topology';

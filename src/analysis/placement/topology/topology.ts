@@ -48,6 +48,13 @@ export function depthsOf({ parent }: Machine): Uint8Array {
   return depths;
 }
 
+/** The vertices above a core, from the top down, without the root. */
+export function pathTo({ parent, leaves }: Machine, core: number): number[] {
+  const path: number[] = [];
+  for (let vertex = parent[leaves[core]]; vertex > 0; vertex = parent[vertex]) path.unshift(vertex);
+  return path;
+}
+
 /** By core. */
 export function nodesOfCores({ leaves, nodes, firstCore, endCore }: Topology): Int32Array {
   const nodeOf = new Int32Array(leaves.length);

@@ -1,0 +1,54 @@
+import { type ReactNode, useMemo } from 'react';
+import { currentLabel, depthsOf, type Placement } from '../../../engine/api';
+import { formatBytes } from '../../../model/quantities';
+import { MatrixChart } from '../../charts/MatrixChart';
+import { valueRange } from '../../charts/matrixCells';
+import { setView, useView } from '../../state/store';
+import { inCoreOrder, partNames } from './parts';
+
+/** Over this ratio of the greatest pair to the least, a linear scale would hide the small ones. */
+const LOG_RATIO = 100;
+
+/** The traffic with the ranks in the order of their cores, so that what stays within a node is a block on the diagonal. */
+export function Matrices({ placed }: { placed: Placement }): ReactNode {
+  const zoom = useView('placementZoom');
+  const drawn = useMemo(() => {
+    const { pairs, before, after, seating } = placed;
+    if (!pairs) return undefined;
+    const depths = depthsOf(seating.topology);
+    return {
+      matrix: { size: pairs.ranks, source: pairs.source, target: pairs.target, value: pairs.bytes },
+      domain: valueRange(pairs.bytes),
+      names: partNames(placed),
+      sides: [before, after].map((side, i) => ({
+        ...side,
+        ...inCoreOrder(placed, depths, side.coreOfRank),
+        title: i === 0 ? currentLabel(placed) : 'Placed',
+      })),
+    };
+  }, [placed]);
+  if (!drawn) return null;
+  const { matrix, domain, names, sides } = drawn;
+  return (
+    <div className="placement-matrices">
+      {sides.map(({ title, coreOfRank, networkBytes, placeOf, blocks }) => (
+        <MatrixChart
+          key={title}
+          {...{ matrix, domain, placeOf, blocks, title, zoom }}
+          note={placed.seating.topology.nodes.length > 1 && `${formatBytes(networkBytes)} between nodes`}
+          label={`${title}: bytes from rank to rank, in the order of their cores`}
+          axes={['Sender, by core', 'Receiver, by core']}
+          log={domain[1] > LOG_RATIO * domain[0]}
+          format={formatBytes}
+          describe={(entry) => [
+            formatBytes(matrix.value[entry]),
+            `From ${names.ofCore(coreOfRank[matrix.source[entry]])}`,
+            `To ${names.ofCore(coreOfRank[matrix.target[entry]])}`,
+          ]}
+          onZoom={(placementZoom) => setView({ placementZoom })}
+          onChoose={(pair) => pair && setView({ tab: 'traffic', pair, matrixBy: 'rank', matrixZoom: undefined })}
+        />
+      ))}
+    </div>
+  );
+}
