@@ -15,7 +15,7 @@ import { teamOf } from './team';
 
 /** All ranks are replayed whichever the scope has, since those outside it hold up those within. */
 export function* idealReplay(trace: Trace, { scope, boundariesNs }: EfficiencyRequest): Task<IdealReplay> {
-  if (!nameMasks(trace).mpi.includes(1)) return { doubts: ['The trace has no MPI calls.'] };
+  if (!nameMasks(trace).mpi.includes(1)) return { doubts: ['The trace has no MPI calls.'], lacksRecords: true };
   const ranges = ofRanges(scopeRanges(trace, scope));
   const iterations = boundariesNs && betweenEdges(boundariesNs);
   const hull = hullOf(iterations ? [ranges, iterations] : [ranges]);
@@ -25,11 +25,11 @@ export function* idealReplay(trace: Trace, { scope, boundariesNs }: EfficiencyRe
   yield* stage(addMessages(trace, calls, graph, hull), 0.25, 0.45);
   yield* stage(addCollectives(trace, calls, graph), 0.45, 0.55);
   const { nodes, broken } = yield* stage(causalOrder(calls, graph), 0.55, 0.75);
-  const { doubts, isHopeless } = doubtsOf(trace, calls, graph, broken, hull);
-  if (isHopeless) return { doubts };
+  const { isHopeless, ...trust } = doubtsOf(trace, calls, graph, broken, hull);
+  if (isHopeless) return trust;
   return {
     idealNs: sumOf(yield* stage(idealTimes(trace, calls, graph, nodes, ranges), 0.75, 0.9)),
     iterationsNs: iterations && (yield* stage(idealTimes(trace, calls, graph, nodes, iterations), 0.9, 1)),
-    doubts,
+    ...trust,
   };
 }

@@ -47,6 +47,8 @@ export interface IdealReplay {
   iterationsNs?: Float64Array;
   /** Sentences on why there is no result, or why it is unsure. */
   doubts: string[];
+  /** Some waits are missing from the replay. Clocks that disagree matter less: they only move the ends of a window. */
+  lacksRecords: boolean;
 }
 
 /** `parallel` is the product of the other two. NaN where there is no time to divide by. */

@@ -2,6 +2,7 @@
 import type { OpenTrace, SpanRef } from '../../engine/api';
 import { isContainer } from '../../model/lanes';
 import { NONE } from '../../model/trace';
+import { clearBrush } from '../state/bursts';
 import { laneOfKey, spanOfSelection } from '../state/lookups';
 import { bringIntoSight, currentWindow } from '../state/navigation';
 import { rangeOfSelection, select, selectSpan } from '../state/selection';
@@ -99,8 +100,9 @@ export function markSelection(keepOthers: boolean): void {
 
 /** One thing at a time: the selection, then the wake path, then the highlight, then the scope. */
 export function clearOne(): void {
-  const { selection, highlight, wakePath } = currentView();
+  const { selection, highlight, wakePath, burstBrush } = currentView();
   if (selection) select(undefined);
   else if (wakePath) clearWakePath();
+  else if (burstBrush) clearBrush();
   else setView(highlight.length > 0 ? { highlight: [] } : { scope: { kind: 'trace' } });
 }

@@ -1,3 +1,4 @@
+import { burstsPanel } from './bursts/BurstsPanel';
 import { cellPanel } from './cell/CellPanel';
 import { clocksPanel } from './clocks/ClocksPanel';
 import { efficiencyPanel } from './efficiency/EfficiencyPanel';
@@ -25,6 +26,7 @@ export const PANELS: PanelSpec[] = [
   trafficPanel,
   waitsPanel,
   efficiencyPanel,
+  burstsPanel,
   placementPanel,
   wakePathPanel,
   selectionPanel,

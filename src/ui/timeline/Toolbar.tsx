@@ -4,6 +4,7 @@ import { counted, formatCount } from '../../model/quantities';
 import { commandItem } from '../commands/commands';
 import { Menu } from '../controls/Menu';
 import { Select } from '../controls/Select';
+import { burstMeasures, chooseBurstMeasure, useBurstMeasure, useShowsBursts } from '../state/bursts';
 import { counterChoices, trackOfName } from '../state/lookups';
 import { setView, useApp, useTrace, useView } from '../state/store';
 import { useColourBy } from '../theme/colourBy';
@@ -94,10 +95,31 @@ function ArrowsSwitch(): ReactNode {
   );
 }
 
+const BURST_PREFIX = 'burst ';
+
+function ColourSelect(): ReactNode {
+  const [colourBy, showsBursts, measure] = [useColourBy(), useShowsBursts(), useBurstMeasure()];
+  const words = ['category', 'name', ...burstMeasures(useTrace().info).map(({ value }) => BURST_PREFIX + value)];
+  const choose = (word: string) => {
+    if (word === 'category' || word === 'name')
+      return setView({ colourBy: word, ...(showsBursts && { bursts: false }) });
+    chooseBurstMeasure(word.slice(BURST_PREFIX.length));
+    setView({ bursts: true });
+  };
+  return (
+    <Select
+      label="Colour"
+      value={showsBursts ? BURST_PREFIX + measure.value : colourBy}
+      options={words.map((word) => ({ value: word, label: word }))}
+      onChange={choose}
+    />
+  );
+}
+
 /** How the lanes are drawn. */
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   const { info } = useTrace();
-  const [colourBy, highlight] = [useColourBy(), useView('highlight')];
+  const highlight = useView('highlight');
   const track = info.tracks[trackOfName(info, useView('track')) ?? -1]?.name;
   return (
     <div className="toolbar">
@@ -115,15 +137,7 @@ export function Toolbar({ children }: { children: ReactNode }): ReactNode {
           onChange={(name) => setView({ track: name || undefined })}
         />
       )}
-      <Select
-        label="Colour"
-        value={colourBy}
-        options={[
-          { value: 'category', label: 'category' },
-          { value: 'name', label: 'name' },
-        ]}
-        onChange={(by) => setView({ colourBy: by })}
-      />
+      <ColourSelect />
       <CountersMenu />
       {info.counts.messages > 0 && <ArrowsSwitch />}
       <LanesMenu />

@@ -45,7 +45,6 @@ export function doubtsOf(trace: Trace, calls: Calls, graph: Graph, broken: numbe
   };
   note(unmatched, 'lack a partner in the trace');
   note(onThreads, 'belong to threads other than the main one, which are not replayed');
-  note(reversed, 'end before their cause, so the clocks disagree: align them');
   if (broken > 0)
     doubts.push(`The records contradict each other: ${counted(broken, 'wait')} in a circle had to be left out.`);
   const { nameNs, mpiNs } = unexplained(trace, calls, graph, range);
@@ -56,5 +55,11 @@ export function doubtsOf(trace: Trace, calls: Calls, graph: Graph, broken: numbe
     const part = `${formatShare(unknownNs / mpiNs)} of the time in MPI, chiefly in ${trace.names[worst].text}`;
     doubts.push(`For ${part}, no record says whom the call waited for.`);
   }
-  return { doubts, isHopeless: unmatched + onThreads > HOPELESS * all || (isNotable && unknownNs > HOPELESS * mpiNs) };
+  const lacksRecords = doubts.length > 0;
+  note(reversed, 'end before their cause, so the clocks disagree: align them');
+  return {
+    doubts,
+    lacksRecords,
+    isHopeless: unmatched + onThreads > HOPELESS * all || (isNotable && unknownNs > HOPELESS * mpiNs),
+  };
 }

@@ -1,5 +1,5 @@
 import { SPANS_PER_SLICE, type Task } from '../../../model/task';
-import { NONE, type Trace } from '../../../model/trace';
+import { type Lane, NONE, type Trace } from '../../../model/trace';
 import type { Stretches } from '../stretches';
 import type { Calls } from './calls';
 import type { Graph } from './graph';
@@ -22,14 +22,14 @@ class Clocks {
     private readonly calls: Calls,
     private readonly graph: Graph,
     private readonly windows: Stretches,
-    private readonly lastNs: number[],
+    private readonly lanes: Lane[],
   ) {
     this.idealNs = new Float64Array(windows.startNs.length);
     this.windowOf = new Int32Array(graph.nodeCount);
     this.atNs = new Float64Array(graph.nodeCount);
-    this.window = new Int32Array(lastNs.length);
-    this.nowNs = new Float64Array(lastNs.length);
-    for (const member of lastNs.keys()) this.runTo(member, Number.NEGATIVE_INFINITY, calls.first[member]);
+    this.window = new Int32Array(lanes.length);
+    this.nowNs = new Float64Array(lanes.length);
+    for (const [member, { firstNs }] of lanes.entries()) this.runTo(member, firstNs, calls.first[member]);
   }
 
   pass(nodes: Int32Array): void {
@@ -74,7 +74,7 @@ class Clocks {
     const { idealNs } = this;
     const { startNs, endNs } = this.windows;
     const hasCall = call < this.calls.first[member + 1];
-    const toNs = hasCall ? this.calls.startNs[call] : this.lastNs[member];
+    const toNs = hasCall ? this.calls.startNs[call] : this.lanes[member].lastNs;
     let window = this.window[member];
     let ns = this.nowNs[member];
     for (; window < endNs.length; window++, ns = 0) {
@@ -99,8 +99,8 @@ export function* idealTimes(
   order: Int32Array,
   windows: Stretches,
 ): Task<Float64Array> {
-  const lastNs = calls.lanes.map((lane) => trace.lanes[lane].lastNs);
-  const clocks = new Clocks(calls, graph, windows, lastNs);
+  const lanes = calls.lanes.map((lane) => trace.lanes[lane]);
+  const clocks = new Clocks(calls, graph, windows, lanes);
   for (let done = 0; done < order.length; done += SPANS_PER_SLICE) {
     clocks.pass(order.subarray(done, done + SPANS_PER_SLICE));
     yield done / order.length;

@@ -25,7 +25,7 @@ const durationOf = ({ boundariesNs }: Loop, iteration: number): number =>
   boundariesNs[iteration + 1] - boundariesNs[iteration];
 
 /** Iteration i, which users know as i + 1, covers i to i + 1. */
-function iterationAxis(count: number): AxisSpec {
+export function iterationAxis(count: number): AxisSpec {
   const round = (length: number) =>
     ticks(0, count, Math.min(count, length / 70)).filter((tick) => tick > 1 && Number.isInteger(tick));
   return {
@@ -35,7 +35,7 @@ function iterationAxis(count: number): AxisSpec {
   };
 }
 
-function ScopeMark({ index, frame: { x, height } }: { index: number; frame: Frame }): ReactNode {
+export function ScopeMark({ index, frame: { x, height } }: { index: number; frame: Frame }): ReactNode {
   const scope = useView('scope');
   if (scope.kind !== 'iteration' || scope.loop !== index) return null;
   const [left, right] = [x(scope.iteration), x(scope.iteration + 1)];
