@@ -17,6 +17,12 @@ export const sizeClass = (bytes: number): number =>
 /** `kind` is an index in `TRAFFIC_KINDS`, and `bytes` is 0 if the trace does not give it. */
 export type MessageVisitor = (target: number, bytes: number, kind: number, lane: number, row: number) => void;
 
+/** As with a scope, a choice that names nothing in this trace stands for the whole of it. */
+export function chosenCommunicator({ communicators }: Trace, request: TrafficRequest): number | undefined {
+  const { communicator = request.scope.communicator } = request;
+  return communicators[communicator ?? NONE] ? communicator : undefined;
+}
+
 export class TrafficWindow {
   readonly communicator?: number;
   readonly ranges: TimeRange[];
@@ -33,10 +39,9 @@ export class TrafficWindow {
     readonly trace: Trace,
     readonly request: TrafficRequest,
   ) {
-    const { scope, kinds, communicator = scope.communicator } = request;
-    // As with a scope, a choice that names nothing in this trace stands for the whole of it.
-    const members = communicator === undefined ? undefined : trace.communicators[communicator]?.ranks;
-    this.communicator = members && communicator;
+    const { scope, kinds } = request;
+    this.communicator = chosenCommunicator(trace, request);
+    const members = trace.communicators[this.communicator ?? NONE]?.ranks;
     this.isMember = new Uint8Array(trace.rankCount).fill(members ? 0 : 1);
     for (const rank of members ?? []) this.isMember[rank] = 1;
     this.rankOfLane = Int32Array.from(trace.lanes, ({ rank }) => rank);

@@ -6,6 +6,8 @@ export const TRAFFIC_MEASURES = ['bytes', 'messages', 'wait'] as const;
 
 export type TrafficMeasure = (typeof TRAFFIC_MEASURES)[number];
 
+export const PAIR_ORDERS = ['time', 'bytes', 'flight'] as const;
+
 export interface TrafficSettings {
   /** The next three say which traffic counts, for the matrix and for placement. */
   kinds: TrafficKind[];
@@ -14,11 +16,14 @@ export interface TrafficSettings {
   algorithms: AlgorithmChoice;
   matrixOf: TrafficMeasure;
   matrixLog: boolean;
-  matrixBy: 'rank' | 'node';
+  /** A number takes that many ranks in a row as a node, for an input that names none. */
+  matrixBy: 'rank' | 'node' | number;
   /** The square on screen, as its first row, its first column and its side, in cells; by default all. */
   matrixZoom?: [row: number, column: number, side: number];
   /** The chosen cell, as ranks or nodes. */
   pair?: [source: number, target: number];
+  /** How its messages are listed. */
+  pairOrder: (typeof PAIR_ORDERS)[number];
 }
 
 export const TRAFFIC_DEFAULTS: TrafficSettings = {
@@ -27,6 +32,7 @@ export const TRAFFIC_DEFAULTS: TrafficSettings = {
   matrixOf: 'bytes',
   matrixLog: false,
   matrixBy: 'rank',
+  pairOrder: 'time',
 };
 
 export const TRAFFIC_CODECS: Codecs<TrafficSettings> = {
@@ -35,10 +41,14 @@ export const TRAFFIC_CODECS: Codecs<TrafficSettings> = {
   algorithms: { write: writeAlgorithms, read: readAlgorithms },
   matrixOf: oneOf(TRAFFIC_MEASURES),
   matrixLog: flag,
-  matrixBy: oneOf(['rank', 'node']),
+  matrixBy: {
+    write: (by) => [String(by)],
+    read: ([word]) => (word === 'rank' || word === 'node' ? word : readCount(word)),
+  },
   matrixZoom: {
     write: (square) => square.map(String),
     read: ([row, column, side]) => [readCount(row), readCount(column), readCount(side)],
   },
   pair: { write: (pair) => pair.map(String), read: ([source, target]) => [readCount(source), readCount(target)] },
+  pairOrder: oneOf(PAIR_ORDERS),
 };

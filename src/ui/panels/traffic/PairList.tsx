@@ -1,0 +1,46 @@
+import { sum } from 'd3';
+import { type ReactNode, useMemo } from 'react';
+import { greatestEntries } from '../../../engine/api';
+import { counted, formatShare } from '../../../model/quantities';
+import type { SparseMatrix } from '../../charts/matrixCells';
+import { setView } from '../../state/store';
+import { useVirtualRows } from '../useVirtualRows';
+import type { TrafficView } from './useTrafficView';
+import { MEASURES } from './wording';
+
+const MOST_LISTED = 500;
+
+/** The matrix's greatest cells. */
+export function PairList({ matrix, view: { measure, nameOf } }: { matrix: SparseMatrix; view: TrafficView }): ReactNode {
+  const { source, target, value } = matrix;
+  const [entries, total] = useMemo(() => [greatestEntries(value, MOST_LISTED), sum(value)] as const, [value]);
+  const { box, rows } = useVirtualRows(entries.length);
+  const { label, format } = MEASURES[measure];
+  return (
+    <div ref={box} className="table-scroller">
+      <table className="table" aria-label="Heaviest pairs">
+        <thead>
+          <tr>
+            <th>Heaviest of {counted(value.length, 'pair')}</th>
+            <th style={{ width: 76 }}>{label}</th>
+            <th style={{ width: 56 }}>Share</th>
+          </tr>
+        </thead>
+        {rows((row) => {
+          const entry = entries[row];
+          return (
+            <tr key={entry} onClick={() => setView({ pair: [source[entry], target[entry]] })}>
+              <th scope="row">
+                <button type="button" className="clip">
+                  {nameOf(source[entry])} → {nameOf(target[entry])}
+                </button>
+              </th>
+              <td>{format(value[entry])}</td>
+              <td>{formatShare(value[entry] / total)}</td>
+            </tr>
+          );
+        })}
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import { useMemo } from 'react';
+import { type RankGroups, rankGroups, type Traffic, type TrafficViewRequest } from '../../../engine/api';
+import type { TrafficMeasure } from '../../../share/settings/traffic';
+import { type Answer, useTrace, useView } from '../../state/store';
+import { useAnalysis } from '../../state/useAnalysis';
+import { COLUMNS } from '../system/TimePlot';
+import { useTrafficRequest } from './useTrafficRequest';
+
+export interface TrafficView {
+  request: TrafficViewRequest;
+  answer: Answer<Traffic>;
+  /** Those that the input can give, and the one shown. */
+  measures: TrafficMeasure[];
+  measure: TrafficMeasure;
+  groups?: RankGroups;
+  nameOf(index: number): string;
+}
+
+export function useTrafficView(): TrafficView {
+  const { info } = useTrace();
+  const [by, wanted] = [useView('matrixBy'), useView('matrixOf')];
+  const groups = useMemo(() => rankGroups(info, by), [info, by]);
+  const request = { ...useTrafficRequest(), by: groups && by, columns: COLUMNS };
+  const answer = useAnalysis('traffic', { ...request, withWaits: wanted === 'wait' });
+  const kinds = answer.value?.kinds ?? [];
+  const lacks = (what: 'bytes' | 'messages') => kinds.length > 0 && kinds.every((kind) => kind[what] === 0);
+  const measures: TrafficMeasure[] = [
+    ...(['bytes', 'messages'] as const).filter((what) => !lacks(what)),
+    ...(info.timeAxis === 'none' ? [] : ['wait' as const]),
+  ];
+  const measure = measures.includes(wanted) ? wanted : measures[0];
+  return { request, answer, measures, measure, groups, nameOf: (index) => groups?.names[index] ?? `Rank ${index}` };
+}

@@ -1,0 +1,31 @@
+import { KIND_LABELS, type KindVolume, type Volume } from '../../../engine/api';
+import type { Category } from '../../../model/category';
+import { counted, formatBytes, formatQuantity } from '../../../model/quantities';
+import { formatDuration } from '../../../model/time';
+import type { TrafficKind } from '../../../model/traffic';
+import type { TrafficMeasure } from '../../../share/settings/traffic';
+import { categoryColour, type Palette } from '../../theme/colours';
+
+export const MEASURES: Record<TrafficMeasure, { label: string; format(value: number): string }> = {
+  bytes: { label: 'Bytes', format: formatBytes },
+  messages: { label: 'Messages', format: formatQuantity },
+  wait: { label: 'Wait time', format: formatDuration },
+};
+
+/** One-sided transfers are remote DMA. */
+const CATEGORY_OF_KIND: Record<TrafficKind, Category> = { p2p: 'p2p', collective: 'collective', oneSided: 'dma' };
+
+export const kindColour = (palette: Palette, kind: TrafficKind): string =>
+  categoryColour(palette, CATEGORY_OF_KIND[kind]);
+
+export const kindLabel = ({ kind, isModelled }: KindVolume): string =>
+  `${KIND_LABELS[kind]}${isModelled ? ' (modelled)' : ''}`;
+
+/** A count of 0 beside some bytes is one that the input does not give. */
+export const describeVolume = ({ messages, bytes }: Volume): string =>
+  messages > 0 ? `${formatBytes(bytes)} in ${counted(Math.round(messages), 'message')}` : formatBytes(bytes);
+
+export const algorithmLabel = (algorithm: string): string =>
+  algorithm.replace('-', ' ').replace(/^(bruck|rabenseifner)$/, (name) => name[0].toUpperCase() + name.slice(1));
+
+export const familyLabel = (family: string): string => family[0].toUpperCase() + family.slice(1);
