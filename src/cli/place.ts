@@ -21,15 +21,14 @@ import {
 } from '../engine/api';
 import { findFiles, OutputFiles } from '../engine/host/node/index';
 import { counted, formatBytes, formatQuantity } from '../model/quantities';
-import type { TrafficKind } from '../model/traffic';
 import { printAndExit, startEngine } from './process';
 import { scopeOf } from './report';
 import { printable, progressLine, table } from './terminal';
+import { type TrafficOptions, trafficRequest } from './trafficOptions';
 
-export interface PlaceOptions {
+export interface PlaceOptions extends TrafficOptions {
   topology?: string;
   method: PlacementMethod;
-  kinds?: TrafficKind[];
   hosts?: string;
   format?: LauncherFormat;
   output?: string;
@@ -111,7 +110,7 @@ function reportJson(placed: Placement, topology: string | undefined): object {
 const usageLines = ({ command, caveats }: LauncherFile): string[] => ['', `  ${command}`, '', ...caveats];
 
 export async function place(paths: string[], options: PlaceOptions): Promise<void> {
-  const { method, kinds, output, run, workers, json } = options;
+  const { method, output, run, workers, json } = options;
   const format = options.format ?? (output === undefined ? undefined : 'rankfile');
   const inputs = findFiles(paths);
   const read = [...inputs];
@@ -131,7 +130,7 @@ export async function place(paths: string[], options: PlaceOptions): Promise<voi
       onProgress: progressLine.show,
     } as const;
     const trace = await engine.open(inputs, reading);
-    const traffic = { scope: scopeOf(options, trace), kinds };
+    const traffic = await trafficRequest(engine, trace, scopeOf(options, trace), options);
     const placed = await engine.analyse(trace.handle, 'placement', { traffic, topology, method });
     const warnings = trace.info.diagnostics.map(({ message }) => message);
     if (trace.runs.length > 1 && run === undefined) {

@@ -7,8 +7,9 @@ import { NO_TIME_AXIS } from '../model/traffic';
 import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
 import { progressLine } from './terminal';
+import { type TrafficOptions, trafficRequest } from './trafficOptions';
 
-export interface ReportOptions {
+export interface ReportOptions extends TrafficOptions {
   only?: ReportKey[];
   from?: number;
   to?: number;
@@ -76,7 +77,8 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
     const scope = scopeOf(options, trace);
     let found: Promise<Structure> | undefined;
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
-    const subject = { engine, trace, scope, structure, runWasChosen: run !== undefined };
+    const traffic = await trafficRequest(engine, trace, scope, options);
+    const subject = { engine, trace, scope, traffic, structure, runWasChosen: run !== undefined };
     const sections = await Promise.all(keys.map((key) => SECTIONS[key].compute(subject)));
     output = options.json
       ? JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, sections[i].json])))

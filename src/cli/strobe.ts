@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { LAUNCHER_FORMATS, LOOP_METHODS, PLACEMENT_METHODS } from '../engine/api';
+import { type AlgorithmChoice, readAlgorithms } from '../model/collectiveAlgorithms';
 import { parseTime } from '../model/time';
 import { TRAFFIC_KINDS, type TrafficKind } from '../model/traffic';
 import { cut, isCutPath } from './cut';
@@ -44,6 +45,17 @@ function trafficKinds(text: string): TrafficKind[] {
   });
 }
 
+function algorithms(text: string, earlier: AlgorithmChoice = {}): AlgorithmChoice {
+  try {
+    return { ...earlier, ...readAlgorithms(text.split(',')) };
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+const COMMUNICATOR_OPTION = ['--communicator <name>', 'count only its traffic; a name or a number'] as const;
+const ALGORITHM_OPTION = ['--algorithm <list>', 'how to model collectives: allreduce=ring,bcast=binomial'] as const;
+
 const methodOption = (): Option =>
   new Option('--method <name>', 'how to find loops (default: auto)').choices(LOOP_METHODS);
 
@@ -69,6 +81,9 @@ program
   .option('--from <time>', 'start of the window, from the first event: 1.5s, 200ms, 40ns', time)
   .option('--to <time>', 'end of the window', time)
   .addOption(methodOption())
+  .option('--kinds <kinds>', `what the key traffic counts (default: ${TRAFFIC_KINDS.join(',')})`, trafficKinds)
+  .option(...COMMUNICATOR_OPTION)
+  .option(...ALGORITHM_OPTION, algorithms)
   .option('--align', 'correct the clocks first, if any message arrives before it is sent')
   .option('--run <path>', 'which run to read if the input holds several (default: the first)')
   .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))

@@ -3,12 +3,12 @@ import type { Trace } from '../../model/trace';
 import { CollectiveModel } from './collectiveModel';
 import { PairSums } from './pairSums';
 import { rankGroups } from './rankGroups';
-import type { Traffic, TrafficViewRequest } from './results';
+import type { TrafficOverview, TrafficViewRequest } from './results';
 import { type Taker, TrafficTally } from './tally';
 import { TrafficWindow } from './window';
 
 /** The traffic of a monitoring window by pair of world ranks, from a trace's messages and collectives or from its totals. */
-export function* trafficPairs(trace: Trace, request: TrafficViewRequest): Task<Omit<Traffic, 'communicators'>> {
+export function* trafficPairs(trace: Trace, request: TrafficViewRequest): Task<Omit<TrafficOverview, 'communicators'>> {
   const window = new TrafficWindow(trace, request);
   const model = yield* stage(CollectiveModel.of(window), 0, 0.3);
   const tally = new TrafficTally(window, model, request.columns ?? 0);

@@ -4,6 +4,7 @@ import type { TrafficKind } from '../../model/traffic';
 import type { MessageRef } from '../inspect/details';
 import type { SpanRef } from '../inspect/spanRef';
 import type { Matrix } from '../matrix/matrix';
+import type { TraceInfo } from '../summary/traceInfo';
 import type { RankGrouping } from './rankGroups';
 
 export { type RankGrouping, type RankGroups, rankGroups } from './rankGroups';
@@ -73,7 +74,7 @@ export interface CommunicatorChoice {
 }
 
 /** Its ranks are the request's groups. */
-export interface Traffic extends TrafficPairs {
+export interface TrafficOverview extends TrafficPairs {
   overTime?: TrafficOverTime;
   /** If asked for: `target` waited `ns` for `source`. */
   waits?: { source: Int32Array; target: Int32Array; ns: Float64Array };
@@ -104,6 +105,9 @@ export interface TrafficDetail {
   /** `first` is a rank's part in the first of those calls. */
   models: (ModelledCalls & { first: SpanRef })[];
 }
+
+export const hasTraffic = ({ rankCount, counts, totals }: TraceInfo): boolean =>
+  totals !== undefined || (rankCount > 1 && counts.messages + counts.collectives > 0);
 
 export const KIND_LABELS: Record<TrafficKind, string> = {
   p2p: 'Point to point',

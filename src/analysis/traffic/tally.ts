@@ -40,7 +40,7 @@ export class TrafficTally {
       const { sent } = batches[lane];
       volumes[kind].messages++;
       volumes[kind].bytes += bytes;
-      if (sent.bytes[row] >= 0) sizes[kind][sizeClass(bytes)]++;
+      sizes[kind][sizeClass(bytes)]++;
       if (this.columns > 0) addAt(this.series[kind], this.columnOf(sent.sendNs[row]), 1, bytes);
     });
     model?.visitSends(source, (target, messages, bytes, like) => {
@@ -68,7 +68,7 @@ export class TrafficTally {
       const volume = { kind, ...this.volumes[i] };
       const totals = this.window.trace.totals?.find((each) => each.kind === kind);
       if (!totals) {
-        const sizes = this.sizes[i].some((count) => count > 0) ? [...this.sizes[i]] : undefined;
+        const sizes = this.window.trace.lacksSizes ? undefined : [...this.sizes[i]];
         return { ...volume, isModelled: i === COLLECTIVE, sizes };
       }
       // A monitor's sizes are those of all its pairs together.
@@ -99,12 +99,21 @@ export class TrafficTally {
   overTime(): TrafficOverTime | undefined {
     const { model, startNs, endNs, columns } = this;
     if (columns === 0 || endNs <= startNs || this.window.trace.timeAxis === 'none') return undefined;
-    const modelled = { ...this.series[COLLECTIVE], messages: new Float64Array(columns), bytes: new Float64Array(columns) };
+    const modelled = {
+      ...this.series[COLLECTIVE],
+      messages: new Float64Array(columns),
+      bytes: new Float64Array(columns),
+    };
     model?.likeOfCall.forEach((like, call) => {
       if (like === NONE) return;
       const { count, size } = model.likes[like];
       const share = size > 0 ? model.calls.bytes[call] / size : 1 / count;
-      addAt(modelled, this.columnOf(model.calls.timeNs[call]), this.likeMessages[like] / count, this.likeBytes[like] * share);
+      addAt(
+        modelled,
+        this.columnOf(model.calls.timeNs[call]),
+        this.likeMessages[like] / count,
+        this.likeBytes[like] * share,
+      );
     });
     const series = this.series.with(COLLECTIVE, modelled).filter((_, kind) => this.volumes[kind].messages > 0);
     return { extent: { startNs, endNs }, series };

@@ -3,7 +3,7 @@ import type { Trace } from '../../model/trace';
 import { type WaitsByPair, waitsByPair } from '../waits/waitsByPair';
 import { trafficPairs } from './pairs';
 import { type RankGroups, rankGroups } from './rankGroups';
-import type { CommunicatorChoice, Traffic, TrafficViewRequest } from './results';
+import type { CommunicatorChoice, TrafficOverview, TrafficViewRequest } from './results';
 import { chosenCommunicator } from './window';
 
 function* communicatorChoices({ communicators, batches, totals }: Trace): Task<CommunicatorChoice[]> {
@@ -32,7 +32,7 @@ function grouped({ source, target, ns }: WaitsByPair, { groupOf, names: { length
 }
 
 /** All that the Communication tab shows of a window. */
-export function* traffic(trace: Trace, request: TrafficViewRequest & { withWaits?: boolean }): Task<Traffic> {
+export function* traffic(trace: Trace, request: TrafficViewRequest & { withWaits?: boolean }): Task<TrafficOverview> {
   const pairs = yield* stage(trafficPairs(trace, request), 0, 0.6);
   const communicators = yield* stage(communicatorChoices(trace), 0.6, 0.7);
   if (!request.withWaits || trace.timeAxis === 'none') return { ...pairs, communicators };

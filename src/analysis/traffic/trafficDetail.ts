@@ -62,7 +62,15 @@ export function* trafficDetail(trace: Trace, request: TrafficDetailRequest): Tas
     yield 0.5 + (0.5 * rank) / trace.rankCount;
   }
   const models = tally.models().flatMap(({ firstCall, ...calls }) => {
-    return model ? [{ ...calls, first: namedSpan(trace, model.calls.lane[firstCall], model.calls.span[firstCall]) }] : [];
+    return model
+      ? [{ ...calls, first: namedSpan(trace, model.calls.lane[firstCall], model.calls.span[firstCall]) }]
+      : [];
   });
-  return { kinds: tally.kinds(), overTime: tally.overTime(), messages: list.messages(), measured: list.offered, models };
+  return {
+    kinds: tally.kinds(),
+    overTime: tally.overTime(),
+    messages: list.messages(),
+    measured: list.offered,
+    models,
+  };
 }

@@ -14,7 +14,7 @@ function toLines({ title, share, evidence, advice }: Finding, whole: string): st
 }
 
 export const findingsSection: Section = {
-  applies: ({ counts }) => counts.spans > 0,
+  applies: ({ counts, totals }) => counts.spans > 0 || totals !== undefined,
   async compute(subject) {
     const { engine, trace, scope } = subject;
     const found = await engine.analyse(trace.handle, 'findings', { scope, structure: await subject.structure() });

@@ -1,4 +1,4 @@
-import type { Matrix } from '../../engine/api';
+import { greatestEntries, type Matrix } from '../../engine/api';
 import { formatBytes, formatCount } from '../../model/quantities';
 import { table } from '../terminal';
 import { headed, type Section } from './section';
@@ -18,19 +18,22 @@ function dense({ ranks, source, target }: Matrix, values: Float64Array): number[
 const entries = ({ source, target, messages, bytes }: Matrix): number[][] =>
   Array.from(source, (from, i) => [from, target[i], messages[i], bytes[i]]);
 
-/** In one pass, since a matrix may have millions of pairs. */
-function heaviest({ source, target, messages, bytes }: Matrix, weights: Float64Array): number[][] {
-  const best: number[] = [];
-  for (let pair = 0; pair < bytes.length; pair++) {
-    if (best.length === PAIRS_PRINTED && weights[pair] <= weights[best[PAIRS_PRINTED - 1]]) continue;
-    best.push(pair);
-    best.sort((a, b) => weights[b] - weights[a]).splice(PAIRS_PRINTED);
-  }
-  return best.map((pair) => [source[pair], target[pair], messages[pair], bytes[pair]]);
-}
+const heaviest = ({ source, target, messages, bytes }: Matrix): number[][] =>
+  greatestEntries(bytes.some(Boolean) ? bytes : messages, PAIRS_PRINTED).map((pair) => [
+    source[pair],
+    target[pair],
+    messages[pair],
+    bytes[pair],
+  ]);
 
-function toLines(matrix: Matrix, lacksSizes = false): string[] {
-  if (matrix.source.length === 0) return headed('Messages', ['None.']);
+export const matrixJson = (matrix: Matrix): object =>
+  matrix.ranks > MOST_DENSE_RANKS
+    ? { entries: entries(matrix) }
+    : { messages: dense(matrix, matrix.messages), bytes: dense(matrix, matrix.bytes) };
+
+/** `where` qualifies the heading. */
+export function matrixLines(matrix: Matrix, lacksSizes = false, where = ''): string[] {
+  if (matrix.source.length === 0) return headed(`Messages${where}`, ['None.']);
   if (matrix.ranks <= MOST_PRINTED_RANKS) {
     const counts = dense(matrix, matrix.messages);
     const cell = (count: number, bytes: number) => (lacksSizes ? formatCount(count) : formatBytes(bytes));
@@ -39,7 +42,7 @@ function toLines(matrix: Matrix, lacksSizes = false): string[] {
       ...row.map((bytes, to) => (counts[from][to] > 0 || bytes > 0 ? cell(counts[from][to], bytes) : '·')),
     ]);
     return headed(
-      `${lacksSizes ? 'Messages' : 'Bytes'} sent, from row to column`,
+      `${lacksSizes ? 'Messages' : 'Bytes'} sent${where}, from row to column`,
       table([['', ...rows.map(([rank]) => rank)], ...rows]),
     );
   }
@@ -49,20 +52,16 @@ function toLines(matrix: Matrix, lacksSizes = false): string[] {
     messages > 0 ? formatCount(messages) : 'unknown',
     lacksSizes ? 'unknown' : formatBytes(bytes),
   ]);
-  const heading = `Heaviest of ${formatCount(matrix.source.length)} pairs of ranks`;
+  const heading = `Heaviest of ${formatCount(matrix.source.length)} pairs of ranks${where}`;
   return headed(heading, table([['From', 'To', 'Messages', 'Bytes'], ...rows], 0));
 }
 
 export const matrixSection: Section = {
   applies: ({ rankCount }) => rankCount > 0,
-  async compute({ engine, trace, scope }) {
-    const matrix = await engine.analyse(trace.handle, 'matrix', { scope });
-    return {
-      json:
-        matrix.ranks > MOST_DENSE_RANKS
-          ? { entries: entries(matrix) }
-          : { messages: dense(matrix, matrix.messages), bytes: dense(matrix, matrix.bytes) },
-      lines: () => toLines(matrix, trace.info.lacksSizes),
-    };
+  async compute({ engine, trace, scope, traffic }) {
+    const matrix = await (traffic.communicator === undefined
+      ? engine.analyse(trace.handle, 'matrix', { scope })
+      : engine.analyse(trace.handle, 'traffic', { ...traffic, kinds: ['p2p'] }));
+    return { json: matrixJson(matrix), lines: () => matrixLines(matrix, trace.info.lacksSizes) };
   },
 };

@@ -1,4 +1,4 @@
-import type { Engine, OpenTrace, Structure, TraceInfo } from '../../engine/api';
+import type { Engine, OpenTrace, Structure, TraceInfo, TrafficRequest } from '../../engine/api';
 import type { Scope } from '../../model/scope';
 import type { EventDetail } from '../../model/sink';
 
@@ -8,6 +8,8 @@ export interface Subject {
   scope: Scope;
   /** The scope's loops, found once for all sections. */
   structure(): Promise<Structure>;
+  /** The scope again, with the kinds, communicator and algorithms that were chosen. */
+  traffic: TrafficRequest;
   runWasChosen: boolean;
 }
 

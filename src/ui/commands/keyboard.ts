@@ -1,4 +1,5 @@
 import { hideTip } from '../controls/Tooltip';
+import { useApp } from '../state/store';
 import type { Command } from './command';
 import { COMMANDS } from './commands';
 
@@ -11,7 +12,9 @@ function commandFor(event: KeyboardEvent): Command | undefined {
   const isTyped = event.getModifierState('AltGraph') || (!hasModifier && !event.altKey);
   const letter = /^\p{L}$/u.test(event.key) ? `${event.shiftKey ? 'Shift+' : ''}${event.key.toLowerCase()}` : event.key;
   const names = isTyped ? [event.code, letter] : hasModifier && !event.altKey ? [`Mod+${letter}`] : [];
-  const all: Command[] = Object.values(COMMANDS);
+  // All but the page's own act on the timeline.
+  const hasTime = useApp.getState().trace?.info.timeAxis !== 'none';
+  const all = Object.values<Command>(COMMANDS).filter(({ group }) => hasTime || group === 'Page');
   return names.map((name) => all.find(({ keys }) => keys?.includes(name))).find(Boolean);
 }
 

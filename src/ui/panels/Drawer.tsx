@@ -9,21 +9,25 @@ import { PANELS } from './registry';
 import { ScopeSelect } from './ScopeSelect';
 import './panels.css';
 
+/** The panels that an input with no time axis can have. They then fill the page. */
+const TIMELESS = ['traffic', 'placement'];
+
 const bringIntoSight = (tab: HTMLElement | null): void =>
   void tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 
 /** The tabs below the timeline. A panel starts its work only once the timeline is drawn. */
 export function Drawer(): ReactNode {
   const { info } = useTrace();
+  const hasTime = info.timeAxis !== 'none';
   const [tab, isOpen, isDrawn] = [
     useView('tab'),
-    useApp((state) => state.drawerOpen),
+    useApp((state) => state.drawerOpen) || !hasTime,
     useApp((state) => state.isDrawn),
   ];
   const hasNoLoop = useApp((state) => state.structure.value?.loops.length === 0);
   // Whether the Clocks tab applies may be known only once they are counted.
   useViolations();
-  const panels = PANELS.filter(({ applies }) => applies(info));
+  const panels = PANELS.filter(({ id, applies }) => applies(info) && (hasTime || TIMELESS.includes(id)));
   const { id, Body, Controls } =
     panels.find(
       (panel) => panel.id === (tab ?? (hasNoLoop && panels[0].id === 'iterations' ? 'profile' : undefined)),
@@ -46,11 +50,11 @@ export function Drawer(): ReactNode {
           </Tabs.List>
           <div className="toolbar">
             {isOpen && isDrawn && Controls && <Controls />}
-            <ScopeSelect />
+            {hasTime && <ScopeSelect />}
           </div>
         </div>
         <div className="toolbar">
-          <CommandButton name="toggleDrawer" icon={isOpen ? ChevronsDown : ChevronsUp} />
+          {hasTime && <CommandButton name="toggleDrawer" icon={isOpen ? ChevronsDown : ChevronsUp} />}
         </div>
       </div>
       <Tabs.Content className="panel" value={id} hidden={!isOpen}>

@@ -2,7 +2,7 @@ import { ChevronDown, Keyboard, type LucideIcon, Moon, PanelRight, Scissors, Sun
 import type { ReactNode } from 'react';
 import type { OpenTrace } from '../../engine/api';
 import { formatName } from '../../model/formatNames';
-import { counted, formatCount, formatQuantity } from '../../model/quantities';
+import { counted, formatBytes, formatCount, formatQuantity } from '../../model/quantities';
 import { isSystemThread } from '../../model/system';
 import { formatDuration } from '../../model/time';
 import type { LaneKind } from '../../model/trace';
@@ -34,6 +34,11 @@ function describe({ info }: OpenTrace): string {
     count > 0 && (count < 1e5 ? counted(count, noun) : `${formatQuantity(count)} ${noun}s`);
   const { rankCount, durationNs, counts, format, cutOf, cell } = info;
   const ofKind = (wanted: LaneKind) => info.lanes.filter(({ kind }) => kind === wanted).length;
+  if (info.totals) {
+    const sum = (of: 'messages' | 'bytes') => info.totals?.reduce((total, kind) => total + kind[of], 0) ?? 0;
+    const sizes = [many(rankCount, 'rank'), many(ofKind('node'), 'node'), many(sum('messages'), 'message')];
+    return [formatName(format), ...sizes, formatBytes(sum('bytes')), 'no time axis'].filter(Boolean).join(' · ');
+  }
   const isSystem = info.hosts !== undefined;
   const parts = [
     cell?.isSimulated ? `${formatName(format)} (simulated)` : formatName(format),
@@ -86,7 +91,13 @@ export function Header(): ReactNode {
               }
             />
             <button type="button" className="button" onClick={commandItem('saveCut').run}>
-              <Scissors size={14} aria-hidden /> Save a cut
+              {trace.info.timeAxis === 'none' ? (
+                'Save'
+              ) : (
+                <>
+                  <Scissors size={14} aria-hidden /> Save a cut
+                </>
+              )}
             </button>
           </>
         )}

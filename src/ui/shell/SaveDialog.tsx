@@ -4,6 +4,7 @@ import { pushTo } from '../../model/lists';
 import { formatBytes } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import { formatDuration } from '../../model/time';
+import { NO_TIME_AXIS } from '../../model/traffic';
 import { closeDialog, Dialog } from '../controls/Dialog';
 import { describeRepresentative, nameIterations } from '../panels/iterations/Representative';
 import { currentWindow } from '../state/navigation';
@@ -22,6 +23,7 @@ const FORMATS = [
 ] as const;
 
 function partsOnOffer({ info }: OpenTrace): Part[] {
+  if (info.timeAxis === 'none') return [{ label: 'All of it', detail: `${NO_TIME_AXIS}, so it cannot be cut.` }];
   const { structure, view } = useApp.getState();
   const lasting = (label: string, range: TimeRange): Part[] =>
     range.endNs > range.startNs ? [{ label, detail: formatDuration(range.endNs - range.startNs), range }] : [];
@@ -101,7 +103,7 @@ export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
     }
   };
   return (
-    <Dialog title="Save a cut">
+    <Dialog title={trace.info.timeAxis === 'none' ? 'Save' : 'Save a cut'}>
       <fieldset className="choices">
         <legend>Which part</legend>
         {parts.map((own) => (
@@ -110,7 +112,7 @@ export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
       </fieldset>
       <fieldset className="choices">
         <legend>As what</legend>
-        {FORMATS.map((own) => (
+        {FORMATS.filter((own) => own.format === 'strobe' || trace.info.timeAxis !== 'none').map((own) => (
           <Choice
             key={own.format}
             {...own}

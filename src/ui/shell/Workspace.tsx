@@ -7,6 +7,7 @@ import { PANELS } from '../panels/registry';
 import { useApp, useTrace } from '../state/store';
 import { useStructureDetection } from '../state/structure';
 import { Timeline } from '../timeline/Timeline';
+import { WithoutTime } from './WithoutTime';
 
 const TAB_BAR_HEIGHT = 37;
 
@@ -40,25 +41,32 @@ function PanelsOnTimeline(): ReactNode {
   return PANELS.map(({ id, applies, OnTimeline }) => isDrawn && OnTimeline && applies(info) && <OnTimeline key={id} />);
 }
 
+function WithTime(): ReactNode {
+  return (
+    <Group orientation="vertical">
+      <Panel id="timeline" minSize={210}>
+        <Contained>
+          <Timeline>
+            <PanelsOnTimeline />
+          </Timeline>
+        </Contained>
+      </Panel>
+      <Separator className="separator" aria-label="Height of the panels" />
+      <FoldingPanel id="drawer" flag="drawerOpen" defaultSize="41%" minSize={170} collapsedSize={TAB_BAR_HEIGHT}>
+        <Drawer />
+      </FoldingPanel>
+    </Group>
+  );
+}
+
 export function Workspace(): ReactNode {
+  const { info } = useTrace();
   return (
     <main className="workspace">
       <StructureDetection />
       <Group orientation="horizontal">
         <Panel id="views" minSize={320}>
-          <Group orientation="vertical">
-            <Panel id="timeline" minSize={210}>
-              <Contained>
-                <Timeline>
-                  <PanelsOnTimeline />
-                </Timeline>
-              </Contained>
-            </Panel>
-            <Separator className="separator" aria-label="Height of the panels" />
-            <FoldingPanel id="drawer" flag="drawerOpen" defaultSize="41%" minSize={170} collapsedSize={TAB_BAR_HEIGHT}>
-              <Drawer />
-            </FoldingPanel>
-          </Group>
+          {info.timeAxis === 'none' ? <WithoutTime /> : <WithTime />}
         </Panel>
         <Separator className="separator" aria-label="Width of the findings" />
         <FoldingPanel

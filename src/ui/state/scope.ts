@@ -32,6 +32,7 @@ export function useScope(): Scope {
   const structure = useApp((state) => ('loop' in choice || 'phase' in choice ? state.structure.value : undefined));
   const marks = useApp(({ view }) => (choice.kind === 'marks' ? view.marks : undefined));
   return useMemo(() => {
+    if (info.timeAxis === 'none') return {};
     if (marks?.length) return { ranges: joinRanges(marks) };
     const range = window ?? (selection && rangeOfSelection(selection)) ?? structureRange(structure, choice);
     if (!range) return {};

@@ -90,7 +90,9 @@ export function Findings(): ReactNode {
         {(findings) =>
           findings.length === 0 ? (
             <p className="muted">
-              {structure.value?.loops.length || hasRole(info, 'threadState') ? 'Nothing stands out.' : noLoop}
+              {structure.value?.loops.length || info.totals || hasRole(info, 'threadState')
+                ? 'Nothing stands out.'
+                : noLoop}
             </p>
           ) : (
             <ol>

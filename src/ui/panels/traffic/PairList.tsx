@@ -11,7 +11,13 @@ import { MEASURES } from './wording';
 const MOST_LISTED = 500;
 
 /** The matrix's greatest cells. */
-export function PairList({ matrix, view: { measure, nameOf } }: { matrix: SparseMatrix; view: TrafficView }): ReactNode {
+export function PairList({
+  matrix,
+  view: { measure, nameOf },
+}: {
+  matrix: SparseMatrix;
+  view: TrafficView;
+}): ReactNode {
   const { source, target, value } = matrix;
   const [entries, total] = useMemo(() => [greatestEntries(value, MOST_LISTED), sum(value)] as const, [value]);
   const { box, rows } = useVirtualRows(entries.length);

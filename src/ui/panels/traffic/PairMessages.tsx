@@ -23,16 +23,16 @@ function showMessage(info: TraceInfo, { sendLane, receiveLane, sendNs, receiveNs
     return;
   }
   const selection = { kind: 'message', sendLane: from, receiveLane: to, sendNs, receiveNs } as const;
-  // Selecting a message would end a scope that is a selection, and so change the list under the pointer.
   keepScope();
   select(selection, { openDetails: false });
   showRange(rangeOfSelection(selection), 2);
 }
 
-/** Turns a scope that is a selected range into a marked one. */
+/** Selecting anything ends a scope that is a selection, which would change the list. So the range becomes a mark, if it can. */
 function keepScope(): void {
-  const { scope, selection } = currentView();
-  if (scope.kind === 'selection' && selection) setView({ scope: { kind: 'marks' }, marks: [rangeOfSelection(selection)] });
+  const { scope, selection, marks } = currentView();
+  if (scope.kind === 'selection' && selection?.kind === 'range' && selection.lanes.length + marks.length === 0)
+    setView({ scope: { kind: 'marks' }, marks: [rangeOfSelection(selection)] });
 }
 
 const COLUMNS: [order: TrafficSettings['pairOrder'], label: string, sort: 'ascending' | 'descending'][] = [
@@ -74,7 +74,7 @@ function MessageTable({ messages, measured }: TrafficDetail): ReactNode {
                 <th scope="row">
                   <button type="button">{formatInstant(sendNs, 1000)}</button>
                 </th>
-                <td>{bytes >= 0 ? formatBytes(bytes) : 'unknown'}</td>
+                <td>{info.lacksSizes ? 'unknown' : formatBytes(bytes)}</td>
                 <td>{Number.isNaN(receiveNs) ? 'no receive' : formatDuration(receiveNs - sendNs)}</td>
                 <td>{kind === 'oneSided' ? 'one-sided' : tag >= 0 ? tag : '–'}</td>
               </tr>
@@ -92,14 +92,28 @@ function MessageTable({ messages, measured }: TrafficDetail): ReactNode {
 }
 
 /** What the chosen cell is made of. `note` goes under its title. */
-export function PairMessages({ title, note, answer }: { title: string; note?: string; answer: Answer<TrafficDetail> }): ReactNode {
+export function PairMessages({
+  title,
+  note,
+  answer,
+}: {
+  title: string;
+  note?: string;
+  answer: Answer<TrafficDetail>;
+}): ReactNode {
   const { info } = useTrace();
   const palette = usePalette();
   return (
     <section className="traffic-pair" aria-label="The chosen pair">
       <header>
         <h3 className="clip">{title}</h3>
-        <button type="button" className="icon-button" aria-label="Back to all pairs" title="Back to all pairs" onClick={() => setView({ pair: undefined })}>
+        <button
+          type="button"
+          className="icon-button"
+          aria-label="Back to all pairs"
+          title="Back to all pairs"
+          onClick={() => setView({ pair: undefined })}
+        >
           <X size={14} />
         </button>
       </header>
@@ -135,7 +149,9 @@ export function PairMessages({ title, note, answer }: { title: string; note?: st
                   </button>
                 </li>
               ))}
-              {info.timeAxis === 'none' && <li className="muted">The input holds totals, and not the messages themselves.</li>}
+              {info.timeAxis === 'none' && (
+                <li className="muted">The input holds totals, and not the messages themselves.</li>
+              )}
             </ul>
             {detail.measured > 0 && <MessageTable {...detail} />}
           </>

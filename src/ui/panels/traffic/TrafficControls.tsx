@@ -1,6 +1,6 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { KIND_LABELS, type RankGrouping, rankGroups, type Traffic, type TraceInfo } from '../../../engine/api';
+import { KIND_LABELS, type RankGrouping, rankGroups, type TraceInfo, type TrafficOverview } from '../../../engine/api';
 import { ALGORITHMS, FAMILIES } from '../../../model/collectiveAlgorithms';
 import { counted } from '../../../model/quantities';
 import { TRAFFIC_KINDS } from '../../../model/traffic';
@@ -47,11 +47,13 @@ function KindsMenu(): ReactNode {
     return { label: KIND_LABELS[kind], checked: kinds.includes(kind), run: () => setView({ kinds: next }) };
   });
   const chosen = items.filter(({ checked }) => checked).map(({ label }) => label.toLowerCase());
-  return <MenuOf label="Traffic" value={chosen.length === items.length ? 'all' : chosen.join(', ')} sections={[items]} />;
+  return (
+    <MenuOf label="Traffic" value={chosen.length === items.length ? 'all' : chosen.join(', ')} sections={[items]} />
+  );
 }
 
 /** Lists the families that the window has, or that already have a choice. */
-function AlgorithmsMenu({ traffic }: { traffic?: Traffic }): ReactNode {
+function AlgorithmsMenu({ traffic }: { traffic?: TrafficOverview }): ReactNode {
   const algorithms = useView('algorithms');
   const families = FAMILIES.filter(
     (family) => !traffic || algorithms[family] || traffic.models.some((model) => model.family === family),
@@ -70,13 +72,28 @@ function AlgorithmsMenu({ traffic }: { traffic?: Traffic }): ReactNode {
     }),
   );
   const chosen = FAMILIES.filter((family) => algorithms[family]).length;
-  const automatic = { label: 'By size and number of ranks', checked: chosen === 0, run: () => setView({ algorithms: {} }) };
-  return <MenuOf label="Algorithms" value={chosen ? `${chosen} chosen` : 'automatic'} sections={[[automatic], ...sections]} />;
+  const automatic = {
+    label: 'By size and number of ranks',
+    checked: chosen === 0,
+    run: () => setView({ algorithms: {} }),
+  };
+  return (
+    <MenuOf
+      label="Algorithms"
+      value={chosen ? `${chosen} chosen` : 'automatic'}
+      sections={[[automatic], ...sections]}
+    />
+  );
 }
 
 export function TrafficControls({ view: { answer, measures, measure, groups } }: { view: TrafficView }): ReactNode {
   const { info } = useTrace();
-  const [isLog, by, communicator, kinds] = [useView('matrixLog'), useView('matrixBy'), useView('communicator'), useView('kinds')];
+  const [isLog, by, communicator, kinds] = [
+    useView('matrixLog'),
+    useView('matrixBy'),
+    useView('communicator'),
+    useView('kinds'),
+  ];
   const groupings = groupingsOf(info);
   const communicators = (answer.value?.communicators ?? []).map(({ communicator, name, size }) => ({
     value: String(communicator),

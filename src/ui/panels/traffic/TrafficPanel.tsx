@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { type Traffic, rankGroups } from '../../../engine/api';
+import { hasTraffic, rankGroups, type TrafficOverview } from '../../../engine/api';
 import { counted } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import type { TrafficMeasure } from '../../../share/settings/traffic';
@@ -26,7 +26,7 @@ const nodeEdges = perTrace((info): number[][] => {
   return edges.length < info.rankCount / 2 ? [edges] : [];
 });
 
-function matrixOf(traffic: Traffic, measure: TrafficMeasure): SparseMatrix {
+function matrixOf(traffic: TrafficOverview, measure: TrafficMeasure): SparseMatrix {
   const { ranks: size, source, target, waits } = traffic;
   if (measure !== 'wait') return { size, source, target, value: traffic[measure] };
   // An earlier answer, which has no waits, is shown until they come.
@@ -35,7 +35,7 @@ function matrixOf(traffic: Traffic, measure: TrafficMeasure): SparseMatrix {
     : { size, source: new Int32Array(), target: new Int32Array(), value: new Float64Array() };
 }
 
-function Totals({ traffic: { kinds, unmodelledCalls, waits } }: { traffic: Traffic }): ReactNode {
+function Totals({ traffic: { kinds, unmodelledCalls, waits } }: { traffic: TrafficOverview }): ReactNode {
   const palette = usePalette();
   return (
     <ul className="traffic-totals" aria-label="Totals">
@@ -55,10 +55,15 @@ function Totals({ traffic: { kinds, unmodelledCalls, waits } }: { traffic: Traff
   );
 }
 
-function Views({ traffic, view }: { traffic: Traffic; view: TrafficView }): ReactNode {
+function Views({ traffic, view }: { traffic: TrafficOverview; view: TrafficView }): ReactNode {
   const { info } = useTrace();
   const { measure, groups, nameOf, request } = view;
-  const [isLog, zoom, wanted, order] = [useView('matrixLog'), useView('matrixZoom'), useView('pair'), useView('pairOrder')];
+  const [isLog, zoom, wanted, order] = [
+    useView('matrixLog'),
+    useView('matrixZoom'),
+    useView('pair'),
+    useView('pairOrder'),
+  ];
   const matrix = useMemo(() => matrixOf(traffic, measure), [traffic, measure]);
   const pair = wanted?.every((index) => index < traffic.ranks) ? wanted : undefined;
   const detail = useAnalysis('trafficDetail', pair && { ...request, source: pair[0], target: pair[1], order });
@@ -66,7 +71,8 @@ function Views({ traffic, view }: { traffic: Traffic; view: TrafficView }): Reac
   const ofPair = detail.value?.overTime && detail.value.kinds.length > 0 ? detail.value : undefined;
   const { kinds, overTime } = ofPair ?? traffic;
   const isWait = measure === 'wait';
-  const waitNs = isWait && pair ? matrix.value.find((_, i) => matrix.source[i] === pair[0] && matrix.target[i] === pair[1]) : 0;
+  const waitNs =
+    isWait && pair ? matrix.value.find((_, i) => matrix.source[i] === pair[0] && matrix.target[i] === pair[1]) : 0;
   const unit = groups ? 'node' : 'rank';
   return (
     <>
@@ -93,7 +99,11 @@ function Views({ traffic, view }: { traffic: Traffic; view: TrafficView }): Reac
       <div className="traffic-plots">
         <SizePlot kinds={kinds} of={ofPair && pairName} />
         {overTime && kinds.length > 0 && (
-          <OverTimePlot {...{ overTime, kinds }} measure={measure === 'messages' ? measure : 'bytes'} of={ofPair && pairName} />
+          <OverTimePlot
+            {...{ overTime, kinds }}
+            measure={isWait ? (view.measures[0] === 'messages' ? 'messages' : 'bytes') : measure}
+            of={ofPair && pairName}
+          />
         )}
         {kinds.length === 0 && <Placeholder>No such traffic in this window.</Placeholder>}
       </div>
@@ -128,7 +138,6 @@ function Body(): ReactNode {
 export const trafficPanel: PanelSpec = {
   id: 'traffic',
   title: 'Communication',
-  applies: ({ rankCount, counts, totals }) =>
-    totals !== undefined || (rankCount > 1 && counts.messages + counts.collectives > 0),
+  applies: hasTraffic,
   Body,
 };

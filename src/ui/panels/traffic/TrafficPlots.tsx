@@ -47,7 +47,8 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
   const first = Math.max(0, Math.min(lowest, Math.floor((lowest + highest + 1 - LEAST_CLASSES) / 2)));
   const end = Math.max(highest + 1, first + LEAST_CLASSES);
   const isJoint = sized.some(({ sizesIncludeCollective }) => sizesIncludeCollective);
-  const labelOf = (kind: KindVolume) => (kind.sizesIncludeCollective ? 'Point to point and collective' : kindLabel(kind));
+  const labelOf = (kind: KindVolume) =>
+    kind.sizesIncludeCollective ? 'Point to point and collective' : kindLabel(kind);
   return (
     <Plot
       title="Message sizes"
@@ -58,9 +59,13 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
       x={{
         domain: [first, end],
         format: (edge) => formatEdge(leastOfSizeClass(edge)),
-        ticks: (width) => range(first, end + 1).filter((edge) => (edge - 1) % Math.ceil((52 * (end - first)) / width) === 0),
+        ticks: (width) =>
+          range(first, end + 1).filter((edge) => (edge - 1) % Math.ceil((52 * (end - first)) / width) === 0),
       }}
-      y={{ domain: [0, Math.max(...totals)], format: (count) => (Number.isInteger(count) ? formatQuantity(count) : '') }}
+      y={{
+        domain: [0, Math.max(...totals)],
+        format: (count) => (Number.isInteger(count) ? formatQuantity(count) : ''),
+      }}
       draw={(context, frame) => {
         const layers = sized.map(({ kind, sizes }) => ({ colour: kindColour(palette, kind), values: sizes }));
         drawStacked(context, frame, frame.x, layers, 1);
@@ -69,7 +74,9 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
         const bar = Math.max(first, Math.min(end - 1, Math.floor(x)));
         const [least, most] = [leastOfSizeClass(bar), leastOfSizeClass(bar + 1) - 1];
         const title = least === most ? counted(least, 'byte') : `${formatCount(least)} to ${formatCount(most)} bytes`;
-        const lines = sized.map((kind) => kind.sizes[bar] > 0 && `${labelOf(kind)}: ${counted(kind.sizes[bar], 'message')}`);
+        const lines = sized.map(
+          (kind) => kind.sizes[bar] > 0 && `${labelOf(kind)}: ${counted(kind.sizes[bar], 'message')}`,
+        );
         return <TipText title={title} lines={totals[bar] > 0 ? lines : ['No messages']} />;
       }}
     />

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { type RankGroups, rankGroups, type Traffic, type TrafficViewRequest } from '../../../engine/api';
+import { type RankGroups, rankGroups, type TrafficOverview, type TrafficViewRequest } from '../../../engine/api';
 import type { TrafficMeasure } from '../../../share/settings/traffic';
 import { type Answer, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
@@ -8,7 +8,7 @@ import { useTrafficRequest } from './useTrafficRequest';
 
 export interface TrafficView {
   request: TrafficViewRequest;
-  answer: Answer<Traffic>;
+  answer: Answer<TrafficOverview>;
   /** Those that the input can give, and the one shown. */
   measures: TrafficMeasure[];
   measure: TrafficMeasure;

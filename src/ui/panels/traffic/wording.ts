@@ -21,9 +21,11 @@ export const kindColour = (palette: Palette, kind: TrafficKind): string =>
 export const kindLabel = ({ kind, isModelled }: KindVolume): string =>
   `${KIND_LABELS[kind]}${isModelled ? ' (modelled)' : ''}`;
 
-/** A count of 0 beside some bytes is one that the input does not give. */
+/** Some inputs give only bytes, and some only messages. */
 export const describeVolume = ({ messages, bytes }: Volume): string =>
-  messages > 0 ? `${formatBytes(bytes)} in ${counted(Math.round(messages), 'message')}` : formatBytes(bytes);
+  [bytes > 0 && formatBytes(bytes), messages > 0 && counted(Math.round(messages), 'message')]
+    .filter(Boolean)
+    .join(' in ') || 'Nothing';
 
 export const algorithmLabel = (algorithm: string): string =>
   algorithm.replace('-', ' ').replace(/^(bruck|rabenseifner)$/, (name) => name[0].toUpperCase() + name.slice(1));
