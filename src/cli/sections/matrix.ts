@@ -46,7 +46,7 @@ export function matrixLines(matrix: Matrix, lacksSizes = false, where = ''): str
       table([['', ...rows.map(([rank]) => rank)], ...rows]),
     );
   }
-  const rows = heaviest(matrix, lacksSizes ? matrix.messages : matrix.bytes).map(([from, to, messages, bytes]) => [
+  const rows = heaviest(matrix).map(([from, to, messages, bytes]) => [
     `${from}`,
     `${to}`,
     messages > 0 ? formatCount(messages) : 'unknown',
