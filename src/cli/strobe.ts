@@ -130,6 +130,8 @@ program
   .option('--topology <machine>', '4x2x8, "4x package:2 core:8" or 4xnode.xml (default: the nodes of the input)')
   .addOption(new Option('--method <name>', 'how to map').choices(PLACEMENT_METHODS).default('multilevel'))
   .option('--kinds <kinds>', `the traffic that counts (default: ${TRAFFIC_KINDS.join(',')})`, trafficKinds)
+  .option(...COMMUNICATOR_OPTION)
+  .option(...ALGORITHM_OPTION, algorithms)
   .option('--from <time>', 'start of the window, from the first event: 1.5s, 200ms, 40ns', time)
   .option('--to <time>', 'end of the window', time)
   .option('-o, --output <file>', 'write the placement, by default as an Open MPI rankfile')
