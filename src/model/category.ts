@@ -51,9 +51,12 @@ const CELL_LABELS: Record<Category, string> = {
   runnable: 'Switched out',
 };
 
+/** A kernel's log, which has no timebase, does not say what a context does on its SPE. */
+const SWITCH_LABELS = { ...CELL_LABELS, compute: 'On an SPE' };
+
 /** In the words of the machine that a trace is of. */
-export const categoryLabels = ({ cell }: { cell?: object }): Record<Category, string> =>
-  cell ? CELL_LABELS : CATEGORY_LABELS;
+export const categoryLabels = ({ cell }: { cell?: { timebaseHz?: number } }): Record<Category, string> =>
+  !cell ? CATEGORY_LABELS : cell.timebaseHz ? CELL_LABELS : SWITCH_LABELS;
 
 /** Each name's place in `CATEGORIES`, for hot loops. */
 export function categoryCodes(names: readonly { category: Category }[]): Uint8Array {

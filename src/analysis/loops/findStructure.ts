@@ -1,5 +1,6 @@
 /** Finds the loops of a run. `docs/loops.md` describes how. */
 import { scopeLanes, scopeRanges, type TimeRange, totalNs } from '../../model/scope';
+import { isSleeper } from '../../model/sleepers';
 import { stage, type Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
@@ -135,7 +136,8 @@ export function* findStructure(trace: Trace, asked: StructureRequest): Task<Stru
   const ranges = closeGaps(scopeRanges(trace, request.scope), 0);
   if (ranges.length === 0) return { loops: [], phases: [], flushes: [], reason: 'The scope holds no time.' };
   const flushes = flushRanges(trace, request.scope);
-  const job: Job = { trace, request, lanes: scopeLanes(trace, request.scope), flushes };
+  const lanes = scopeLanes(trace, request.scope).filter((lane) => !isSleeper(trace, lane));
+  const job: Job = { trace, request, lanes, flushes };
   const found = inOrder(yield* stage(outermostLoops(job, ranges), 0, FINDING));
   if (found.length === 0) return { loops: [], phases: [], flushes, reason: whyNone(trace, request) };
   const loops = yield* stage(describeLoops(job, found, 1), FINDING, 1);

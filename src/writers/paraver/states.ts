@@ -24,7 +24,9 @@ export function* numberStates(trace: Trace, labels: Labels): Task<Int32Array> {
 
 /** The trace's own states where they are all that it knows, and else what the lane's activity implies. */
 function stateSurface(trace: Trace, lane: number): Surface {
-  if (trace.lanes[lane].restName !== NONE || !trace.tracks.some(isStateTrack)) return laneActivity(trace, lane);
+  // A Cell context's state says only that it has an SPE. Its waits are in its calls.
+  if (trace.cell || trace.lanes[lane].restName !== NONE || !trace.tracks.some(isStateTrack))
+    return laneActivity(trace, lane);
   const { spans, rows } = trace.batches[lane];
   const states = rows.filter(({ track }) => isStateTrack(trace.tracks[track]));
   return rowsSurface(spans, states, traceCategories(trace));

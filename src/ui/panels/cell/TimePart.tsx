@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { CELL_TIMES, type CellReport, type CellTimeKind } from '../../../engine/api';
+import { CELL_TIMES, type CellReport, type CellTimeKind, type TraceInfo } from '../../../engine/api';
+import { categoryLabels } from '../../../model/category';
 import { formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { Placeholder } from '../../controls/Contained';
@@ -14,11 +15,14 @@ import { type LaneRow, useLaneRows } from './laneRows';
 
 const KINDS = Object.keys(CELL_TIMES) as CellTimeKind[];
 
+const timeKind = (info: TraceInfo, kind: CellTimeKind) =>
+  kind === 'compute' ? { ...CELL_TIMES.compute, label: categoryLabels(info).compute } : CELL_TIMES[kind];
+
 /** All bars have the scope as their length, so one that ends early shows a lane that does. */
 function Bar({ row, report }: { row: LaneRow; report: CellReport }): ReactNode {
   const [{ info }, palette] = [useTrace(), usePalette()];
   const piece = (kind: CellTimeKind) => {
-    const { label, category } = CELL_TIMES[kind];
+    const { label, category } = timeKind(info, kind);
     const [share, colour] = [row.ns[kind] / report.scopeNs, categoryColour(palette, category)];
     const { longest } = report.calls.find((call) => call.lane === row.lane && call.kind === kind) ?? {};
     const lines = [
@@ -48,7 +52,7 @@ export function TimePart({ report }: { report: CellReport }): ReactNode {
   const rows = useLaneRows(report);
   if (rows.length === 0) return <Placeholder>The scope has no SPE, context or PPE thread.</Placeholder>;
   const columns = KINDS.filter((kind) => rows.some(({ ns }) => ns[kind] > 0)).map((kind): Column<LaneRow> => {
-    const { label, category } = CELL_TIMES[kind];
+    const { label, category } = timeKind(info, kind);
     return {
       title: label,
       colour: categoryColour(palette, category),

@@ -13,7 +13,7 @@ const LOWEST_MARKED_ROW = 6;
 /** Marks on narrower runs would hide them. */
 const NARROWEST_MARKED = 5;
 const NARROWEST_WITH_BAR = 36;
-const NARROWEST_WITH_TEXT = 220;
+const NARROWEST_WITH_TEXT = 320;
 const SHORTEST_BAR = 5;
 
 /** The width of a run's bounds; NaN if one of them is missing. */
