@@ -8,6 +8,8 @@ export interface Bisection {
   /** By vertex: 0 or 1. */
   side: Int32Array;
   cut: number;
+  /** Whether distances gave it and coarsening found none better. */
+  plane?: boolean;
 }
 
 /** How many cuts of each kind a bisection tries. */
@@ -36,14 +38,12 @@ export class Bisector {
     for (const side of distanceCuts(this.search, graph, tries.directions)) {
       orient(side, bounds);
       const cut = yield* this.refiner.refine(graph, side, bounds);
-      if (cut < best.cut) best = { side, cut };
+      if (cut < best.cut) best = { side, cut, plane: true };
     }
-    const byDistance = best.cut;
-    for (let i = 0; i < tries.coarsenings && best.cut > 0; i++) {
+    for (let i = 0; (i < tries.coarsenings && best.cut > 0) || best.cut === Infinity; i++) {
       const found = yield* this.cycle(graph, graph.size, bounds, tries.seeds);
       if (found.cut < best.cut) best = found;
-      // A cut by distance that coarsening cannot beat is most likely a plane.
-      if (best.cut === byDistance && 2 * (i + 1) >= tries.coarsenings) return best;
+      if (best.plane && 2 * (i + 1) >= tries.coarsenings) return best;
     }
     for (let i = 0; i < tries.vCycles && best.cut > 0 && graph.size > COARSEST; i++) {
       const found = yield* this.cycle(graph, graph.size, bounds, 0, best.side);

@@ -2,11 +2,19 @@ import type { Demand, Machine } from '../machine';
 import { Tree } from './tree';
 
 /** The sum over all traffic of its bytes times the tree edges between its two cores. */
-export function hopBytes(machine: Machine, { source, target, bytes }: Demand, coreOfRank: ArrayLike<number>): number {
-  const tree = new Tree(machine);
-  const { leaves } = machine;
+export const hopBytes = (machine: Machine, demand: Demand, coreOfRank: ArrayLike<number>): number =>
+  hopBytesOfEntries(new Tree(machine), demand, coreOfRank, 0, demand.bytes.length);
+
+export function hopBytesOfEntries(
+  tree: Tree,
+  { source, target, bytes }: Demand,
+  coreOfRank: ArrayLike<number>,
+  from: number,
+  to: number,
+): number {
+  const { leaves } = tree;
   let sum = 0;
-  for (let i = 0; i < bytes.length; i++)
+  for (let i = from; i < to; i++)
     sum += bytes[i] * tree.hops(leaves[coreOfRank[source[i]]], leaves[coreOfRank[target[i]]]);
   return sum;
 }

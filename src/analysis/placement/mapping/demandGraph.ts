@@ -4,7 +4,7 @@ import type { Steps } from './search';
 
 /** What the weights of all arcs add up to, before rounding. */
 const TOTAL_WEIGHT = 2 ** 29;
-const ENTRIES_PER_SLICE = 1 << 18;
+export const ENTRIES_PER_SLICE = 1 << 17;
 
 export interface DemandGraph {
   graph: Graph;

@@ -1,10 +1,12 @@
 import type { Bisector, Tries } from './bisector';
-import { arcCount, contract, type Graph, membersByGroup, pick, sequence, subgraph } from './graph';
+import { arcCount, contract, type Graph, membersByGroup, pick, subgraph } from './graph';
 import type { Bounds } from './refiner';
 import type { Steps } from './search';
 
 export interface Plan {
   tries: Tries;
+  /** Whether to try more than one way to split the parts in two. */
+  lookAhead: boolean;
   /** How often neighbouring parts are refined against each other. */
   pairRounds: number;
   /** The share of the spare room that one bisection may use: 1 lets it fill a side, 0 spreads the ranks evenly. */
@@ -13,51 +15,70 @@ export interface Plan {
 
 /** How many pairs a round refines, for each part. */
 const PAIRS_PER_PART = 4;
+const MOST_PARTS_AHEAD = 48;
+const PLANES_ONLY: Tries = { directions: 4, coarsenings: 0, seeds: 1, vCycles: 0 };
 
 const sum = (values: number[]): number => values.reduce((all, value) => all + value, 0);
 
 /** By vertex: its part. Part p gets at most `capacities[p]` vertices, and the cut between parts is light. */
 export function* partition(bisector: Bisector, graph: Graph, capacities: number[], plan: Plan): Steps<Int32Array> {
-  const { search } = bisector;
-  const partOf = new Int32Array(graph.size);
-  function* split(piece: Graph, vertices: Int32Array, from: number, to: number): Steps<void> {
-    const own = capacities.slice(from, to);
-    const count = firstHalf(own);
-    const bounds = boundsOf(piece.size, sum(own.slice(0, count)), sum(own.slice(count)), plan.freedom);
-    const { side } = yield* bisector.bisect(piece, bounds, plan.tries);
-    const halves = membersByGroup(side, 2);
-    for (let half = 0; half < 2; half++) {
-      const first = half === 0 ? from : from + count;
-      const end = half === 0 ? from + count : to;
-      const members = pick(vertices, halves[half]);
-      if (end - first === 1 || members.length <= capacities[first])
-        for (const vertex of members) partOf[vertex] = first;
-      else yield* split(subgraph(piece, halves[half], search.scratch), members, first, end);
-    }
-    search.work += arcCount(piece);
-  }
-  if (graph.size <= capacities[0]) return partOf;
-  yield* split(graph, sequence(graph.size), 0, capacities.length);
+  const { partOf } = yield* split(bisector, graph, capacities, plan);
   if (capacities.length > 2) yield* refinePairs(bisector, graph, partOf, capacities, plan);
   return partOf;
 }
 
+interface Split {
+  partOf: Int32Array;
+  cut: number;
+}
+
 /**
- * How many of the parts make side 0. Equal parts are split along a factor of their number, 9 as 3 + 6 and not 4 + 5,
- * since only then can every cut of a regular pattern run straight through.
+ * Recursive bisection. In a regular pattern the lightest cut may leave halves that tile badly, as when 12 x 18 is to
+ * give six squares. So where a plane wins, the other ways to split the parts are followed to the end too.
  */
-function firstHalf(capacities: number[]): number {
+function* split(bisector: Bisector, graph: Graph, capacities: number[], plan: Plan): Steps<Split> {
+  let best: Split = { partOf: new Int32Array(graph.size), cut: 0 };
+  if (graph.size <= capacities[0]) return best;
+  const { search } = bisector;
+  for (const [way, count] of firstHalves(capacities).entries()) {
+    const own = way === 0 ? plan : { ...plan, tries: PLANES_ONLY };
+    const rooms = [capacities.slice(0, count), capacities.slice(count)];
+    const bounds = boundsOf(graph.size, sum(rooms[0]), sum(rooms[1]), plan.freedom);
+    let { side, cut, plane } = yield* bisector.bisect(graph, bounds, own.tries);
+    const partOf = new Int32Array(graph.size);
+    for (const [half, members] of membersByGroup(side, 2).entries()) {
+      for (let i = 0; i < members.length; i++) partOf[members[i]] = half * count;
+      if (members.length <= rooms[half][0]) continue;
+      search.work += arcCount(graph) >> 1;
+      const inner = yield* split(bisector, subgraph(graph, members, search.scratch), rooms[half], own);
+      for (let i = 0; i < members.length; i++) partOf[members[i]] += inner.partOf[i];
+      cut += inner.cut;
+    }
+    if (way === 0 || cut < best.cut) best = { partOf, cut };
+    if (!plane || !plan.lookAhead || capacities.length > MOST_PARTS_AHEAD) break;
+  }
+  return best;
+}
+
+/**
+ * How many of the parts may make side 0. Equal parts are split along a prime factor of their number, 9 as 3 + 6 and not
+ * 4 + 5, since only then can every cut of a regular pattern run straight through.
+ */
+function firstHalves(capacities: number[]): number[] {
   const count = capacities.length;
   if (capacities.every((capacity) => capacity === capacities[0])) {
-    let factor = 2;
-    while (count % factor !== 0) factor++;
-    return (count / factor) * (factor >> 1);
+    const halves: number[] = [];
+    for (let factor = 2, rest = count; rest > 1 && halves.length < 2; factor++) {
+      if (rest % factor === 0) halves.push((count / factor) * (factor >> 1));
+      while (rest % factor === 0) rest /= factor;
+    }
+    return halves;
   }
   const total = sum(capacities);
   let taken = 1;
-  for (let held = capacities[0]; taken < count - 1 && 2 * held + capacities[taken] < total; )
-    held += capacities[taken++];
-  return taken;
+  let held = capacities[0];
+  while (taken < count - 1 && 2 * held + capacities[taken] < total) held += capacities[taken++];
+  return [taken];
 }
 
 function boundsOf(size: number, first: number, second: number, freedom: number): Bounds {

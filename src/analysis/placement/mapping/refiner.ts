@@ -65,7 +65,7 @@ export class Refiner {
       this.load += load[vertex] * (1 - own);
       if (load[vertex] > this.heaviest) this.heaviest = load[vertex];
     }
-    this.search.work += arcCount(graph) + size;
+    this.search.work += arcCount(graph) + size + 200;
   }
 
   /** Whether it found a better state. */

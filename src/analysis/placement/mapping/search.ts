@@ -6,6 +6,8 @@ const WORK_PER_SLICE = 300_000;
 /** What the steps of one search share. Effort is counted in arcs visited and not in time, so results repeat. */
 export class Search {
   work = 0;
+  /** A guess at the work in all. */
+  expected = Infinity;
   /** All zero between uses. */
   readonly scratch: Int32Array;
   private pausedAt = 0;
@@ -13,6 +15,11 @@ export class Search {
 
   constructor(vertices: number) {
     this.scratch = new Int32Array(vertices);
+  }
+
+  /** Rises towards 1 however far off the guess is. */
+  progress(): number {
+    return Math.tanh((1.5 * this.work) / this.expected);
   }
 
   /** Whether it is time to yield. */
