@@ -50,6 +50,8 @@ function rankfile({ placed: { seating, after }, nodeOfRank, hosts, path }: Plan)
     // Open MPI 4.1 refuses them with --host or --hostfile, though its manual says otherwise.
     !hosts && !isLocal && "+n0, +n1, … are the hosts of a batch job's allocation. Outside one, name the hosts.",
     hosts && 'In a batch job, the allocation must have these very hosts.',
+    slotWidth.some((width) => width > 1) &&
+      'Ranks that had several threads or cores in the run get several cores each.',
     isShared && 'A node has more ranks than cores, so some share one.',
     coreOfRank.some((core) => slotWidth[core] < threads) &&
       `Ranks have up to ${threads} threads, and the file binds them to fewer cores than that.`,

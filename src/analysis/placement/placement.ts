@@ -6,6 +6,7 @@ import type { TrafficPairs, TrafficRequest } from '../traffic/results';
 import type { Demand, PlacementMethod } from './machine';
 import { bytesByLevel, hopBytes } from './mapping/cost';
 import { mapRanks } from './mapping/mapRanks';
+import { nearCurrent } from './nearCurrent';
 import type { Arrangement, LevelTraffic, Placement } from './placementResult';
 import { type Seating, seating } from './topology/seating';
 import { LEVELS } from './topology/shape';
@@ -53,6 +54,8 @@ function dividingLevels(topology: Topology): Pick<LevelTraffic, 'depth' | 'label
     label: `Between ${[...levels].map((index) => levelNoun(LEVELS[index], 2)).join(' or ')}`,
   }));
   return labels.map(({ depth, label }) => {
+    // What goes between switches also goes between nodes, and is not in this row.
+    if (label === 'Between nodes' && depth > labels[0].depth) return { depth, label: 'Between nodes of a switch' };
     const alike = labels.filter((other) => other.label === label);
     const tier = alike.filter((other) => other.depth >= depth).length;
     return { depth, label: alike.length > 1 ? `${label}, tier ${tier}` : label };
@@ -66,7 +69,8 @@ export function* placeOn(
   options: { method: PlacementMethod; effort?: 'quick' },
 ): Task<Placement> {
   const { topology, current } = seats;
-  const found = yield* mapRanks(topology, demand, { ...options, current });
+  const mapped = yield* mapRanks(topology, demand, { ...options, current });
+  const found = mapped === current ? current : nearCurrent(topology, mapped, current);
   const arrangement = (coreOfRank: Int32Array): Arrangement => ({
     coreOfRank,
     hopBytes: hopBytes(topology, demand, coreOfRank),

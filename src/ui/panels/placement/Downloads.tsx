@@ -92,8 +92,8 @@ export function Downloads({ placed }: { placed?: Placement }): ReactNode {
       <Popover.Portal>
         <Popover.Content
           className="menu launcher"
-          side="left"
-          align="start"
+          side="top"
+          align="end"
           sideOffset={6}
           collisionPadding={8}
           aria-label="Download the placement"

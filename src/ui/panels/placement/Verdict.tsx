@@ -6,7 +6,7 @@ import { Key } from '../../charts/legends';
 import { hideTip, showTip, TipText } from '../../controls/Tooltip';
 import { setView, useView } from '../../state/store';
 
-const COLOURS = ['var(--outline)', 'var(--accent)'];
+const COLOURS = ['color-mix(in srgb, var(--muted) 55%, var(--surface))', 'var(--accent)'];
 
 /** The gain, and the traffic at each level of the machine before and after. */
 export function Verdict({ placed }: { placed: Placement }): ReactNode {
