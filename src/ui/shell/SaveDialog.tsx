@@ -42,7 +42,8 @@ function partsOnOffer({ info }: OpenTrace): Part[] {
 export function download(name: string, parts: Blob[]): void {
   const link = Object.assign(document.createElement('a'), {
     download: name,
-    href: URL.createObjectURL(new Blob(parts)),
+    // With no type, a browser adds .txt to a name that has no extension.
+    href: URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' })),
   });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
