@@ -14,6 +14,7 @@ import { cutWindow } from '../model/cut/window';
 import { counted, formatBytes, formatCount, formatShare } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import { formatDuration, formatInstant } from '../model/time';
+import { NO_TIME_AXIS } from '../model/traffic';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine, table } from './terminal';
 
@@ -87,7 +88,7 @@ function describe(files: { path: string; bytes: number }[], range: TimeRange, in
   const lines = [
     `Wrote ${files.map(({ path }) => printable(path)).join(', ')} (${formatBytes(bytes)}).`,
     lengthNs === runNs
-      ? `The whole trace: ${formatDuration(runNs)}.`
+      ? `The whole trace${runNs > 0 ? `: ${formatDuration(runNs)}` : ''}.`
       : `From ${from} to ${to}: ${formatDuration(lengthNs)}, ${formatShare(lengthNs / runNs)} of the trace.`,
     ...(chosen ? loopLines(chosen, info) : []),
   ];
@@ -107,7 +108,10 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
     const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
     const trace = options.align ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
-    const chosen = from === undefined && to === undefined ? await chooseLoop(engine, trace, options) : undefined;
+    const isTimeless = info.timeAxis === 'none';
+    if (isTimeless && format !== 'strobe') throw new Error(`${NO_TIME_AXIS}, so it can only be saved as .strobe.`);
+    const chosen =
+      from === undefined && to === undefined && !isTimeless ? await chooseLoop(engine, trace, options) : undefined;
     const range = cutWindow(info, chosen?.loop.representative ?? { startNs: from ?? 0, endNs: to ?? info.durationNs });
     await engine.write(handle, { format, name, range }, (fileName, bytes) => files.append(fileName, bytes));
     const { json, lines } = describe(files.keep(), range, info, chosen);

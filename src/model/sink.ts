@@ -106,6 +106,21 @@ export interface LaneSink {
   startLink(ns: number, keyHigh: number, keyLow: number, tag: number, bytes: number): void;
   endLink(ns: number, keyHigh: number, keyLow: number): void;
 
+  /**
+   * The innermost open span starts a one-sided transfer with the lane `target`; `model/oneSided.ts` has the operations.
+   * It lasts until its `window` and `id` are completed.
+   */
+  transfer(
+    ns: number,
+    target: number,
+    communicator: number,
+    operation: number,
+    bytes: number,
+    window: number,
+    id: number,
+  ): void;
+  completeTransfer(ns: number, window: number, id: number): void;
+
   /** The innermost open span takes part in a collective. */
   collective(ns: number, operation: number): void;
   /** Facts about the collective at `ns`, in any number of calls: `NONE` leaves one as it is. */

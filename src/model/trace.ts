@@ -159,7 +159,7 @@ export type Spans = Batch<typeof SPAN_SCHEMA> & { site: Int32Array };
 
 /**
  * A `wakeup` goes from the thread, or the CPU in an interrupt, that woke a thread, to that thread. It takes no time.
- * `model/cell.ts` describes a `mailbox` message. A `oneSided` one goes with the data, so a get is sent by its target.
+ * `model/cell.ts` describes a `mailbox` message. `model/oneSided.ts` describes a `oneSided` one.
  */
 export const MESSAGE_KINDS = ['p2p', 'wakeup', 'mailbox', 'oneSided'] as const;
 

@@ -1,7 +1,7 @@
 import { domainsOf } from '../../model/clocks/domains';
 import { ORDER_KINDS, OrderList, type Orders } from '../../model/clocks/orders';
 import { stage, type Task } from '../../model/task';
-import { type Messages, type Trace, WAKEUP } from '../../model/trace';
+import { type Messages, ONE_SIDED, type Trace, WAKEUP } from '../../model/trace';
 import { addCollectiveOrders } from './collectiveOrders';
 import { addSegmentOrders } from './segmentOrders';
 
@@ -9,7 +9,9 @@ const MESSAGE = ORDER_KINDS.indexOf('message');
 
 function addMessages({ sendNs, receiveNs, peer, kind }: Messages, lane: number, clockOf: Int32Array, list: OrderList) {
   for (let row = 0; row < peer.length; row++) {
-    if (kind[row] === WAKEUP || clockOf[peer[row]] === clockOf[lane] || Number.isNaN(receiveNs[row])) continue;
+    // One clock stamps both ends of these.
+    if (kind[row] === WAKEUP || kind[row] === ONE_SIDED) continue;
+    if (clockOf[peer[row]] === clockOf[lane] || Number.isNaN(receiveNs[row])) continue;
     list.cause(lane, sendNs[row]);
     list.effect(peer[row], receiveNs[row]);
     list.close(MESSAGE);

@@ -3,7 +3,7 @@ import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
 import { COLLECTIVE_OPERATIONS } from '../../model/mpi';
 import { firstAbove, firstAtLeast } from '../../model/search';
 import { hasRole, isSystemThread } from '../../model/system';
-import { type Messages, NONE, type Site, type Trace, WAKEUP } from '../../model/trace';
+import { type Messages, NONE, ONE_SIDED, type Site, type Trace, WAKEUP } from '../../model/trace';
 import type { MessageIndex } from '../lod/arrows';
 import { findSpan, type NamedSpan, namedSpan, type SpanRef } from './spanRef';
 import { type SystemSpanDetails, systemSpanDetails } from './systemSpan';
@@ -24,6 +24,8 @@ export interface MessageDetails extends MessageRef {
   sendSpan?: NamedSpan;
   postSpan?: NamedSpan;
   receiveSpan?: NamedSpan;
+  /** Its tag is then its operation. */
+  isOneSided?: boolean;
   /** Present if it is a wake-up, which has no size, tag or communicator. */
   wakeup?: WakeupDetails;
 }
@@ -67,6 +69,7 @@ function describeMessage(
   }
   return {
     ...message,
+    ...(table.kind[row] === ONE_SIDED && { isOneSided: true }),
     communicator: trace.communicators[table.communicator[row]]?.name,
     sendSpan: call(sendLane, table.sendSpan[row]),
     postSpan: call(receiveLane, table.postSpan[row]),

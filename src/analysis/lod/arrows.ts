@@ -14,6 +14,7 @@ export interface Arrows {
   receiveNs: Float64Array;
   bytes: Float64Array;
   tag: Int32Array;
+  kind: Uint8Array;
 }
 
 const BLOCK = 32;
@@ -105,6 +106,7 @@ export class MessageIndex {
     const count = halvings > 0 && this.trace.hosts ? 0 : picked.length / 2;
     const [sendLane, receiveLane, tag] = [new Int32Array(count), new Int32Array(count), new Int32Array(count)];
     const [sendNs, receiveNs, bytes] = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];
+    const kind = new Uint8Array(count);
     for (let i = 0; i < count; i++) {
       const { sent } = this.trace.batches[picked[2 * i]];
       const row = picked[2 * i + 1];
@@ -114,8 +116,9 @@ export class MessageIndex {
       receiveNs[i] = sent.receiveNs[row];
       bytes[i] = sent.bytes[row];
       tag[i] = sent.tag[row];
+      kind[i] = sent.kind[row];
     }
-    return { count, oneIn: 2 ** halvings, sendLane, receiveLane, sendNs, receiveNs, bytes, tag };
+    return { count, oneIn: 2 ** halvings, sendLane, receiveLane, sendNs, receiveNs, bytes, tag, kind };
   }
 
   /** Lane and row in turn. Of each aligned group of 2^halvings rows, the one that wins every toss on the way down. */

@@ -88,6 +88,7 @@ export class MonitorLines {
       const [rank, cores, core] = [host[1], host[3], host[4]].map(Number);
       this.seats.set(rank, { host: host[2], cores, ...(core >= 0 && { core }) });
       this.highestRank = Math.max(this.highestRank, rank);
+      this.reporters.add(rank);
     } else if (!this.isStrobes && OPEN_MPI_MARK.test(text)) {
       this.reports++;
       this.openReports++;

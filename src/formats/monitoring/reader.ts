@@ -16,17 +16,20 @@ const RANK_SUFFIX = /\.\d+\.prof$/i;
 
 const headText = ({ head }: Source): string => (mayBeText(head) ? new TextDecoder().decode(head) : '');
 
+const isStrobes = (source: Source): boolean => STROBE_MARK.test(headText(source));
+const isProfile = (source: Source): boolean =>
+  RANK_SUFFIX.test(source.path) && /^\s*# POINT TO POINT/i.test(headText(source));
+
 async function plan(files: Source[], title: string, faults: FaultLog): Promise<Plan<null, null>> {
   const version = STROBE_MARK.exec(headText(files[0]))?.[1];
-  const isStrobes = version !== undefined;
   if (Number(version) > STROBE_MONITOR_VERSION) {
     throw new Error(`${title} was written by a newer monitor, in version ${version} of its format. Update Strobe.`);
   }
-  const lines = new MonitorLines(faults, isStrobes);
+  const lines = new MonitorLines(faults, version !== undefined);
   for (const file of files) await lines.readFile(splitPath(file.path).name, wholeLines(file));
-  const input = sumLines(lines, isStrobes, faults);
+  const input = sumLines(lines, version !== undefined, faults);
   if (input.ranks === 0) throw new Error(`${title} is cut off: it has the monitor's heading, but names no rank.`);
-  return totalsPlan({ ...input, title, format: isStrobes ? STROBE_FORMAT : monitoring.id });
+  return totalsPlan({ ...input, title, format: version ? STROBE_FORMAT : monitoring.id });
 }
 
 function runOf(files: Source[]): Run<null, null> {
@@ -38,7 +41,7 @@ function runOf(files: Source[]): Run<null, null> {
 
 /** How many ranks report in a file, counting no further than `most`. */
 async function countReports(source: Source, most: number): Promise<number> {
-  const marks = new RegExp(OPEN_MPI_MARK, 'gim');
+  const marks = isStrobes(source) ? /^\s?H\s/gim : new RegExp(OPEN_MPI_MARK, 'gim');
   const decoder = new TextDecoder();
   let count = 0;
   for await (const bytes of wholeLines(source)) {
@@ -59,22 +62,20 @@ async function groupRuns(files: Source[]): Promise<Run<null, null>[]> {
   }
   const runs: Run<null, null>[] = [];
   for (const group of groups.values()) {
-    const isOneRun = group.length === 1 || RANK_SUFFIX.test(group[0].path) || (await countReports(group[0], 2)) === 1;
+    const isOneRun = group.length === 1 || isProfile(group[0]) || (await countReports(group[0], 2)) === 1;
     for (const own of isOneRun ? [group] : group.map((file) => [file])) runs.push(runOf(own));
   }
   return runs;
 }
-
-const startsAsReport = (source: Source): boolean => /^\s*# POINT TO POINT\s*$/im.exec(headText(source))?.index === 0;
 
 export const monitoring: Reader<null, null> = {
   id: 'ompi-monitoring',
 
   async findRuns(sources) {
     const given = sources.filter(({ companion }) => !companion);
-    const strobes = given.filter((source) => STROBE_MARK.test(headText(source)));
-    const profiles = given.filter((source) => RANK_SUFFIX.test(source.path) && startsAsReport(source));
-    return [...strobes.map((source) => runOf([source])), ...(await groupRuns(profiles))];
+    const strobes = given.filter(isStrobes);
+    const profiles = given.filter(isProfile);
+    return [...(await groupRuns(strobes)), ...(await groupRuns(profiles))];
   },
 
   /** The monitor writes when a job ends, after any amount of the program's own output. */

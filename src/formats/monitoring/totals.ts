@@ -65,7 +65,7 @@ export function sumLines(
   });
   if (hasRepeats) faults.report(REPEATED_RUNS);
   else if (new Set(worlds).size > 1) faults.report(MIXED_RUNS);
-  if (!isStrobes) reportMissing(lines, ranks, faults);
+  reportMissing(lines, ranks, faults);
   if (!isStrobes && lines.hasCollectives && I.source.length === 0 && E.source.length > 0) faults.report(MODE_ONE);
 
   const of = (kind: TrafficKind, pairs: Pairs, sizes?: number[]): TrafficTotals => ({

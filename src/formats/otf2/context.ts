@@ -26,7 +26,10 @@ export interface Metric {
 }
 
 export interface Otf2Context
-  extends Pick<Definitions, 'strings' | 'parameterNames' | 'sourcePlaces' | 'callingContexts'> {
+  extends Pick<
+    Definitions,
+    'strings' | 'parameterNames' | 'sourcePlaces' | 'callingContexts' | 'communicatorOfWindow'
+  > {
   chunkBytes: number;
   baseTicks: bigint;
   nsPerTick: number;

@@ -54,6 +54,7 @@ export class Definitions {
   /** Only MPI's. EZTrace gives the world's locations and its ranks the same id, so the two are kept apart. */
   readonly rankGroups = new Map<number, RankGroup>();
   readonly communicators = new Map<number, { name: number; group: number; otherGroup?: number }>();
+  readonly communicatorOfWindow = new Map<number, number>();
   readonly metricMembers = new Map<number, MetricMember>();
   readonly metricClasses = new Map<number, number[]>();
   readonly classOfMetricInstance = new Map<number, number>();
@@ -144,6 +145,11 @@ function readDefinition(all: Definitions, kind: number, record: Cursor): void {
     case 23:
       all.parameterNames.set(c(), c());
       break;
+    case 24: {
+      const [id, , communicator] = [c(), c(), c()];
+      all.communicatorOfWindow.set(id, communicator);
+      break;
+    }
     case 33:
       all.sourcePlaces.set(c(), { file: c(), line: c() });
       break;

@@ -1,5 +1,6 @@
 import type { Fault } from '../../model/diagnostics';
 import { OTHER_COLLECTIVE } from '../../model/mpi';
+import { ATOMIC_FETCH, ATOMIC_UPDATE, GET, PUT } from '../../model/oneSided';
 import type { LaneSink, Region, Sink } from '../../model/sink';
 import { type EventClass, NONE } from '../../model/trace';
 import { LocationClock } from './clock';
@@ -38,6 +39,12 @@ const METRIC = 31;
 const PARAMETER_STRING = 32;
 const PARAMETER_INT = 33;
 const PARAMETER_UNSIGNED = 34;
+const RMA_PUT = 46;
+const RMA_GET = 47;
+const RMA_ATOMIC = 48;
+const RMA_COMPLETE_BLOCKING = 49;
+const RMA_COMPLETE_NON_BLOCKING = 50;
+const RMA_COMPLETE_REMOTE = 52;
 const CALLING_CONTEXT_ENTER = 66;
 const CALLING_CONTEXT_LEAVE = 67;
 const CALLING_CONTEXT_SAMPLE = 68;
@@ -155,6 +162,9 @@ class EventDecoder {
     else if (id === MPI_COLLECTIVE_END || id === NON_BLOCKING_COLLECTIVE_COMPLETE) this.collective();
     else if (id >= CALLING_CONTEXT_ENTER && id <= CALLING_CONTEXT_SAMPLE) this.callingContext(id);
     else if (id >= PARAMETER_STRING && id <= PARAMETER_UNSIGNED) this.parameter(id);
+    else if (id >= RMA_PUT && id <= RMA_ATOMIC) this.transfer(id);
+    else if (id === RMA_COMPLETE_BLOCKING || id === RMA_COMPLETE_NON_BLOCKING || id === RMA_COMPLETE_REMOTE)
+      this.completion();
     else if (id === BUFFER_FLUSH) this.flush();
     else if (id === MEASUREMENT_ON_OFF) {
       this.instant(this.references.event(MEASUREMENT), this.references.text(this.cursor.u8() === 1 ? 'on' : 'off'));
@@ -177,6 +187,34 @@ class EventDecoder {
       if (id === MPI_IRECV) this.out.receive(this.ns, NONE, NONE, tag, bytes, request);
     } else if (id <= MPI_ISEND) this.out.send(this.ns, peer, peers.communicator, tag, bytes, request);
     else this.out.receive(this.ns, peer, peers.communicator, tag, bytes, request);
+  }
+
+  /** An atomic operation may move data both ways. */
+  private transfer(id: number): void {
+    const { cursor, out, ns } = this;
+    const windowId = cursor.compressed();
+    const rank = cursor.compressed();
+    if (id === RMA_ATOMIC) cursor.u8();
+    const bytes = Math.max(0, cursor.compressed());
+    const fetched = id === RMA_ATOMIC ? Math.max(0, cursor.compressed()) : 0;
+    const matching = cursor.compressed();
+    const window = this.references.window(windowId);
+    if (cursor.overrun || (window && !window.peers)) return;
+    const peers = window?.peers;
+    const target = peers && rank >= 0 && rank < peers.lanes.length ? peers.lanes[rank] : NONE;
+    if (!peers || target === NONE) {
+      this.report(faults.INVALID_TARGET);
+      return;
+    }
+    const operation = id === RMA_PUT ? PUT : id === RMA_GET ? GET : ATOMIC_UPDATE;
+    if (bytes > 0 || fetched === 0) out.transfer(ns, target, peers.communicator, operation, bytes, windowId, matching);
+    if (fetched > 0) out.transfer(ns, target, peers.communicator, ATOMIC_FETCH, fetched, windowId, matching);
+  }
+
+  private completion(): void {
+    const window = this.cursor.compressed();
+    const matching = this.cursor.compressed();
+    if (!this.cursor.overrun) this.out.completeTransfer(this.ns, window, matching);
   }
 
   private collective(): void {

@@ -47,6 +47,12 @@ export const INVALID_PEER: Fault = {
   many: '# message records name a rank or communicator that does not exist, and were dropped',
 };
 
+export const INVALID_TARGET: Fault = {
+  code: 'invalid-target',
+  one: 'A one-sided transfer names a rank or window that does not exist, and was dropped',
+  many: '# one-sided transfers name a rank or window that does not exist, and were dropped',
+};
+
 export const UNDEFINED_REGION: Fault = {
   code: 'undefined-region',
   one: 'A record refers to a region that is not defined; it is named by its number',

@@ -7,9 +7,18 @@ export const REGION_IDS = 3;
 export const METRIC_IDS = 5;
 export const COMMUNICATOR_IDS = 6;
 export const PARAMETER_IDS = 7;
+export const WINDOW_IDS = 8;
 export const CALLING_CONTEXT_IDS = 10;
 
-const USED_MAPPINGS = [STRING_IDS, REGION_IDS, METRIC_IDS, COMMUNICATOR_IDS, PARAMETER_IDS, CALLING_CONTEXT_IDS];
+const USED_MAPPINGS = [
+  STRING_IDS,
+  REGION_IDS,
+  METRIC_IDS,
+  COMMUNICATOR_IDS,
+  PARAMETER_IDS,
+  WINDOW_IDS,
+  CALLING_CONTEXT_IDS,
+];
 
 /** By local id, dense or sparse. */
 type Mapping = Float64Array | Map<number, number>;

@@ -146,6 +146,7 @@ async function plan(anchorSource: Source, sources: Source[], log: FaultLog): Pro
       parameterNames: all.parameterNames,
       sourcePlaces: all.sourcePlaces,
       callingContexts: all.callingContexts,
+      communicatorOfWindow: all.communicatorOfWindow,
     },
     storedBytes: [...files.events.values()].reduce((sum, { storedSize }) => sum + storedSize, 0),
     parts: (partBytes) => eventParts(files, anchor, lanePlan, partBytes, log),

@@ -78,6 +78,12 @@ export class References {
     return this.lastPeers;
   }
 
+  /** `undefined` if it is not defined. One of CUDA or SHMEM has no peers. */
+  readonly window = remembering((id: number): { peers?: Peers } | undefined => {
+    const communicator = this.context.communicatorOfWindow.get(globalId(this.local, ids.WINDOW_IDS, id));
+    return communicator === undefined ? undefined : { peers: this.globalPeers(communicator) };
+  });
+
   readonly metric = remembering((id: number): KnownMetric | undefined => {
     const metric = this.context.metrics.get(globalId(this.local, ids.METRIC_IDS, id));
     return metric && { reading: this.sink.defineReading({ counters: metric.counters }), scales: metric.scales };
@@ -117,12 +123,16 @@ export class References {
     return this.sink.defineRegion({ name: name ?? { text: `Region ${id}`, category: 'unknown' }, track: CALL_TRACK });
   });
 
-  private readonly findPeers = remembering((id: number): Peers | undefined => {
-    const known = this.context.communicators.get(globalId(this.local, ids.COMMUNICATOR_IDS, id));
+  private readonly findPeers = remembering((id: number) =>
+    this.globalPeers(globalId(this.local, ids.COMMUNICATOR_IDS, id)),
+  );
+
+  private globalPeers(id: number): Peers | undefined {
+    const known = this.context.communicators.get(id);
     if (!known) return undefined;
     const { index, lanes = Int32Array.of(this.rankLane), otherLanes } = known;
     return { communicator: index, lanes: otherLanes && lanes.includes(this.rankLane) ? otherLanes : lanes };
-  });
+  }
 
   private callers(innermost: number): Site {
     const { callingContexts, regions, sourcePlaces, strings } = this.context;

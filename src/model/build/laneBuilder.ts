@@ -9,6 +9,7 @@ import {
   ADJUST,
   CANCEL,
   COLLECTIVE,
+  COMPLETE_TRANSFER,
   DESCRIBE_COLLECTIVE,
   END_LINK,
   ENTER,
@@ -25,6 +26,7 @@ import {
   SITE,
   SPAN,
   START_LINK,
+  TRANSFER,
   WORDS_OF_KIND,
 } from './laneLog';
 import { type LooseEnds, MessageEnds } from './messageEnds';
@@ -32,6 +34,7 @@ import { ReadingColumns } from './readingColumns';
 import { asRead, byTime, type NumberedRun } from './recordOrder';
 import { SpanNester } from './spanNester';
 import type { History, HistoryRules } from './system/historyBuilder';
+import { TransferRows, type Transfers } from './transfers';
 
 /** What building any lane needs to know of the whole trace. */
 export interface BuildRules extends Pick<Layout, 'order' | 'openSpansEnd'> {
@@ -56,6 +59,7 @@ export interface BuiltLane {
   lane: number;
   batch: LaneBatch;
   ends: LooseEnds;
+  transfers: Transfers;
   history?: History;
 }
 
@@ -117,6 +121,7 @@ class Filler {
   readonly readings: ReadingColumns;
   readonly messages: MessageEnds;
   readonly collectives: CollectiveRows;
+  readonly transfers: TransferRows;
   stepsBack = 0;
   neverEntered = 0;
   overlaps = 0;
@@ -146,6 +151,7 @@ class Filler {
       arena,
       loose,
     );
+    this.transfers = new TransferRows(byKind[TRANSFER], loose);
     this.collectives = new CollectiveRows(byKind[COLLECTIVE], arena);
   }
 
@@ -216,6 +222,12 @@ class Filler {
         case END_LINK:
           messages.endLink(ns, words[w + 1], words[w + 2], nester.current, nester.leftAt(ns));
           break;
+        case TRANSFER:
+          this.transfers.start(ns, argument, words[w + 1], words[w + 2], numbers, n + 1, nester.current);
+          break;
+        case COMPLETE_TRANSFER:
+          this.transfers.complete(ns, numbers[n + 1], numbers[n + 2], nester.current);
+          break;
         case COLLECTIVE:
           this.collectives.add(ns, argument, nester.current);
           break;
@@ -269,5 +281,5 @@ export function buildLane(
     counters: filler.readings.counters(),
     events: filler.readings.events(),
   };
-  return { lane, batch, ends: filler.messages.finish() };
+  return { lane, batch, ends: filler.messages.finish(), transfers: filler.transfers.table };
 }

@@ -23,13 +23,15 @@ export const LEAVE_ALL = 12;
 export const ADJUST = 13;
 export const START_LINK = 14;
 export const END_LINK = 15;
+export const TRANSFER = 16;
+export const COMPLETE_TRANSFER = 17;
 
-export const KIND_BITS = 4;
-export const KIND_MASK = 15;
+export const KIND_BITS = 5;
+export const KIND_MASK = 31;
 
 /** Words and numbers in a record, by kind. A `READ` has one more number for each of its values. */
-export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 3, 1, 3, 1, 1, 3, 3);
-export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3, 1, 2, 3, 3);
+export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 3, 1, 3, 1, 1, 3, 3, 3, 1);
+export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3, 1, 2, 3, 3, 4, 3);
 
 /** One lane's records from one part. */
 export interface LaneRun {
@@ -165,6 +167,26 @@ export class LaneLog implements LaneSink {
   endLink(ns: number, keyHigh: number, keyLow: number): void {
     this.begin(END_LINK, 0, ns, 3);
     this.addPairs(keyHigh, keyLow, 0, 0);
+  }
+
+  transfer(
+    ns: number,
+    target: number,
+    communicator: number,
+    operation: number,
+    bytes: number,
+    window: number,
+    id: number,
+  ): void {
+    this.begin(TRANSFER, target, ns, 4);
+    this.addPairs(communicator, operation, bytes, window);
+    this.numbers[this.numberCount++] = id;
+  }
+
+  completeTransfer(ns: number, window: number, id: number): void {
+    this.begin(COMPLETE_TRANSFER, 0, ns, 3);
+    this.numbers[this.numberCount++] = window;
+    this.numbers[this.numberCount++] = id;
   }
 
   collective(ns: number, operation: number): void {

@@ -25,6 +25,7 @@ import { HistoryBuilder, type HistoryRules } from './system/historyBuilder';
 import type { Block } from './system/steps';
 import { balancedGroups, finishSystem, type MergedSystem, mergeSystem, type Routing } from './system/systemBuilder';
 import { groupOfLane, type PartRecords } from './tableSink';
+import { addTransfers } from './transfers';
 import { assignWorldRanks } from './worldRanks';
 
 export interface BuiltGroup {
@@ -195,6 +196,11 @@ export class TraceBuilder {
       yield* stage(matchLinks(lanes, built, names, faults), 0, 0.2);
       yield* stage(findMessageCalls(built, names, rules.tracks), 0.2, 0.4);
       yield* stage(matchMessages(lanes, built, new Arena(shared), faults), 0.4, 0.9);
+      addTransfers(
+        batches,
+        built.map(({ transfers }) => transfers),
+        new Arena(shared),
+      );
       if (layout.assumedWorld !== undefined) assumeWorld(lanes, batches, layout.assumedWorld, faults);
       numberCollectives(lanes, batches);
     }

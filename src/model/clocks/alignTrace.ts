@@ -1,7 +1,10 @@
 /** Derives a trace that shares all but its times with the recorded one. */
 import { type Arena, FLOAT64 } from '../columns';
+import { takeRows } from '../cut/takeRows';
+import { originOf } from '../oneSided';
+import { stableOrder } from '../search';
 import type { Task } from '../task';
-import type { LaneBatch, Messages, Trace } from '../trace';
+import { type LaneBatch, MESSAGE_SCHEMA, type Messages, type Trace } from '../trace';
 import type { Correction } from './correction';
 import type { Domains } from './domains';
 
@@ -22,11 +25,15 @@ function recordedExtents({ lanes, batches, losses = [] }: Trace, { count, clockO
     if (ns > lastNs[clockOf[lane]]) lastNs[clockOf[lane]] = ns;
   };
   batches.forEach(({ rows, spans, sent, unmatched, counters, events }, lane) => {
-    const sorted = [sent.sendNs, ...[...counters, ...events].map(({ timeNs }) => timeNs)];
+    const sorted = [...counters, ...events].map(({ timeNs }) => timeNs);
     const edges = rows.flatMap(({ first, end }) => (first < end ? [spans.startNs[first], spans.endNs[end - 1]] : []));
     for (const ns of [lanes[lane].firstNs, lanes[lane].lastNs, ...edges]) reach(lane, ns);
     for (const column of sorted) for (const row of [0, column.length - 1]) reach(lane, column[row]);
-    for (let row = 0; row < sent.peer.length; row++) reach(sent.peer[row], sent.receiveNs[row]);
+    for (let row = 0; row < sent.peer.length; row++) {
+      const origin = originOf(sent, row, lane);
+      reach(origin ?? lane, sent.sendNs[row]);
+      reach(origin ?? sent.peer[row], sent.receiveNs[row]);
+    }
     for (const ns of unmatched.receiveNs) reach(lane, ns);
   });
   for (const { lane, startNs, endNs } of losses) for (const ns of [startNs, endNs]) reach(lane, ns);
@@ -58,10 +65,19 @@ function correctColumn(from: Float64Array, correction: Correction, shiftNs: numb
   return to;
 }
 
-function receiveTimes({ receiveNs, peer }: Messages, alignment: Alignment, arena: Arena): Float64Array {
-  const to = arena.column(FLOAT64, peer.length);
-  for (let row = 0; row < to.length; row++) to[row] = alignedNs(alignment, peer[row], receiveNs[row]);
-  return to;
+function alignSent(sent: Messages, lane: number, alignment: Alignment, arena: Arena): Messages {
+  const { peer } = sent;
+  const [sendNs, receiveNs] = [arena.column(FLOAT64, peer.length), arena.column(FLOAT64, peer.length)];
+  let isOrdered = true;
+  for (let row = 0; row < peer.length; row++) {
+    const origin = originOf(sent, row, lane);
+    sendNs[row] = alignedNs(alignment, origin ?? lane, sent.sendNs[row]);
+    receiveNs[row] = alignedNs(alignment, origin ?? peer[row], sent.receiveNs[row]);
+    if (row > 0 && sendNs[row] < sendNs[row - 1]) isOrdered = false;
+  }
+  const aligned = { ...sent, sendNs, receiveNs };
+  // Gets move with the ranks that made them.
+  return isOrdered ? aligned : takeRows(MESSAGE_SCHEMA, aligned, stableOrder(sendNs), arena);
 }
 
 function alignBatch(batch: LaneBatch, lane: number, alignment: Alignment, arena: Arena): LaneBatch {
@@ -76,10 +92,7 @@ function alignBatch(batch: LaneBatch, lane: number, alignment: Alignment, arena:
   return {
     ...batch,
     spans: { ...spans, startNs: times(spans.startNs), endNs: times(spans.endNs) },
-    sent:
-      sent.peer.length > 0
-        ? { ...sent, sendNs: times(sent.sendNs), receiveNs: receiveTimes(sent, alignment, arena) }
-        : sent,
+    sent: sent.peer.length > 0 ? alignSent(sent, lane, alignment, arena) : sent,
     unmatched: { ...unmatched, receiveNs: times(unmatched.receiveNs) },
     counters: batch.counters.map((series) => ({ ...series, timeNs: times(series.timeNs) })),
     events: batch.events.map((series) => ({ ...series, timeNs: times(series.timeNs) })),

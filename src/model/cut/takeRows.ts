@@ -1,6 +1,11 @@
 import type { Arena, Batch, Column, Schema } from '../columns';
 
-export function takeRows<S extends Schema>(schema: S, table: Batch<S>, rows: number[], arena: Arena): Batch<S> {
+export function takeRows<S extends Schema>(
+  schema: S,
+  table: Batch<S>,
+  rows: ArrayLike<number>,
+  arena: Arena,
+): Batch<S> {
   const taken = arena.batch(schema, rows.length);
   for (const key in schema) {
     const [from, to]: Column[] = [table[key], taken[key]];

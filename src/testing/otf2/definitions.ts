@@ -57,6 +57,8 @@ export interface ArchiveSpec extends Encoding {
   regions: (string | RegionSpec)[];
   /** Numbered from 1, since 0 is the world. */
   communicators?: CommunicatorSpec[];
+  /** The communicator of each window for one-sided transfers. */
+  windows?: number[];
   /** The members of each metric. */
   metrics?: MetricMemberSpec[][];
   /** The id of the world's group of locations, which is otherwise apart from those of the groups of ranks. */
@@ -65,7 +67,7 @@ export interface ArchiveSpec extends Encoding {
   more?(file: ChunkedFile, string: (text: string) => number): void;
 }
 
-const MAPPING_KINDS = { regions: 3, metrics: 5, communicators: 6 };
+const MAPPING_KINDS = { regions: 3, metrics: 5, communicators: 6, windows: 8 };
 const MPI = 4;
 const COMPILER = 2;
 
@@ -199,6 +201,9 @@ export function globalFiles(spec: ArchiveSpec, eventCounts: number[]): { anchor:
   const world = all.locations(eventCounts);
   all.regions();
   all.communicators(world);
+  for (const [id, communicator] of (spec.windows ?? []).entries()) {
+    all.define(24, (f) => f.c(id, all.string(`Window ${id}`), communicator, 0));
+  }
   all.metrics();
   spec.more?.(all.file, all.string);
   return { anchor: anchor(spec, all.file.count), definitions: all.file.finish() };

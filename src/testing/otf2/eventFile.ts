@@ -20,6 +20,14 @@ export interface CollectiveFacts {
   receivedBytes?: number;
 }
 
+/** `target` is a rank in the window's communicator. */
+export interface Access {
+  target: number;
+  window?: number;
+  bytes?: number;
+  id?: number;
+}
+
 export type MetricValue = { uint64: number } | { int64: number } | { double: number };
 
 /** Writes one location's events. Ids are local, and times are ticks since `originTicks` on the location's own clock. */
@@ -78,6 +86,22 @@ export class EventFile {
     const { operation, communicator = 0, root = UNDEFINED, sentBytes = 0, receivedBytes = 0 } = facts;
     this.record(start, 22, () => {});
     this.record(end, 23, (fields) => fields.u8(operation).c(communicator, root, sentBytes, receivedBytes));
+  }
+
+  put(time: number, { target, window = 0, bytes = 8, id = 0 }: Access): void {
+    this.record(time, 46, (fields) => fields.c(window, target, bytes, id));
+  }
+
+  get(time: number, { target, window = 0, bytes = 8, id = 0 }: Access): void {
+    this.record(time, 47, (fields) => fields.c(window, target, bytes, id));
+  }
+
+  atomic(time: number, { target, window = 0, bytes = 8, id = 0 }: Access, fetchedBytes = 0): void {
+    this.record(time, 48, (fields) => fields.c(window, target).u8(0).c(bytes, fetchedBytes, id));
+  }
+
+  completeAccess(time: number, id = 0, window = 0): void {
+    this.record(time, 49, (fields) => fields.c(window, id));
   }
 
   metric(time: number, metric: number, values: MetricValue[]): void {

@@ -3,11 +3,12 @@ import type { ReactNode } from 'react';
 import type { EventDetails, Hit, MessageRef, OpenTrace } from '../../engine/api';
 import { callKind, MAILBOXES } from '../../model/cell';
 import { fullLaneName } from '../../model/lanes';
+import { oneSidedName } from '../../model/oneSided';
 import { counted, formatBytes, formatQuantity, formatShare } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Loss } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
-import { NONE } from '../../model/trace';
+import { NONE, ONE_SIDED } from '../../model/trace';
 import { TipText } from '../controls/Tooltip';
 import { runAt } from '../state/cellRuns';
 import { counterChoices } from '../state/lookups';
@@ -19,7 +20,7 @@ import { arrowAt, drawnArrows, type Segment } from './paintArrows';
 import type { Scene } from './scene';
 
 export type Target =
-  | { kind: 'message'; message: MessageRef; bytes: number; tag: number }
+  | { kind: 'message'; message: MessageRef; bytes: number; tag: number; isOneSided: boolean }
   | { kind: 'span'; hit: Hit; row: number; lane: number; notes: string[] }
   | { kind: 'notes'; lane: number; notes: string[] }
   | { kind: 'events'; range: TimeRange; lane: number; total: number; events: EventDetails[] }
@@ -52,7 +53,13 @@ function nearestArrow(scene: Scene, x: number, y: number): Target | undefined {
     const distance = Math.min(distanceTo(head, x, y), distanceTo(tail, x, y));
     if (distance >= reach) continue;
     reach = distance;
-    nearest = { kind: 'message', message: arrowAt(arrows, index), bytes: arrows.bytes[index], tag: arrows.tag[index] };
+    nearest = {
+      kind: 'message',
+      message: arrowAt(arrows, index),
+      bytes: arrows.bytes[index],
+      tag: arrows.tag[index],
+      isOneSided: arrows.kind[index] === ONE_SIDED,
+    };
   }
   return nearest;
 }
@@ -136,8 +143,8 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
               `Written at ${formatInstant(sendNs)}, and read ${formatDuration(Math.max(0, receiveNs - sendNs))} later`,
             ]
           : [
-              `${formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`,
-              `Sent at ${formatInstant(sendNs)}`,
+              `${info.lacksSizes ? 'Unknown size' : formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`,
+              `${target.isOneSided ? `${oneSidedName(target.tag)}, started` : 'Sent'} at ${formatInstant(sendNs)}`,
             ];
       return <TipText title={`${laneName(sendLane)} → ${laneName(receiveLane)}`} lines={lines} />;
     }

@@ -1,4 +1,4 @@
-import { type Messages, NONE, type Trace } from '../../model/trace';
+import { type Messages, NONE, ONE_SIDED, type Trace } from '../../model/trace';
 import { type Cursor, type Lines, MESSAGE, timeAt } from './lines';
 import type { Machine } from './machine';
 
@@ -26,7 +26,8 @@ export class MessageCursor implements Cursor {
     const { sent } = this;
     const row = this.row++;
     const receiver = this.machine.addresses[sent.peer[row]];
-    if (receiver) {
+    // Paraver's records have no kind, so a one-sided transfer would be read back as a send.
+    if (receiver && sent.kind[row] !== ONE_SIDED) {
       const sentNs = this.physicalSendNs(row);
       // A record must have both ends. Without it the send would be missing from the matrix.
       const receiveNs = Number.isNaN(sent.receiveNs[row]) ? sentNs : sent.receiveNs[row];

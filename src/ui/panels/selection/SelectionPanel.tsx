@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { MAILBOXES } from '../../../model/cell';
 import { fullLaneName } from '../../../model/lanes';
+import { oneSidedName } from '../../../model/oneSided';
 import { formatBytes, formatCount, formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
 import { formatDuration, formatInstant } from '../../../model/time';
@@ -39,26 +40,31 @@ function SelectedMessage({ selection }: Of<'message'>): ReactNode {
   const { value: message, pending } = useQuery('messageDetails', { ...selection, ...lanes });
   if (!message) return !pending && NOT_FOUND;
   if (message.wakeup) return <WakeupFacts message={message} />;
-  const { sendLane, receiveLane, sendNs, receiveNs, bytes, sendSpan, postSpan, receiveSpan } = message;
+  const { sendLane, receiveLane, sendNs, receiveNs, bytes, sendSpan, postSpan, receiveSpan, isOneSided } = message;
+  const hasSize = !info.lacksSizes;
   return (
     <div className="selection-facts">
       <Facts
         title={`${fullLaneName(info.lanes, sendLane)} → ${fullLaneName(info.lanes, receiveLane)}`}
         facts={[
-          ['Size', `${formatCount(bytes)} bytes`],
-          info.cell ? ['Mailbox', MAILBOXES[message.tag]] : ['Tag', message.tag],
+          ['Size', hasSize ? `${formatCount(bytes)} bytes` : 'unknown'],
+          ['One-sided', isOneSided && oneSidedName(message.tag)],
+          info.cell ? ['Mailbox', MAILBOXES[message.tag]] : ['Tag', !isOneSided && message.tag],
           ['Communicator', message.communicator],
-          ['Sent', formatInstant(sendNs)],
-          ['Received', formatInstant(receiveNs)],
+          [isOneSided ? 'Started' : 'Sent', formatInstant(sendNs)],
+          [isOneSided ? 'Completed' : 'Received', formatInstant(receiveNs)],
           ['In flight', formatDuration(receiveNs - sendNs)],
-          ['Bandwidth', !info.cell && receiveNs > sendNs && `${formatBytes((1e9 * bytes) / (receiveNs - sendNs))}/s`],
+          [
+            'Bandwidth',
+            hasSize && !info.cell && receiveNs > sendNs && `${formatBytes((1e9 * bytes) / (receiveNs - sendNs))}/s`,
+          ],
         ]}
       />
       <Facts
         title="Calls"
         facts={[
-          ['Sent by', sendSpan && <SpanLink span={sendSpan} />],
-          ['Posted by', postSpan && <SpanLink span={postSpan} />],
+          [isOneSided ? 'Started by' : 'Sent by', sendSpan && <SpanLink span={sendSpan} />],
+          [isOneSided ? 'Asked for by' : 'Posted by', postSpan && <SpanLink span={postSpan} />],
           ['Completed by', receiveSpan && <SpanLink span={receiveSpan} />],
         ]}
       />
