@@ -62,6 +62,7 @@ async function topologyText(given: string, read: InputFile[]): Promise<string> {
   checkXmlSize(file.size);
   read.push(file);
   const content = textOf(file).trim();
+  if (content === '') throw new Error(`The topology file ${path} is empty.`);
   return `${counts} ${content.startsWith('<') ? (await topologyOfXml(content)).text : content}`.trim();
 }
 

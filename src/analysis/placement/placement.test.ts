@@ -53,6 +53,7 @@ describe('placement', () => {
   test('starts from the recorded nodes on a machine that has as many, and else from rank order', () => {
     expect(place(scattered, { topology: '2x2x4' }).seating).toMatchObject({
       isRecorded: true,
+      assumesCores: true,
       names: ['a', 'b'],
       current: Int32Array.of(0, 8, 1, 9, 2, 10, 3, 11),
     });

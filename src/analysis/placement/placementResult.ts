@@ -81,6 +81,8 @@ export function placementNotes(placed: Placement): string[] {
       'Hop-bytes weigh traffic by distance. They are not a measured speed-up: time a run to know that.',
     modelledBytes > 0 &&
       `${formatShare(modelledBytes / bytes)} of the bytes are those of collectives, which were modelled and not measured.`,
+    seating.assumesCores === true &&
+      'The input does not say which cores the ranks had, so rank order is assumed within each node.',
     has < had &&
       `The ranks now fill ${counted(has, 'node')} in place of ${had}, which leaves each less memory and bandwidth.`,
   ].filter((note) => note !== false);

@@ -2,7 +2,7 @@
 import { pushTo } from '../../../model/lists';
 import { counted, formatCount } from '../../../model/quantities';
 import { type Lane, NONE, type Trace } from '../../../model/trace';
-import { nested, type Shape } from './shape';
+import { LEVELS, nested, type Shape } from './shape';
 import { readTopologyText } from './text';
 import { expand, type Topology } from './topology';
 
@@ -14,6 +14,8 @@ export interface Seating {
   current: Int32Array;
   /** Whether `current` is where the trace says that the ranks ran. If not, rank r has core r. */
   isRecorded: boolean;
+  /** The trace gives each rank's node but not its core, and the machine has parts within a node. */
+  assumesCores?: boolean;
   /** By node: the name that the trace gives it, which may be any text. */
   names?: string[];
   /** By core: the first of its node's logical cores that it stands for, and how many. */
@@ -97,6 +99,9 @@ function recordedCores({ nodes, firstCore, endCore }: Topology, recorded: Record
   return current;
 }
 
+const hasParts = ({ parent, leaves, level }: Topology): boolean =>
+  leaves.some((leaf) => LEVELS[level[parent[leaf]]] !== 'node');
+
 function checkRoom({ leaves, nodes }: Topology, rankCount: number): void {
   if (leaves.length >= rankCount) return;
   const needed = Math.ceil((rankCount * nodes.length) / leaves.length);
@@ -127,6 +132,7 @@ export function seating(trace: Lanes, text?: string): Seating {
     topology,
     current: current ?? Int32Array.from({ length: rankCount }, (_, rank) => rank),
     isRecorded: current !== undefined,
+    assumesCores: current && hasParts(topology) && recorded.some(({ isBound }) => !isBound),
     names: recorded.length === topology.nodes.length ? recorded.map(({ lane }) => lane.name) : undefined,
     slot,
     slotWidth: new Int32Array(slot.length).fill(1),

@@ -11,14 +11,16 @@ import { partNames, revealRank } from './parts';
 
 const LINE_HEIGHT = 22;
 const LABEL_WIDTH = 104;
+const SCROLLBAR_WIDTH = 18;
 const STATES = { moved: 'Changes node', kept: 'Keeps its node', spare: 'Spare' };
 
-/** The first core of each line, and then the end. A line has cores of one parent alone. */
+/** The first core of each line, and then the end. The cores of one parent are dealt evenly over lines of their own. */
 function lineStarts({ parent, leaves }: Topology, perLine: number): Int32Array {
-  const starts = [0];
-  for (let core = 1; core < leaves.length; core++) {
-    if (parent[leaves[core]] !== parent[leaves[core - 1]] || core - starts[starts.length - 1] === perLine)
-      starts.push(core);
+  const starts: number[] = [];
+  for (let first = 0, end = 1; first < leaves.length; first = end++) {
+    while (end < leaves.length && parent[leaves[end]] === parent[leaves[first]]) end++;
+    const step = Math.ceil((end - first) / Math.ceil((end - first) / perLine));
+    for (let core = first; core < end; core += step) starts.push(core);
   }
   return Int32Array.from([...starts, leaves.length]);
 }
@@ -42,8 +44,7 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
   const depth = Math.max(pathTo(topology, 0).length, levels.at(-1)?.depth ?? 0);
   const labelWidth = Math.min(LABEL_WIDTH, (0.55 * width) / depth);
   const cellWidth = 12 + 7 * Math.max(2, String(after.coreOfRank.length - 1).length);
-  // Cores come in powers of two more often than not, and lines that split them evenly are easier to read.
-  const perLine = 2 ** Math.floor(Math.log2(Math.max(1, (width - depth * labelWidth - 40) / cellWidth)));
+  const perLine = Math.max(1, Math.floor((width - depth * labelWidth - SCROLLBAR_WIDTH) / cellWidth));
   const starts = useMemo(() => lineStarts(topology, perLine), [topology, perLine]);
   const lines = useVirtualizer({
     count: starts.length - 1,

@@ -18,10 +18,12 @@ export function Verdict({ placed }: { placed: Placement }): ReactNode {
   const most = Math.max(...levels.flatMap(({ beforeBytes, afterBytes }) => [beforeBytes, afterBytes]));
   return (
     <section className="side left placement-verdict" aria-label="Gain">
-      <h3>{title}</h3>
-      <p>{text}</p>
+      <div>
+        <h3>{title}</h3>
+        <p>{text}</p>
+      </div>
       {bytes > 0 && (
-        <>
+        <div className="levels">
           <div className="plot-note">
             {names.map((name, i) => (
               <Key key={name} colour={COLOURS[i]}>
@@ -56,22 +58,24 @@ export function Verdict({ placed }: { placed: Placement }): ReactNode {
               <span>{[before, after].map(({ hopBytes }) => formatQuantity(hopBytes)).join(' → ')}</span>
             </li>
           </ul>
-        </>
+        </div>
       )}
-      {isNarrowed && (
-        <p className="muted">
-          Only the traffic chosen in{' '}
-          <button type="button" className="link" onClick={() => setView({ tab: 'traffic' })}>
-            Communication
-          </button>{' '}
-          counts.
-        </p>
-      )}
-      {placementNotes(placed).map((note) => (
-        <p key={note} className="muted">
-          {note}
-        </p>
-      ))}
+      <div>
+        {isNarrowed && (
+          <p className="muted">
+            Only the traffic chosen in{' '}
+            <button type="button" className="link" onClick={() => setView({ tab: 'traffic' })}>
+              Communication
+            </button>{' '}
+            counts.
+          </p>
+        )}
+        {placementNotes(placed).map((note) => (
+          <p key={note} className="muted">
+            {note}
+          </p>
+        ))}
+      </div>
     </section>
   );
 }
