@@ -37,7 +37,7 @@ export function Matrices({ placed }: { placed: Placement }): ReactNode {
           {...{ matrix, domain, placeOf, blocks, title, zoom }}
           note={placed.seating.topology.nodes.length > 1 && `${formatBytes(networkBytes)} between nodes`}
           label={`${title}: bytes from rank to rank, in the order of their cores`}
-          axes={['Sender, by core', 'Receiver, by core']}
+          axes={['Sending rank, in core order', 'Receiving rank, in core order']}
           log={domain[1] > LOG_RATIO * domain[0]}
           format={formatBytes}
           describe={(entry) => [
