@@ -6,6 +6,7 @@ import { writeExtraeParaver } from './generators/extraeParaver';
 import { EVENTS_PER_ITERATION, SPANS_PER_ITERATION, writeHaloOtf2 } from './generators/haloOtf2';
 import { writeServerCtf } from './generators/serverCtf';
 import { writeSkewedOtf2 } from './generators/skewedOtf2';
+import { writeSmpiPaje } from './generators/smpiPaje';
 
 export const DATA_FOLDER = fileURLToPath(new URL('data', import.meta.url));
 
@@ -29,6 +30,7 @@ const skewed = (driftPpm: number, wobbleNs: number): Recipe => ({
 
 const RECIPES = {
   'paraver-200mb': { file: 'trace.prv', write: (folder) => writeExtraeParaver(folder, 64, 200e6) },
+  'paje-50mb': { file: 'trace.paje', write: (folder) => writeSmpiPaje(folder, 64, 50e6) },
   'otf2-6m': halo(64, 6e6, EVENTS_PER_ITERATION),
   'otf2-10m-spans': halo(64, 10e6, SPANS_PER_ITERATION),
   'otf2-1m-spans': halo(64, 1e6, SPANS_PER_ITERATION),
@@ -43,7 +45,7 @@ const RECIPES = {
 
 export type TraceName = keyof typeof RECIPES;
 
-/** The .prv, the OTF2 anchor or the CTF folder of a trace, in a folder of its own that is written on first use. */
+/** The .prv or .paje, the OTF2 anchor or the CTF folder of a trace, in a folder of its own that is written on first use. */
 export function tracePath(name: TraceName): string {
   const folder = join(DATA_FOLDER, name);
   if (!existsSync(folder)) {

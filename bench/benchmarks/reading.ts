@@ -39,4 +39,12 @@ export const reading: Measurement[] = [
       return [raceAgainst('Report on 6 M OTF2 events', reportCommand(path), peer, 2.5)];
     },
   },
+  {
+    name: 'read/paje-50mb',
+    run() {
+      const path = tracePath('paje-50mb');
+      const peer: Peer = { label: 'pj_dump --quiet', command: ['pj_dump', '--quiet', path], debianPackage: 'pajeng' };
+      return [raceAgainst('Report on 50 MB of Pajé', reportCommand(path), peer, 0.25)];
+    },
+  },
 ];

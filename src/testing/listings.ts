@@ -70,6 +70,15 @@ export function listCounters(trace: Trace, key = 'r0'): Record<string, string> {
   );
 }
 
+/** By kind, `source>target messages bytes` of each pair. */
+export const listTotals = ({ totals = [] }: Trace): Record<string, string[]> =>
+  Object.fromEntries(
+    totals.map(({ kind, source, target, messages, bytes }) => [
+      kind,
+      Array.from(source, (from, pair) => `${from}>${target[pair]} ${messages[pair]}x ${bytes[pair]}B`),
+    ]),
+  );
+
 /** Counts by code. */
 export const listFaults = ({ diagnostics }: Trace): Record<string, number> =>
   Object.fromEntries(diagnostics.map(({ code, count }) => [code, count]));

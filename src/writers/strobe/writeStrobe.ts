@@ -18,6 +18,9 @@ import { packSection, word } from './section';
 /** Enough that a section's fixed costs vanish, and few enough that every worker of a reader gets some. */
 const VALUES_PER_SECTION = 1 << 19;
 
+/** Totals are in the header, which must fit in one string. */
+const MOST_PAIRS = 4096 ** 2;
+
 const json = (value: unknown): Uint8Array => new TextEncoder().encode(JSON.stringify(value));
 
 /** Lanes that are stored together. */
@@ -77,6 +80,9 @@ function storedTotals({ source, target, messages, bytes, ...rest }: TrafficTotal
 /** `name.strobe`. */
 export function* writeStrobe({ batches, originNs, totals, ...rest }: Trace, name: string): Writing {
   const fileName = `${name}.strobe`;
+  if ((totals ?? []).reduce((sum, { source }) => sum + source.length, 0) > MOST_PAIRS) {
+    throw new Error(`A .strobe file holds totals for at most ${MOST_PAIRS.toLocaleString('en')} pairs of ranks.`);
+  }
   const spanCounts = batches.map(({ spans }) => spans.name.length);
   const header: StoredHeader = { ...rest, originNs: String(originNs), spanCounts, totals: totals?.map(storedTotals) };
   yield { fileName, bytes: concat([STROBE_MAGIC, word(STROBE_VERSION), yield* packSection([json(header)])]) };
