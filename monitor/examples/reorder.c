@@ -64,8 +64,8 @@ int main(int argc, char **argv) {
   double own = (rank + 1) * field[HALO], checksum;
   MPI_Reduce(&own, &checksum, 1, MPI_DOUBLE, MPI_SUM, 0, comm);
   if (rank == 0) {
-    printf("%d ranks moved; hop-bytes an iteration: %.0f before, %.0f after\n", outcome.moved,
-           outcome.hop_bytes_before, outcome.hop_bytes_after);
+    printf("%d ranks moved; hop-bytes an iteration: %.0f before, %.0f after\n", outcome.moved, outcome.hop_bytes_before,
+           outcome.hop_bytes_after);
     printf("checksum %.6f\n", checksum);
   }
   MPI_Comm_free(&comm);

@@ -35,8 +35,9 @@ void choose_algorithms(bool complain) {
   char *list = format_text("%s", wanted), *rest;
   for (char *name = strtok_r(list, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest))
     if (!choose(name) && complain)
-      tell("STROBE_MONITOR_ALGORITHMS: \"%s\" is ignored. Besides the defaults there are bcast=binary-tree, "
-           "allreduce=ring and allgather=bruck.",
-           name);
+      tell(
+          "STROBE_MONITOR_ALGORITHMS: \"%s\" is ignored. Besides the defaults there are bcast=binary-tree, "
+          "allreduce=ring and allgather=bruck.",
+          name);
   free(list);
 }

@@ -1,4 +1,4 @@
-/* What the caches from MPI handles to facts about them have in common. Each thread has its own, so none needs a lock. */
+/* What the caches of facts about MPI handles share. Each thread has its own caches, so none needs a lock. */
 #ifndef CACHE_H
 #define CACHE_H
 

@@ -144,13 +144,11 @@ void model_allreduce(Blocks data, MPI_Comm comm) {
 void model_allgather(Blocks sent, Blocks received, MPI_Comm comm) {
   Peers *peers = comm_peers(comm);
   if (!peers) return;
-  if (peers->inter)
-    send_to_each(peers, sent);
+  if (peers->inter) send_to_each(peers, sent);
   else if (algorithms.allgather_bruck && !received.counts)
     for (int d = 1; d < peers->size; d *= 2)
       send(peers, ahead(peers, -d), block_bytes(received, 0) * min(d, peers->size - d));
-  else
-    ring(peers, received, ahead(peers, 1));
+  else ring(peers, received, ahead(peers, 1));
 }
 
 /* Pairwise */

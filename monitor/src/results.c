@@ -28,7 +28,7 @@ static void gather_matrix(const Monitor *monitor, const unsigned long *row, unsi
   bool receives = root == EVERY_RANK || root == monitor->rank, wanted = receives && matrix;
   PMPI_Allreduce(MPI_IN_PLACE, &wanted, 1, MPI_C_BOOL, MPI_LOR, monitor->comm);
   if (!wanted) return;
-  unsigned long *spare = receives && !matrix ? NEW(unsigned long, (size_t)n * n) : NULL, *into = spare ? spare : matrix;
+  unsigned long *spare = receives && !matrix ? NEW(unsigned long, (size_t)n *n) : NULL, *into = spare ? spare : matrix;
   if (root == EVERY_RANK) PMPI_Allgather(row, n, MPI_UNSIGNED_LONG, into, n, MPI_UNSIGNED_LONG, monitor->comm);
   else PMPI_Gather(row, n, MPI_UNSIGNED_LONG, into, n, MPI_UNSIGNED_LONG, root, monitor->comm);
   free(spare);

@@ -107,7 +107,8 @@ WRAP(Compare_and_swap,
 #define OUT_V_PARAMETERS const void *out, const int counts[], const int offsets[], MPI_Datatype type
 #define OUT_V out, counts, offsets, type
 #define OUT_V_BLOCKS UNEVEN(counts, type)
-#define OUT_W_PARAMETERS(Offset) const void *out, const int out_counts[], const Offset offsets[], const MPI_Datatype out_types[]
+#define OUT_W_PARAMETERS(Offset) \
+  const void *out, const int out_counts[], const Offset offsets[], const MPI_Datatype out_types[]
 #define OUT_W out, out_counts, offsets, out_types
 #define OUT_W_BLOCKS ((Blocks){.counts = out_counts, .types = out_types})
 
@@ -117,7 +118,8 @@ WRAP(Compare_and_swap,
 #define IN_V_PARAMETERS void *in, const int in_counts[], const int in_offsets[], MPI_Datatype in_type
 #define IN_V in, in_counts, in_offsets, in_type
 #define IN_V_BLOCKS UNEVEN(in_counts, in_type)
-#define IN_W_PARAMETERS(Offset) void *in, const int in_counts[], const Offset in_offsets[], const MPI_Datatype in_types[]
+#define IN_W_PARAMETERS(Offset) \
+  void *in, const int in_counts[], const Offset in_offsets[], const MPI_Datatype in_types[]
 #define IN_W in, in_counts, in_offsets, in_types
 #define IN_W_BLOCKS ((Blocks){.counts = in_counts, .types = in_types})
 

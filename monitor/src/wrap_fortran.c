@@ -29,20 +29,20 @@ extern MPI_Fint mpi_fortran_in_place_;
 
 #define EXPORT __attribute__((visibility("default")))
 
-/* Opens the definition of mpi_<name>_, which also gets the names that mpi_f08 and other compiler options call. */
-#define DEFINE(name, ...)                                                       \
-  void pmpi_##name##_(__VA_ARGS__);                                             \
-  EXPORT void mpi_##name(__VA_ARGS__) __attribute__((alias("mpi_" #name "_")));        \
+/* Opens the definition of mpi_<name>_, which also gets the names that mpi_f08 and -fsecond-underscore call. The name
+ * without an underscore is left alone: C libraries have functions of their own called mpi_init or mpi_bcast. */
+#define DEFINE(name, ...)                                                              \
+  void pmpi_##name##_(__VA_ARGS__);                                                    \
   EXPORT void mpi_##name##__(__VA_ARGS__) __attribute__((alias("mpi_" #name "_")));    \
   EXPORT void mpi_##name##_f08_(__VA_ARGS__) __attribute__((alias("mpi_" #name "_"))); \
   EXPORT void mpi_##name##_(__VA_ARGS__)
 
-#define WRAP(name, arguments, action)                \
+#define WRAP(name, arguments, action)                 \
   DEFINE(name, POINTERS arguments MPI_Fint *result) { \
-    MPI_Fint error;                                  \
-    pmpi_##name##_(LIST arguments, &error);          \
-    if (error == MPI_SUCCESS) action;                \
-    if (result) *result = error;                     \
+    MPI_Fint error;                                   \
+    pmpi_##name##_(LIST arguments, &error);           \
+    if (error == MPI_SUCCESS) action;                 \
+    if (result) *result = error;                      \
   }
 
 /* A call and its non-blocking form. */
@@ -69,9 +69,9 @@ WRAP(win_free, (window), peers_forget_handles())
 
 /* Point to point */
 
-#define WRAP_SEND_MODE(name)                                                                              \
+#define WRAP_SEND_MODE(name)                                                                                \
   WRAP_BOTH(name, i##name, (data, count, type, target, tag, comm), count_send(*count, TYPE, *target, COMM)) \
-  WRAP(name##_init, (data, count, type, target, tag, comm, request),                                      \
+  WRAP(name##_init, (data, count, type, target, tag, comm, request),                                        \
        persistent_add(PMPI_Request_f2c(*request), *count, TYPE, *target, COMM))
 
 WRAP_SEND_MODE(send)

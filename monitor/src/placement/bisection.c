@@ -54,7 +54,7 @@ static void begin_pass(Refiner *r) {
   r->cut = r->heaps[0].size = r->heaps[1].size = 0;
   for (int v = 0; v < graph->vertices; v++) {
     int64_t across = 0, within = 0;
-    FOR_EDGES(e, graph, v) *(r->side[graph->target[e]] == r->side[v] ? &within : &across) += graph->weight[e];
+    FOR_EDGES (e, graph, v) *(r->side[graph->target[e]] == r->side[v] ? &within : &across) += graph->weight[e];
     if (r->side[v] == 0) {
       r->surplus += graph->ranks[v];
       r->cut += across;
@@ -80,7 +80,7 @@ static void move(Refiner *r, int v) {
   r->cut -= r->gain[v];
   r->side[v] ^= 1;
   r->moved[v] = true;
-  FOR_EDGES(e, graph, v) {
+  FOR_EDGES (e, graph, v) {
     int u = graph->target[e];
     if (r->moved[u]) continue;
     r->gain[u] += (r->side[u] == r->side[v] ? -2 : 2) * graph->weight[e];
@@ -132,7 +132,7 @@ static int match(const Graph *graph, int most_ranks, int *image, uint64_t *rando
     int v = order[i], mate = v;
     if (image[v] >= 0) continue;
     double heaviest = 0;
-    FOR_EDGES(e, graph, v) {
+    FOR_EDGES (e, graph, v) {
       int u = graph->target[e];
       double weight = (double)graph->weight[e] / graph->ranks[u];
       if (image[u] < 0 && weight > heaviest && graph->ranks[u] + graph->ranks[v] <= most_ranks) {

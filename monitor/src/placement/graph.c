@@ -56,7 +56,7 @@ Graph graph_project(const Graph *graph, const int *image, int vertices) {
   for (int from = 0; from < vertices; from++) {
     for (int v = head[from] - 1; v >= 0; v = next[v] - 1) {
       result.ranks[from] += graph->ranks[v];
-      FOR_EDGES(e, graph, v) {
+      FOR_EDGES (e, graph, v) {
         int to = image[graph->target[e]];
         if (to < 0 || to == from) continue;
         if (latest[to] <= result.first[from]) {

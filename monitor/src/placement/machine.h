@@ -6,7 +6,7 @@
 
 enum { MOST_LEVELS = 8 };
 
-/* The domains (switch, node, socket) that hold a place, from the top. Two places that differ in one differ in all below. */
+/* The domains (switch, node, socket) that hold a place, from the top. */
 typedef struct {
   int domain[MOST_LEVELS];
 } Place;

@@ -1,4 +1,4 @@
-/* The machine and the graph are cut in two together, from the top. Swaps then mend what the early cuts could not see. */
+/* Cuts the machine and the graph in two together, from the top. Swaps then mend what the early cuts missed. */
 #include "mapping.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ typedef struct {
 static double hop_bytes(const Graph *graph, const Machine *machine, const int *place_of) {
   double sum = 0;
   for (int v = 0; v < graph->vertices; v++)
-    FOR_EDGES(e, graph, v) sum += (double)graph->weight[e] * hops(machine, place_of[v], place_of[graph->target[e]]);
+    FOR_EDGES (e, graph, v) sum += (double)graph->weight[e] * hops(machine, place_of[v], place_of[graph->target[e]]);
   return sum / 2;
 }
 
@@ -54,7 +54,8 @@ static int first_part(const Machine *machine, const int *places, int count) {
 static void orient(const Mapper *m, const int *ranks, char *side, int start, int half) {
   int staying = 0;
   for (int v = 0; v < 2 * half; v++)
-    if (is_now_in(m, ranks[v], start, 2 * half)) staying += is_now_in(m, ranks[v], start + side[v] * half, half) ? 1 : -1;
+    if (is_now_in(m, ranks[v], start, 2 * half))
+      staying += is_now_in(m, ranks[v], start + side[v] * half, half) ? 1 : -1;
   for (int v = 0; staying < 0 && v < 2 * half; v++) side[v] ^= 1;
 }
 
@@ -87,7 +88,7 @@ static void descend(const Mapper *m, const Graph *graph, const int *ranks, int s
 /* What v's traffic with all but `other` saves if v goes to the other's place. */
 static int64_t saving(const Mapper *m, const Graph *graph, int v, int other, int64_t *budget) {
   int64_t sum = 0;
-  FOR_EDGES(e, graph, v) {
+  FOR_EDGES (e, graph, v) {
     int there = m->place_of[graph->target[e]];
     if (graph->target[e] != other)
       sum += graph->weight[e] * (hops(m->machine, m->place_of[v], there) - hops(m->machine, m->place_of[other], there));
@@ -110,7 +111,7 @@ static void swap_ranks(const Mapper *m, const Graph *graph) {
     int best = v;
     int64_t best_saving = 0;
     searched[domain[m->index[place_of[v]]]] = ++search;
-    FOR_EDGES(e, graph, v) {
+    FOR_EDGES (e, graph, v) {
       int start = domain[m->index[place_of[graph->target[e]]]];
       if (searched[start] == search) continue;
       searched[start] = search;
