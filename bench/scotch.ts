@@ -6,9 +6,9 @@ import { type Demand, evenMachine } from '../src/analysis/placement/machine';
 import { hopBytes } from '../src/analysis/placement/mapping/cost';
 import { type Command, runCommand } from './wallTime';
 
-/** Balance, quality and recursive bisection; all exact and repeatable. */
+/** Strict balance alone, with quality, and with recursive bisection. */
 const STRATEGIES = ['-cb', '-cbq', '-cbr'];
-/** Scotch sums weights times distances in 32 bits. */
+/** Keeps weights times distances within 32 bits. */
 const MOST_WEIGHT = 2 ** 26;
 
 export interface ScotchRun {
@@ -26,26 +26,29 @@ export function bestOfScotch(
   const machine = evenMachine(arity);
   const folder = mkdtempSync(join(tmpdir(), 'strobe-scotch-'));
   try {
-    const [graph, target, map] = ['source.grf', 'machine.tgt', 'result.map'].map((name) => join(folder, name));
-    writeFileSync(graph, graphFile(demand, machine.leaves.length));
+    const [target, map] = ['machine.tgt', 'result.map'].map((name) => join(folder, name));
     writeFileSync(target, `tleaf ${arity.length} ${arity.map((children) => `${children} 2`).join(' ')}\n`);
-    const command = (strategy: string): Command => ['scotch_gmap', '-b0', '-Cd', strategy, graph, target, map];
-    const [best] = STRATEGIES.flatMap((strategy) => {
-      runCommand(command(strategy));
-      const coreOfRank = readMap(readFileSync(map, 'utf8')).subarray(0, demand.ranks);
-      return new Set(coreOfRank).size === demand.ranks
-        ? [{ strategy, cost: hopBytes(machine, demand, coreOfRank) }]
-        : [];
-    }).sort((a, b) => a.cost - b.cost);
-    return best && { ...best, seconds: time(command(best.strategy)) };
+    // Where cores are spare, Scotch also gets a graph that fills them with silent vertices.
+    const runs = [...new Set([demand.ranks, machine.leaves.length])].flatMap((vertices) => {
+      const graph = join(folder, `${vertices}.grf`);
+      writeFileSync(graph, graphFile(demand, vertices));
+      return STRATEGIES.flatMap((strategy) => {
+        const command: Command = ['scotch_gmap', '-b0', '-Cd', strategy, graph, target, map];
+        runCommand(command);
+        const coreOfRank = readMap(readFileSync(map, 'utf8')).subarray(0, demand.ranks);
+        if (new Set(coreOfRank).size < demand.ranks) return [];
+        return { strategy, command, cost: hopBytes(machine, demand, coreOfRank) };
+      });
+    });
+    const [best] = runs.sort((a, b) => a.cost - b.cost);
+    return best && { cost: best.cost, strategy: best.strategy, seconds: time(best.command) };
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
-/** Silent vertices fill the spare cores, or Scotch would spread the ranks evenly. */
-function graphFile({ source, target, bytes }: Demand, cores: number): string {
-  const lists = Array.from({ length: cores }, () => new Map<number, number>());
+function graphFile({ source, target, bytes }: Demand, vertices: number): string {
+  const lists = Array.from({ length: vertices }, () => new Map<number, number>());
   const add = (from: number, to: number, amount: number) => lists[from].set(to, (lists[from].get(to) ?? 0) + amount);
   const unit = Math.max(1, (2 * bytes.reduce((sum, amount) => sum + amount, 0)) / MOST_WEIGHT);
   bytes.forEach((amount, i) => {
@@ -56,7 +59,7 @@ function graphFile({ source, target, bytes }: Demand, cores: number): string {
   const lines = lists.map((list) =>
     [list.size, ...[...list].map(([to, amount]) => `${Math.max(1, Math.round(amount / unit))} ${to}`)].join(' '),
   );
-  return `0\n${cores} ${lists.reduce((arcs, list) => arcs + list.size, 0)}\n0 010\n${lines.join('\n')}\n`;
+  return `0\n${vertices} ${lists.reduce((arcs, list) => arcs + list.size, 0)}\n0 010\n${lines.join('\n')}\n`;
 }
 
 function readMap(text: string): Int32Array {

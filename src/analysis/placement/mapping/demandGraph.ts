@@ -112,6 +112,7 @@ export function* thinned(graph: Graph, most: number): Steps<Graph> {
   for (let vertex = 0; vertex < size; vertex++) {
     heaviest.fill(0);
     for (let arc = start[vertex]; arc < start[vertex + 1]; arc++) {
+      if (weight[arc] + 1 <= heaviest[0]) continue;
       const key = keyOf(vertex, arc);
       if (key <= heaviest[0]) continue;
       // A binary heap with the lightest on top.
