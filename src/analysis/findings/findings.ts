@@ -31,7 +31,7 @@ const FINDERS: Finder[] = [
   findTrafficTrouble,
   findMisplacement,
   findInefficiency,
-  findWaits,
+  findWaits, // one kind for each wait state, critical-path, waits-incomplete
 ];
 
 /** The parts of the work that finding the flushes and studying the loops are. */

@@ -43,6 +43,8 @@ export interface Imbalance {
   kind: 'slow' | 'light';
   slow: Outliers;
   light: Outliers;
+  /** The lanes of all ranks that have more than an even share. */
+  heavyLanes: number[];
   /** The ranks that share the work, and what the median one computes in an iteration. */
   rankCount: number;
   medianNs: number;
@@ -168,7 +170,9 @@ function* teamImbalance(
   const sides: [Workload[], Workload[]] = kind === 'slow' ? [slow.ranks, rest] : [rest, light.ranks];
   const extraNs = yield* extraByName(trace, boundariesNs, iterations, sides);
   if (!isSpentWaiting(trace, extraNs, sides[1])) return undefined;
-  return { kind, slow, light, rankCount: team.length, medianNs, iterations, savedNs: savings(team, meanNs), extraNs };
+  const heavyLanes = team.filter((rank) => rank.meanNs > meanNs).map(({ lane }) => lane);
+  const savedNs = savings(team, meanNs);
+  return { kind, slow, light, heavyLanes, rankCount: team.length, medianNs, iterations, savedNs, extraNs };
 }
 
 export const meanSavingNs = ({ savedNs }: Pick<Imbalance, 'savedNs'>): number =>

@@ -4,10 +4,11 @@ import { formatCount, formatShare } from '../../model/quantities';
 import { formatDuration } from '../../model/time';
 import { NONE, type Trace } from '../../model/trace';
 import { isWaiting } from '../iterations/differences';
-import { type Inquiry, LEAST_SHARE } from './finder';
+import { eachLoop, LEAST_SHARE } from './finder';
 import type { Finding } from './finding';
-import { type Imbalance, meanSavingNs, type Outliers } from './imbalance';
+import { type Imbalance, type Outliers } from './imbalance';
 import { iterationRange, type LoopStudy } from './loopStudy';
+import { imbalanceShare, patternsInLoop } from './waits/chargedElsewhere';
 import { capitalised, inLoop, isCall, laneNames, laneNoun, MOST_NAMED, nameText, times } from './wording';
 
 /** A call is named if it holds this much of the difference. */
@@ -90,30 +91,29 @@ function lightText(trace: Trace, study: LoopStudy, imbalance: Imbalance): Text {
   };
 }
 
-export function findSlowRanks(inquiry: Inquiry): Finding[] {
-  return inquiry.loops.flatMap((study): Finding[] => {
-    const { imbalance, loop, count, index } = study;
-    const share = imbalance ? (meanSavingNs(imbalance) * count) / inquiry.runNs : 0;
-    if (!imbalance || share < LEAST_SHARE) return [];
-    const { kind, savedNs, iterations } = imbalance;
-    const text = (kind === 'slow' ? slowText : lightText)(inquiry.trace, study, imbalance);
-    const worst = iterations[savedNs.indexOf(Math.max(...savedNs))];
-    return [
-      {
-        id: 'slow-rank',
-        title: `${capitalised(text.title)}${inLoop(inquiry, study)}`,
-        share,
-        evidence: `${text.evidence}${otherSide(inquiry.trace, imbalance)}`,
-        advice: text.advice,
-        view: {
-          label: 'Show the worst case',
-          window: iterationRange(loop, worst - 1, worst + 1),
-          range: iterationRange(loop, worst),
-          lanes: lanesOf(imbalance[kind]),
-          panel: 'iterations',
-          loop: index,
-        },
+export const findSlowRanks = eachLoop(function* (inquiry, study) {
+  const { imbalance, loop, index } = study;
+  const share = imbalanceShare(inquiry, study);
+  if (!imbalance || share < LEAST_SHARE) return [];
+  const { kind, savedNs, iterations } = imbalance;
+  const text = (kind === 'slow' ? slowText : lightText)(inquiry.trace, study, imbalance);
+  const worst = iterations[savedNs.indexOf(Math.max(...savedNs))];
+  const patterns = yield* patternsInLoop(inquiry, study);
+  return [
+    {
+      id: 'slow-rank',
+      title: `${capitalised(text.title)}${inLoop(inquiry, study)}`,
+      share,
+      evidence: `${text.evidence}${otherSide(inquiry.trace, imbalance)}${patterns}`,
+      advice: text.advice,
+      view: {
+        label: 'Show the worst case',
+        window: iterationRange(loop, worst - 1, worst + 1),
+        range: iterationRange(loop, worst),
+        lanes: lanesOf(imbalance[kind]),
+        panel: 'iterations',
+        loop: index,
       },
-    ];
-  });
-}
+    },
+  ];
+});

@@ -39,7 +39,7 @@ function addLane(trace: Trace, found: FoundWaits, meetings: Meetings, lane: numb
       if (cause === NONE || root === NONE) continue;
       if ((ownerOf(trace.lanes, root) === owner) !== (kind === EARLY_REDUCE)) continue;
     } else {
-      if (cause === lane && meetings.firstExitNs[at] < causeNs)
+      if (meetings.firstExitNs[at] < causeNs && spans.endNs[span] < causeNs)
         found.noteOutOfOrder(causeNs - meetings.firstExitNs[at]);
       if (causeNs <= spans.endNs[span] && !(causeNs < steps.ns[stepCount - 1])) {
         steps.ns[stepCount] = causeNs;

@@ -4,6 +4,7 @@ import { buckets } from '../../model/clocks/buckets';
 import { firstAbove } from '../../model/search';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
+import { describePlace, placeOfCall } from './callPlaces';
 import type { WaitCause } from './results';
 import type { RootCosts } from './rootCosts';
 import type { WaitLinks } from './waitLinks';
@@ -142,13 +143,9 @@ export function* delayRegions(trace: Trace, table: WaitTable, links: WaitLinks, 
     }
     for (const [name, { ns, passedOnNs, row }] of byName) {
       const wait = instanceOf(trace, table, row);
-      causes.push({
-        lane,
-        name,
-        ns,
-        passedOnNs,
-        worst: { lane, startNs: links.sinceNs[row], endNs: wait.endNs, wait },
-      });
+      const place = describePlace(trace, placeOfCall(trace, lane, table.causeSpan[row]));
+      const worst = { lane, startNs: links.sinceNs[row], endNs: wait.endNs, wait, place };
+      causes.push({ lane, name, ns, passedOnNs, worst });
     }
   }
   return { causes: causes.sort((a, b) => b.ns - a.ns), causedNs, isSampled };

@@ -12,7 +12,11 @@ import type { WaitGap } from './results';
  */
 const PART_OF_NAME = 0.2;
 const PART_OF_RUN = 0.001;
+/** A gap is serious if it has this part of the calls that can wait, or of their time. */
+const SERIOUS_PART = 0.05;
 const MOST_NAMED = 3;
+
+const sumOf = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
 
 /** By name, for the calls that can wait: how many have no records, their time, and the time of those that have. */
 export interface CallCensus {
@@ -31,10 +35,12 @@ function bareCalls(trace: Trace, census: CallCensus, names: number[], code: Wait
     .filter((name) => hasNone || bareNs[name] > leastNs)
     .sort((a, b) => bareNs[b] - bareNs[a]);
   const count = bare.reduce((sum, name) => sum + bareCount[name], 0);
-  const time = formatDuration(bare.reduce((sum, name) => sum + bareNs[name], 0));
+  const ns = bare.reduce((sum, name) => sum + bareNs[name], 0);
+  const time = formatDuration(ns);
+  const isSerious = ns > leastNs && ns >= SERIOUS_PART * (sumOf(bareNs) + sumOf(recordedNs));
   const named = bare.slice(0, MOST_NAMED).map((name) => trace.names[name].text);
   const which = `${named.join(', ')}${bare.length > MOST_NAMED ? ' and others' : ''}`;
-  return { code, count, message: `The trace has no ${lack} for ${counted(count, 'call')} of ${which} (${time}).` };
+  return { code, count, isSerious, message: `The trace has no ${lack} for ${counted(count, 'call')} of ${which} (${time}).` };
 }
 
 export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, census: CallCensus): WaitGap[] {
@@ -47,9 +53,12 @@ export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, ce
   const pointToPoint = named(
     (kind) => kind === LATE_SENDER || kind === LATE_RECEIVER || (kind === WAITS && lacksCompletions),
   );
+  const recorded = sumOf(census.recordedCount);
   const gap = (code: WaitGap['code'], count: number, noun: string, sentence: string): WaitGap => ({
     code,
     count,
+    // Without posts or roots some patterns are missed, but the rest are right.
+    isSerious: code !== 'no-posts' && code !== 'no-roots' && count >= SERIOUS_PART * recorded,
     message: sentence.replace('#', counted(count, noun)),
   });
   return [

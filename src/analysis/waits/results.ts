@@ -38,6 +38,8 @@ export const canWait = ({ rankCount, timeAxis }: { rankCount: number; timeAxis: 
 export interface WaitGap {
   code: 'no-messages' | 'no-collectives' | 'unmatched' | 'no-posts' | 'unpaired' | 'no-roots' | 'clocks';
   count: number;
+  /** It touches enough of the trace to change what should be concluded. */
+  isSerious: boolean;
   message: string;
 }
 
@@ -77,8 +79,9 @@ export interface CallWaits extends WaitSum {
 /** Time that a lane spent, and the one that waited for it did not, since the two were last in step. */
 export interface Delay extends TimeRange {
   lane: number;
-  /** The wait that it caused first. */
+  /** The wait that it caused first, and from where the lane made the call that ended that wait. */
   wait: WaitInstance;
+  place?: string;
 }
 
 /** The waiting whose root cause is one region on one lane. */
@@ -152,7 +155,7 @@ export interface CriticalPath {
   gaps: WaitGap[];
 }
 
-/** The waits of some lanes in cells of equal length. Each column has `cells` values for each lane, lane after lane. */
+/** Waits in cells of equal length. Each column has `cells` values for each strip, strip after strip. */
 export interface WaitCells {
   /** The part of the cell that is waiting, in 255ths. */
   cover: Uint8Array;
@@ -166,7 +169,6 @@ export interface WaitMarks {
   startNs: number;
   cellNs: number;
   cells: number;
-  lanes: number[];
   waits: WaitCells;
   /** No more than a piece a cell: where the path moves faster, a cell goes to the lane that has most of it. */
   path?: PathPieces;

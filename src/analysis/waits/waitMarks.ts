@@ -2,6 +2,7 @@
 import { firstAbove, firstAtLeast } from '../../model/search';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { spreadLanes } from '../lod/strips';
 import { pathPieces } from './pathPieces';
 import { type PathPieces, WAIT_PATTERNS, type WaitCells, type WaitMarks } from './results';
 import { timeOfRowsWithin, type WaitTable, waitTable } from './waitTable';
@@ -9,13 +10,14 @@ import { timeOfRowsWithin, type WaitTable, waitTable } from './waitTable';
 type Grid = Pick<WaitMarks, 'startNs' | 'cellNs' | 'cells'>;
 
 export interface MarksRequest extends Grid {
-  /** Those whose waits are wanted. */
-  lanes: number[];
+  /** The lanes of each strip. Several share one as their mean, and a few of them stand for many. */
+  strips: number[][];
   path: boolean;
 }
 
 /** A cell with more waits, or pieces, than this is judged by so many moments in it. */
 const MOST_EXAMINED = 16;
+const MOST_LANES_OF_STRIP = 4;
 const GOLDEN_RATIO = 0.6180339887498949;
 
 /** The place of the i-th moment, from 0 to 1. Even steps would alias with a periodic run. */
@@ -43,7 +45,13 @@ function mainWait(table: WaitTable, from: number, to: number, fromNs: number, to
   return longest[best];
 }
 
-function fillLane(table: WaitTable, lane: number, grid: Grid, into: WaitCells, offset: number): void {
+/** By cell of one strip: the time of all its lanes' waits, and of the lane that waits most. */
+interface StripSums {
+  allNs: Float64Array;
+  mostNs: Float64Array;
+}
+
+function addLane(table: WaitTable, lane: number, grid: Grid, sums: StripSums, into: WaitCells, offset: number): void {
   const { startNs, endNs } = table;
   const end = table.first[lane + 1];
   let from = table.first[lane];
@@ -54,12 +62,15 @@ function fillLane(table: WaitTable, lane: number, grid: Grid, into: WaitCells, o
     if (from === end) return;
     if (startNs[from] >= toNs) continue;
     const to = from + 1 === end || startNs[from + 1] >= toNs ? from + 1 : firstAtLeast(startNs, toNs, from, end);
-    const row = to - from === 1 ? from : mainWait(table, from, to, fromNs, toNs);
-    const cover = (255 * timeOfRowsWithin(table, from, to, fromNs, toNs)) / grid.cellNs;
-    into.cover[offset + cell] = Math.max(1, Math.min(255, Math.round(cover)));
-    into.pattern[offset + cell] = table.pattern[row];
-    into.causeLane[offset + cell] = table.causeLane[row];
-    into.waitNs[offset + cell] = endNs[row] - startNs[row];
+    const ns = timeOfRowsWithin(table, from, to, fromNs, toNs);
+    sums.allNs[cell] += ns;
+    if (ns > sums.mostNs[cell]) {
+      const row = to - from === 1 ? from : mainWait(table, from, to, fromNs, toNs);
+      sums.mostNs[cell] = ns;
+      into.pattern[offset + cell] = table.pattern[row];
+      into.causeLane[offset + cell] = table.causeLane[row];
+      into.waitNs[offset + cell] = endNs[row] - startNs[row];
+    }
     from = to - 1;
   }
 }
@@ -102,19 +113,26 @@ function pathInCells(pieces: PathPieces, grid: Grid): PathPieces {
   return { lane: Int32Array.from(lanes), startNs: Float64Array.from(starts), endNs: Float64Array.from(ends) };
 }
 
-export function* waitMarks(trace: Trace, { path, ...request }: MarksRequest): Task<WaitMarks> {
+export function* waitMarks(trace: Trace, { path, strips, ...grid }: MarksRequest): Task<WaitMarks> {
   const table = yield* stage(waitTable(trace), 0, 0.7);
-  const { lanes, cells } = request;
-  const length = lanes.length * cells;
+  const { cells, cellNs } = grid;
+  const length = strips.length * cells;
   const waits = {
     cover: new Uint8Array(length),
     pattern: new Uint8Array(length),
     causeLane: new Int32Array(length),
     waitNs: new Float32Array(length),
   };
-  for (const [index, lane] of lanes.entries()) {
-    fillLane(table, lane, request, waits, index * cells);
-    yield 0.7 + (0.2 * index) / lanes.length;
+  const sums = { allNs: new Float64Array(cells), mostNs: new Float64Array(cells) };
+  for (const [strip, all] of strips.entries()) {
+    const lanes = spreadLanes(all, MOST_LANES_OF_STRIP);
+    sums.allNs.fill(0);
+    sums.mostNs.fill(0);
+    for (const lane of lanes) addLane(table, lane, grid, sums, waits, strip * cells);
+    for (let cell = 0; cell < cells; cell++) {
+      waits.cover[strip * cells + cell] = Math.min(255, Math.ceil((255 * sums.allNs[cell]) / cellNs / lanes.length));
+    }
+    yield 0.7 + (0.2 * strip) / strips.length;
   }
-  return { ...request, waits, path: path ? pathInCells(yield* stage(pathPieces(trace), 0.9, 1), request) : undefined };
+  return { ...grid, waits, path: path ? pathInCells(yield* stage(pathPieces(trace), 0.9, 1), grid) : undefined };
 }

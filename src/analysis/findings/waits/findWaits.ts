@@ -1,3 +1,47 @@
-import type { Finder } from '../finder';
+/** Wait states, their culprits, and the critical path. */
+import { stage, type Task } from '../../../model/task';
+import type { Trace } from '../../../model/trace';
+import { canWait, type WaitGap } from '../../waits/results';
+import { waitTable } from '../../waits/waitTable';
+import type { Inquiry } from '../finder';
+import type { Finding } from '../finding';
+import { leaveOut, unchargedRanges, unevenLoops } from './chargedElsewhere';
+import { pathFinding } from './pathFinding';
+import { patternFindings } from './patternFindings';
+import { findSuspects } from './suspects';
 
-export const findWaits: Finder = () => [];
+const sumOfShares = (items: { share: number }[]): number => items.reduce((sum, { share }) => sum + share, 0);
+
+function incompleteFinding({ durationNs }: Trace, gaps: WaitGap[]): Finding {
+  const isClocks = gaps.some(({ code }) => code === 'clocks');
+  return {
+    id: 'waits-incomplete',
+    title: 'The wait states are incomplete',
+    share: 0,
+    evidence: gaps.map(({ message }) => message).join(' '),
+    advice: isClocks
+      ? 'Align the clocks before relying on the waits or the critical path.'
+      : 'For all the waits and the true critical path, record the run with every message and collective.',
+    view: { label: 'Show what there is', window: { startNs: 0, endNs: durationNs }, panel: 'waits' },
+  };
+}
+
+export function* findWaits(inquiry: Inquiry): Task<Finding[]> {
+  const { trace } = inquiry;
+  // A trace that has only the calls never promised more, and the Waiting tab says what it lacks.
+  const hasRecords = trace.batches.some(({ sent, collectives }) => sent.peer.length + collectives.span.length > 0);
+  if (!canWait(trace) || !hasRecords) return [];
+  const table = yield* stage(waitTable(trace), 0, 0.3);
+  const ranges = unchargedRanges(inquiry);
+  const suspects = yield* stage(findSuspects(inquiry, table, ranges), 0.3, 0.8);
+  const found = patternFindings(trace, suspects);
+  const serious = table.gaps.filter(({ isSerious }) => isSerious);
+  if (serious.length > 0) {
+    const qualified = found.map((each) => ({ ...each, evidence: `${each.evidence} These figures are incomplete.` }));
+    return [...qualified, incompleteFinding(trace, serious)];
+  }
+  // What is left beside a finding is mostly the same delay, seen from further away.
+  if (found.length > 0) return found;
+  const loops = unevenLoops(inquiry).map(({ loop }) => loop);
+  return yield* stage(pathFinding(inquiry, leaveOut(ranges, loops), sumOfShares(suspects)), 0.8, 1);
+}

@@ -1,0 +1,120 @@
+import { formatShare } from '../../../model/quantities';
+import type { TimeRange } from '../../../model/scope';
+import type { Trace } from '../../../model/trace';
+import { WAIT_LABELS, type WaitPattern } from '../../waits/results';
+import type { Finding } from '../finding';
+import { capitalised, isCall, laneNames, listed, nameText } from '../wording';
+import { type Culprit, culpritOf } from './culprit';
+import type { Suspect } from './suspects';
+
+/** Ranks with even work still wait for a few percent of their time, and more so the more of them there are. */
+export const LEAST_BLAMED_SHARE = 0.03;
+export const LEAST_SPREAD_SHARE = 0.1;
+/** From here on it is worth saying that the delay travels. */
+const MUCH_PASSED_ON = 0.3;
+
+const KINDS: Record<WaitPattern, { id: string; waiters: string; advice: string }> = {
+  lateSender: {
+    id: 'late-sender',
+    waiters: 'receives wait',
+    advice: 'Send earlier, or use MPI_Irecv and do other work before waiting for it.',
+  },
+  lateReceiver: {
+    id: 'late-receiver',
+    waiters: 'blocking sends wait',
+    advice: 'Post the receive earlier with MPI_Irecv, or send with MPI_Isend.',
+  },
+  waitAtBarrier: {
+    id: 'wait-at-barrier',
+    waiters: 'ranks wait',
+    advice: 'Remove the barrier if the result does not depend on it.',
+  },
+  waitAtNxN: {
+    id: 'wait-at-nxn',
+    waiters: 'collectives wait',
+    advice: 'Call the collective less often, or overlap it with work by its non-blocking form.',
+  },
+  lateBroadcast: {
+    id: 'late-broadcast',
+    waiters: 'ranks wait',
+    advice: 'Let the others work while the root prepares the data, with MPI_Ibcast.',
+  },
+  earlyReduce: {
+    id: 'early-reduce',
+    waiters: 'the root waits',
+    advice: 'Give the root a share of the work, or let it go on with MPI_Ireduce.',
+  },
+};
+
+const lowered = (text: string): string => text[0].toLowerCase() + text.slice(1);
+
+export const around = ({ startNs, endNs }: TimeRange, margin: number): TimeRange => ({
+  startNs: Math.max(0, startNs - margin * (endNs - startNs)),
+  endNs: endNs + margin * (endNs - startNs),
+});
+
+/** Time outside any call can only be told by the call that follows it. */
+function regionOf(trace: Trace, { cause: { lane, name, worst } }: Culprit): string {
+  if (isCall(trace, lane, name)) return nameText(trace, name);
+  const what = trace.names[name].category === 'compute' ? 'the computation' : nameText(trace, name);
+  return `${what} before ${nameText(trace, worst.wait.causeName)}${worst.place ? ` in ${worst.place}` : ''}`;
+}
+
+function remedy(trace: Trace, { lanes, cause }: Culprit): string {
+  const { category } = trace.names[cause.name];
+  if (category === 'io') return 'Do that I/O in parallel, or in the background.';
+  if (category !== 'compute') return 'Look for large messages or a slow link there.';
+  if (lanes.length === 0) return 'Look for work that varies from step to step, and for noise from the system.';
+  return `Share that work out, or shorten it on ${laneNames(trace, lanes)}.`;
+}
+
+function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit, region: string): Finding {
+  const { id, waiters, advice } = KINDS[main.pattern];
+  const { lanes, part, cause, passedOn } = culprit;
+  const { worst } = cause;
+  const [call] = main.calls;
+  const who = laneNames(trace, lanes.length > 0 ? lanes : [cause.lane]);
+  const where = `${nameText(trace, call.name)}${call.place ? ` in ${call.place}` : ''}`;
+  const blame =
+    lanes.length > 0
+      ? `${capitalised(who)} ${lanes.length > 1 ? 'cause' : 'causes'} ${formatShare(part)} of it, by taking longer in ${region}`
+      : `No rank causes more than ${formatShare(part)} of it; the late one takes longer in ${region}, most of all ${who}`;
+  const also = others.map(({ pattern, share }) => `${formatShare(share)} to ${lowered(WAIT_LABELS[pattern])}`);
+  const sentences = [
+    `Ranks lose ${formatShare(main.share)} of their time to it, chiefly in ${where}.`,
+    `${blame}.`,
+    passedOn >= MUCH_PASSED_ON && `${formatShare(passedOn)} is passed on by ranks that are kept waiting themselves.`,
+    also.length > 0 && `The same delay loses them ${listed(also)}.`,
+  ];
+  return {
+    id,
+    title: `${WAIT_LABELS[main.pattern]}: ${waiters} for ${lanes.length > 0 ? who : 'one rank or another'}`,
+    share: others.reduce((sum, { share }) => sum + share, main.share),
+    evidence: sentences.filter(Boolean).join(' '),
+    advice: `${remedy(trace, culprit)} ${advice}`,
+    view: {
+      label: 'Show the worst case',
+      window: around(worst, 0.4),
+      range: { startNs: worst.startNs, endNs: worst.endNs },
+      lanes: [...new Set([worst.lane, worst.wait.lane])],
+      panel: 'waits',
+      settings: { showWaits: ['1'], waitsPart: ['causes'], waitPattern: [main.pattern] },
+    },
+  };
+}
+
+/** Patterns that have the same culprit make one finding, of the costliest one's kind. */
+export function patternFindings(trace: Trace, suspects: Suspect[]): Finding[] {
+  const groups = new Map<string, { culprit: Culprit; region: string; members: Suspect[] }>();
+  for (const suspect of suspects) {
+    const culprit = culpritOf(suspect.causes, trace.rankCount);
+    const region = regionOf(trace, culprit);
+    const key = `${culprit.lanes.toSorted()} ${region}`;
+    if (!groups.has(key)) groups.set(key, { culprit, region, members: [] });
+    groups.get(key)?.members.push(suspect);
+  }
+  return [...groups.values()].flatMap(({ culprit, region, members }) => {
+    const finding = toFinding(trace, members, culprit, region);
+    return finding.share >= (culprit.lanes.length > 0 ? LEAST_BLAMED_SHARE : LEAST_SPREAD_SHARE) ? [finding] : [];
+  });
+}

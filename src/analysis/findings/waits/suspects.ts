@@ -1,0 +1,72 @@
+/** Each pattern's waiting that is a fault of the program and that no other finding covers, with its root causes. */
+import { bareName, isMpiCall } from '../../../model/mpi';
+import { type TimeRange, totalNs } from '../../../model/scope';
+import { stage, type Task } from '../../../model/task';
+import { NONE, type Trace } from '../../../model/trace';
+import { delayRegions } from '../../waits/delayRegions';
+import { type CallWaits, WAIT_PATTERNS, type WaitCause, type WaitPattern } from '../../waits/results';
+import { rootCosts } from '../../waits/rootCosts';
+import { scopedTimes } from '../../waits/scopedTimes';
+import { waitLinks } from '../../waits/waitLinks';
+import { sumByCall, sumByPattern } from '../../waits/waitSums';
+import { ofPattern, waitingLanes } from '../../waits/waits';
+import type { WaitTable } from '../../waits/waitTable';
+import { type Inquiry, LEAST_SHARE } from '../finder';
+import { excuseHeavyRanks } from './chargedElsewhere';
+
+/** A few lanes that wait this much of their time serve the others, as the master of a task farm does. */
+const SERVER_WAITING = 0.8;
+const MOST_SERVERS = 0.25;
+/** A wait counts if it is this many times longer than the clocks are known to be apart. */
+const SKEW_MARGIN = 2;
+
+export interface Suspect {
+  pattern: WaitPattern;
+  /** Of the scope's time on all ranks. */
+  share: number;
+  /** Both have the most costly first, and are not empty. */
+  causes: WaitCause[];
+  calls: CallWaits[];
+}
+
+function excuseServers({ first }: WaitTable, lanes: number[], times: Float64Array, scopeNs: number): void {
+  const timesOf = (lane: number) => times.subarray(first[lane], first[lane + 1]);
+  const servers = lanes.filter((lane) => timesOf(lane).reduce((sum, ns) => sum + ns, 0) > SERVER_WAITING * scopeNs);
+  if (servers.length <= MOST_SERVERS * lanes.length) for (const lane of servers) timesOf(lane).fill(0);
+}
+
+/** Ranks that start at different times, and the tracer's flushes, are not the program's doing. */
+function isProgram({ names }: Trace, name: number): boolean {
+  if (name === NONE) return false;
+  const { text, flush, category } = names[name];
+  return isMpiCall(text) ? !/^init(_thread)?$/.test(bareName(text)) : !flush && category !== 'overhead' && category !== 'idle';
+}
+
+export function* findSuspects(inquiry: Inquiry, table: WaitTable, ranges: TimeRange[]): Task<Suspect[]> {
+  const { trace, chosenLanes, runNs } = inquiry;
+  const scope = { ranges, lanes: chosenLanes };
+  const lanes = waitingLanes(trace, table, scope);
+  const allTimes = yield* stage(scopedTimes(trace, table, scope), 0, 0.1);
+  excuseServers(table, lanes, allTimes, totalNs(ranges));
+  for (let row = 0; table.skewNs > 0 && row < allTimes.length; row++) {
+    if (table.endNs[row] - table.startNs[row] < SKEW_MARGIN * table.skewNs) allTimes[row] = 0;
+  }
+  const laneTimeNs = lanes.length * runNs;
+  const tallies = sumByPattern(table, allTimes);
+  const costly = WAIT_PATTERNS.filter((_, i) => tallies[i].byPattern[i] > LEAST_SHARE * laneTimeNs);
+  const suspects: Suspect[] = [];
+  function* examine(pattern: WaitPattern): Task<void> {
+    const links = yield* stage(waitLinks(trace), 0, 0.4);
+    const times = ofPattern(table, allTimes, pattern);
+    const costs = yield* stage(rootCosts(table, links, times), 0.4, 0.5);
+    excuseHeavyRanks(inquiry, table, costs.ns);
+    const delays = yield* stage(delayRegions(trace, table, links, costs), 0.5, 0.9);
+    const causes = delays.causes.filter(({ name }) => isProgram(trace, name));
+    const share = causes.reduce((sum, { ns }) => sum + ns, 0) / laneTimeNs;
+    if (share < LEAST_SHARE) return;
+    suspects.push({ pattern, share, causes, calls: yield* stage(sumByCall(trace, table, times), 0.9, 1) });
+  }
+  const progress = (done: number) => 0.1 + (0.9 * done) / costly.length;
+  for (const [done, pattern] of costly.entries()) yield* stage(examine(pattern), progress(done), progress(done + 1));
+  return suspects.sort((a, b) => b.share - a.share);
+}
