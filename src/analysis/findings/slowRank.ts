@@ -6,7 +6,7 @@ import { NONE, type Trace } from '../../model/trace';
 import { isWaiting } from '../iterations/differences';
 import { eachLoop, LEAST_SHARE } from './finder';
 import type { Finding } from './finding';
-import { type Imbalance, type Outliers } from './imbalance';
+import type { Imbalance, Outliers } from './imbalance';
 import { iterationRange, type LoopStudy } from './loopStudy';
 import { imbalanceShare, patternsInLoop } from './waits/chargedElsewhere';
 import { capitalised, inLoop, isCall, laneNames, laneNoun, MOST_NAMED, nameText, times } from './wording';

@@ -17,6 +17,7 @@ const LONGEST_NAME = 60;
 const PART_OF_FIRST = 0.3;
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const uncapitalised = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
 
 /** `a`, `a and b`, `a, b and c`. */
 export const listed = (items: string[]): string =>

@@ -40,7 +40,12 @@ function bareCalls(trace: Trace, census: CallCensus, names: number[], code: Wait
   const isSerious = ns > leastNs && ns >= SERIOUS_PART * (sumOf(bareNs) + sumOf(recordedNs));
   const named = bare.slice(0, MOST_NAMED).map((name) => trace.names[name].text);
   const which = `${named.join(', ')}${bare.length > MOST_NAMED ? ' and others' : ''}`;
-  return { code, count, isSerious, message: `The trace has no ${lack} for ${counted(count, 'call')} of ${which} (${time}).` };
+  return {
+    code,
+    count,
+    isSerious,
+    message: `The trace has no ${lack} for ${counted(count, 'call')} of ${which} (${time}).`,
+  };
 }
 
 export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, census: CallCensus): WaitGap[] {

@@ -12,7 +12,7 @@ import { type WaitTable, waitTable } from '../../waits/waitTable';
 import { type Inquiry, LEAST_SHARE } from '../finder';
 import { meanSavingNs } from '../imbalance';
 import { iterationRange, type LoopStudy } from '../loopStudy';
-import { listed } from '../wording';
+import { listed, uncapitalised } from '../wording';
 
 /** A pattern is named if it has this much of a loop's waiting. */
 const LEAST_PART = 0.2;
@@ -41,33 +41,40 @@ export function unchargedRanges({ ranges, runNs, loops }: Inquiry): TimeRange[] 
   return leaveOut(ranges, charged);
 }
 
-/** Clears, by the wait's row, the root costs of ranks with more than an even share in a loop that `slow-rank` reports. */
-export function excuseHeavyRanks(inquiry: Inquiry, table: WaitTable, costNs: Float64Array): void {
+/**
+ * Clears the root costs that `slow-rank` is about, by the wait's row: in its loops, those of ranks with more than an
+ * even share, and those of waits by ranks that it says have too little.
+ */
+export function excuseImbalance(inquiry: Inquiry, table: WaitTable, costNs: Float64Array): void {
   const { lanes } = inquiry.trace;
+  const among = (some?: number[]): boolean[] => {
+    const set = new Set(some);
+    return lanes.map((_, lane) => set.has(lane) || set.has(ownerOf(lanes, lane)));
+  };
   for (const { loop, imbalance } of unevenLoops(inquiry)) {
-    const heavy = new Set(imbalance?.heavyLanes);
-    const isHeavy = lanes.map((_, lane) => heavy.has(lane) || heavy.has(ownerOf(lanes, lane)));
+    const isHeavy = among(imbalance?.heavyLanes);
+    const isLight = among(imbalance?.kind === 'light' ? imbalance.light.ranks.map(({ lane }) => lane) : []);
     for (let row = 0; row < costNs.length; row++) {
       const isInLoop = table.endNs[row] > loop.startNs && table.startNs[row] < loop.endNs;
-      if (isInLoop && isHeavy[table.causeLane[row]]) costNs[row] = 0;
+      if (isInLoop && (isHeavy[table.causeLane[row]] || isLight[table.lane[row]])) costNs[row] = 0;
     }
   }
 }
 
 /** A sentence for `slow-rank`, which stands in for the findings of these patterns. Empty if the figures are not whole. */
-export function* patternsInLoop({ trace, ranges, chosenLanes }: Inquiry, { loop }: LoopStudy): Task<string> {
+export function* patternsInLoop(inquiry: Inquiry, { loop }: LoopStudy): Task<string> {
+  const { trace, chosenLanes } = inquiry;
   if (!canWait(trace)) return '';
   const table = yield* stage(waitTable(trace), 0, 0.8);
-  const scope = { ranges: within(ranges, loop), lanes: chosenLanes };
+  const scope = { ranges: within(unchargedRanges(inquiry), loop), lanes: chosenLanes };
   const times = yield* stage(scopedTimes(trace, table, scope), 0.8, 1);
   const byPattern = sumByPattern(table, times).map((tally, pattern) => tally.byPattern[pattern]);
   const allNs = byPattern.reduce((sum, ns) => sum + ns);
   if (allNs === 0 || table.gaps.some(({ isSerious }) => isSerious)) return '';
-  const laneTimeNs =
-    waitingLanes(trace, table, scope).length * totalNs(scope.ranges);
+  const laneTimeNs = waitingLanes(trace, table, scope).length * totalNs(scope.ranges);
   const parts = WAIT_PATTERNS.map((pattern, i) => ({ label: WAIT_LABELS[pattern], ns: byPattern[i] }))
     .filter(({ ns }) => ns >= LEAST_PART * allNs)
     .sort((a, b) => b.ns - a.ns)
-    .map(({ label, ns }) => `${formatShare(ns / laneTimeNs)} to ${label[0].toLowerCase()}${label.slice(1)}`);
-  return parts.length > 0 ? ` Of the ranks’ time in the loop, they lose ${listed(parts)}.` : '';
+    .map(({ label, ns }) => `${uncapitalised(label)} (${formatShare(ns / laneTimeNs)})`);
+  return parts.length > 0 ? ` By share of the ranks’ time, the waiting is ${listed(parts)}.` : '';
 }

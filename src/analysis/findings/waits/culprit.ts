@@ -6,6 +6,7 @@ const PART_OF_WORST = 0.5;
 export interface Culprit {
   /** Worst first. Empty if the delay moves from lane to lane. */
   lanes: number[];
+  worstLane: number;
   /** Their part of the waiting, or the worst lane's if there are none. */
   part: number;
   /** The costliest cause of the region that they cause most waiting in. */
@@ -33,6 +34,7 @@ export function culpritOf(causes: WaitCause[], laneCount: number): Culprit {
   const [[region]] = sumsBy(theirs, 'name');
   return {
     lanes: [...lanes],
+    worstLane: byLane[0][0],
     part: standOut ? part : byLane[0][1] / allNs,
     cause: theirs.find(({ name }) => name === region) as WaitCause,
     passedOn: causes.reduce((sum, { passedOnNs }) => sum + passedOnNs, 0) / allNs,

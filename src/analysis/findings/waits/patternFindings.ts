@@ -3,7 +3,7 @@ import type { TimeRange } from '../../../model/scope';
 import type { Trace } from '../../../model/trace';
 import { WAIT_LABELS, type WaitPattern } from '../../waits/results';
 import type { Finding } from '../finding';
-import { capitalised, isCall, laneNames, listed, nameText } from '../wording';
+import { capitalised, isCall, laneNames, listed, nameText, uncapitalised } from '../wording';
 import { type Culprit, culpritOf } from './culprit';
 import type { Suspect } from './suspects';
 
@@ -46,8 +46,6 @@ const KINDS: Record<WaitPattern, { id: string; waiters: string; advice: string }
   },
 };
 
-const lowered = (text: string): string => text[0].toLowerCase() + text.slice(1);
-
 export const around = ({ startNs, endNs }: TimeRange, margin: number): TimeRange => ({
   startNs: Math.max(0, startNs - margin * (endNs - startNs)),
   endNs: endNs + margin * (endNs - startNs),
@@ -73,13 +71,13 @@ function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit,
   const { lanes, part, cause, passedOn } = culprit;
   const { worst } = cause;
   const [call] = main.calls;
-  const who = laneNames(trace, lanes.length > 0 ? lanes : [cause.lane]);
+  const who = laneNames(trace, lanes.length > 0 ? lanes : [culprit.worstLane]);
   const where = `${nameText(trace, call.name)}${call.place ? ` in ${call.place}` : ''}`;
   const blame =
     lanes.length > 0
       ? `${capitalised(who)} ${lanes.length > 1 ? 'cause' : 'causes'} ${formatShare(part)} of it, by taking longer in ${region}`
-      : `No rank causes more than ${formatShare(part)} of it; the late one takes longer in ${region}, most of all ${who}`;
-  const also = others.map(({ pattern, share }) => `${formatShare(share)} to ${lowered(WAIT_LABELS[pattern])}`);
+      : `The late rank changes, and takes longer in ${region}; ${who} causes most, ${formatShare(part)}`;
+  const also = others.map(({ pattern, share }) => `${formatShare(share)} to ${uncapitalised(WAIT_LABELS[pattern])}`);
   const sentences = [
     `Ranks lose ${formatShare(main.share)} of their time to it, chiefly in ${where}.`,
     `${blame}.`,

@@ -12,11 +12,9 @@ import { sumByCall, sumByPattern } from '../../waits/waitSums';
 import { ofPattern, waitingLanes } from '../../waits/waits';
 import type { WaitTable } from '../../waits/waitTable';
 import { type Inquiry, LEAST_SHARE } from '../finder';
-import { excuseHeavyRanks } from './chargedElsewhere';
+import { excuseImbalance } from './chargedElsewhere';
+import { excuseServers } from './servers';
 
-/** A few lanes that wait this much of their time serve the others, as the master of a task farm does. */
-const SERVER_WAITING = 0.8;
-const MOST_SERVERS = 0.25;
 /** A wait counts if it is this many times longer than the clocks are known to be apart. */
 const SKEW_MARGIN = 2;
 
@@ -29,17 +27,13 @@ export interface Suspect {
   calls: CallWaits[];
 }
 
-function excuseServers({ first }: WaitTable, lanes: number[], times: Float64Array, scopeNs: number): void {
-  const timesOf = (lane: number) => times.subarray(first[lane], first[lane + 1]);
-  const servers = lanes.filter((lane) => timesOf(lane).reduce((sum, ns) => sum + ns, 0) > SERVER_WAITING * scopeNs);
-  if (servers.length <= MOST_SERVERS * lanes.length) for (const lane of servers) timesOf(lane).fill(0);
-}
-
 /** Ranks that start at different times, and the tracer's flushes, are not the program's doing. */
 function isProgram({ names }: Trace, name: number): boolean {
   if (name === NONE) return false;
   const { text, flush, category } = names[name];
-  return isMpiCall(text) ? !/^init(_thread)?$/.test(bareName(text)) : !flush && category !== 'overhead' && category !== 'idle';
+  return isMpiCall(text)
+    ? !/^init(_thread)?$/.test(bareName(text))
+    : !flush && category !== 'overhead' && category !== 'idle';
 }
 
 export function* findSuspects(inquiry: Inquiry, table: WaitTable, ranges: TimeRange[]): Task<Suspect[]> {
@@ -47,7 +41,7 @@ export function* findSuspects(inquiry: Inquiry, table: WaitTable, ranges: TimeRa
   const scope = { ranges, lanes: chosenLanes };
   const lanes = waitingLanes(trace, table, scope);
   const allTimes = yield* stage(scopedTimes(trace, table, scope), 0, 0.1);
-  excuseServers(table, lanes, allTimes, totalNs(ranges));
+  excuseServers(trace, table, lanes, allTimes, totalNs(ranges));
   for (let row = 0; table.skewNs > 0 && row < allTimes.length; row++) {
     if (table.endNs[row] - table.startNs[row] < SKEW_MARGIN * table.skewNs) allTimes[row] = 0;
   }
@@ -59,7 +53,7 @@ export function* findSuspects(inquiry: Inquiry, table: WaitTable, ranges: TimeRa
     const links = yield* stage(waitLinks(trace), 0, 0.4);
     const times = ofPattern(table, allTimes, pattern);
     const costs = yield* stage(rootCosts(table, links, times), 0.4, 0.5);
-    excuseHeavyRanks(inquiry, table, costs.ns);
+    excuseImbalance(inquiry, table, costs.ns);
     const delays = yield* stage(delayRegions(trace, table, links, costs), 0.5, 0.9);
     const causes = delays.causes.filter(({ name }) => isProgram(trace, name));
     const share = causes.reduce((sum, { ns }) => sum + ns, 0) / laneTimeNs;
