@@ -2,25 +2,13 @@
 import { pathToFileURL } from 'node:url';
 import type { ClockModel } from '../src/engine/api';
 import { findFiles, nodeEngine } from '../src/engine/host/node/index';
-
-export interface Cost {
-  seconds: number;
-  /** Of all threads. */
-  cpuSeconds: number;
-}
+import { type Cost, measured } from './cost';
 
 export interface ClocksReport {
   read: Cost;
   align: Cost;
   model?: ClockModel;
   violationsLeft: number;
-}
-
-async function measured<T>(work: () => Promise<T>): Promise<[T, Cost]> {
-  const [startMs, before] = [performance.now(), process.cpuUsage()];
-  const result = await work();
-  const { user, system } = process.cpuUsage(before);
-  return [result, { seconds: (performance.now() - startMs) / 1000, cpuSeconds: (user + system) / 1e6 }];
 }
 
 const [workerScript, path] = process.argv.slice(2);

@@ -1,16 +1,12 @@
 /** Finding the pairs, solving and deriving the aligned trace, against reading the trace. */
-import { median } from '../../src/analysis/iterations/robust';
 import type { ClockModel } from '../../src/engine/api';
-import type { ClocksReport, Cost } from '../clocksProbe';
+import type { ClocksReport } from '../clocksProbe';
+import { describeCost, medianCost } from '../cost';
 import type { Measurement } from '../measurement';
 import { prepareProbe } from '../probe';
 import { type TraceName, tracePath } from '../traces';
-import { formatSeconds } from '../wallTime';
 
 const RUNS = 5;
-
-const describe = ({ seconds, cpuSeconds }: Cost): string =>
-  `${formatSeconds(seconds)} (CPU ${formatSeconds(cpuSeconds)})`;
 
 const aligning = (trace: TraceName, model: ClockModel, what: string): Measurement => ({
   name: `clocks/${trace}`,
@@ -19,12 +15,9 @@ const aligning = (trace: TraceName, model: ClockModel, what: string): Measuremen
     const rounds = Array.from({ length: RUNS }, () => probe(tracePath(trace)));
     const wrong = rounds.find((round) => round.model !== model || round.violationsLeft > 0);
     if (wrong) throw new Error(`The model was ${wrong.model}, and left ${wrong.violationsLeft} violations.`);
-    const [read, align] = (['read', 'align'] as const).map((step) => ({
-      seconds: median(rounds.map((round) => round[step].seconds)),
-      cpuSeconds: median(rounds.map((round) => round[step].cpuSeconds)),
-    }));
+    const [read, align] = (['read', 'align'] as const).map((step) => medianCost(rounds.map((round) => round[step])));
     const met = align.seconds < read.seconds;
-    return [{ what, strobe: describe(align), peer: `reading them: ${describe(read)}`, goal: '< peer', met }];
+    return [{ what, strobe: describeCost(align), peer: `reading them: ${describeCost(read)}`, goal: '< peer', met }];
   },
 });
 

@@ -1,12 +1,6 @@
 /** An MPI run, acted out step by step and written as Extrae would, that knows every wait that it holds. */
 import type { WaitPattern } from '../analysis/waits/results';
-import {
-  COMMUNICATOR,
-  IS_ROOT,
-  MPI_COLLECTIVE,
-  MPI_IDS,
-  SENT_BYTES,
-} from '../model/extraeNumbers';
+import { COMMUNICATOR, IS_ROOT, MPI_COLLECTIVE, MPI_IDS, SENT_BYTES } from '../model/extraeNumbers';
 import { eventLine, headerLines, messageLine, pcfText, stateLine } from './paraver';
 
 const MPI_POINT_TO_POINT = 50000001;
@@ -106,7 +100,8 @@ export class PlantedRun {
     const members = this.communicators[communicator];
     const [root, ...others] = members;
     const last = members.reduce((a, b) => (nowNs[b] > nowNs[a] ? b : a));
-    const cause = call === 'bcast' ? root : call === 'reduce' ? others.reduce((a, b) => (nowNs[b] < nowNs[a] ? b : a)) : last;
+    const cause =
+      call === 'bcast' ? root : call === 'reduce' ? others.reduce((a, b) => (nowNs[b] < nowNs[a] ? b : a)) : last;
     const [causeNs, lastNs] = [nowNs[cause], nowNs[last]];
     for (const rank of members) {
       const waits = call !== 'reduce' || rank === root;
@@ -126,8 +121,8 @@ export class PlantedRun {
   files(): Record<string, string> {
     const header = headerLines({
       endNs: Math.max(...this.ranks.map((rank) => this.stamp(rank, this.nowNs[rank]))),
-      cpusOfNodes: [this.ranks.length],
-      tasks: this.ranks.map(() => ({ threads: 1, node: 1 })),
+      cpusOfNodes: [],
+      tasks: this.ranks.map(() => ({ threads: 1, node: 0 })),
       communicators: this.communicators.map((members) => members.map((rank) => rank + 1)),
     });
     const values = Object.fromEntries(this.functions.map((name, i) => [i + 1, name]));
@@ -159,7 +154,12 @@ export class PlantedRun {
 
   private arrow(from: number, to: number, sendNs: number, postNs: number, receiveNs: number): void {
     const [logicalSend, logicalReceive] = [this.stamp(from, sendNs), this.stamp(to, postNs)];
-    const times = { logicalSend, physicalSend: logicalSend, logicalReceive, physicalReceive: this.stamp(to, receiveNs) };
+    const times = {
+      logicalSend,
+      physicalSend: logicalSend,
+      logicalReceive,
+      physicalReceive: this.stamp(to, receiveNs),
+    };
     this.lines.push(messageLine({ from: { task: from + 1 }, to: { task: to + 1 }, ...times, bytes: 8, tag: 0 }));
   }
 }

@@ -40,11 +40,19 @@ describe.each(SEEDS)('a Paraver trace with planted waits, seed %i', (seed) => {
     const trace = await reading;
     const random = seededRandom(seed);
     const [a, b, c, d] = [0, 0, 0, 0].map(() => Math.round(random() * trace.durationNs)).sort((x, y) => x - y);
-    const scope = { ranges: [{ startNs: a, endNs: b }, { startNs: c, endNs: d }], lanes: [0, 2] };
+    const scope = {
+      ranges: [
+        { startNs: a, endNs: b },
+        { startNs: c, endNs: d },
+      ],
+      lanes: [0, 2],
+    };
     const overlaps = run.waits
       .filter(({ lane }) => scope.lanes.includes(lane))
       .flatMap((wait) =>
-        scope.ranges.map((r) => ({ ns: Math.max(0, Math.min(r.endNs, wait.endNs) - Math.max(r.startNs, wait.startNs)) })),
+        scope.ranges.map((r) => ({
+          ns: Math.max(0, Math.min(r.endNs, wait.endNs) - Math.max(r.startNs, wait.startNs)),
+        })),
       );
     const { total, patterns, lanes, calls, causes, laneTimeNs } = waitsOf(trace, { scope });
     const pairs = Array.from(runToEnd(waitsByPair(trace, scope)).ns, (ns) => ({ ns }));
@@ -173,7 +181,13 @@ describe('figures are said to be incomplete', () => {
 
   test('for ranks that are a collective apart, which give no waits', () => {
     const trace = makeTrace(2, ({ call, lane }) => {
-      for (const [rank, startNs] of [[0, 0], [0, 100], [0, 200], [1, 100], [1, 200]]) {
+      for (const [rank, startNs] of [
+        [0, 0],
+        [0, 100],
+        [0, 200],
+        [1, 100],
+        [1, 200],
+      ]) {
         call(rank, 'MPI_Barrier', startNs, startNs + 10, () => {
           lane(rank).collective(startNs, 0);
           lane(rank).describeCollective(startNs, 0, -1, 0, 0);

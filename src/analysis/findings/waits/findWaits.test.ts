@@ -11,7 +11,9 @@ const OURS = /^(late-|wait|early-|critical-path|slow-)/;
 
 /** With boundaries, the run is a loop. */
 async function findingsOf(run: PlantedRun, boundariesNs?: number[]) {
-  const structure = boundariesNs ? trueStructure(Float64Array.from(boundariesNs)) : { loops: [], phases: [], flushes: [] };
+  const structure = boundariesNs
+    ? trueStructure(Float64Array.from(boundariesNs))
+    : { loops: [], phases: [], flushes: [] };
   const found = runToEnd(findings(await readTrace(run.files()), { scope: {}, structure }));
   return found.filter(({ id }) => OURS.test(id));
 }

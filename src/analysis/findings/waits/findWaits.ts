@@ -34,14 +34,18 @@ export function* findWaits(inquiry: Inquiry): Task<Finding[]> {
   const table = yield* stage(waitTable(trace), 0, 0.3);
   const ranges = unchargedRanges(inquiry);
   const suspects = yield* stage(findSuspects(inquiry, table, ranges), 0.3, 0.8);
-  const found = patternFindings(trace, suspects);
+  const blamed = patternFindings(trace, suspects);
+  const found = blamed.map(({ finding }) => finding);
   const serious = table.gaps.filter(({ isSerious }) => isSerious);
   if (serious.length > 0) {
     const qualified = found.map((each) => ({ ...each, evidence: `${each.evidence} These figures are incomplete.` }));
     return [...qualified, incompleteFinding(trace, serious)];
   }
-  // What is left beside a finding is mostly the same delay, seen from further away.
-  if (found.length > 0) return found;
   const loops = unevenLoops(inquiry).map(({ loop }) => loop);
-  return yield* stage(pathFinding(inquiry, leaveOut(ranges, loops), sumOfShares(suspects)), 0.8, 1);
+  const left = {
+    ranges: leaveOut(ranges, loops),
+    share: sumOfShares(suspects) - sumOfShares(found),
+    blamedNames: blamed.map(({ name }) => name),
+  };
+  return [...found, ...(yield* stage(pathFinding(inquiry, left), 0.8, 1))];
 }

@@ -12,15 +12,22 @@ import { around, LEAST_BLAMED_SHARE, LEAST_SPREAD_SHARE } from './patternFinding
 /** A lane that has this much of a region's time on the path is to blame for it. */
 const LEAST_PART = 0.7;
 
-/**
- * `mostShare` is the waiting that no finding explains. Without it, imbalance only means that ranks have different
- * jobs.
- */
-export function* pathFinding({ trace, runNs }: Inquiry, ranges: TimeRange[], mostShare: number): Task<Finding[]> {
+/** What other findings have left. */
+interface Unexplained {
+  ranges: TimeRange[];
+  /** Of waiting. Without any, imbalance only means that ranks have different jobs. */
+  share: number;
+  blamedNames: number[];
+}
+
+export function* pathFinding(
+  { trace, runNs }: Inquiry,
+  { ranges, share: mostShare, blamedNames }: Unexplained,
+): Task<Finding[]> {
   if (mostShare < LEAST_BLAMED_SHARE) return [];
   const { regions } = yield* criticalPath(trace, { scope: { ranges } });
   const [region] = regions
-    .filter(({ name }) => ['compute', 'io'].includes(trace.names[name]?.category))
+    .filter(({ name }) => ['compute', 'io'].includes(trace.names[name]?.category) && !blamedNames.includes(name))
     .sort((a, b) => b.imbalanceNs - a.imbalanceNs);
   if (!region) return [];
   const { name, ns, meanNs, imbalanceNs, lane, laneNs, longest } = region;

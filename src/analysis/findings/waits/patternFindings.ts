@@ -101,8 +101,8 @@ function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit,
   };
 }
 
-/** Patterns that have the same culprit make one finding, of the costliest one's kind. */
-export function patternFindings(trace: Trace, suspects: Suspect[]): Finding[] {
+/** Patterns that have the same culprit make one finding, of the costliest one's kind. `name` is the region blamed. */
+export function patternFindings(trace: Trace, suspects: Suspect[]): { finding: Finding; name: number }[] {
   const groups = new Map<string, { culprit: Culprit; region: string; members: Suspect[] }>();
   for (const suspect of suspects) {
     const culprit = culpritOf(suspect.causes, trace.rankCount);
@@ -113,6 +113,9 @@ export function patternFindings(trace: Trace, suspects: Suspect[]): Finding[] {
   }
   return [...groups.values()].flatMap(({ culprit, region, members }) => {
     const finding = toFinding(trace, members, culprit, region);
-    return finding.share >= (culprit.lanes.length > 0 ? LEAST_BLAMED_SHARE : LEAST_SPREAD_SHARE) ? [finding] : [];
+    // A delay that moves between both ranks and patterns is better told by the critical path.
+    const matters =
+      culprit.lanes.length > 0 ? finding.share >= LEAST_BLAMED_SHARE : members[0].share >= LEAST_SPREAD_SHARE;
+    return matters ? [{ finding, name: culprit.cause.name }] : [];
   });
 }

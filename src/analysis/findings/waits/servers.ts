@@ -30,7 +30,13 @@ function hubOf({ batches, rankCount }: Trace): number {
 }
 
 /** Clears the servers' rows of `times`. `lanes` are those of the scope. */
-export function excuseServers(trace: Trace, table: WaitTable, lanes: number[], times: Float64Array, scopeNs: number): void {
+export function excuseServers(
+  trace: Trace,
+  table: WaitTable,
+  lanes: number[],
+  times: Float64Array,
+  scopeNs: number,
+): void {
   const { first, pattern } = table;
   const timesOf = (lane: number) => times.subarray(first[lane], first[lane + 1]);
   const servers = lanes.filter((lane) => timesOf(lane).reduce((sum, ns) => sum + ns, 0) > SERVER_WAITING * scopeNs);
