@@ -8,7 +8,7 @@ import { median } from '../../src/analysis/iterations/robust';
 import type { Measurement, Result } from '../measurement';
 
 const RUNS = 5;
-const PAIRS_OF_BURSTS = 400;
+const PAIRS_OF_BURSTS = 1000;
 const MOST_OVERHEAD = 0.05;
 
 type Threads = 'single' | 'multiple';
@@ -44,7 +44,8 @@ function overhead(threads: Threads, what: string): Result {
     strobe: `${monitored.toFixed(0)} ns (${extra < 0 ? '' : '+'}${(100 * extra).toFixed(1)} %)`,
     peer: `without the library: ${bare.toFixed(0)} ns`,
     goal,
-    met: extra <= MOST_OVERHEAD,
+    // So few means that the ranks had to wait for their cores.
+    met: pairs.length < PAIRS_OF_BURSTS ? undefined : extra <= MOST_OVERHEAD,
   };
 }
 

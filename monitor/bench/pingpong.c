@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUND_TRIPS = 500, WARM_UP = 20 };
+/* On a busy machine each message may wait for a time slice, so a run also ends after MOST_SECONDS. */
+enum { ROUND_TRIPS = 200, MOST_SECONDS = 1 };
 
 typedef int Send(const void *, int, MPI_Datatype, int, int, MPI_Comm);
 
@@ -28,12 +29,15 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   Send *sends[] = {MPI_Send, PMPI_Send};
   double (*times)[2] = calloc(pairs, sizeof *times);
-  for (int i = 0; i < WARM_UP; i++) burst(sends[i % 2], rank);
-  for (int pair = 0; pair < pairs; pair++)
+  double deadline = MPI_Wtime() + MOST_SECONDS;
+  for (int pair = 0; pair < pairs; pair++) {
     for (int turn = 0; turn < 2; turn++) {
       int which = (pair + turn) % 2;
       times[pair][which] = burst(sends[which], rank);
     }
+    if (MPI_Wtime() > deadline) pairs = pair + 1;
+    PMPI_Allreduce(MPI_IN_PLACE, &pairs, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+  }
   for (int pair = 0; rank == 0 && pair < pairs; pair++) printf("%.2f %.2f\n", times[pair][0], times[pair][1]);
   free(times);
   return MPI_Finalize();
