@@ -46,7 +46,7 @@ export function countsEachRank({ batches, communicators, rankCount }: Trace): bo
       const received = receivedBytes[row];
       if (ranks < 2 || !(sent + received > 0)) continue;
       const name = COLLECTIVE_OPERATIONS[operation[row]];
-      if (name === 'bcast' && root[row] === lane && received > 0) return sent > received;
+      if (name === 'bcast' && root[row] === lane) return received > 0 && sent > received;
       if (name === 'reduce' && root[row] === lane && sent > 0) return received > sent;
       if ((name === 'bcast' || name === 'reduce') && root[row] === lane && ranks > 2) {
         // In place, a root notes one side alone.

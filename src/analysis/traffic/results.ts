@@ -110,7 +110,7 @@ export const hasTraffic = ({ rankCount, counts, totals }: TraceInfo): boolean =>
   totals !== undefined || (rankCount > 1 && counts.messages + counts.collectives > 0);
 
 export const KIND_LABELS: Record<TrafficKind, string> = {
-  p2p: 'Point to point',
+  p2p: 'Point-to-point',
   collective: 'Collective',
   oneSided: 'One-sided',
 };

@@ -48,11 +48,11 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
   const end = Math.max(highest + 1, first + LEAST_CLASSES);
   const isJoint = sized.some(({ sizesIncludeCollective }) => sizesIncludeCollective);
   const labelOf = (kind: KindVolume) =>
-    kind.sizesIncludeCollective ? 'Point to point and collective' : kindLabel(kind);
+    kind.sizesIncludeCollective ? 'Point-to-point and collective' : kindLabel(kind);
   return (
     <Plot
       title="Message sizes"
-      note={`messages${of ? `, ${of}` : ''}${isJoint ? '; those in collectives were not counted apart' : ''}`}
+      note={`messages${of ? `, ${of}` : ''}${isJoint ? ', with collectives' : ''}`}
       label="Message sizes"
       left={LEFT}
       right={14}
@@ -67,7 +67,10 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
         format: (count) => (Number.isInteger(count) ? formatQuantity(count) : ''),
       }}
       draw={(context, frame) => {
-        const layers = sized.map(({ kind, sizes }) => ({ colour: kindColour(palette, kind), values: sizes }));
+        const layers = sized.map(({ kind, sizes, sizesIncludeCollective }) => ({
+          colour: sizesIncludeCollective ? palette.muted : kindColour(palette, kind),
+          values: sizes,
+        }));
         drawStacked(context, frame, frame.x, layers, 1);
       }}
       tip={(x) => {
