@@ -47,7 +47,9 @@ export class TrafficTally {
       if (!takes(target, messages, bytes, NONE, NONE)) return;
       volumes[COLLECTIVE].messages += messages;
       volumes[COLLECTIVE].bytes += bytes;
-      sizes[COLLECTIVE][sizeClass(bytes / messages)] += messages;
+      // Any other call of no bytes is one whose size was not recorded.
+      const { family, size } = model.likes[like];
+      if (size > 0 || family === 'barrier') sizes[COLLECTIVE][sizeClass(bytes / messages)] += messages;
       this.likeMessages[like] += messages;
       this.likeBytes[like] += bytes;
     });
