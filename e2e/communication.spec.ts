@@ -51,12 +51,12 @@ test('the controls and the scope choose the traffic, and stay in the link', asyn
 
   await page.reload();
   await app.settle();
-  await app.expectRow('node2 → node2', ['2', '50%']);
+  await app.expectRow('Node 2 → Node 2', ['2', '50%']);
 });
 
 test('the wait matrix leads with the rank that was late', async ({ app }) => {
   await app.open(stencil(), { tab: 'traffic', matrixOf: 'wait' });
-  await app.expectRow('Rank 2 → Rank 3', ['1.90 ms']);
+  await app.expectRow('Rank 2 → 3', ['1.90 ms']);
 });
 
 test('totals open on the matrix, which zooms from 4,096 ranks to one cell', ENGINE, async ({ app, page }) => {

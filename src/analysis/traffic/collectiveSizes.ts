@@ -95,4 +95,4 @@ export function blockBytes(
 
 /** A call that works in place leaves its own rank out of the count. */
 const share = (bytes: number, ranks: number): number =>
-  bytes % ranks !== 0 && bytes % (ranks - 1) === 0 ? bytes / (ranks - 1) : bytes / ranks;
+  bytes % (ITEM_BYTES * ranks) !== 0 && bytes % (ITEM_BYTES * (ranks - 1)) === 0 ? bytes / (ranks - 1) : bytes / ranks;

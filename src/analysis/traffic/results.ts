@@ -78,6 +78,8 @@ export interface TrafficOverview extends TrafficPairs {
   overTime?: TrafficOverTime;
   /** If asked for: `target` waited `ns` for `source`. */
   waits?: { source: Int32Array; target: Int32Array; ns: Float64Array };
+  /** The trace lacks records, or its clocks disagree. */
+  waitsAreIncomplete?: boolean;
   /** Those of two ranks or more that carry something in the trace, whatever the request. */
   communicators: CommunicatorChoice[];
 }

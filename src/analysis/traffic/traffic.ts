@@ -1,6 +1,7 @@
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { type WaitsByPair, waitsByPair } from '../waits/waitsByPair';
+import { waitTable } from '../waits/waitTable';
 import { trafficPairs } from './pairs';
 import { type RankGroups, rankGroups } from './rankGroups';
 import type { CommunicatorChoice, TrafficOverview, TrafficViewRequest } from './results';
@@ -38,6 +39,12 @@ export function* traffic(trace: Trace, request: TrafficViewRequest & { withWaits
   if (!request.withWaits || trace.timeAxis === 'none') return { ...pairs, communicators };
   const scope = { ...request.scope, communicator: chosenCommunicator(trace, request) };
   const waits = yield* stage(waitsByPair(trace, scope), 0.7, 1);
+  const { gaps } = yield* stage(waitTable(trace), 1, 1);
   const groups = rankGroups(trace, request.by);
-  return { ...pairs, communicators, waits: groups ? grouped(waits, groups) : waits };
+  return {
+    ...pairs,
+    communicators,
+    waits: groups ? grouped(waits, groups) : waits,
+    waitsAreIncomplete: gaps.length > 0,
+  };
 }

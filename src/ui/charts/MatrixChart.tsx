@@ -42,7 +42,7 @@ interface Props {
   onChoose?(pair: Pair | undefined): void;
 }
 
-const MARGIN = { left: 48, top: 32, right: 68, bottom: 6 };
+const MARGIN = { left: 52, top: 32, right: 68, bottom: 6 };
 const STEPS: Record<string, [down: number, across: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -196,7 +196,7 @@ export function MatrixChart(props: Props): ReactNode {
                 <text className="tick" x={pixels / 2} y={-19}>
                   {axes[1]}
                 </text>
-                <text className="tick" transform={`translate(${-MARGIN.left + 13},${pixels / 2}) rotate(-90)`}>
+                <text className="tick" transform={`translate(${-MARGIN.left + 12},${pixels / 2}) rotate(-90)`}>
                   {axes[0]}
                 </text>
                 {ticksOf(column, side, pixels, 10 + 7 * String(size).length).map((tick) => (

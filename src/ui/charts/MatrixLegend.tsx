@@ -1,4 +1,4 @@
-import { range, scaleLinear, scaleLog } from 'd3';
+import { range, scaleLinear } from 'd3';
 import type { ReactNode } from 'react';
 
 export interface MatrixScale {
@@ -16,10 +16,10 @@ export function matrixScale([least, most]: [number, number], log: boolean): Matr
   return {
     fractionOf: (value) => Math.max(0, Math.min(1, (Math.log(value) - low) / length)),
     ticks(n) {
-      const leading = top / bottom < 200 ? '125' : '1';
-      const all = scaleLog([bottom, top], [0, 1])
-        .ticks(40)
-        .filter((value) => leading.includes(value.toExponential()[0]));
+      const digits = top / bottom < 200 ? [1, 2, 5] : [1];
+      const all = range(Math.floor(Math.log10(bottom)), Math.log10(top) + 1)
+        .flatMap((power) => digits.map((digit) => digit * 10 ** power))
+        .filter((value) => value >= bottom && value <= top);
       return all.filter((_, i) => i % Math.ceil(all.length / (n + 1)) === 0);
     },
   };

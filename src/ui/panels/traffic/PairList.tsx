@@ -13,7 +13,7 @@ const MOST_LISTED = 500;
 /** The matrix's greatest cells. */
 export function PairList({
   matrix,
-  view: { measure, nameOf },
+  view: { measure, groups, nameOf },
 }: {
   matrix: SparseMatrix;
   view: TrafficView;
@@ -27,7 +27,7 @@ export function PairList({
       <table className="table" aria-label="Heaviest pairs">
         <thead>
           <tr>
-            <th>Heaviest of {counted(value.length, 'pair')}</th>
+            <th>{counted(value.length, 'pair')}, heaviest first</th>
             <th style={{ width: 76 }}>{label}</th>
             <th style={{ width: 56 }}>Share</th>
           </tr>
@@ -38,7 +38,7 @@ export function PairList({
             <tr key={entry} onClick={() => setView({ pair: [source[entry], target[entry]] })}>
               <th scope="row">
                 <button type="button" className="clip">
-                  {nameOf(source[entry])} → {nameOf(target[entry])}
+                  {nameOf(source[entry])} → {groups ? nameOf(target[entry]) : target[entry]}
                 </button>
               </th>
               <td>{format(value[entry])}</td>

@@ -78,11 +78,7 @@ function AlgorithmsMenu({ traffic }: { traffic?: TrafficOverview }): ReactNode {
     run: () => setView({ algorithms: {} }),
   };
   return (
-    <MenuOf
-      label="Algorithms"
-      value={chosen ? `${chosen} chosen` : 'automatic'}
-      sections={[[automatic], ...sections]}
-    />
+    <MenuOf label="Algorithms" value={chosen ? `${chosen} chosen` : 'auto'} sections={[[automatic], ...sections]} />
   );
 }
 

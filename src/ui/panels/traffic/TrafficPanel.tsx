@@ -35,14 +35,14 @@ function matrixOf(traffic: TrafficOverview, measure: TrafficMeasure): SparseMatr
     : { size, source: new Int32Array(), target: new Int32Array(), value: new Float64Array() };
 }
 
-function Totals({ traffic: { kinds, unmodelledCalls, waits } }: { traffic: TrafficOverview }): ReactNode {
+function Totals({ traffic: { kinds, unmodelledCalls, waitsAreIncomplete } }: { traffic: TrafficOverview }): ReactNode {
   const palette = usePalette();
   return (
     <ul className="traffic-totals" aria-label="Totals">
       {kinds.map((kind) => (
         <li key={kind.kind}>
           <Key colour={kindColour(palette, kind.kind)}>{kindLabel(kind)}</Key>{' '}
-          <span className="muted">{describeVolume(kind)}</span>
+          <span className="muted clip">{describeVolume(kind)}</span>
         </li>
       ))}
       {unmodelledCalls > 0 && (
@@ -50,7 +50,13 @@ function Totals({ traffic: { kinds, unmodelledCalls, waits } }: { traffic: Traff
           {counted(unmodelledCalls, 'collective call')} not modelled
         </li>
       )}
-      {waits && <li className="muted">Waits are those of all kinds of traffic; the Waits tab says what they lack.</li>}
+      {waitsAreIncomplete && (
+        <li>
+          <button type="button" className="link" onClick={() => setView({ tab: 'waits' })}>
+            The wait times are incomplete: see why
+          </button>
+        </li>
+      )}
     </ul>
   );
 }
