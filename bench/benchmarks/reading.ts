@@ -44,7 +44,7 @@ export const reading: Measurement[] = [
     run() {
       const path = tracePath('paje-50mb');
       const peer: Peer = { label: 'pj_dump --quiet', command: ['pj_dump', '--quiet', path], debianPackage: 'pajeng' };
-      return [raceAgainst('Report on 50 MB of Pajé', reportCommand(path), peer, 0.25)];
+      return [raceAgainst('Report on 50 MB of Pajé', reportCommand(path), peer, 0.75)];
     },
   },
 ];

@@ -28,6 +28,10 @@ const NEEDS = {
 
 export type EventKind = keyof typeof NEEDS;
 
+/** The literal, which unlike a copy posted to a worker is compared by its address. */
+export const kindNamed = (name: string): EventKind | undefined =>
+  (Object.keys(NEEDS) as EventKind[]).find((kind) => kind.toLowerCase() === name.toLowerCase());
+
 const FIELD_NAMES = {
   time: /^time$/i,
   name: /^name$/i,
@@ -60,7 +64,7 @@ export interface DeclaredField {
 }
 
 export function eventDef(kindName: string, fields: DeclaredField[]): EventDef | undefined {
-  const kind = (Object.keys(NEEDS) as EventKind[]).find((own) => `paje${own.toLowerCase()}` === kindName.toLowerCase());
+  const kind = kindNamed(kindName.replace(/^paje/i, ''));
   if (!kind) return undefined;
   const placeOf = (pattern: RegExp) => fields.findIndex(({ name }) => pattern.test(name)) + 1 || NONE;
   const entries = Object.entries(FIELD_NAMES).map(([field, pattern]) => [field, placeOf(pattern)]);

@@ -1,5 +1,5 @@
 /** Containers become lanes, in the same tree. */
-import { checkLimit } from '../../model/limits';
+import { checkLimit, LIMITS } from '../../model/limits';
 import type { PlannedLane } from '../../model/sink';
 import { type LaneKind, type Name, NONE } from '../../model/trace';
 import { ROOT, type Survey, type TypeKind } from './survey';
@@ -54,6 +54,14 @@ export function planLanes(survey: Survey): LanePlan {
     return isLeaf || withStates.has(type) ? 'process' : 'group';
   };
 
+  /** StarPU names a thread by its number alone. */
+  const nameOf = (container: number): string => {
+    const { name, type } = containers[container];
+    return /^\d*$/.test(name) ? `${types[type]?.name ?? 'Container'} ${name}`.trim() : name;
+  };
+  const placeOf = (container: number): number =>
+    kindOf(container, false) === 'metric' ? LIMITS.lanes.most : ranks[container];
+
   const plan: LanePlan = {
     lanes: [],
     laneOfContainer: new Int32Array(containers.length).fill(NONE),
@@ -66,14 +74,14 @@ export function planLanes(survey: Survey): LanePlan {
     const identity =
       kind === 'rank'
         ? { key: `r${rank}`, name: `Rank ${rank}`, rest: OUTSIDE_MPI }
-        : { key: `c${container}`, name: containers[container].name };
+        : { key: `c${container}`, name: nameOf(container) };
     plan.laneOfContainer[container] = plan.lanes.length;
     return plan.lanes.push({ ...identity, kind, parent, rank, clock: 0, job: 0 }) - 1;
   };
   const addChildren = (container: number, lane: number, depth: number, endsWith?: number[]) => {
     if (depth > MOST_DEPTH) throw new Error(`Containers are nested more than ${MOST_DEPTH} deep, Strobe's limit.`);
-    // Ranks are created as they start, which need not be in order.
-    for (const child of children[container].sort((a, b) => ranks[a] - ranks[b] || a - b)) {
+    // Ranks are created as they start, which need not be in order. A platform's links would come between its hosts.
+    for (const child of children[container].sort((a, b) => placeOf(a) - placeOf(b) || a - b)) {
       const own = add(child, lane);
       if (containers[child].isDestroyed) plan.endWith.set(own, []);
       else endsWith?.push(own);

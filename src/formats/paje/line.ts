@@ -22,9 +22,14 @@ export class Line {
   from = new Int32Array(16);
   to = new Int32Array(16);
   private at: number;
+  private lastTimeFrom = 0;
+  private lastTimeLength = 0;
+  private lastNs = Number.NaN;
+  private readonly view: DataView;
   private readonly decoder = new TextDecoder();
 
   constructor(readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     // Before the first line, as if at the end of another.
     this.at = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 2 : -1;
   }
@@ -42,7 +47,7 @@ export class Line {
     const { bytes } = this;
     const { length } = bytes;
     let { at } = this;
-    if (this.number > 0) while (at < length && bytes[at] !== NEWLINE) at++;
+    if (this.number > 0 && at < length && bytes[at] !== NEWLINE) at = this.endOfLine(at);
     while (++at < length) {
       this.number++;
       while (at < length && bytes[at] <= SPACE && bytes[at] !== NEWLINE) at++;
@@ -74,12 +79,37 @@ export class Line {
         if (bytes[at] === QUOTE) at++;
       } else {
         this.from[count] = at;
-        while (at < length && bytes[at] > SPACE) at++;
+        at = this.endOfField(at);
         this.to[count++] = at;
       }
     }
     this.at = at;
     this.count = count;
+  }
+
+  /** These two test four bytes at once: the lowest marked byte of a word is the first that is below the bound. */
+  private endOfField(from: number): number {
+    const { bytes, view } = this;
+    let at = from;
+    for (const last = bytes.length - 4; at <= last; at += 4) {
+      const word = view.getInt32(at, true);
+      const marks = (word - 0x21212121) & ~word & 0x80808080;
+      if (marks !== 0) return at + ((31 - Math.clz32(marks & -marks)) >> 3);
+    }
+    while (at < bytes.length && bytes[at] > SPACE) at++;
+    return at;
+  }
+
+  private endOfLine(from: number): number {
+    const { bytes, view } = this;
+    let at = from;
+    for (const last = bytes.length - 4; at <= last; at += 4) {
+      const word = view.getInt32(at, true) ^ 0x0a0a0a0a;
+      const marks = (word - 0x01010101) & ~word & 0x80808080;
+      if (marks !== 0) return at + ((31 - Math.clz32(marks & -marks)) >> 3);
+    }
+    while (at < bytes.length && bytes[at] !== NEWLINE) at++;
+    return at;
   }
 
   decode(from: number, to: number): string {
@@ -115,8 +145,25 @@ export class Line {
     return NUMBER.test(text) ? Number(text) : Number.NaN;
   }
 
-  /** In whole nanoseconds. The decimals are taken as an integer, so none is lost to rounding. */
-  time(field: number, { digits, base }: TimeScale): number {
+  /** In whole nanoseconds. Lines often have the time of the one before, which is quicker to compare than to read. */
+  time(field: number, scale: TimeScale): number {
+    const { view, lastTimeFrom } = this;
+    const from = this.from[field];
+    const length = this.to[field] - from;
+    let isSame = length === this.lastTimeLength && length >= 4;
+    for (let at = length - 4; isSame && at > -4; at -= 4) {
+      const offset = at > 0 ? at : 0;
+      isSame = view.getInt32(from + offset, true) === view.getInt32(lastTimeFrom + offset, true);
+    }
+    if (isSame) return this.lastNs;
+    this.lastTimeFrom = from;
+    this.lastTimeLength = length;
+    this.lastNs = this.readTime(field, scale);
+    return this.lastNs;
+  }
+
+  /** The decimals are taken as an integer, so none is lost to rounding. */
+  private readTime(field: number, { digits, base }: TimeScale): number {
     const { bytes } = this;
     const from = this.from[field];
     const to = this.to[field];

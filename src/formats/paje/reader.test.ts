@@ -63,7 +63,11 @@ test('containers keep their tree; ranks are numbered by name; what is inside end
       [line('DefineStateType', 'TS', 'T', 'Work'), line('CreateContainer', 0, 'h', 'H', '0', 'node 1')],
       [line('CreateContainer', 0, 'x', 'MPI', 'h', 'rank-1'), line('CreateContainer', 0, 'y', 'MPI', 'h', 'rank-0')],
       [line('CreateContainer', 1, 't', 'T', 'x', 'helper'), line('SetState', 2, 'TS', 'helper', 'Idle')],
-      [line('DestroyContainer', 4, 'MPI', 'x'), line('DestroyContainer', 9, 'H', 'h')],
+      [
+        line('DestroyContainer', 4, 'MPI', 'x'),
+        line('DestroyContainer', 9, 'H', 'h'),
+        line('DestroyContainer', 9, '0', '0'),
+      ],
     ],
     0,
   );
@@ -73,7 +77,7 @@ test('containers keep their tree; ranks are numbered by name; what is inside end
     'Rank 1 rank 0 1',
     'helper thread 2 1',
   ]);
-  expect(listSpans(trace, 'c4')).toEqual(['Idle 2-4']);
+  expect([listSpans(trace, 'c4'), trace.diagnostics]).toEqual([['Idle 2-4'], []]);
 });
 
 test('variables become counters, and events keep their values', async () => {

@@ -3,12 +3,12 @@ import type { Fault } from '../../model/diagnostics';
 import type { Sink } from '../../model/sink';
 import { type EventField, NONE, type Track } from '../../model/trace';
 import { ByteTable } from '../linux/byteTable';
-import type { EventDef } from './eventDefs';
+import { type EventDef, kindNamed } from './eventDefs';
 import { BAD_LINE, UNDEFINED_NAME, UNKNOWN_EVENT, WILD_TIME } from './faults';
 import type { LanePlan } from './lanes';
 import { Line, type TimeScale } from './line';
 import { carriesMessages, categoryOf, hasTagsInKeys, operationOf, trackOf } from './meanings';
-import { lookUp, type PajeType, type Survey } from './survey';
+import { lookUp, type PajeType, ROOT, type Survey } from './survey';
 
 export interface PajeContext
   extends Pick<Survey, 'defs' | 'defOfId' | 'types' | 'typeNames' | 'containerNames'>,
@@ -23,12 +23,18 @@ export interface PajeContext
 const UNKNOWN = -2;
 const known = (number: number): number => (number === NONE ? UNKNOWN : number);
 
+const TYPE_KINDS = ['state', 'link', 'event', 'variable'];
+const [STATE, LINK, EVENT, VARIABLE] = TYPE_KINDS.keys();
+
 const [MINUS, ZERO, UNDERSCORE] = [45, 48, 95];
 
 /** A type, with what this part has defined for it so far. */
 interface UsedType {
   type: PajeType;
   number: number;
+  /** Its place in `TYPE_KINDS`. */
+  kind: number;
+  isStack: boolean;
   track: Track;
   isMessage: boolean;
   hasTags: boolean;
@@ -40,6 +46,7 @@ interface UsedType {
 
 class PartReader {
   private readonly line: Line;
+  private readonly defs: EventDef[];
   private readonly ids: ByteTable;
   private readonly types: ByteTable;
   private readonly containers: ByteTable;
@@ -60,20 +67,26 @@ class PartReader {
     const table = (learn: (text: string) => number) =>
       new ByteTable(bytes, (from, to) => known(learn(line.decode(from, to))));
     this.line = line;
+    this.defs = context.defs.map((def) => ({ ...def, kind: kindNamed(def.kind) ?? def.kind }));
     this.ids = table((id) => context.defOfId.get(id) ?? NONE);
     this.containers = table((name) => lookUp(context.containerNames, name));
     this.types = table((name) => {
       const number = lookUp(context.typeNames, name);
       if (number === NONE) return NONE;
       const type = context.types[number];
-      const used = {
+      const track = trackOf(type);
+      this.usedTypes.push({
         type,
         number,
-        track: trackOf(type),
+        kind: TYPE_KINDS.indexOf(type.kind),
+        isStack: track.kind === 'stack',
+        track,
         isMessage: carriesMessages(type),
         hasTags: hasTagsInKeys(type),
-      };
-      return this.usedTypes.push({ ...used, values: undefined, defined: undefined }) - 1;
+        values: undefined,
+        defined: undefined,
+      });
+      return this.usedTypes.length - 1;
     });
   }
 
@@ -86,7 +99,7 @@ class PartReader {
         this.report(UNKNOWN_EVENT);
         continue;
       }
-      const def = context.defs[id];
+      const def = this.defs[id];
       if (def.time === NONE) continue;
       line.split();
       const ns = line.count < def.least ? Number.NaN : line.time(def.time, context.scale);
@@ -108,7 +121,7 @@ class PartReader {
   private laneAt(field: number): number {
     const container = this.find(this.containers, field);
     const lane = container === UNKNOWN ? NONE : this.context.laneOfContainer[container];
-    if (lane === NONE) this.report(UNDEFINED_NAME, this.line.text(field));
+    if (lane === NONE) this.report(UNDEFINED_NAME, `container ${this.line.text(field)}`);
     return lane;
   }
 
@@ -124,8 +137,8 @@ class PartReader {
     const type = this.find(this.types, def.type);
     const used = type === UNKNOWN ? undefined : this.usedTypes[type];
     const isState = kind === 'PushState' || kind === 'PopState' || kind === 'SetState' || kind === 'ResetState';
-    const wanted = isState ? 'state' : isLink ? 'link' : kind === 'NewEvent' ? 'event' : 'variable';
-    if (used?.type.kind !== wanted) this.report(UNDEFINED_NAME, this.line.text(def.type));
+    const wanted = isState ? STATE : isLink ? LINK : kind === 'NewEvent' ? EVENT : VARIABLE;
+    if (used?.kind !== wanted) this.report(UNDEFINED_NAME, `type ${this.line.text(def.type)}`);
     else if (isState) this.state(def, ns, lane, used);
     else if (isLink) this.link(def, ns, lane, used);
     else if (kind === 'NewEvent') this.event(def, ns, lane, used);
@@ -135,6 +148,8 @@ class PartReader {
   private lifeEvent(def: EventDef, ns: number): void {
     const { line, sink } = this;
     const isCreated = def.kind === 'CreateContainer';
+    // SimGrid destroys the root, which seldom has a lane.
+    if (!isCreated && this.find(this.containers, def.name) === ROOT) return;
     const lane = this.laneAt(isCreated && line.text(def.alias) ? def.alias : def.name);
     if (lane === NONE) return;
     if (isCreated) sink.lane(lane).touch(ns);
@@ -152,7 +167,7 @@ class PartReader {
     used.values ??= new ByteTable(this.line.bytes, (from, to) => this.defineState(used, this.line.decode(from, to)));
     const region = this.find(used.values, def.value);
     out.enter(ns, region);
-    if (used.track.kind !== 'stack') return;
+    if (!used.isStack) return;
     if (this.operations[region] !== NONE && this.context.isRank[lane] === 1)
       out.collective(ns, this.operations[region]);
     if (def.file !== NONE && def.file < this.line.count) out.site(ns, this.site(def));
