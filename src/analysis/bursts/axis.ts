@@ -5,8 +5,9 @@ const DROPPED_BITS = 14;
 /** The tiny bursts between two calls are many, and would squeeze those that matter into a few bins. */
 const LOW_TAIL = 0.005;
 const HIGH_TAIL = 0.001;
-/** A wider ratio between its ends makes an axis logarithmic. */
+/** An axis is logarithmic if a tenth of the weight lies this many times below its top. */
 const WIDEST_LINEAR = 30;
+const LOW_PART = 0.1;
 /** Values that differ by less than this part are not spread over all the colours. */
 const NARROWEST = 0.02;
 
@@ -42,7 +43,8 @@ export class AxisFinder {
     const high = edgeOf(this.stepAt(1 - HIGH_TAIL) + 1);
     if (low === 0 && high < Number.EPSILON) return { low: 0, high: 1, log: false };
     const spare = Math.max(0, NARROWEST * Math.abs(high) - (high - low)) / 2;
-    return axisOver({ low: low - spare, high: high + spare });
+    const log = low > 0 && high > WIDEST_LINEAR * edgeOf(this.stepAt(LOW_PART));
+    return { low: low - spare, high: high + spare, log };
   }
 
   private stepAt(share: number): number {

@@ -28,28 +28,28 @@ function rankRows(path: string, factors: Factors & Partial<Split>, depth: number
       'Load balance',
       depth,
       loadBalance,
-      'The mean rank’s useful time over the busiest rank’s. Low: the work is uneven.',
+      'How even the work is: the mean rank over the busiest',
     ),
     row(
       `${path}communication`,
       'Communication',
       depth,
       communication,
-      'The share of the time that even the busiest rank computes.',
+      'The share of the time that the busiest rank computes',
     ),
     row(
       `${path}serialisation`,
       'Serialisation',
       depth + 1,
       serialisation,
-      'The same on an ideal network. Low: ranks take turns waiting for each other.',
+      'Low if ranks wait in turn, even on an ideal network',
     ),
     row(
       `${path}transfer`,
       'Transfer',
       depth + 1,
       transfer,
-      'The time on an ideal network over the real time. Low: moving data is costly.',
+      'The time on an ideal network over the real time',
     ),
   ];
 }
@@ -64,7 +64,7 @@ export function factorTree(model: Model, threading: Efficiency['threading']): Fa
         'Parallel efficiency',
         0,
         model.parallel,
-        'The share of the ranks’ time that is useful computation.',
+        'The share of the ranks’ time that is useful',
       ),
       ...rankRows('', model, 1),
     ];
@@ -76,14 +76,14 @@ export function factorTree(model: Model, threading: Efficiency['threading']): Fa
       'Parallel efficiency',
       0,
       hybrid.parallel,
-      'The share of all threads’ time that is useful computation.',
+      'The share of all threads’ time that is useful',
     ),
     row(
       'hybrid.mpi.parallel',
       'MPI efficiency',
       1,
       mpi.parallel,
-      'The share of the main threads’ time that is outside MPI.',
+      'The share of the main threads’ time outside MPI',
     ),
     ...rankRows('hybrid.mpi.', mpi, 2),
     row(
@@ -91,21 +91,21 @@ export function factorTree(model: Model, threading: Efficiency['threading']): Fa
       `${threading} efficiency`,
       1,
       openMp.parallel,
-      'How much of the time outside MPI the threads put to use.',
+      'How much of that time the threads put to use',
     ),
     row(
       'hybrid.openMp.loadBalance',
       `${threading} load balance`,
       2,
       openMp.loadBalance,
-      'The imbalance that threads add. Low: serial code, or uneven loops.',
+      'Low with serial code, or uneven parallel loops',
     ),
     row(
       'hybrid.openMp.communication',
       `${threading} communication`,
       2,
       openMp.communication,
-      'What even the busiest thread loses to barriers, locks and scheduling.',
+      'Low with costly barriers, locks and scheduling',
     ),
   ];
 }

@@ -36,6 +36,8 @@ function BurstLegend({ bursts, choice }: { bursts: Bursts; choice: MeasureChoice
     <>
       <li>
         <span className="clip">Burst {label}</span>
+      </li>
+      <li>
         <Ramp
           low={`${extent.low < axis.low ? '≤ ' : ''}${format(axis.low)}`}
           high={`${extent.high > axis.high ? '≥ ' : ''}${format(axis.high)}${axis.log ? ' (log)' : ''}`}

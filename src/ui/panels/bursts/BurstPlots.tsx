@@ -17,7 +17,7 @@ import { type Box, BrushArea } from './BrushArea';
 import { binsOfValues, binTotals, valuesOfBins } from './bins';
 
 /** Even a cell with one burst is plain to see. */
-const FAINTEST = 0.16;
+const FAINTEST = 0.06;
 const ONE_ROW = { first: 0, end: 1 };
 
 function valueAxis({ axis: { low, high, log } }: Bursts, { measure, format }: MeasureChoice): AxisSpec {

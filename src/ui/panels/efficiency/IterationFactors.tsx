@@ -86,6 +86,7 @@ export function IterationFactors({ times, idealNs, threading, index }: Props): R
         </Key>
       ))}
       label="Efficiencies by iteration"
+      left={52}
       x={iterationAxis(count)}
       y={{ domain: [lowest, Math.min(1.5, Math.max(1, ...values)) + 0.02], format: formatShare }}
       draw={draw}

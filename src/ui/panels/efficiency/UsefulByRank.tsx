@@ -1,5 +1,5 @@
 /** Each rank's useful time and time in MPI. A click goes to the rank. */
-import { ticks } from 'd3';
+import { interpolateLab, ticks } from 'd3';
 import type { ReactNode } from 'react';
 import type { Efficiency } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
@@ -20,9 +20,9 @@ export function UsefulByRank({ times: { ranks, runNs, useful } }: { times: Effic
   const [{ info }, palette, scope] = [useTrace(), usePalette(), useScope()];
   const { lane, usefulNs, mpiNs, threadMeanNs } = ranks;
   const count = lane.length;
-  const [computing, inMpi, threads] = (['compute', 'p2p', 'system'] as const).map((category) =>
-    categoryColour(palette, category),
-  );
+  const [computing, threads] = [categoryColour(palette, 'compute'), palette.text];
+  // All of MPI is no one category.
+  const inMpi = interpolateLab(palette.surface, palette.muted)(0.35);
   /** Ranks that share a pixel show the busiest of them, since that one sets the pace. */
   const busiestNear = (at: number, { width }: Frame): number => {
     const together = Math.ceil(count / width);
