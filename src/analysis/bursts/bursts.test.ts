@@ -15,7 +15,11 @@ import { countedRun } from './testRuns';
 const histogram = (trace: Trace, request: Partial<BurstsRequest> = {}) =>
   runToEnd(bursts(trace, { scope: {}, measure: 'duration', weight: 'time', ...request }));
 const sum = (values: Iterable<number>) => [...values].reduce((a, b) => a + b, 0);
-const RANKS: [number, number][] = [[1000, 2], [1000, 1], [500, 2]];
+const RANKS: [number, number][] = [
+  [1000, 2],
+  [1000, 1],
+  [500, 2],
+];
 
 test.each(['delta', 'total'] as const)('a burst has its own part of a %s counter, and none of MPI’s', (mode) => {
   const { trace } = countedRun(mode, 3, RANKS);
@@ -51,14 +55,24 @@ test('the histogram puts each rank at its value, and the brush counts what it li
   expect([0, 1, 2].map(binOf)).toEqual([BURST_BINS - 1, 0, BURST_BINS - 1]);
   expect(lit).toEqual({ count: 4, ns: 1000, mean: 2, longest: { lane: 2, startNs: 0, endNs: 250 } });
   expect(sum(histogram(trace, { zoom: { low: 400, high: 600 } }).timeNs)).toBe(2000);
-  expect(histogram(trace, { scope: { ranges: [{ startNs: 0, endNs: 300 }], lanes: [1, 2] } }).all).toEqual({ count: 2, ns: 550 });
+  expect(histogram(trace, { scope: { ranges: [{ startNs: 0, endNs: 300 }], lanes: [1, 2] } }).all).toEqual({
+    count: 2,
+    ns: 550,
+  });
 });
 
-const lanesOfTicks = fc.array(fc.array(fc.constantFrom('a', 'b', 'MPI_Wait'), { minLength: 1, maxLength: 40, size: 'max' }), { minLength: 1, maxLength: 7 });
+const lanesOfTicks = fc.array(
+  fc.array(fc.constantFrom('a', 'b', 'MPI_Wait'), { minLength: 1, maxLength: 40, size: 'max' }),
+  { minLength: 1, maxLength: 7 },
+);
 
 /** By nanosecond: the length of the burst that it is in, or 0. */
 const burstLengths = (ticks: string[]): number[] =>
-  ticks.map((text) => (text === 'MPI_Wait' ? ' ' : 'x')).join('').match(/x+| /g)?.flatMap((run) => (run === ' ' ? [0] : [...run].map(() => run.length))) ?? [];
+  ticks
+    .map((text) => (text === 'MPI_Wait' ? ' ' : 'x'))
+    .join('')
+    .match(/x+| /g)
+    ?.flatMap((run) => (run === ' ' ? [0] : [...run].map(() => run.length))) ?? [];
 
 test('the bins hold all the computation, whatever the weight', () => {
   fc.assert(
@@ -81,8 +95,11 @@ test('fine cells show each burst, and no lit burst is lost in coarse ones', () =
       expect(Array.from(fine.flags, (flag, cell) => (flag & HAS_BURST ? fine.values[cell] : 0))).toEqual(wanted);
       const brush = { low: lit, high: lit };
       const { flags } = runToEnd(burstCells(trace, { ...request, level, strips: [[...lanes.keys()]], brush }));
-      const holdsLit = (cell: number) => lengths.some((own) => own.slice(cell << level, (cell + 1) << level).includes(lit));
-      expect(Array.from(flags, (flag) => (flag & IS_LIT) > 0)).toEqual(Array.from(flags, (_, cell) => holdsLit(firstCell + cell)));
+      const holdsLit = (cell: number) =>
+        lengths.some((own) => own.slice(cell << level, (cell + 1) << level).includes(lit));
+      expect(Array.from(flags, (flag) => (flag & IS_LIT) > 0)).toEqual(
+        Array.from(flags, (_, cell) => holdsLit(firstCell + cell)),
+      );
     }),
     { seed: 2 },
   );

@@ -6,10 +6,16 @@ import type { Run } from '../iterations/testRuns';
 export const MEETING_NS = 10;
 
 /** A cycle takes a nanosecond. MPI spins at an IPC of 3, which no burst may count. */
-export function countedRun(mode: Counter['mode'], iterations: number, ranks: [instructions: number, ipc: number][]): Run {
+export function countedRun(
+  mode: Counter['mode'],
+  iterations: number,
+  ranks: [instructions: number, ipc: number][],
+): Run {
   const periodNs = Math.max(...ranks.map(([instructions, ipc]) => instructions / ipc)) + MEETING_NS;
   const trace = makeTrace(ranks.length, ({ call, lane, sink }) => {
-    const reading = sink.defineReading({ counters: (['instructions', 'cycles'] as const).map((role) => ({ name: role, mode, role })) });
+    const reading = sink.defineReading({
+      counters: (['instructions', 'cycles'] as const).map((role) => ({ name: role, mode, role })),
+    });
     ranks.forEach(([instructions, ipc], rank) => {
       let values = new Float64Array(2);
       const read = (ns: number, more: number[]) => {

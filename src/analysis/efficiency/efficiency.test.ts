@@ -16,15 +16,24 @@ test('the factors of a planted imbalance, for all ranks, some lanes and a commun
   const trace = simulate(4, lockStep([80, 40, 60, 20]), { latencyNs: 20 });
   expect(modelOf(timesOf(trace))).toEqual({ loadBalance: 0.625, communication: 0.8, parallel: 0.5 });
   expect(modelOf(timesOf(trace, { lanes: [1, 2] })).parallel).toBe(0.5);
-  expect(modelOf(timesOf(trace, { communicator: 2 }))).toEqual({ loadBalance: 0.75, communication: 0.4, parallel: 0.3 });
+  expect(modelOf(timesOf(trace, { communicator: 2 }))).toEqual({
+    loadBalance: 0.75,
+    communication: 0.4,
+    parallel: 0.3,
+  });
 });
 
 test('useful time is the time outside MPI within any ranges', () => {
-  const ticks = fc.array(fc.constantFrom('solve', 'MPI_Wait', 'PMPI_Send', 'write'), { minLength: 1, maxLength: 30, size: 'max' });
+  const ticks = fc.array(fc.constantFrom('solve', 'MPI_Wait', 'PMPI_Send', 'write'), {
+    minLength: 1,
+    maxLength: 30,
+    size: 'max',
+  });
   const range = fc.tuple(fc.nat(30), fc.nat(9)).map(([startNs, ns]) => ({ startNs, endNs: startNs + ns }));
   fc.assert(
     fc.property(fc.array(ticks, { minLength: 1, maxLength: 4 }), fc.array(range).map(joinRanges), (lanes, ranges) => {
-      const isUseful = (text: string, ns: number) => !text.includes('MPI_') && ranges.some(({ startNs, endNs }) => startNs <= ns && ns < endNs);
+      const isUseful = (text: string, ns: number) =>
+        !text.includes('MPI_') && ranges.some(({ startNs, endNs }) => startNs <= ns && ns < endNs);
       const { usefulNs } = timesOf(traceOfTicks(lanes), { ranges }).ranks;
       expect([...usefulNs]).toEqual(lanes.map((own) => own.filter(isUseful).length));
     }),
@@ -46,7 +55,12 @@ test('nested calls count once, at any depth, and start-up is told apart', () => 
 test.each(['regions', 'states'] as const)('the hybrid model of a run recorded as %s', (as) => {
   const model = modelOf(timesOf(hybridRun(as, 30)));
   // Outside MPI: 90 and 70 of 100. Useful: 80, 30, 60 and 30.
-  expect(model.hybrid).toMatchObject({ parallel: 0.5, loadBalance: 0.625, communication: 0.8, mpi: { parallel: 0.8, communication: 0.9 } });
+  expect(model.hybrid).toMatchObject({
+    parallel: 0.5,
+    loadBalance: 0.625,
+    communication: 0.8,
+    mpi: { parallel: 0.8, communication: 0.9 },
+  });
   expect(model.hybrid?.openMp.parallel).toBeCloseTo(0.625);
   expect(model.hybrid?.openMp.loadBalance).toBeCloseTo(0.625 / (80 / 90));
   expect(model.hybrid?.openMp.communication).toBeCloseTo(8 / 9);

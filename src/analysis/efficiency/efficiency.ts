@@ -87,7 +87,7 @@ export function* efficiency(trace: Trace, { scope, boundariesNs }: EfficiencyReq
     usefulNs[rank] = useful.add(time.useful());
     mpiNs[rank] = timeIn(time.mpi(), ranges);
     yield rank / team.length;
-    tracedNs += timeIn(time.traced(), ranges);
+    tracedNs += mpiNs[rank] + timeIn(time.traced(), ranges);
     startUp.add(member.lane);
     if (!isHybrid) continue;
     outsideMpi.add(time.outsideMpi());

@@ -15,23 +15,31 @@ const modelFor = (trace: Trace) => modelOf(runToEnd(efficiency(trace, { scope: {
 
 const RANKS = 5;
 const rank = fc.nat(RANKS - 1);
-const programs = fc.array(
-  fc.oneof(
-    fc.record({ kind: fc.constant('work'), rank, ns: fc.integer({ min: 1, max: 100 }) }),
-    fc.record({ kind: fc.constantFrom('send', 'ssend', 'irecv'), from: rank, to: rank, overlapNs: fc.nat(30) }).filter(({ from, to }) => from !== to),
-    fc.record({
-      kind: fc.constant('collective'),
-      operation: fc.constantFrom('barrier', 'allreduce', 'bcast', 'reduce', 'scan'),
-      communicator: fc.nat(2),
-      root: rank,
-      overlapNs: fc.option(fc.nat(30), { nil: undefined }),
-    }),
-  ),
-  { maxLength: 60, size: 'max' },
-).map((steps): Step[] => [...lockStep([1, 1, 1, 1, 1]), ...steps]);
+const programs = fc
+  .array(
+    fc.oneof(
+      fc.record({ kind: fc.constant('work'), rank, ns: fc.integer({ min: 1, max: 100 }) }),
+      fc
+        .record({ kind: fc.constantFrom('send', 'ssend', 'irecv'), from: rank, to: rank, overlapNs: fc.nat(30) })
+        .filter(({ from, to }) => from !== to),
+      fc.record({
+        kind: fc.constant('collective'),
+        operation: fc.constantFrom('barrier', 'allreduce', 'bcast', 'reduce', 'scan'),
+        communicator: fc.nat(2),
+        root: rank,
+        overlapNs: fc.option(fc.nat(30), { nil: undefined }),
+      }),
+    ),
+    { maxLength: 60, size: 'max' },
+  )
+  .map((steps): Step[] => [...lockStep([1, 1, 1, 1, 1]), ...steps]);
 
 test('a pipeline is all serialisation', () => {
-  expect(modelFor(simulate(4, pipeline(4, 100), { latencyNs: 0 }))).toMatchObject({ loadBalance: 1, serialisation: 0.25, transfer: 1 });
+  expect(modelFor(simulate(4, pipeline(4, 100), { latencyNs: 0 }))).toMatchObject({
+    loadBalance: 1,
+    serialisation: 0.25,
+    transfer: 1,
+  });
 });
 
 test('a slow network is all transfer', () => {
@@ -40,7 +48,10 @@ test('a slow network is all transfer', () => {
 });
 
 test('a pipeline on a slow network is both', () => {
-  expect(modelFor(simulate(4, pipeline(4, 100), { latencyNs: 25 }))).toMatchObject({ serialisation: 0.25, transfer: 0.8 });
+  expect(modelFor(simulate(4, pipeline(4, 100), { latencyNs: 25 }))).toMatchObject({
+    serialisation: 0.25,
+    transfer: 0.8,
+  });
 });
 
 test('the replay takes as long as the program does without latency', () => {
@@ -63,7 +74,9 @@ test('each window is replayed as if alone, and takes between its busiest rank’
       const { iterations } = runToEnd(efficiency(trace, { scope: {}, boundariesNs: edgesNs }));
       expect(iterationsNs).toHaveLength(edgesNs.length - 1);
       iterationsNs.forEach((ns, i) => {
-        expect(ns).toBeCloseTo(replayOf(trace, { ranges: [{ startNs: edgesNs[i], endNs: edgesNs[i + 1] }] }).idealNs ?? -1);
+        expect(ns).toBeCloseTo(
+          replayOf(trace, { ranges: [{ startNs: edgesNs[i], endNs: edgesNs[i + 1] }] }).idealNs ?? -1,
+        );
         expect(ns + 1e-6).toBeGreaterThan(iterations?.useful.maxNs[i] ?? Number.NaN);
         expect(ns - 1e-6).toBeLessThan(edgesNs[i + 1] - edgesNs[i]);
       });
@@ -78,8 +91,14 @@ test('iterations get their own split, and ranges add up', () => {
   const { iterationsNs } = replayOf(trace, {}, boundariesNs);
   const { iterations } = runToEnd(efficiency(trace, { scope: {}, boundariesNs }));
   expect(iterationsNs).toEqual(Float64Array.of(100, 200, 50));
-  expect(iterations && iterationModel(iterations, iterationsNs, 1)).toMatchObject({ serialisation: 0.5, transfer: 0.8 });
-  const ranges = [{ startNs: 0, endNs: 125 }, { startNs: 375, endNs: 450 }];
+  expect(iterations && iterationModel(iterations, iterationsNs, 1)).toMatchObject({
+    serialisation: 0.5,
+    transfer: 0.8,
+  });
+  const ranges = [
+    { startNs: 0, endNs: 125 },
+    { startNs: 375, endNs: 450 },
+  ];
   expect(replayOf(trace, { ranges }).idealNs).toBe(150);
 });
 
@@ -134,8 +153,16 @@ test('without records there is no split, and the reason is given', () => {
       call(rank, 'solve', 50, 100);
     }
   });
-  expect(replayOf(bare)).toEqual({ lacksRecords: true, doubts: [expect.stringMatching(/100% .* MPI_Allreduce, no record/)] });
-  const unheard = makeTrace(2, ({ call, lane }) => call(0, 'MPI_Send', 0, 9, () => lane(0).send(0, 1, 0, 0, 8, Number.NaN)));
-  expect(replayOf(unheard)).toEqual({ lacksRecords: true, doubts: [expect.stringMatching(/1 of 1 .* lack a partner/)] });
+  expect(replayOf(bare)).toEqual({
+    lacksRecords: true,
+    doubts: [expect.stringMatching(/100% .* MPI_Allreduce, no record/)],
+  });
+  const unheard = makeTrace(2, ({ call, lane }) =>
+    call(0, 'MPI_Send', 0, 9, () => lane(0).send(0, 1, 0, 0, 8, Number.NaN)),
+  );
+  expect(replayOf(unheard)).toEqual({
+    lacksRecords: true,
+    doubts: [expect.stringMatching(/1 of 1 .* lack a partner/)],
+  });
   expect(replayOf(simulate(1, [work(0, 5)], { latencyNs: 0 })).doubts).toEqual(['The trace has no MPI calls.']);
 });

@@ -82,9 +82,9 @@ export class LaneTime {
     return without(this.alive(), this.named(this.rows, this.masks.runtimes));
   }
 
-  /** The time for which the trace says what the lane does. */
+  /** The time outside MPI for which the trace says what the lane does. */
   traced(): Stretches {
-    return this.states.length > 0 ? this.named(this.states, this.masks.traced) : this.alive();
+    return without(this.states.length > 0 ? this.named(this.states, this.masks.traced) : this.alive(), this.mpi());
   }
 
   named(rows: SpanRow[], mask: NameMask): Stretches {

@@ -34,7 +34,10 @@ export function simulate(rankCount: number, steps: Step[], { latencyNs, skewNs =
     };
     for (const rank of all) lane(rank).touch(skewNs[rank] ?? 0);
     steps.forEach((step, tag) => {
-      if (step.kind === 'work') return spend(step.rank, 'solve', now[step.rank] + step.ns);
+      if (step.kind === 'work') {
+        spend(step.rank, 'solve', now[step.rank] + step.ns);
+        return;
+      }
       if (step.kind === 'collective') {
         const { operation, communicator = 0, overlapNs } = step;
         const members = groups[communicator];
@@ -71,10 +74,14 @@ export function simulate(rankCount: number, steps: Step[], { latencyNs, skewNs =
         spend(to, 'MPI_Irecv', 0, (ns) => lane(to).post(ns, request));
         spend(to, 'solve', now[to] + overlapNs);
       }
-      spend(to, kind === 'irecv' ? 'MPI_Wait' : 'MPI_Recv', arrivalNs, (_, ns) => lane(to).receive(ns, from, 0, tag, 8, request));
+      spend(to, kind === 'irecv' ? 'MPI_Wait' : 'MPI_Recv', arrivalNs, (_, ns) =>
+        lane(to).receive(ns, from, 0, tag, 8, request),
+      );
     });
   };
-  return makeTrace(rankCount, record, { communicators: groups.map((ranks, i) => ({ name: `Group ${i}`, job: 0, ranks })) });
+  return makeTrace(rankCount, record, {
+    communicators: groups.map((ranks, i) => ({ name: `Group ${i}`, job: 0, ranks })),
+  });
 }
 
 /** Each rank works only once the one before it has, and then all meet. */
@@ -104,12 +111,18 @@ export function hybridRun(as: 'regions' | 'states', workerNs: number): Trace {
     { key: `r${rank}t1`, name: 'Thread 1', kind: 'thread', parent: 2 * rank, clock: 0, rank, job: 0 },
   ]);
   const record = ({ call, lane, region, state }: Recorder) => {
-    for (const [main, joinNs] of [[0, 90], [2, 70]]) {
-      for (const [thread, startNs, doneNs] of [[main, 0, joinNs - 10], [main + 1, 20, 20 + workerNs]]) {
+    for (const [main, joinNs] of [
+      [0, 90],
+      [2, 70],
+    ]) {
+      for (const [thread, startNs, doneNs] of [
+        [main, 0, joinNs - 10],
+        [main + 1, 20, 20 + workerNs],
+      ]) {
         lane(thread).touch(startNs);
         if (as === 'states') lane(thread).span(startNs, doneNs, state('Running', 'compute'));
         const waiting = as === 'states' ? state('Synchronization', 'wait') : region('!$omp barrier', 'wait');
- const barrier = () => lane(thread).span(doneNs, joinNs, waiting);
+        const barrier = () => lane(thread).span(doneNs, joinNs, waiting);
         call(thread, as === 'states' ? 'OpenMP parallel' : '!$omp parallel', 20, joinNs, barrier);
       }
       call(main, 'MPI_Barrier', joinNs, 100);

@@ -44,13 +44,7 @@ function rankRows(path: string, factors: Factors & Partial<Split>, depth: number
       serialisation,
       'Low if ranks wait in turn, even on an ideal network',
     ),
-    row(
-      `${path}transfer`,
-      'Transfer',
-      depth + 1,
-      transfer,
-      'The time on an ideal network over the real time',
-    ),
+    row(`${path}transfer`, 'Transfer', depth + 1, transfer, 'The time on an ideal network over the real time'),
   ];
 }
 
@@ -59,32 +53,14 @@ export function factorTree(model: Model, threading: Efficiency['threading']): Fa
   const { hybrid } = model;
   if (!hybrid) {
     return [
-      row(
-        'parallel',
-        'Parallel efficiency',
-        0,
-        model.parallel,
-        'The share of the ranks’ time that is useful',
-      ),
+      row('parallel', 'Parallel efficiency', 0, model.parallel, 'The share of the ranks’ time that is useful'),
       ...rankRows('', model, 1),
     ];
   }
   const { mpi, openMp } = hybrid;
   return [
-    row(
-      'hybrid.parallel',
-      'Parallel efficiency',
-      0,
-      hybrid.parallel,
-      'The share of all threads’ time that is useful',
-    ),
-    row(
-      'hybrid.mpi.parallel',
-      'MPI efficiency',
-      1,
-      mpi.parallel,
-      'The share of the main threads’ time outside MPI',
-    ),
+    row('hybrid.parallel', 'Parallel efficiency', 0, hybrid.parallel, 'The share of all threads’ time that is useful'),
+    row('hybrid.mpi.parallel', 'MPI efficiency', 1, mpi.parallel, 'The share of the main threads’ time outside MPI'),
     ...rankRows('hybrid.mpi.', mpi, 2),
     row(
       'hybrid.openMp.parallel',

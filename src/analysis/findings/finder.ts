@@ -22,7 +22,8 @@ export interface Inquiry {
   loops: LoopStudy[];
 }
 
-export type Finder = (inquiry: Inquiry) => Finding[] | Task<Finding[]>;
+/** `earlier` is what the finders before it found. */
+export type Finder = (inquiry: Inquiry, earlier: readonly Finding[]) => Finding[] | Task<Finding[]>;
 
 /** What costs less of the run than this is within the noise between two runs. */
 export const LEAST_SHARE = 0.01;

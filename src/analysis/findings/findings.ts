@@ -30,8 +30,8 @@ const FINDERS: Finder[] = [
   findCellAntipatterns,
   findTrafficTrouble,
   findMisplacement,
-  findInefficiency,
   findWaits, // one kind for each wait state, critical-path, waits-incomplete
+  findInefficiency, // load-balance, serialisation, transfer, openmp, low-ipc: what those above leave unexplained
 ];
 
 /** The parts of the work that finding the flushes and studying the loops are. */
@@ -70,7 +70,7 @@ export function* findings(trace: Trace, request: FindingsRequest): Task<Finding[
   const progress = (done: number) => STUDY_STAGE + ((1 - STUDY_STAGE) * done) / FINDERS.length;
   const found: Finding[] = [];
   for (const [done, finder] of FINDERS.entries()) {
-    const result = finder(inquiry);
+    const result = finder(inquiry, found);
     found.push(...(Array.isArray(result) ? result : yield* stage(result, progress(done), progress(done + 1))));
   }
   return found.sort((a, b) => b.share - a.share);

@@ -137,6 +137,7 @@ class Instance {
   private wait(i: number, source: number, sourceNs: number, pattern: Pattern): void {
     const exit = this.exit[i] === LATER ? this.completion(i, sourceNs) : this.exit[i];
     if (exit === NONE) return;
+    this.graph.isKnown[exit] = 1;
     if (this.calls.endNs[exit] < sourceNs) {
       if (pattern === 'sparse') return;
       this.graph.records.reversed++;

@@ -6,6 +6,7 @@ import type { Finding } from '../finding';
 import { lowLoadBalance, lowOpenMp, lowSerialisation, lowTransfer } from './lowFactors';
 import { findLowIpc } from './lowIpc';
 import { type Part, partsOf } from './parts';
+import { withoutRepeats } from './repeats';
 
 /** The part of the work that measuring the parts is. */
 const PARTS_STAGE = 0.4;
@@ -19,17 +20,17 @@ function* lowCommunication(inquiry: Inquiry, part: Part): Task<Finding[]> {
   return [...lowSerialisation(inquiry, part, idealNs), ...lowTransfer(inquiry, part, idealNs)];
 }
 
-export const findInefficiency: Finder = function* (inquiry) {
+export const findInefficiency: Finder = function* (inquiry, earlier) {
   if (!hasEfficiency(inquiry.trace)) return [];
   const parts = yield* stage(partsOf(inquiry), 0, PARTS_STAGE);
   const found: Finding[] = [];
   for (const [done, part] of parts.entries()) {
     const progress = PARTS_STAGE + ((1 - PARTS_STAGE) * done) / parts.length;
     const lowIpc = yield* stage(findLowIpc(inquiry, part), progress, progress);
-    // Either of the others names the ranks that the imbalance is due to.
+    // A low IPC is the cause of the imbalance; and in a loop, `slow-rank` can tell imbalance from chance.
     if (lowIpc) found.push(lowIpc);
-    else if (!part.study?.imbalance) found.push(...lowLoadBalance(inquiry, part));
+    else if (!part.study) found.push(...lowLoadBalance(inquiry, part));
     found.push(...(yield* stage(lowCommunication(inquiry, part), progress, progress)), ...lowOpenMp(inquiry, part));
   }
-  return found;
+  return withoutRepeats(found, earlier);
 };

@@ -31,7 +31,8 @@ export function lowLoadBalance(inquiry: Inquiry, part: Part): Finding[] {
     id: 'load-balance',
     title: 'The ranks’ work is uneven',
     evidence: `${part.where}, load balance is ${formatShare(meanNs / mostNs)}: the mean rank computes for ${formatDuration(meanNs)}, ${who(mostNs)} and ${who(leastNs)}.`,
-    advice: 'Divide the problem by work rather than by size. The Bursts tab shows which bursts differ, and whether in instructions or in IPC.',
+    advice:
+      'Divide the problem by work rather than by size. The Bursts tab shows which bursts differ, and whether in instructions or in IPC.',
   });
 }
 
@@ -42,7 +43,8 @@ export function lowSerialisation(inquiry: Inquiry, part: Part, idealNs: number):
     id: 'serialisation',
     title: 'The ranks take turns instead of working at once',
     evidence: `${part.where}, serialisation efficiency is ${formatShare(maxNs / boundedNs)}: even an ideal network would need ${formatDuration(boundedNs)}, though no rank computes for more than ${formatDuration(maxNs)}.`,
-    advice: 'Neither a faster network nor even totals will help. Send earlier and in smaller pieces, balance each phase by itself, or synchronise less often.',
+    advice:
+      'Neither a faster network nor even totals will help. Send earlier and in smaller pieces, balance each phase by itself, or synchronise less often.',
   });
 }
 
@@ -52,7 +54,8 @@ export function lowTransfer(inquiry: Inquiry, part: Part, idealNs: number): Find
     id: 'transfer',
     title: 'Moving data holds the run up',
     evidence: `${part.where}, transfer efficiency is ${formatShare(idealNs / runNs)}: what takes ${formatDuration(runNs)} would take ${formatDuration(idealNs)} if MPI cost nothing but the waits for other ranks.`,
-    advice: 'Send less or in fewer messages, overlap the transfers with computation, or put the ranks that talk most on one node. Ranks that share a core also look like this.',
+    advice:
+      'Send less or in fewer messages, overlap the transfers with computation, or put the ranks that talk most on one node. Ranks that share a core also look like this.',
   });
 }
 

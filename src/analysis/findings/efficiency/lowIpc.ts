@@ -44,9 +44,10 @@ function paceOf(trace: Trace, member: Member, ranges: Stretches): Pace {
   return { ...member, instructions, ipc: instructions / cycles, ns: ns / member.threads.length };
 }
 
-/** If `slow-rank` has charged the time to the worst of these ranks, this only adds the cause. It yields 0. */
-export function* findLowIpc({ trace, runNs }: Inquiry, { scope, study, suffix, view }: Part): Task<Finding | undefined> {
-  if (!['instructions', 'cycles'].every((wanted) => trace.counters.some(({ role }) => role === wanted))) return undefined;
+/** It yields 0. */
+export function* findLowIpc({ trace, runNs }: Inquiry, { scope, suffix, view }: Part): Task<Finding | undefined> {
+  if (!['instructions', 'cycles'].every((wanted) => trace.counters.some(({ role }) => role === wanted)))
+    return undefined;
   const ranges = ofRanges(scope.ranges);
   const paces: Pace[] = [];
   for (const member of teamOf(trace, scope)) {
@@ -59,23 +60,25 @@ export function* findLowIpc({ trace, runNs }: Inquiry, { scope, study, suffix, v
   const usualWork = median(paces.map(({ instructions }) => instructions));
   const isLow = ({ ipc, instructions }: Pace) => ipc < LOW_RATIO * usualIpc && instructions >= LIKE_WORK * usualWork;
   const longest = (of: (pace: Pace) => number) => paces.reduce((most, pace) => Math.max(most, of(pace)), 0);
-  const savedNs = longest(({ ns }) => ns) - longest((pace) => (isLow(pace) ? (pace.ns * pace.ipc) / usualIpc : pace.ns));
+  const savedNs =
+    longest(({ ns }) => ns) - longest((pace) => (isLow(pace) ? (pace.ns * pace.ipc) / usualIpc : pace.ns));
   if (!(savedNs >= LEAST_SHARE * runNs)) return undefined;
   const low = paces.filter(isLow).sort((a, b) => b.ns - a.ns);
   const [worst] = low;
   const lanes = low.map(({ lane }) => lane);
-  const isCharged = study?.imbalance?.slow.ranks.some(({ lane }) => lane === worst.lane);
   const subject = low.length === 1 ? 'It' : `The slowest, ${laneNames(trace, [worst.lane])},`;
   const litBelow = (low.reduce((most, { ipc }) => Math.max(most, ipc), 0) + usualIpc) / 2;
   return {
     id: 'low-ipc',
     title: `${capitalised(laneNames(trace, lanes))} ${low.length === 1 ? 'runs' : 'run'} at a low IPC${suffix}`,
-    share: isCharged ? 0 : savedNs / runNs,
+    share: savedNs / runNs,
     evidence: `${subject} completes ${worst.ipc.toFixed(2)} instructions a cycle against a median of ${usualIpc.toFixed(2)}, with ${formatShare(worst.instructions / usualWork)} of the median’s instructions.`,
-    advice: 'Look at the cache misses of those bursts, and check the pinning: a shared core, or memory on another NUMA node, does this.',
+    advice:
+      'Look at the cache misses of those bursts, and check the pinning: a shared core, or memory on another NUMA node, does this.',
     view: {
       ...view,
       label: 'Light the slow bursts',
+      lanes,
       panel: 'bursts',
       settings: {
         ...view.settings,

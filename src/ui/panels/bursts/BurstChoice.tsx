@@ -26,7 +26,8 @@ function Lit({ bursts: { lit, all }, choice, brush }: Props & { brush: BurstBrus
   return (
     <>
       <p role="status">
-        {lit && `${counted(lit.count, 'burst')} lit${brush.lanes ? ` within ${counted(brush.lanes.length, 'lane')}` : ''}`}
+        {lit &&
+          `${counted(lit.count, 'burst')} lit${brush.lanes ? ` within ${counted(brush.lanes.length, 'lane')}` : ''}`}
         {lit && longest && (
           <span className="muted">
             : {formatShare(lit.ns / all.ns)} of the computation, {choice.label} {choice.format(lit.mean)} on average
