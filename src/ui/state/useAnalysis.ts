@@ -18,6 +18,14 @@ interface Asked {
 }
 
 const MOST_KEPT = 24;
+/** A larger answer, such as a full matrix of thousands of ranks, is dropped as soon as nobody shows it. */
+const MOST_KEPT_BYTES = 1 << 26;
+
+const bytesOf = (value: unknown): number =>
+  Object.values(value ?? {}).reduce(
+    (sum: number, field) => sum + (ArrayBuffer.isView(field) ? field.byteLength : 0),
+    0,
+  );
 
 const askedOfTrace = new WeakMap<OpenTrace, Map<string, Asked>>();
 const columnNumbers = new WeakMap<object, number>();
@@ -66,7 +74,7 @@ function useAnswer<T>(
     );
     return () => {
       isWanted = false;
-      if (--asked.users > 0 || asked.answer) return;
+      if (--asked.users > 0 || (asked.answer && bytesOf(asked.answer.value) <= MOST_KEPT_BYTES)) return;
       asked.controller.abort();
       all.delete(key);
     };

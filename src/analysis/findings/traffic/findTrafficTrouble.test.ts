@@ -4,7 +4,7 @@ import { makeTrace } from '../../../testing/makeTrace';
 import { readTrace } from '../../../testing/openHere';
 import { findings } from '../findings';
 
-const OWN = ['small-messages', 'hot-spot'];
+const OWN = ['small-messages', 'hot-spot', 'late-sender'];
 const found = (trace) =>
   runToEnd(findings(trace, { scope: {}, structure: { loops: [], phases: [], flushes: [] } })).filter(({ id }) =>
     OWN.includes(id),
@@ -55,9 +55,9 @@ function farm(workNs: number) {
   });
 }
 
-test('a master is a hot spot only if its workers queue', () => {
+test('a master is a hot spot only if its workers queue, and their waits are not told again', () => {
   expect(found(farm(300))).toMatchObject([{ title: 'Messages queue at rank 0', share: expect.closeTo(0.62, 1) }]);
-  expect(found(farm(30_000))).toEqual([]);
+  expect(found(farm(30_000)).map(({ id }) => id)).not.toContain('hot-spot');
 });
 
 test.each([

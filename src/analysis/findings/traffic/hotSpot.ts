@@ -70,7 +70,7 @@ const ADVICE =
 
 /** It costs the time that it spends receiving, as far as the others wait for it. */
 export function* findHotSpot(inquiry: Inquiry): Task<Finding[]> {
-  const { trace, ranges, runNs, chosenLanes } = inquiry;
+  const { trace, lanes, ranges, runNs, chosenLanes } = inquiry;
   if (trace.rankCount < LEAST_RANKS || chosenLanes) return [];
   const pairs = yield* stage(matrix(trace, { scope: { ranges } }), 0, 0.3);
   const hub = hubOf(pairs, pairs.messages);
@@ -93,6 +93,7 @@ export function* findHotSpot(inquiry: Inquiry): Task<Finding[]> {
       view: {
         label: 'Show the matrix',
         window: { startNs: ranges[0].startNs, endNs: ranges[ranges.length - 1].endNs },
+        lanes: lanes.filter((lane) => trace.lanes[lane].rank === hub.rank),
         panel: 'traffic',
         settings: { matrixOf: ['messages'], matrixBy: ['rank'], kinds: ['p2p'] },
       },

@@ -1,6 +1,7 @@
 /** Wait states, their culprits, and the critical path. */
+import { isMpiCall } from '../../../model/mpi';
 import { stage, type Task } from '../../../model/task';
-import type { Trace } from '../../../model/trace';
+import { NONE, type Trace } from '../../../model/trace';
 import { canWait, type WaitGap } from '../../waits/results';
 import { waitTable } from '../../waits/waitTable';
 import type { Inquiry } from '../finder';
@@ -26,7 +27,7 @@ function incompleteFinding({ durationNs }: Trace, gaps: WaitGap[]): Finding {
   };
 }
 
-export function* findWaits(inquiry: Inquiry): Task<Finding[]> {
+export function* findWaits(inquiry: Inquiry, earlier: Finding[] = []): Task<Finding[]> {
   const { trace } = inquiry;
   // A trace that has only the calls never promised more, and the Waiting tab says what it lacks.
   const hasRecords = trace.batches.some(({ sent, collectives }) => sent.peer.length + collectives.span.length > 0);
@@ -35,7 +36,11 @@ export function* findWaits(inquiry: Inquiry): Task<Finding[]> {
   const ranges = unchargedRanges(inquiry);
   const suspects = yield* stage(findSuspects(inquiry, table, ranges), 0.3, 0.8);
   const blamed = patternFindings(trace, suspects);
-  const found = blamed.map(({ finding }) => finding);
+  // Waiting for a hot spot to get through its messages has been told.
+  const hotLanes = earlier.flatMap(({ id, view }) => (id === 'hot-spot' ? (view.lanes ?? []) : []));
+  const isTold = ({ finding, name }: (typeof blamed)[number]) =>
+    hotLanes.includes(finding.view.lanes?.[0] ?? NONE) && isMpiCall(trace.names[name].text);
+  const found = blamed.filter((each) => !isTold(each)).map(({ finding }) => finding);
   const serious = table.gaps.filter(({ isSerious }) => isSerious);
   if (serious.length > 0) {
     const qualified = found.map((each) => ({ ...each, evidence: `${each.evidence} These figures are incomplete.` }));
@@ -44,7 +49,7 @@ export function* findWaits(inquiry: Inquiry): Task<Finding[]> {
   const loops = unevenLoops(inquiry).map(({ loop }) => loop);
   const left = {
     ranges: leaveOut(ranges, loops),
-    share: sumOfShares(suspects) - sumOfShares(found),
+    share: sumOfShares(suspects) - sumOfShares(blamed.map(({ finding }) => finding)),
     blamedNames: blamed.map(({ name }) => name),
   };
   return [...found, ...(yield* stage(pathFinding(inquiry, left), 0.8, 1))];
