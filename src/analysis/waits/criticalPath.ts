@@ -8,7 +8,7 @@ import type { Trace } from '../../model/trace';
 import { pathPieces } from './pathPieces';
 import type { CriticalPath, PathLane, PathPieces, PathRegion } from './results';
 import { scopedTimes } from './scopedTimes';
-import { waitTable } from './waitTable';
+import { type WaitTable, waitTable } from './waitTable';
 
 function clipped({ lane, startNs, endNs }: PathPieces, ranges: TimeRange[]): PathPieces {
   const [lanes, starts, ends]: number[][] = [[], [], []];
@@ -83,6 +83,11 @@ class PathTally {
     return Number.POSITIVE_INFINITY;
   }
 
+  removeWaits({ first, span }: WaitTable, waitNs: Float64Array, names: Int32Array): void {
+    const { allNs, lane } = this;
+    for (let row = first[lane]; row < first[lane + 1]; row++) allNs[names[span[row]] + 1] -= waitNs[row];
+  }
+
   endLane(): void {
     for (const name of this.names.splice(0)) {
       const [region, ns] = [this.regions[name + 1], this.laneNs[name + 1]];
@@ -123,9 +128,7 @@ export function* criticalPath(trace: Trace, { scope }: { scope: Scope }): Task<C
       for (const sweep = new Sweep(surface, startNs, endNs); tally.add(sweep, weight); ) yield progress;
     }
     tally.endLane();
-    for (let row = table.first[lane]; row < table.first[lane + 1]; row++) {
-      tally.allNs[surface.spans.name[table.span[row]] + 1] -= weight * waitNs[row];
-    }
+    if (weight > 0) tally.removeWaits(table, waitNs, surface.spans.name);
     yield progress;
   }
   const regions = tally.regions.filter(Boolean).map((region) => {

@@ -11,7 +11,7 @@ import type { WaitLinks } from './waitLinks';
 import { instanceOf, type WaitTable } from './waitTable';
 
 /** Comparing two lanes costs a sweep of both, so many delays are sampled: by cost, to about this many spans. */
-const SPAN_BUDGET = 1 << 20;
+const SPAN_BUDGET = 1 << 18;
 /** What starting the two sweeps costs, in spans. */
 const COST_OF_START = 64;
 const FEWEST_DRAWS = 32;
@@ -84,12 +84,14 @@ class Comparer {
 function draw(rows: Int32Array, costs: Float64Array, sumNs: number, count: number): [row: number, ns: number][] {
   const partNs = sumNs / count;
   const drawn: [number, number][] = [];
-  let [soFarNs, part] = [0, 0];
-  for (let i = 0; i < rows.length; i++) {
-    soFarNs += costs[rows[i]];
-    const before = part;
-    while (part < count && (part + (((part + 1) * GOLDEN_RATIO) % 1)) * partNs < soFarNs) part++;
-    if (part > before) drawn.push([rows[i], (part - before) * partNs]);
+  let i = 0;
+  let soFarNs = costs[rows[0]];
+  for (let part = 0; part < count && rows.length > 0; part++) {
+    const atNs = (part + (((part + 1) * GOLDEN_RATIO) % 1)) * partNs;
+    while (soFarNs < atNs && i + 1 < rows.length) soFarNs += costs[rows[++i]];
+    const last = drawn.at(-1);
+    if (last?.[0] === rows[i]) last[1] += partNs;
+    else drawn.push([rows[i], partNs]);
   }
   return drawn;
 }
@@ -102,16 +104,21 @@ export interface Delays {
   isSampled: boolean;
 }
 
+/** Each row's causing lane, or one past the lanes if it costs nothing. Adds the costs to `causedNs`. */
+function chargedLanes({ count, causeLane }: WaitTable, costNs: Float64Array, causedNs: Float64Array): Int32Array {
+  const lanes = new Int32Array(count).fill(causedNs.length);
+  for (let row = 0; row < count; row++) {
+    if (costNs[row] < LEAST_COST_NS) continue;
+    lanes[row] = causeLane[row];
+    causedNs[causeLane[row]] += costNs[row];
+  }
+  return lanes;
+}
+
 export function* delayRegions(trace: Trace, table: WaitTable, links: WaitLinks, costs: RootCosts): Task<Delays> {
   const laneCount = trace.lanes.length;
   const causedNs = new Float64Array(laneCount);
-  const keys = new Int32Array(table.count).fill(laneCount);
-  for (let row = 0; row < keys.length; row++) {
-    if (costs.ns[row] < LEAST_COST_NS) continue;
-    keys[row] = table.causeLane[row];
-    causedNs[keys[row]] += costs.ns[row];
-  }
-  const { first, rows } = buckets(keys, laneCount + 1);
+  const { first, rows } = buckets(chargedLanes(table, costs.ns, causedNs), laneCount + 1);
   const totalNs = causedNs.reduce((sum, ns) => sum + ns, 0);
   const comparer = new Comparer(trace, table, links);
   const probes = draw(rows.subarray(0, first[laneCount]), costs.ns, totalNs, PROBES);

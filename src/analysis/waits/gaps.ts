@@ -26,7 +26,7 @@ export interface CallCensus {
   recordedNs: Float64Array;
 }
 
-function bareCalls(trace: Trace, census: CallCensus, names: number[], code: WaitGap['code'], lack: string): WaitGap {
+function bareCalls(trace: Trace, census: CallCensus, names: number[], code: WaitGap['code'], lack: string): WaitGap[] {
   const { bareCount, bareNs, recordedCount, recordedNs } = census;
   const leastNs = PART_OF_RUN * trace.durationNs * trace.rankCount;
   const hasNone = names.every((name) => recordedCount[name] === 0);
@@ -34,18 +34,15 @@ function bareCalls(trace: Trace, census: CallCensus, names: number[], code: Wait
     .filter((name) => bareNs[name] > PART_OF_NAME * (bareNs[name] + recordedNs[name]))
     .filter((name) => hasNone || bareNs[name] > leastNs)
     .sort((a, b) => bareNs[b] - bareNs[a]);
+  if (bare.length === 0) return [];
   const count = bare.reduce((sum, name) => sum + bareCount[name], 0);
   const ns = bare.reduce((sum, name) => sum + bareNs[name], 0);
   const time = formatDuration(ns);
   const isSerious = ns > leastNs && ns >= SERIOUS_PART * (sumOf(bareNs) + sumOf(recordedNs));
   const named = bare.slice(0, MOST_NAMED).map((name) => trace.names[name].text);
   const which = `${named.join(', ')}${bare.length > MOST_NAMED ? ' and others' : ''}`;
-  return {
-    code,
-    count,
-    isSerious,
-    message: `The trace has no ${lack} for ${counted(count, 'call')} of ${which} (${time}).`,
-  };
+  const message = `The trace has no ${lack} for ${counted(count, 'call')} of ${which} (${time}).`;
+  return [{ code, count, isSerious, message }];
 }
 
 export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, census: CallCensus): WaitGap[] {
@@ -59,13 +56,11 @@ export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, ce
     (kind) => kind === LATE_SENDER || kind === LATE_RECEIVER || (kind === WAITS && lacksCompletions),
   );
   const recorded = sumOf(census.recordedCount);
-  const gap = (code: WaitGap['code'], count: number, noun: string, sentence: string): WaitGap => ({
-    code,
-    count,
+  const gap = (code: WaitGap['code'], count: number, noun: string, sentence: string): WaitGap[] => {
     // Without posts or roots some patterns are missed, but the rest are right.
-    isSerious: code !== 'no-posts' && code !== 'no-roots' && count >= SERIOUS_PART * recorded,
-    message: sentence.replace('#', counted(count, noun)),
-  });
+    const isSerious = code !== 'no-posts' && code !== 'no-roots' && count >= SERIOUS_PART * recorded;
+    return count > 0 ? [{ code, count, isSerious, message: sentence.replace('#', counted(count, noun)) }] : [];
+  };
   return [
     gap(
       'clocks',
@@ -89,5 +84,5 @@ export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, ce
       'call',
       'Late broadcasts and early reduces are missed for #, since the trace does not name the root.',
     ),
-  ].filter(({ count }) => count > 0);
+  ].flat();
 }
