@@ -4,7 +4,13 @@ import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import type { WaitTable } from './waitTable';
 
-function addLane(table: WaitTable, lane: number, range: TimeRange, communicator: number | undefined, times: Float64Array): void {
+function addLane(
+  table: WaitTable,
+  lane: number,
+  range: TimeRange,
+  communicator: number | undefined,
+  times: Float64Array,
+): void {
   const { first, startNs, endNs } = table;
   const { startNs: fromNs, endNs: toNs } = range;
   const end = first[lane + 1];
