@@ -27,7 +27,7 @@ function incompleteFinding({ durationNs }: Trace, gaps: WaitGap[]): Finding {
   };
 }
 
-export function* findWaits(inquiry: Inquiry, earlier: Finding[] = []): Task<Finding[]> {
+export function* findWaits(inquiry: Inquiry, earlier: readonly Finding[] = []): Task<Finding[]> {
   const { trace } = inquiry;
   // A trace that has only the calls never promised more, and the Waiting tab says what it lacks.
   const hasRecords = trace.batches.some(({ sent, collectives }) => sent.peer.length + collectives.span.length > 0);
