@@ -4,6 +4,7 @@ import { type Codec, type Codecs, readCount, readNumber, readRange, readText, wr
 import { CELL_CODECS } from './settings/cell';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
 import { PLACEMENT_CODECS } from './settings/placement';
+import { STORY_CODECS } from './settings/story';
 import { TRAFFIC_CODECS } from './settings/traffic';
 import { WAITS_CODECS } from './settings/waits';
 import { DEFAULT_VIEW, type Marker, type ScopeChoice, type Selection, SYSTEM_PARTS, type View } from './view';
@@ -120,6 +121,7 @@ const FIELDS: Codecs<View> = {
   ...WAITS_CODECS,
   ...EFFICIENCY_CODECS,
   ...PLACEMENT_CODECS,
+  ...STORY_CODECS,
 };
 
 function writeField<Key extends keyof View>(key: Key, view: View): string | undefined {

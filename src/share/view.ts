@@ -6,6 +6,7 @@ import type { TimeRange } from '../model/scope';
 import { CELL_DEFAULTS, type CellSettings } from './settings/cell';
 import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
 import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
+import { STORY_DEFAULTS, type StorySettings } from './settings/story';
 import { TRAFFIC_DEFAULTS, type TrafficSettings } from './settings/traffic';
 import { WAITS_DEFAULTS, type WaitsSettings } from './settings/waits';
 
@@ -34,7 +35,13 @@ export type Marker =
 
 export const SYSTEM_PARTS = ['cpu', 'io', 'syscalls', 'interrupts', 'requests', 'wakeups'] as const;
 
-export interface View extends CellSettings, TrafficSettings, WaitsSettings, EfficiencySettings, PlacementSettings {
+export interface View
+  extends CellSettings,
+    TrafficSettings,
+    WaitsSettings,
+    EfficiencySettings,
+    PlacementSettings,
+    StorySettings {
   /** The title of the trace that this is a view of, for when its file has to be given again. */
   of?: string;
   /** Which run, if the input holds several. */
@@ -98,6 +105,7 @@ export const DEFAULT_VIEW: View = {
   ...WAITS_DEFAULTS,
   ...EFFICIENCY_DEFAULTS,
   ...PLACEMENT_DEFAULTS,
+  ...STORY_DEFAULTS,
   aligned: false,
   collapsed: [],
   expanded: [],
