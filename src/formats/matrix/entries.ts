@@ -5,8 +5,8 @@ import { type Columns, entryOf, fieldsOf, withoutComment } from './columns';
 
 const BAD_LINE: Fault = {
   code: 'bad-line',
-  one: 'A line is not "source target bytes", and was dropped',
-  many: '# lines are not "source target bytes", and were dropped',
+  one: 'A line is not "source target bytes" in plain numbers, and was dropped',
+  many: '# lines are not "source target bytes" in plain numbers, and were dropped',
 };
 
 const [TAB, NEWLINE, RETURN, SPACE, ZERO] = [9, 10, 13, 32, 48];

@@ -39,6 +39,8 @@ test.each([
   ['a long comment', `${'# so\n'.repeat(900)}${PLAIN}`],
   ['commas', '2,0,300,3\n0, 1, 100, 1'],
   ['a spreadsheet', '"Source";"Target";"Bytes";"Messages";\n"2";"0";"3E+02";"3";\n;;;;\n0;1;100.0;1;\n'],
+  ['NumPy', '2.0e+00 0.0e+00 3.0e+02 3.0e+00\n0.0 1.0 100.0 1.0\n'],
+  ['a title', 'Run 7\nfrom,to,bytes,msgs\n2,0,300,3\n0,1,100,1\n'],
   ['columns in another order', 'dst,src,count,note,bytes\n0,2,3,x,300\n1,0,1,7,100\n'],
 ])('%s', async (_, text) => {
   const trace = await read(text);
@@ -59,6 +61,7 @@ test('ranks that count from 1 are pointed out', async () => {
 test.each([
   ['year,month,sales\n2024,1,17\n', 'not a trace'],
   ['0.5 1.5 2.5\n', 'not a trace'],
+  ['src;dst;bytes\n0;1;4.096\n', 'no line has plain numbers'],
   ['1 2\n3 4\n', 'not a trace'],
   ['1,2,3,4,5\n6,7,8,9,10\n', 'not a trace'],
   ['%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 2 5\n', 'not a trace'],

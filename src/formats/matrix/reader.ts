@@ -36,6 +36,8 @@ async function plan(source: Source, columns: Columns, faults: FaultLog): Promise
   const entries = new EntryReader(columns, file, faults);
   for await (const bytes of wholeLines(source)) entries.read(bytes);
   const { ranks, leastRank, tally } = entries;
+  if (ranks === 0)
+    throw new Error(`${file} names the columns of a matrix, but no line has plain numbers in them, with ranks from 0.`);
   if (leastRank > 0) faults.report(FROM_ONE, { file });
   const totals = [{ kind: 'p2p' as const, isModelled: false, ...tally.sum(ranks).pairs }];
   return totalsPlan({ format: matrix.id, title: file, ranks, totals });

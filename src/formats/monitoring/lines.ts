@@ -15,6 +15,8 @@ const OWN_CALLS = /(?:O2A|A2O|A2A)\s+(\d+)\s+\d+ bytes\s+\d+ msgs sent/i;
 const COMMUNICATOR = /(?:^|[\s:])D\s(.{1,300}?)\sprocs: *(\d[\d,]*)$/i;
 const HOST = /^H\s+(\d+)\s+(\S+)\s+(-?\d{1,7})\s+(-?\d{1,7})$/i;
 const REMAINS = /(?:^|[\s:])[EIMSRH]\t\d+(?:\t|$)|msgs sent/;
+/** From Open MPI 5 on, a tag has the job's name and ends in a space. */
+const TAG = /(\[(?:\d+,\d+\]<std(?:out|err)>:|[\w.-]{1,200}@\d+,\d+\]<std(?:out|err)>: ?))/;
 const HISTOGRAM = /^\d{1,20}(?:,\d{1,20}){63,65},?$/;
 
 const SIZE_BINS = 66;
@@ -40,6 +42,8 @@ export class MonitorLines {
   /** Open MPI starts one for each rank. */
   reports = 0;
   hasCollectives = false;
+  /** By tag. */
+  private readonly unfinished = new Map<string, string>();
   private file = '';
   private line = 0;
   private openReports = 0;
@@ -55,9 +59,22 @@ export class MonitorLines {
     for await (const bytes of stretches) {
       const lines = decoder.decode(bytes).split(/\r\n?|\n/);
       if (lines.at(-1) === '') lines.pop();
-      for (const line of lines) this.readLine(line.trim());
+      for (const line of lines) this.readLine(this.untangle(line).trim());
     }
     if (this.openReports > 0) this.faults.report(CUT_OFF, { file });
+  }
+
+  /** mpirun tags each piece as it arrives, so on standard error the ranks' lines are cut up and run into one another. */
+  private untangle(line: string): string {
+    if (!line.includes(']<std')) return line;
+    const pieces = line.split(TAG);
+    let text = line;
+    for (let at = 1; at < pieces.length; at += 2) {
+      const tag = pieces[at];
+      text = (this.unfinished.get(tag) ?? '') + pieces[at + 1];
+      this.unfinished.set(tag, at + 2 < pieces.length ? text : '');
+    }
+    return text;
   }
 
   private readLine(text: string): void {

@@ -89,6 +89,15 @@ describe("Open MPI's monitoring", () => {
       { seed: 1, numRuns: 20 },
     ));
 
+  test('is read from standard error, where tagged pieces of lines run into one another', async () => {
+    const pieces = REPORTS.map((lines) => `${lines.join('\n')}\n`.match(/[^\n]{1,20}\n?/g));
+    const turns = Array.from({ length: Math.max(...pieces.map(({ length }) => length)) }, (_, turn) =>
+      pieces.map((own, rank) => (own[turn] ? `[1,${rank}]<stderr>:${own[turn]}` : '')).join(''),
+    );
+    const trace = await readTrace({ out: `[1,0]<stdout>:hello\n${turns.join('')}` });
+    expect([listTotals(trace), trace.diagnostics]).toEqual([TOTALS, []]);
+  });
+
   test.each([
     [{ 'missing-ranks': 1 }, filesOf(REPORTS.slice(0, 2))],
     [{ 'repeated-runs': 1 }, { out: OUTPUT + OUTPUT }],
