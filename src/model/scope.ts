@@ -14,11 +14,12 @@ export interface Scope {
   communicator?: number;
 }
 
-/** The scope's ranges, cut to the trace. */
-export function scopeRanges({ durationNs }: Pick<Trace, 'durationNs'>, { ranges }: Scope): TimeRange[] {
-  if (!ranges) return [{ startNs: 0, endNs: durationNs }];
+/** The scope's ranges, cut to the trace, or to what an excerpt covers. */
+export function scopeRanges(trace: Pick<Trace, 'durationNs' | 'excerpt'>, { ranges }: Scope): TimeRange[] {
+  const { startNs: fromNs = 0, endNs: toNs = trace.durationNs } = trace.excerpt ?? {};
+  if (!ranges) return [{ startNs: fromNs, endNs: toNs }];
   return ranges
-    .map(({ startNs, endNs }) => ({ startNs: Math.max(0, startNs), endNs: Math.min(durationNs, endNs) }))
+    .map(({ startNs, endNs }) => ({ startNs: Math.max(fromNs, startNs), endNs: Math.min(toNs, endNs) }))
     .filter(({ startNs, endNs }) => startNs < endNs);
 }
 

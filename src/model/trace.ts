@@ -6,6 +6,7 @@ import type { Category } from './category';
 import type { CellTable } from './cell';
 import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
 import type { Diagnostic } from './diagnostics';
+import type { Excerpt } from './excerpt';
 import type { Loss, ThreadState, WakeCause } from './system';
 import type { TrafficTotals } from './traffic';
 
@@ -242,6 +243,8 @@ export interface Trace {
   originNs: bigint;
   durationNs: number;
   cutOf?: CutOf;
+  /** It has only this part of the run, in the run's own times. */
+  excerpt?: Excerpt;
   rankCount: number;
   cpuCount: number;
   lanes: Lane[];

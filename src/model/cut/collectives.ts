@@ -12,6 +12,12 @@ interface Instances {
   end: number;
 }
 
+/** Collectives with the same number here count their instances together. */
+export function collectiveSeries({ communicators, lanes }: Trace, lane: number, communicator: number): number {
+  const isPrivate = communicator !== NONE && communicators[communicator].ranks.length === 0;
+  return communicator + (isPrivate ? (ownerOf(lanes, lane) + 1) * communicators.length : 0);
+}
+
 /** Keeps a collective only if every member's call touches the window, so that the n-th is still the same on all. */
 export class CollectiveCutter {
   private readonly instances = new Map<number, Instances>();
@@ -57,9 +63,7 @@ export class CollectiveCutter {
   }
 
   private instancesOf(lane: number, communicator: number): Instances {
-    const { communicators, lanes } = this.trace;
-    const isPrivate = communicator !== NONE && communicators[communicator].ranks.length === 0;
-    const key = communicator + (isPrivate ? (ownerOf(lanes, lane) + 1) * communicators.length : 0);
+    const key = collectiveSeries(this.trace, lane, communicator);
     let instances = this.instances.get(key);
     if (!instances) {
       instances = { first: 0, end: Number.POSITIVE_INFINITY };

@@ -5,6 +5,15 @@ import { type LaneBatch, type Name, NONE, type Site, SPAN_SCHEMA, type SpanRow, 
 import type { UsedRows } from './usedRows';
 import type { CutWindow } from './window';
 
+export function spansTouching(spans: Spans, { first, end }: SpanRow, range: CutWindow): [first: number, end: number] {
+  // The second search takes in spans of no length at the very start.
+  const from = Math.min(
+    firstAbove(spans.endNs, range.startNs, first, end),
+    firstAtLeast(spans.startNs, range.startNs, first, end),
+  );
+  return [from, firstAtLeast(spans.startNs, range.limitNs, from, end)];
+}
+
 /** The spans of one lane that touch a window, and their numbers in the cut. */
 export class KeptSpans {
   /** The cut's rows. Empty ones are left out, and those below move up. */
@@ -18,13 +27,10 @@ export class KeptSpans {
     private readonly range: CutWindow,
   ) {
     this.spans = spans;
-    for (const { track, first, end } of rows) {
-      // The second search takes in spans of no length at the very start.
-      const from = Math.min(
-        firstAbove(spans.endNs, range.startNs, first, end),
-        firstAtLeast(spans.startNs, range.startNs, first, end),
-      );
-      const count = firstAtLeast(spans.startNs, range.limitNs, from, end) - from;
+    for (const row of rows) {
+      const { track } = row;
+      const [from, to] = spansTouching(spans, row, range);
+      const count = to - from;
       if (count === 0) continue;
       const above = this.rows.at(-1);
       const at = above?.end ?? 0;

@@ -1,0 +1,36 @@
+/** The counters and events of an excerpt. No value is made up. */
+import { DURATION_FIELD } from '../../cell';
+import { firstAtLeast } from '../../search';
+import type { CounterSeries, EventSeries, Trace } from '../../trace';
+import type { UsedRows } from '../usedRows';
+import type { CutWindow } from '../window';
+
+/** With one more sample on each side, which gives the value up to the edge. */
+export function excerptCounters(all: CounterSeries[], { startNs, limitNs }: CutWindow): CounterSeries[] {
+  const sharedTimes = new Map<Float64Array, Float64Array>();
+  return all.map(({ counter, timeNs, value }) => {
+    const [first, end] = [Math.max(0, firstAtLeast(timeNs, startNs) - 1), firstAtLeast(timeNs, limitNs) + 1];
+    const times = sharedTimes.get(timeNs) ?? timeNs.slice(first, end);
+    sharedTimes.set(timeNs, times);
+    return { counter, timeNs: times, value: value.slice(first, end) };
+  });
+}
+
+export function excerptEvents(trace: Trace, lane: number, range: CutWindow, texts: UsedRows<string>): EventSeries[] {
+  return trace.batches[lane].events.flatMap(({ eventClass, timeNs, fields }) => {
+    const kinds = trace.eventClasses[eventClass].fields;
+    const first = firstAtLeast(timeNs, range.startNs);
+    let end = firstAtLeast(timeNs, range.limitNs);
+    // The record of an interval is stamped at its end.
+    const durations = trace.cell && fields[kinds.findIndex(({ name }) => name === DURATION_FIELD)];
+    while (durations && timeNs[end] - durations[end] < range.limitNs) end++;
+    if (first === end) return [];
+    return {
+      eventClass,
+      timeNs: timeNs.slice(first, end),
+      fields: kinds.map(({ type }, field) =>
+        fields[field].subarray(first, end).map((value) => (type === 'text' ? texts.use(value) : value)),
+      ),
+    };
+  });
+}
