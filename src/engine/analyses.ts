@@ -17,12 +17,13 @@ import { runInSlices } from './jobs';
 const ANALYSES = {
   summary: async () => (await import('../analysis/summary/summary')).summary,
   shares: async () => (await import('../analysis/shares/shares')).shares,
+  overview: async () => (await import('../analysis/shares/overview')).overview,
   profile: async () => (await import('../analysis/profile/profile')).profile,
   laneTable: async () => (await import('../analysis/profile/laneTable')).laneTable,
   occurrences: async () => (await import('../analysis/profile/occurrences')).occurrences,
   matrix: async () => (await import('../analysis/matrix/matrix')).matrix,
   phases: async () => (await import('../analysis/phases/phases')).phases,
-  structure: async () => (await import('../analysis/loops/findStructure')).findStructure,
+  structure: async () => (await import('../analysis/digest/runStructure')).runStructure,
   iterationMap: async () => (await import('../analysis/iterations/iterationMap')).iterationMap,
   fold: async () => (await import('../analysis/iterations/fold')).fold,
   unusualIterations: async () => (await import('../analysis/iterations/unusual')).unusualIterations,
@@ -48,7 +49,7 @@ const ANALYSES = {
   bursts: async () => (await import('../analysis/bursts/bursts')).bursts,
   burstCells: async () => (await import('../analysis/bursts/burstCells')).burstCells,
   placement: async () => (await import('../analysis/placement/placement')).placement,
-  findings: async () => (await import('../analysis/findings/findings')).findings,
+  findings: async () => (await import('../analysis/digest/runFindings')).runFindings,
 };
 
 export type AnalysisName = keyof typeof ANALYSES;

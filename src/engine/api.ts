@@ -3,6 +3,7 @@
 export * from '../analysis/bursts/results';
 export * from '../analysis/cell/results';
 export * from '../analysis/clocks/results';
+export type { Seen } from '../analysis/digest/makeDigest';
 export * from '../analysis/efficiency/results';
 export * from '../analysis/events/results';
 export type { Finding, FindingView } from '../analysis/findings/finding';

@@ -1,11 +1,11 @@
 import { proxy, type Remote, transfer, wrap } from 'comlink';
 import type { TableName } from '../model/arrow';
-import type { WriteRequest } from '../writers/writeFiles';
 import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 import { unlessAborted } from './jobs';
 import type { Input, LoadOptions, Progress } from './load';
 import type { Handle, OpenTrace, Store } from './store';
 import type { Work } from './workLog';
+import type { WriteRequest } from './writeTrace';
 
 export type Role = 'store' | 'pool';
 

@@ -7,7 +7,6 @@ import type { TableName } from '../model/arrow';
 import { Arena } from '../model/columns';
 import type { Task } from '../model/task';
 import type { Trace } from '../model/trace';
-import type { WriteRequest } from '../writers/writeFiles';
 import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
 import { type AnalysisName, QUERIES, type QueryName, runAnalysis } from './analyses';
 import { Jobs, runInSlices } from './jobs';
@@ -15,6 +14,7 @@ import { type Input, type LoadOptions, load, type Progress } from './load';
 import { Pool } from './pool';
 import { moving } from './transfer';
 import type { Work } from './workLog';
+import type { WriteRequest } from './writeTrace';
 
 /** Names an open trace. */
 export type Handle = number;
@@ -78,7 +78,8 @@ export class Store {
       const pool = new Pool(ports);
       try {
         const context = { pool, shared, readExtent: this.readExtent, signal, onProgress };
-        const { trace, tiles, namesInUse, run, runs, work } = await load(inputs, options, context);
+        const { trace: read, tiles, namesInUse, run, runs, work } = await load(inputs, options, context);
+        const trace = read.excerpt ? (await import('../analysis/digest/checkDigest')).withCheckedDigest(read) : read;
         signal.throwIfAborted();
         let index: TimelineIndex | undefined;
         const held: Held = {
@@ -129,8 +130,8 @@ export class Store {
   }
 
   async startWriting(job: number, handle: Handle, request: WriteRequest): Promise<void> {
-    const { writeFiles } = await import('../writers/writeFiles');
-    this.writings.set(job, writeFiles(this.find(handle).trace, request));
+    const { writeTrace } = await import('./writeTrace');
+    this.writings.set(job, writeTrace(this.find(handle).trace, request));
   }
 
   /** `undefined` after the last. The job lasts until it is cancelled. */

@@ -11,11 +11,12 @@ import { overview } from '../shares/overview';
 import type { Shares } from '../shares/shares';
 import { traceInfo } from '../summary/traceInfo';
 import { pathPieces } from '../waits/pathPieces';
-import { runFindings, runStructure } from './answers';
 import { packFinding } from './findings';
 import { packLoop } from './loops';
 import { packOverview } from './overview';
 import { packRange } from './ranges';
+import { runFindings } from './runFindings';
+import { runStructure } from './runStructure';
 
 /** The loops as the sender has them on screen, with the scope that they were looked for in. */
 export interface Seen {

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { CATEGORIES } from '../../model/category';
 import type { CellRun } from '../../model/cell';
+import type { Digest } from '../../model/excerpt';
 import { LIMITS } from '../../model/limits';
 import type { StoredDirectory, StoredHeader, StoredTotals } from '../../model/strobeFile';
 import { THREAD_STATES, WAKE_CAUSES } from '../../model/system';
@@ -38,6 +39,10 @@ const HEADER = v.object({
   originNs: v.pipe(v.string(), v.regex(/^-?\d{1,40}$/)),
   durationNs: time,
   cutOf: v.optional(v.object({ startNs: time, endNs: time, runDurationNs: time })),
+  // The engine checks the digest, and can do without it.
+  excerpt: v.optional(
+    v.object({ startNs: time, endNs: time, leftOut: v.array(v.string()), digest: v.custom<Digest>(() => true) }),
+  ),
   rankCount: v.pipe(count, v.maxValue(LIMITS.lanes.most)),
   cpuCount: v.fallback(count, 0),
   lanes: listOf({

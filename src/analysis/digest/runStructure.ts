@@ -1,14 +1,10 @@
-/** What an excerpt answers from its digest, since its records could only tell of a part of the run. */
 import type { Digest } from '../../model/excerpt';
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
-import type { Finding } from '../findings/finding';
-import { type FindingsRequest, findings } from '../findings/findings';
 import { findStructure } from '../loops/findStructure';
 import { gapsBetween } from '../loops/laneSearch';
 import type { Phase, Structure, StructureRequest } from '../loops/structure';
 import { flushRanges } from '../phases/flushes';
-import { unpackFinding } from './findings';
 import { unpackLoop } from './loops';
 import { unpackRange } from './ranges';
 
@@ -35,11 +31,7 @@ function digestStructure(trace: Trace, digest: Digest): Structure {
   return { loops, phases, flushes };
 }
 
+/** An excerpt answers from its digest, since its records could only tell of a part of the run. */
 export function* runStructure(trace: Trace, request: StructureRequest): Task<Structure> {
   return trace.excerpt ? digestStructure(trace, trace.excerpt.digest) : yield* findStructure(trace, request);
-}
-
-export function* runFindings(trace: Trace, request: FindingsRequest): Task<Finding[]> {
-  if (!trace.excerpt) return yield* findings(trace, request);
-  return trace.excerpt.digest.findings.map((finding) => unpackFinding(finding, trace.durationNs));
 }
