@@ -5,9 +5,9 @@ const DROPPED_BITS = 14;
 /** The tiny bursts between two calls are many, and would squeeze those that matter into a few bins. */
 const LOW_TAIL = 0.005;
 const HIGH_TAIL = 0.001;
-/** An axis is logarithmic if a tenth of the weight lies this many times below its top. */
+/** The top of a linear axis is at most so many times the value that a tenth of the weight lies below, and the median. */
 const WIDEST_LINEAR = 30;
-const LOW_PART = 0.1;
+const WIDEST_OVER_MEDIAN = 8;
 /** Values that differ by less than this part are not spread over all the colours. */
 const NARROWEST = 0.02;
 
@@ -43,7 +43,8 @@ export class AxisFinder {
     const high = edgeOf(this.stepAt(1 - HIGH_TAIL) + 1);
     if (low === 0 && high < Number.EPSILON) return { low: 0, high: 1, log: false };
     const spare = Math.max(0, NARROWEST * Math.abs(high) - (high - low)) / 2;
-    const log = low > 0 && high > WIDEST_LINEAR * edgeOf(this.stepAt(LOW_PART));
+    const [tenth, median] = [0.1, 0.5].map((share) => edgeOf(this.stepAt(share)));
+    const log = low > 0 && high > Math.min(WIDEST_LINEAR * tenth, WIDEST_OVER_MEDIAN * median);
     return { low: low - spare, high: high + spare, log };
   }
 

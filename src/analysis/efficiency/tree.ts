@@ -92,12 +92,15 @@ export const formatFactor = (value: number): string => (Number.isFinite(value) ?
 /** From this share of the scope on, it changes what the factors say. */
 const NOTABLE = 0.05;
 
-/** Sentences on what lowers the factors without being the program's doing. */
-export function caveats({ startUpShare, untracedShare }: Efficiency): string[] {
+/** Sentences on what would make the factors mislead. */
+export function caveats({ startUpShare, untracedShare, hybrid, threading }: Efficiency): string[] {
   return [
     startUpShare >= NOTABLE &&
       `MPI_Init and MPI_Finalize take ${formatShare(startUpShare)} of the time, which counts against communication and transfer.`,
     untracedShare >= NOTABLE &&
-      `For ${formatShare(untracedShare)} of the time the ranks are not traced or not running, which counts as lost.`,
+      `For ${formatShare(untracedShare)} of the time the ranks are not traced or not running, which counts against communication.`,
+    hybrid !== undefined &&
+      hybrid.threads.maxNs > (1 + NOTABLE) * hybrid.outsideMpi.maxNs &&
+      `${threading} factors pass 100% because other threads compute while the main one is in MPI or not traced.`,
   ].filter((text) => text !== false);
 }

@@ -45,7 +45,8 @@ function shownIterations({ runNs, useful, hybrid }: Times<Float64Array>): number
 
 /** The root, and the known factors that are not split further. */
 function seriesOf(tree: FactorRow[]): number[] {
-  const isSplit = (i: number) => tree[i + 1]?.depth > tree[i].depth && Number.isFinite(tree[i + 1].value);
+  const isSplit = (i: number) =>
+    tree[i].id.endsWith('parallel') || (tree[i + 1]?.depth > tree[i].depth && Number.isFinite(tree[i + 1].value));
   return [...tree.keys()].filter((i) => i === 0 || (Number.isFinite(tree[i].value) && !isSplit(i)));
 }
 
