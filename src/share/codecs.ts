@@ -23,15 +23,23 @@ export function readRange([start, end]: string[]): TimeRange {
 
 export const writeRange = ({ startNs, endNs }: TimeRange): string[] => [String(startNs), String(endNs)];
 
+/** Far more than anyone chooses by hand, and few enough to draw. */
+const MOST_LISTED = 4096;
+
+function bounded<T>(list: T[]): T[] {
+  if (list.length > MOST_LISTED) throw new Error('a list is too long');
+  return list;
+}
+
 export const text: Codec<string> = { write: (value) => [value], read: ([word]) => word };
-export const texts: Codec<string[]> = { write: (values) => values, read: (words) => words };
+export const texts: Codec<string[]> = { write: (values) => values, read: bounded };
 export const count: Codec<number> = { write: (value) => [String(value)], read: ([word]) => readCount(word) };
 export const number: Codec<number> = { write: (value) => [String(value)], read: ([word]) => readNumber(word) };
 export const range: Codec<TimeRange> = { write: writeRange, read: readRange };
 
 export const ranges: Codec<TimeRange[]> = {
   write: (values) => values.flatMap(writeRange),
-  read: (words) => words.flatMap((_, i) => (i % 2 === 0 ? [readRange(words.slice(i, i + 2))] : [])),
+  read: (words) => bounded(words.flatMap((_, i) => (i % 2 === 0 ? [readRange(words.slice(i, i + 2))] : []))),
 };
 
 export const oneOf = <const T extends string>(options: readonly T[]): Codec<T> => ({

@@ -1,8 +1,11 @@
 /** A view as the fragment of a URL: `v=1&window=1000,2000&expanded=r0-3`. Fields at their defaults are left out. */
+import { readFingerprint, writeFingerprint } from '../model/fingerprint';
 import * as codecs from './codecs';
 import { type Codec, type Codecs, readCount, readNumber, readRange, readText, writeRange } from './codecs';
+import { CUT_SHORT, isSealed, seal, unseal } from './seal';
 import { CELL_CODECS } from './settings/cell';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
+import { PANEL_CODECS } from './settings/panels';
 import { PLACEMENT_CODECS } from './settings/placement';
 import { STORY_CODECS } from './settings/story';
 import { TRAFFIC_CODECS } from './settings/traffic';
@@ -77,6 +80,7 @@ const marker: Codec<Marker> = {
 
 const FIELDS: Codecs<View> = {
   of: codecs.text,
+  fingerprint: { write: (value) => [writeFingerprint(value)], read: ([word]) => readFingerprint(word) },
   run: codecs.text,
   aligned: codecs.flag,
   window: codecs.range,
@@ -121,6 +125,7 @@ const FIELDS: Codecs<View> = {
   ...WAITS_CODECS,
   ...EFFICIENCY_CODECS,
   ...PLACEMENT_CODECS,
+  ...PANEL_CODECS,
   ...STORY_CODECS,
 };
 
@@ -138,33 +143,51 @@ export function writeFragment(view: View): string {
   return fields.length > 0 ? [`v=${FRAGMENT_VERSION}`, ...fields].join('&') : '';
 }
 
+const HEAD = `v=${FRAGMENT_VERSION}&`;
+
+/** The fragment of a link that is to be sent. Its reader can tell whether all of it arrived. */
+export const writeSealedFragment = (view: View): string => HEAD + seal(writeFragment(view).slice(HEAD.length));
+
 /** Fields of a view from their words, as a finding names them. */
 export const readSettings = (settings: Record<string, string[]>): Partial<View> =>
   Object.fromEntries(Object.entries(settings).map(([key, words]) => [key, FIELDS[key as keyof View].read(words)]));
 
-/** What can be read of a fragment, and a sentence for the user if that is not all of it. */
-export function readFragment(fragment: string): { view: View; problem?: string } {
-  const pairs = fragment
-    .replace(/^#/, '')
-    .split('&')
-    .filter(Boolean)
-    .map((pair) => pair.split('='));
-  if (pairs.length === 0) return { view: DEFAULT_VIEW };
-  const version = Number(pairs.find(([key]) => key === 'v')?.[1]);
-  if (version !== FRAGMENT_VERSION) {
-    const cause = version > FRAGMENT_VERSION ? 'was made by a newer Strobe' : 'holds no view that Strobe can read';
-    return { view: DEFAULT_VIEW, problem: `This link ${cause}, so the whole trace is shown.` };
-  }
-  const view = { ...DEFAULT_VIEW };
-  const damaged: string[] = [];
-  for (const [key, text = ''] of pairs) {
-    if (!Object.hasOwn(FIELDS, key)) continue;
+/** Of a key that comes twice only the last counts, so a long fragment cannot ask for a costly field again and again. */
+const textsByKey = (fields: string): Map<string, string> =>
+  new Map(fields.split('&').map((field) => [field.split('=', 1)[0], field.split('=', 2)[1] ?? '']));
+
+function readFields(fields: string): { view: View; damaged: string[]; hasUnknown: boolean } {
+  const read = { view: { ...DEFAULT_VIEW }, damaged: [] as string[], hasUnknown: false };
+  for (const [key, text] of textsByKey(fields)) {
     try {
-      Object.assign(view, { [key]: FIELDS[key as keyof View].read(text.split(',').map(decodeURIComponent)) });
+      if (!Object.hasOwn(FIELDS, key)) read.hasUnknown ||= key !== '';
+      else Object.assign(read.view, { [key]: FIELDS[key as keyof View].read(text.split(',').map(decodeURIComponent)) });
     } catch {
-      damaged.push(key);
+      read.damaged.push(key);
     }
   }
+  return read;
+}
+
+/** What can be read of a fragment, and a sentence for the user if that is not all of it. */
+export function readFragment(fragment: string): { view: View; problem?: string } {
+  const text = fragment.replace(/^#/, '');
+  if (text === '') return { view: DEFAULT_VIEW };
+  if (`${HEAD}data=`.startsWith(text)) return { view: DEFAULT_VIEW, problem: CUT_SHORT };
+  const version = Number(textsByKey(text).get('v'));
+  if (version !== FRAGMENT_VERSION) {
+    const problem =
+      version > FRAGMENT_VERSION
+        ? 'This link was made by a newer Strobe, and this one cannot read it. Open it with a newer copy.'
+        : 'This link holds no view that Strobe can read.';
+    return { view: DEFAULT_VIEW, problem };
+  }
+  const sealed = text.startsWith(HEAD) && isSealed(text.slice(HEAD.length)) && unseal(text.slice(HEAD.length));
+  const { view, damaged, hasUnknown } = readFields(sealed ? sealed.fields : text);
+  if (sealed && sealed.problem) return { view, problem: sealed.problem };
+  // What arrived whole and still cannot be read was not written by this version.
+  if (sealed && (hasUnknown || damaged.length > 0))
+    return { view, problem: 'This link was made by a newer Strobe. The settings that this one lacks were left out.' };
   return damaged.length > 0
     ? { view, problem: `Part of this link is damaged and was left out: ${damaged.join(', ')}.` }
     : { view };

@@ -4,7 +4,13 @@ import { STORY_DEFAULTS, type Step } from './settings/story';
 import type { View } from './view';
 
 /** The view without what was added to it, and without the name of its file. */
-export const bareView = (view: View): View => ({ ...view, ...STORY_DEFAULTS, step: undefined, of: undefined });
+export const bareView = (view: View): View => ({
+  ...view,
+  ...STORY_DEFAULTS,
+  step: undefined,
+  of: undefined,
+  finding: undefined,
+});
 
 export const fieldsOfStep = (view: View): string => writeFragment(bareView(view)).replace(/^v=\d+&/, '');
 

@@ -2,9 +2,11 @@
  * Everything that decides what the page shows of a trace. Lanes are named by their keys, tracks and names by their
  * text, and spans by their times, so that a link outlasts changes to the readers.
  */
+import type { Fingerprint } from '../model/fingerprint';
 import type { TimeRange } from '../model/scope';
 import { CELL_DEFAULTS, type CellSettings } from './settings/cell';
 import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
+import { PANEL_DEFAULTS, type PanelSettings } from './settings/panels';
 import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
 import { STORY_DEFAULTS, type StorySettings } from './settings/story';
 import { TRAFFIC_DEFAULTS, type TrafficSettings } from './settings/traffic';
@@ -41,9 +43,12 @@ export interface View
     WaitsSettings,
     EfficiencySettings,
     PlacementSettings,
+    PanelSettings,
     StorySettings {
   /** The title of the trace that this is a view of, for when its file has to be given again. */
   of?: string;
+  /** Of that trace's content. It is set only while the view waits for its file. */
+  fingerprint?: Fingerprint;
   /** Which run, if the input holds several. */
   run?: string;
   /** Whether clocks are aligned. All times in the view are then aligned ones. */
@@ -105,6 +110,7 @@ export const DEFAULT_VIEW: View = {
   ...WAITS_DEFAULTS,
   ...EFFICIENCY_DEFAULTS,
   ...PLACEMENT_DEFAULTS,
+  ...PANEL_DEFAULTS,
   ...STORY_DEFAULTS,
   aligned: false,
   collapsed: [],
