@@ -8,6 +8,8 @@ import { ISOLATION_HEADERS } from './src/share/isolation.ts';
 /** `dist/`: every URL in it is relative, so it works under any path. */
 const app: UserConfig = {
   base: './',
+  // $STROBE_PUBLIC_URL is the address that links are made with.
+  envPrefix: 'STROBE_PUBLIC_',
   plugins: [react()],
   server: { headers: ISOLATION_HEADERS },
   // Left to find the worker's libraries as they are first used, the dev server would reload the page under a drop.

@@ -4,10 +4,13 @@ import openBrowser from 'open';
 import { findFiles } from '../engine/host/node/index';
 import { serveApp } from './server';
 
-export async function open(paths: string[], options: { port?: number; browser: boolean }): Promise<void> {
+export async function open(
+  paths: string[],
+  options: { port?: number; browser: boolean; publicUrl?: string },
+): Promise<void> {
   const appFolder = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
   if (!existsSync(`${appFolder}index.html`)) throw new Error('The app is not built. Run "npm run build" first.');
-  const { url } = await serveApp(appFolder, findFiles(paths), options.port ?? 0);
+  const { url } = await serveApp(appFolder, findFiles(paths), options.port ?? 0, options.publicUrl);
   process.stdout.write(`Strobe is at ${url}\nPress Ctrl+C to stop.\n`);
   if (options.browser) {
     const failed = () => process.stderr.write('No browser could be started. Open that address yourself.\n');

@@ -4,6 +4,7 @@ import { LAUNCHER_FORMATS, LOOP_METHODS, PLACEMENT_METHODS } from '../engine/api
 import { type AlgorithmChoice, readAlgorithms } from '../model/collectiveAlgorithms';
 import { parseTime } from '../model/time';
 import { TRAFFIC_KINDS, type TrafficKind } from '../model/traffic';
+import { readPublicAddress } from '../share/publicAddress';
 import { cut, isCutPath } from './cut';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
@@ -53,6 +54,14 @@ function algorithms(text: string, earlier: AlgorithmChoice = {}): AlgorithmChoic
   }
 }
 
+function publicUrl(text: string): string | undefined {
+  try {
+    return text === '' ? undefined : readPublicAddress(text);
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
 const COMMUNICATOR_OPTION = ['--communicator <name>', 'count only its traffic; a name or a number'] as const;
 const ALGORITHM_OPTION = ['--algorithm <list>', 'how to model collectives: allreduce=ring,bcast=binomial'] as const;
 
@@ -70,6 +79,11 @@ program
   .description('serve the app and these files on this machine alone, and open the browser')
   .argument('[path...]', 'trace files, folders or archives')
   .option('--port <number>', 'the port to listen on (default: any that is free)', wholeNumber(0, 65535))
+  .addOption(
+    new Option('--public-url <url>', 'a copy of the app that others can reach, for the links that Share makes')
+      .env('STROBE_PUBLIC_URL')
+      .argParser(publicUrl),
+  )
   .option('--no-browser', 'only print the address')
   .action(async (paths, options) => (await import('./open')).open(paths, options));
 

@@ -16,6 +16,7 @@ import { runInSlices } from './jobs';
  */
 const ANALYSES = {
   summary: async () => (await import('../analysis/summary/summary')).summary,
+  fingerprint: async () => (await import('../analysis/fingerprint/fingerprint')).fingerprint,
   shares: async () => (await import('../analysis/shares/shares')).shares,
   overview: async () => (await import('../analysis/shares/overview')).overview,
   profile: async () => (await import('../analysis/profile/profile')).profile,

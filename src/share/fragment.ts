@@ -182,9 +182,10 @@ export function readFragment(fragment: string): { view: View; problem?: string }
         : 'This link holds no view that Strobe can read.';
     return { view: DEFAULT_VIEW, problem };
   }
-  const sealed = text.startsWith(HEAD) && isSealed(text.slice(HEAD.length)) && unseal(text.slice(HEAD.length));
-  const { view, damaged, hasUnknown } = readFields(sealed ? sealed.fields : text);
-  if (sealed && sealed.problem) return { view, problem: sealed.problem };
+  const rest = text.startsWith(HEAD) ? text.slice(HEAD.length) : '';
+  const sealed = isSealed(rest) ? unseal(rest) : undefined;
+  const { view, damaged, hasUnknown } = readFields(sealed?.fields ?? text);
+  if (sealed?.problem) return { view, problem: sealed.problem };
   // What arrived whole and still cannot be read was not written by this version.
   if (sealed && (hasUnknown || damaged.length > 0))
     return { view, problem: 'This link was made by a newer Strobe. The settings that this one lacks were left out.' };

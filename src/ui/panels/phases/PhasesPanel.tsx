@@ -1,5 +1,5 @@
 import { greatest } from 'd3';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { availableSignals, type PhaseRegion, type Phases, SIGNAL_LABELS, type SignalKind } from '../../../engine/api';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
@@ -41,7 +41,7 @@ function describePeriod({ period, startNs, endNs }: PhaseRegion): string {
 
 function Plots({ phases, kind }: { phases: Phases; kind: SignalKind }): ReactNode {
   const { regions } = phases;
-  const [chosenNs, setChosenNs] = useState<number>();
+  const chosenNs = useView('regionAt');
   if (phases.signal.values.length === 0)
     return <Placeholder>The scope has nothing to make this signal from.</Placeholder>;
   const weight = ({ startNs, endNs, period }: PhaseRegion) => (endNs - startNs) * (period ? 1 : 1e-6);
@@ -61,7 +61,7 @@ function Plots({ phases, kind }: { phases: Phases; kind: SignalKind }): ReactNod
               className="side-item"
               aria-pressed={own === region}
               title="Double click to show it"
-              onClick={() => setChosenNs(own.startNs)}
+              onClick={() => setView({ regionAt: own.startNs })}
               onDoubleClick={() => showRange(own)}
             >
               <span className="spread">

@@ -1,11 +1,10 @@
 import { Download } from 'lucide-react';
 import { Popover } from 'radix-ui';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import {
   LAUNCHER_FORMATS,
   LAUNCHERS,
   type LauncherFile,
-  type LauncherFormat,
   launcherFile,
   type Placement,
   readHosts,
@@ -18,7 +17,8 @@ import { setView, useView } from '../../state/store';
 const PREVIEW_LINES = 4;
 
 function Form({ placed }: { placed: Placement }): ReactNode {
-  const [format, setFormat] = useState<LauncherFormat>('rankfile');
+  const launcher = useView('launcher');
+  const format = LAUNCHER_FORMATS.find((own) => own === launcher) ?? 'rankfile';
   const hosts = useView('hosts');
   const namesHosts = format !== 'cray';
   const { file, problem } = useMemo((): { file?: LauncherFile; problem?: string } => {
@@ -39,7 +39,7 @@ function Form({ placed }: { placed: Placement }): ReactNode {
         label="Launcher"
         value={format}
         options={LAUNCHER_FORMATS.map((value) => ({ value, label: LAUNCHERS[value].title }))}
-        onChange={(chosen) => setFormat(chosen)}
+        onChange={(chosen) => setView({ launcher: chosen })}
       />
       {namesHosts && (
         <label className="placement-field">

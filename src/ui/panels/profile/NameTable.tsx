@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { durationBin, type ProfileRow } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
 import type { Scope } from '../../../model/scope';
@@ -6,6 +6,7 @@ import { formatDuration } from '../../../model/time';
 import { describeFrame, type Frame } from '../../../model/trace';
 import { Placeholder } from '../../controls/Contained';
 import { nameWords } from '../../state/lookups';
+import { orderAfterClick, useSortOrder } from '../../state/sorting';
 import { setView, useTrace, useView } from '../../state/store';
 import { useNameColour } from '../../theme/colourBy';
 import { NameLabel } from '../NameLabel';
@@ -22,6 +23,8 @@ const COLUMNS = {
 };
 
 type Column = keyof typeof COLUMNS;
+
+const BY_TOTAL = { by: 'Total', sign: -1 } as const;
 
 /** Sites often differ only in their lines, so those come first. */
 const shortFrame = (frame: Frame): string =>
@@ -55,10 +58,10 @@ function Spark({ row, low, high, colour }: { row: ProfileRow; low: number; high:
 export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: number; scope: Scope }): ReactNode {
   const { info } = useTrace();
   const [highlight, nameColour] = [useView('highlight'), useNameColour()];
-  const [order, setOrder] = useState<{ by: Column | 'Name'; sign: number }>({ by: 'Total', sign: -1 });
-  const [caller, setCaller] = useState<number>();
+  const [order, setOrder] = useSortOrder('Profile', ['Name', ...Object.keys(COLUMNS)], BY_TOTAL);
+  const caller = useView('profileCaller');
   const { rows, low, high, mostNs } = useMemo(() => {
-    const { by, sign } = order;
+    const [by, sign] = [order.by as Column | 'Name', order.sign];
     const compare = (a: ProfileRow, b: ProfileRow) =>
       by === 'Name' ? info.names[a.name].text.localeCompare(info.names[b.name].text) : COLUMNS[by](a) - COLUMNS[by](b);
     const rows = all.filter((row) => row.track === track).sort((a, b) => sign * compare(a, b));
@@ -73,8 +76,8 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
     highlight[0] === info.tracks[track].name ? rows.filter(({ name }) => info.names[name].text === highlight[1]) : [];
   const chosen = bright.find((row) => row.caller === caller) ?? bright[0];
   const choose = (row: ProfileRow) => {
-    setCaller(row.caller);
-    setView({ highlight: row === chosen ? [] : nameWords(info, row.name) });
+    const profileCaller = row !== chosen && row.callers ? row.caller : undefined;
+    setView({ highlight: row === chosen ? [] : nameWords(info, row.name), profileCaller, profileBar: undefined });
   };
   const heading = (by: Column | 'Name', width?: number) => (
     <th
@@ -82,10 +85,7 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
       style={{ width }}
       aria-sort={order.by === by ? (order.sign > 0 ? 'ascending' : 'descending') : undefined}
     >
-      <button
-        type="button"
-        onClick={() => setOrder({ by, sign: order.by === by ? -order.sign : by === 'Name' ? 1 : -1 })}
-      >
+      <button type="button" onClick={() => setOrder(orderAfterClick(order, by, by === 'Name'))}>
         {by}
         {order.by === by && (order.sign > 0 ? ' ↑' : ' ↓')}
       </button>

@@ -1,5 +1,5 @@
 import { bisectRight } from 'd3';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ProfileRow } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { counted, formatQuantity } from '../../../model/quantities';
@@ -10,7 +10,7 @@ import { Awaited } from '../../controls/Contained';
 import { TipText } from '../../controls/Tooltip';
 import { spanOfSelection } from '../../state/lookups';
 import { goToSpan } from '../../state/selection';
-import { useTrace, useView } from '../../state/store';
+import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { useNameColour } from '../../theme/colourBy';
 
@@ -19,8 +19,10 @@ export function Occurrences({ row, scope }: { row: ProfileRow; scope: Scope }): 
   const { info } = useTrace();
   const colour = useNameColour()(row.name);
   const selected = spanOfSelection(info, useView('selection'));
-  const [bin, setBin] = useState<number>();
   const { name, caller, minNs, maxNs } = row;
+  const [of, chosen] = [`${row.count}_${minNs}_${maxNs}`, useView('profileBar')];
+  const bin = chosen?.of === of ? chosen.bar : undefined;
+  const setBin = (bar?: number) => setView({ profileBar: bar === undefined ? undefined : { of, bar } });
   const answer = useAnalysis('occurrences', { scope, name, caller, minNs, maxNs, bin });
   return (
     <aside className="side right occurrences" aria-label="Spans of this row">
@@ -55,7 +57,7 @@ export function Occurrences({ row, scope }: { row: ProfileRow; scope: Scope }): 
                 tip={(ns) => <TipText title={counted(counts[binAt(ns)], 'span')} lines={[between(binAt(ns))]} />}
                 onPick={(ns) => setBin(binAt(ns) === bin || counts[binAt(ns)] === 0 ? undefined : binAt(ns))}
               />
-              <h3>{bin === undefined ? 'Longest spans' : `Spans of ${between(bin)}`}</h3>
+              <h3>{bin === undefined || bin >= counts.length ? 'Longest spans' : `Spans of ${between(bin)}`}</h3>
               <ol>
                 {longest.map((span, place) => (
                   // biome-ignore lint/suspicious/noArrayIndexKey: spans of no length can be alike in everything else

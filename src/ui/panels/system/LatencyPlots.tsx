@@ -1,11 +1,11 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { type LatencyPlot, type LatencyPlotRequest, type NamedSpan, systemLaneLabel } from '../../../engine/api';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { DurationHistogram, describeBar } from '../../charts/durations';
 import { Awaited } from '../../controls/Contained';
 import { spanOfSelection } from '../../state/lookups';
 import { revealSpan } from '../../state/reveal';
-import { useTrace, useView } from '../../state/store';
+import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { LatencyScatter } from './LatencyScatter';
 
@@ -16,7 +16,9 @@ function Slowest({ plot, bar }: { plot: LatencyPlot; bar?: number }): ReactNode 
     `${info.names[name].text} on ${systemLaneLabel(info.lanes, lane)} at ${formatInstant(startNs, info.durationNs / 1e5)}`;
   return (
     <aside className="slowest" aria-label="Slowest">
-      <h3 className="clip">{bar === undefined ? 'Slowest' : describeBar(plot.edgesNs, bar)}</h3>
+      <h3 className="clip">
+        {bar === undefined || bar >= plot.counts.length ? 'Slowest' : describeBar(plot.edgesNs, bar)}
+      </h3>
       <ol>
         {plot.slowest.map((span, place) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: spans of no length can be alike in everything else
@@ -52,10 +54,9 @@ interface Props {
 
 /** The spans behind a row of the table: over time, by duration, and the slowest of them or of one bar. */
 export function LatencyPlots({ request, title, noun, colour }: Props): ReactNode {
-  // A bar means other durations once the axis has changed.
-  const axis = `${request.floorNs}/${request.maxNs}`;
-  const [choice, setChoice] = useState<{ axis: string; bar?: number }>();
-  const bar = choice?.axis === axis ? choice.bar : undefined;
+  const axis = `${request.floorNs}_${request.maxNs}`;
+  const choice = useView('latencyBar');
+  const bar = choice?.of === axis ? choice.bar : undefined;
   return (
     <Awaited answer={useAnalysis('latencyPlot', { ...request, bar })}>
       {(plot) => (
@@ -67,7 +68,9 @@ export function LatencyPlots({ request, title, noun, colour }: Props): ReactNode
               counts={plot.counts}
               {...{ noun, colour }}
               chosen={bar}
-              onChoose={(chosen) => setChoice({ axis, bar: chosen })}
+              onChoose={(chosen) =>
+                setView({ latencyBar: chosen === undefined ? undefined : { of: axis, bar: chosen } })
+              }
             />
             <Slowest {...{ plot, bar }} />
           </div>

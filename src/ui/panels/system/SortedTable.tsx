@@ -1,5 +1,6 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { naturalOrder } from '../../../model/lanes';
+import { orderAfterClick, useSortOrder } from '../../state/sorting';
 import { useVirtualRows } from '../useVirtualRows';
 
 export interface Column<Row> {
@@ -48,7 +49,8 @@ const LEAST_LABEL_WIDTH = 110;
 export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNode {
   const { label, head, rows, columns, total, isChosen, onChoose } = props;
   const leading = columns.find(({ hasBar }) => hasBar);
-  const [{ by, sign }, setOrder] = useState({ by: leading?.title ?? head, sign: leading ? -1 : 1 });
+  const titles = [head, ...columns.map(({ title }) => title)];
+  const [{ by, sign }, setOrder] = useSortOrder(label, titles, { by: leading?.title ?? head, sign: leading ? -1 : 1 });
   const amount = columns.find(({ title }) => title === by)?.amount;
   const sorted = useMemo(
     () => rows.toSorted((a, b) => sign * (amount ? amount(a) - amount(b) : naturalOrder(a.label, b.label))),
@@ -63,10 +65,7 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
       aria-sort={by === title ? (sign > 0 ? 'ascending' : 'descending') : undefined}
     >
       {sorts ? (
-        <button
-          type="button"
-          onClick={() => setOrder({ by: title, sign: by === title ? -sign : title === head ? 1 : -1 })}
-        >
+        <button type="button" onClick={() => setOrder(orderAfterClick({ by, sign }, title, title === head))}>
           {colour && <i className="swatch" style={{ background: colour }} />}
           {title}
           {by === title && (sign > 0 ? ' ↑' : ' ↓')}

@@ -1,9 +1,10 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { WakePath } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
-import { useTrace } from '../../state/store';
+import { useSortOrder } from '../../state/sorting';
+import { setView, useTrace, useView } from '../../state/store';
 import { useVirtualRows } from '../useVirtualRows';
 import { goToPiece } from './goToPiece';
 import { StepLabel } from './StepLabel';
@@ -61,8 +62,8 @@ export function StepTable({ path: { steps, startNs, endNs } }: { path: WakePath 
 export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: WakePath }): ReactNode {
   const trace = useTrace();
   const { edgesNs, step, joined } = pieces;
-  const [isByLength, setByLength] = useState(false);
-  const [chosen, setChosen] = useState<number>();
+  const [{ by }, setOrder] = useSortOrder('Pieces', ['Length'], { by: 'Start', sign: 1 });
+  const [isByLength, chosenNs] = [by === 'Length', useView('pieceAt')];
   const order = useMemo(() => {
     const all = Array.from(joined, (_, piece) => piece);
     const meanNs = (piece: number) => (edgesNs[piece + 1] - edgesNs[piece]) / joined[piece];
@@ -71,7 +72,7 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
   const table = useVirtualRows(order.length);
   const heading = (label: string, byLength: boolean, width: number) => (
     <th style={{ width }} aria-sort={byLength === isByLength ? (byLength ? 'descending' : 'ascending') : undefined}>
-      <button type="button" onClick={() => setByLength(byLength)}>
+      <button type="button" onClick={() => setOrder({ by: label, sign: byLength ? -1 : 1 })}>
         {label}
         {byLength === isByLength && (byLength ? ' ↓' : ' ↑')}
       </button>
@@ -93,11 +94,11 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
           const own = steps[step[piece]];
           const range = { startNs: edgesNs[piece], endNs: edgesNs[piece + 1] };
           const go = () => {
-            setChosen(piece);
+            setView({ pieceAt: range.startNs });
             goToPiece(trace, own.lane, range);
           };
           return (
-            <tr key={piece} className={piece === chosen ? 'chosen' : undefined} onClick={go}>
+            <tr key={piece} className={range.startNs === chosenNs ? 'chosen' : undefined} onClick={go}>
               <ThreadCell lane={own.lane} />
               <td className="words">
                 <StepLabel step={own} more={joined[piece] - 1} />

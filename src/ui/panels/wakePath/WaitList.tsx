@@ -1,11 +1,11 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ThreadWaits } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { commandItem } from '../../commands/commands';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { useScope } from '../../state/scope';
-import { useTrace } from '../../state/store';
+import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { goToWakePath } from '../../state/wakePath';
 import { useVirtualRows } from '../useVirtualRows';
@@ -67,7 +67,7 @@ function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
 export function WaitList(): ReactNode {
   const { lanes } = useTrace().info;
   const answer = useAnalysis('longWaits', useScope());
-  const [filter, setFilter] = useState('');
+  const filter = useView('threadFilter') ?? '';
   const matches = ({ lane }: ThreadWaits) =>
     fullLaneName(lanes, lane).toLowerCase().includes(filter.trim().toLowerCase());
   return (
@@ -82,7 +82,7 @@ export function WaitList(): ReactNode {
           aria-label="Filter the threads"
           placeholder="Filter the threads"
           value={filter}
-          onChange={({ target }) => setFilter(target.value)}
+          onChange={({ target }) => setView({ threadFilter: target.value })}
         />
       </header>
       <Awaited answer={answer}>
