@@ -75,6 +75,9 @@ export function* patternsInLoop(inquiry: Inquiry, { loop }: LoopStudy): Task<str
   const parts = WAIT_PATTERNS.map((pattern, i) => ({ label: WAIT_LABELS[pattern], ns: byPattern[i] }))
     .filter(({ ns }) => ns >= LEAST_PART * allNs)
     .sort((a, b) => b.ns - a.ns)
-    .map(({ label, ns }) => `${uncapitalised(label)} (${formatShare(ns / laneTimeNs)})`);
-  return parts.length > 0 ? ` By share of the ranks’ time, the waiting is ${listed(parts)}.` : '';
+    .map(({ label, ns }, i) => {
+      const share = formatShare(ns / laneTimeNs);
+      return i === 0 ? `${label} takes ${share} of the ranks’ time there` : `${uncapitalised(label)} ${share}`;
+    });
+  return parts.length > 0 ? ` ${listed(parts)}.` : '';
 }

@@ -85,7 +85,7 @@ test('a slow rank or a slow iteration is reported once, and its waits are named'
   });
   const found = await findingsOf(run, boundariesNs);
   expect(found.map(({ id }) => id).sort()).toEqual(['slow-iterations', 'slow-rank']);
-  expect(found.find(({ id }) => id === 'slow-rank')?.evidence).toContain('wait at N×N (29%)');
+  expect(found.find(({ id }) => id === 'slow-rank')?.evidence).toContain('Wait at N×N takes 29%');
 });
 
 test('imbalance that moves from rank to rank is found, with no rank blamed', async () => {

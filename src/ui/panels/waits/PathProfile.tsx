@@ -24,7 +24,7 @@ export function PathProfile({ path: { regions, lanes, lengthNs } }: { path: Crit
         head="Region"
         rows={withDistinctLabels(regionRows)}
         columns={[
-          ...timeColumns('On the path', lengthNs, 'the path'),
+          ...timeColumns('On path', lengthNs, 'the path'),
           amountColumn('Mean rank', ({ meanNs }) => meanNs, formatDuration, {
             width: 88,
             hint: 'What a rank spends in it on average, without waits',
@@ -40,7 +40,7 @@ export function PathProfile({ path: { regions, lanes, lengthNs } }: { path: Crit
         label="Critical path by rank"
         head="Rank"
         rows={withDistinctLabels(lanes.map((row) => ({ ...row, label: fullLaneName(info.lanes, row.lane) })))}
-        columns={timeColumns('On the path', lengthNs, 'the path')}
+        columns={timeColumns('On path', lengthNs, 'the path')}
         onChoose={({ longest }) => goToPath(info, longest)}
       />
     </>

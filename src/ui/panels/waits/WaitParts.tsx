@@ -80,7 +80,6 @@ export function ByCall({ waits: { calls, laneTimeNs } }: { waits: Waits }): Reac
       head="Call"
       rows={rows}
       columns={[
-        textColumn('Pattern', 110, (row) => WAIT_LABELS[WAIT_PATTERNS[mainPattern(row)]]),
         ...timeColumns('Waiting', laneTimeNs, RANKS_TIME),
         amountColumn('Waits', ({ count }) => count, formatCount, { width: 76 }),
         amountColumn('Longest', ({ worst }) => (worst ? worst.endNs - worst.startNs : 0), formatDuration, {

@@ -11,7 +11,7 @@ import type { Scene } from '../../timeline/scene';
 import { type Marks, showsLanes } from './markSource';
 
 /** Little enough to leave the spans' labels legible. */
-const VEIL = 0.5;
+const VEIL = 0.42;
 /** Even the briefest wait can be seen. */
 const LEAST_ALPHA = 36;
 const LOWEST_LABELLED = 11;
