@@ -59,7 +59,7 @@ export function BurstChoice({ bursts, choice }: Props): ReactNode {
   const [{ info }, palette, brush, byTime] = [useTrace(), usePalette(), useBrush(), useView('burstWeight') === 'time'];
   const { all, unmeasured } = bursts;
   const bins = brush ? binsOfValues(bursts, brush) : { first: 0, end: BURST_BINS };
-  const values = valuesOfBins(bursts, bins);
+  const values = brush ?? bursts.extent;
   const light = (chosen: Bins, lanes?: number[]) => brushBursts(info, valuesOfBins(bursts, chosen), lanes);
   const slider = (label: string, bin: number, value: number, move: (bin: number) => Bins) => (
     <label className="burst-slider">

@@ -20,7 +20,8 @@ export interface FetchedBursts extends CellRange, BurstCells {
   hasBrush: boolean;
 }
 
-const DIMMED_ALPHA = 0x24;
+/** Dimmed bursts are grey, so that both ends of the ramp stand out among them in either theme. */
+const DIMMED_ALPHA = 0x50;
 const SPARSE_ALPHA = 0x70;
 /** The first cell of a burst is paler, which parts it from a neighbour of the same colour. */
 const FIRST_ALPHA = 0xa0;
@@ -44,19 +45,23 @@ export class BurstPicture {
       fractionOn(axis),
       pixelOf(unmeasuredColour(palette)),
     ];
+    const dimmed = (pixelOf(palette.muted) & 0xffffff) | (DIMMED_ALPHA << 24);
     this.picture = bitmapOf(cellCount, strips.size, (pixels) => {
       let [last, colour] = [Number.NaN, unmeasured];
       for (let i = 0; i < flags.length; i++) {
         const flag = flags[i];
         if (flag === 0) continue;
+        if (hasBrush && !(flag & IS_LIT)) {
+          pixels[i] = dimmed;
+          continue;
+        }
         if (values[i] !== last) {
           last = values[i];
           colour = Number.isFinite(last)
             ? ramp[Math.max(0, Math.min(255, Math.round(255 * fractionOf(last))))]
             : unmeasured;
         }
-        const plain = flag & IS_SPARSE ? SPARSE_ALPHA : flag & IS_FIRST ? FIRST_ALPHA : 0xff;
-        const alpha = flag & IS_LIT ? 0xff : hasBrush ? DIMMED_ALPHA : plain;
+        const alpha = flag & IS_LIT ? 0xff : flag & IS_SPARSE ? SPARSE_ALPHA : flag & IS_FIRST ? FIRST_ALPHA : 0xff;
         pixels[i] = (colour & 0xffffff) | (alpha << 24);
       }
     });
