@@ -3,6 +3,7 @@ import './theme/base.css';
 import './controls/controls.css';
 import './charts/charts.css';
 import { startKeyboard } from './commands/keyboard';
+import { startTakingPastedLinks } from './share/pasting';
 import { App } from './shell/App';
 import { startFollowingAddress } from './state/address';
 import { type AppState, engine, useApp } from './state/store';
@@ -21,6 +22,7 @@ engine.warmUp();
 startTheme();
 startKeyboard();
 startFollowingAddress();
+startTakingPastedLinks();
 announce(useApp.getState());
 useApp.subscribe(announce);
 // A canvas does not draw again when a font arrives, so the page waits for it.

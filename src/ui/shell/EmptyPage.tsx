@@ -1,6 +1,8 @@
 import { cumsum } from 'd3';
 import { ArrowRight, FileUp, FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { visitText } from '../share/pasting';
+import { shortTitle } from '../share/shortTitle';
 import { visitUrl } from '../state/address';
 import { useView } from '../state/store';
 import { categoryColour, usePalette } from '../theme/colours';
@@ -43,14 +45,17 @@ function UrlBox(): ReactNode {
       className="url-box"
       onSubmit={(event) => {
         event.preventDefault();
-        visitUrl(url.trim());
+        visitText(url);
       }}
     >
       <input
-        type="url"
+        type="text"
+        inputMode="url"
+        autoCapitalize="off"
+        spellCheck={false}
         required
         aria-label="Address of a trace"
-        placeholder="Or the address of a trace: https://…/run.tar.gz"
+        placeholder="Or paste a Strobe link, or the address of a trace: https://…/run.tar.gz"
         value={url}
         onChange={({ target }) => setUrl(target.value)}
       />
@@ -63,6 +68,7 @@ function UrlBox(): ReactNode {
 
 export function EmptyPage(): ReactNode {
   const awaited = useView('of');
+  const why = useView('fingerprint') ? 'here to see the view in this link' : 'again to get your view back';
   return (
     <main className="empty">
       <div className="empty-column">
@@ -72,7 +78,7 @@ export function EmptyPage(): ReactNode {
         </p>
         <section className="drop-zone" aria-label="Open a trace">
           <Sketch motif={DROP_MOTIF} className="drop-motif" />
-          <h2>{awaited ? `Drop ${awaited} again to get your view back` : 'Drop a trace here'}</h2>
+          <h2>{awaited ? `Drop ${shortTitle(awaited)} ${why}` : 'Drop a trace here'}</h2>
           <p className="muted">
             Files, a folder or an archive (.gz, .tar, .zip). It is read in this browser, and nothing is uploaded.
           </p>

@@ -2,7 +2,9 @@ import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Diagnostic } from '../../model/diagnostics';
 import { AlignOffer, useViolations } from '../panels/clocks/AlignOffer';
+import { UnfitView } from '../share/UnfitView';
 import { TraceProvider, useApp } from '../state/store';
+import { useUnfitView } from '../state/waitingView';
 
 function Notice({
   isError,
@@ -62,6 +64,7 @@ function ClockNotice({ isAligned }: { isAligned: boolean }): ReactNode {
 /** Why an input did not open, what is wrong with a link or the clocks, and what was dropped from a damaged trace. */
 export function Notices(): ReactNode {
   const [error, linkProblem, trace] = [useApp((s) => s.error), useApp((s) => s.linkProblem), useApp((s) => s.trace)];
+  const unfit = useUnfitView((state) => state.view);
   return (
     <>
       {error && (
@@ -70,6 +73,11 @@ export function Notices(): ReactNode {
         </Notice>
       )}
       {linkProblem && <Notice onClose={() => useApp.setState({ linkProblem: undefined })}>{linkProblem}</Notice>}
+      {trace && unfit && (
+        <Notice onClose={() => useUnfitView.setState({ view: undefined })}>
+          <UnfitView view={unfit} />
+        </Notice>
+      )}
       {trace && (
         <TraceProvider value={trace.recorded ?? trace}>
           <ClockNotice key={trace.handle} isAligned={trace.recorded !== undefined} />

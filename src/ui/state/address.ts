@@ -1,7 +1,10 @@
 /** Keeps the page's address and its state in step, so that reload, Back and a pasted link all restore a view. */
 import type { Input } from '../../engine/api';
+import { namedInputs, type PastedLink, SHARED, searchOf } from '../../share/addresses';
 import { readFragment, writeFragment } from '../../share/fragment';
+import { CUT_SHORT } from '../../share/seal';
 import { DEFAULT_VIEW, type View } from '../../share/view';
+import { takePanes, withPanes } from './panes';
 import {
   cancelOpening,
   closeTrace,
@@ -13,7 +16,8 @@ import {
   showView,
   useAligning,
 } from './session';
-import { currentView, useApp } from './store';
+import { currentView, ignoreFailure, useApp } from './store';
+import { fitOf, tellOfFit, useUnfitView, waitingView } from './waitingView';
 
 /** A view that has stood this long gets an entry in the history; the steps of a gesture do not. */
 const SETTLE_MS = 300;
@@ -23,7 +27,7 @@ const dropped = new Map<string, Opening>();
 let settling: ReturnType<typeof setTimeout> | undefined;
 
 function addressOf(search: string, view: View): string {
-  const fragment = writeFragment(view);
+  const fragment = writeFragment(withPanes(view));
   return `${location.pathname}${search}${fragment && `#${fragment}`}`;
 }
 
@@ -31,17 +35,45 @@ function recordView(): void {
   const { view, trace, loading } = useApp.getState();
   useApp.setState({ settledWindow: view.window });
   if (!trace || loading || useAligning.getState().view) return;
-  if (writeFragment(readFragment(location.hash).view) === writeFragment(view)) return;
-  history.pushState(history.state, '', addressOf(location.search, view));
+  const recorded = readFragment(location.hash).view;
+  if (writeFragment(recorded) === writeFragment(withPanes(view))) return;
+  // Neither folding a pane nor a view that has found its trace is a step to go back through.
+  const isSame = writeFragment({ ...recorded, folded: [], fingerprint: undefined }) === writeFragment(view);
+  history[isSame ? 'replaceState' : 'pushState'](history.state, '', addressOf(location.search, view));
+}
+
+/** Shows a view from elsewhere on the open trace. */
+export function applyAnyway(view: View): void {
+  const { of, run } = currentView();
+  useUnfitView.setState({ view: undefined });
+  void showView(takePanes({ ...view, of, run, fingerprint: undefined }));
+}
+
+async function applyIfFitting(view: View): Promise<void> {
+  const { trace } = useApp.getState();
+  const fit = trace && (await fitOf(view, trace).catch(ignoreFailure));
+  if (!fit || useApp.getState().trace !== trace) return;
+  if (fit !== 'different') applyAnyway(view);
+  tellOfFit(view, fit);
+}
+
+/** A shared link's mark has done its work once the page knows whether a fragment followed it. */
+function takeSharedMark(): { lostFragment: boolean } {
+  const [first, ...rest] = location.search.slice(1).split('&');
+  if (first !== SHARED) return { lostFragment: false };
+  history.replaceState(history.state, '', `${location.pathname}?${rest.join('&')}${location.hash}`);
+  return { lostFragment: location.hash === '' };
 }
 
 function followAddress(): void {
   clearTimeout(settling);
+  const { lostFragment } = takeSharedMark();
   const { view, problem } = readFragment(location.hash);
-  useApp.setState({ linkProblem: problem });
+  useApp.setState({ linkProblem: lostFragment ? `${CUT_SHORT} Its view is lost.` : problem });
   const current = currentOpening();
   // A fragment that is typed or pasted makes an entry with no state, and is meant for the trace that is open.
-  const isPasted = history.state === null && location.hash !== '' && (view.of ?? currentView().of) === currentView().of;
+  const mayFit = view.fingerprint !== undefined || (view.of ?? currentView().of) === currentView().of;
+  const isPasted = history.state === null && location.hash !== '' && mayFit;
   const files = isPasted ? current : dropped.get(history.state?.drop);
   const source = namesInput(location.search)
     ? { search: location.search }
@@ -57,7 +89,8 @@ function followAddress(): void {
     cancelOpening();
     history.replaceState({ drop: [...dropped].find(([, given]) => given === current)?.[0] }, '');
     useApp.setState({ error: undefined });
-    void showView({ ...view, of: currentView().of });
+    if (view.fingerprint) void applyIfFitting(view);
+    else applyAnyway(view);
   }
 }
 
@@ -69,28 +102,32 @@ async function visit(source: Opening, view: View): Promise<void> {
   if (await openTrace(source, view)) history.pushState({ drop }, '', addressOf(search, currentView()));
 }
 
-/** On the empty page, a view from the address is waiting for its file. */
 export function visitFiles(files: Input[]): void {
-  const { trace, view } = useApp.getState();
-  void visit({ files }, trace || view.of === undefined ? DEFAULT_VIEW : view);
+  void visit({ files }, waitingView());
 }
 
 /** Opens the trace again with more files, such as its symbols, and keeps the view. */
 export async function addFiles(more: Input[]): Promise<void> {
   const source = currentOpening();
-  if (source) await visit({ files: [...(await inputsOf(source)), ...more] }, currentView());
+  if (source) await visit({ files: [...(await inputsOf(source)), ...more] }, withPanes(currentView()));
 }
 
 export function visitUrl(url: string): void {
-  void visit(
-    { search: `?trace=${encodeURIComponent(url).replaceAll('%2F', '/').replaceAll('%3A', ':')}` },
-    DEFAULT_VIEW,
-  );
+  void visit({ search: searchOf([{ kind: 'trace', url }]) }, waitingView());
+}
+
+/** Follows a link as if it named this copy of the app. A view alone is tried on the open trace. */
+export function visitLink({ inputs, isShared, fragment }: PastedLink): void {
+  const staysOpen = inputs.length === 0 && useApp.getState().trace !== undefined;
+  const search = searchOf(staysOpen ? namedInputs(location.search) : inputs);
+  const marked = isShared ? search.replace('?', `?${SHARED}&`) : search;
+  history.pushState(null, '', `${location.pathname}${marked}${fragment && `#${fragment}`}`);
+  followAddress();
 }
 
 export function visitRun(run: string): void {
   const source = currentOpening();
-  if (source) void visit(source, { ...DEFAULT_VIEW, run });
+  if (source) void visit(source, { ...waitingView(), run });
 }
 
 export function visitEmptyPage(): void {
@@ -102,7 +139,8 @@ export function startFollowingAddress(): void {
   addEventListener('popstate', followAddress);
   addEventListener('beforeunload', recordView);
   useApp.subscribe((now, before) => {
-    if (now.view === before.view) return;
+    const arePanesSame = now.drawerOpen === before.drawerOpen && now.findingsOpen === before.findingsOpen;
+    if (now.view === before.view && arePanesSame) return;
     clearTimeout(settling);
     settling = setTimeout(recordView, SETTLE_MS);
   });

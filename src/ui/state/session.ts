@@ -4,7 +4,9 @@ import { create } from 'zustand';
 import type { Input, OpenTrace } from '../../engine/api';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { titleOfTrace } from './lookups';
+import { takePanes } from './panes';
 import { type AppState, currentView, engine, useApp } from './store';
+import { fitOf, tellOfFit, useUnfitView } from './waitingView';
 
 /** What to open: files that the user gave, or what the page's address names. */
 export type Opening = { files: Input[] } | { search: string };
@@ -62,11 +64,12 @@ function showing(trace: OpenTrace, view: View): Partial<AppState> {
   return { view, settledWindow: view.window, ...fresh };
 }
 
-async function alignOrClose(recorded: OpenTrace, signal: AbortSignal): Promise<OpenTrace> {
+/** The trace is not yet shown, so it is closed if `work` on it fails or the opening is cancelled. */
+async function orClose<T>(recorded: OpenTrace, signal: AbortSignal, work: Promise<T>): Promise<T> {
   const close = () => engine.close(recorded.handle);
   signal.addEventListener('abort', close);
   try {
-    return await engine.align(recorded);
+    return await work;
   } catch (error) {
     close();
     throw error;
@@ -108,7 +111,7 @@ export function chooseAligned(aligned: boolean): void {
   );
 }
 
-/** Resolves to whether the trace opened. `view` is kept unless it is of another trace. */
+/** Resolves to whether the trace opened. A `view` of another trace is set aside for the user to decide on. */
 export async function openTrace(source: Opening, view: View): Promise<boolean> {
   opening?.abort();
   opening = new AbortController();
@@ -124,15 +127,17 @@ export async function openTrace(source: Opening, view: View): Promise<boolean> {
       signal,
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
     });
-    const fits = view.of === undefined || view.of === titleOfTrace(recorded.info);
+    const fit = await orClose(recorded, signal, fitOf(view, recorded));
     const own: View = {
-      ...(fits ? view : DEFAULT_VIEW),
+      ...(fit === 'different' ? { ...DEFAULT_VIEW, run: view.run && recorded.run } : view),
+      fingerprint: undefined,
       of: 'files' in source ? titleOfTrace(recorded.info) : undefined,
     };
-    const trace = own.aligned ? await alignOrClose(recorded, signal) : recorded;
+    const trace = own.aligned ? await orClose(recorded, signal, engine.align(recorded)) : recorded;
     const previous = useApp.getState().trace;
     opened = source;
-    useApp.setState({ ...showing(trace, own), loading: undefined });
+    useApp.setState({ ...showing(trace, view === DEFAULT_VIEW ? own : takePanes(own)), loading: undefined });
+    tellOfFit(view, fit);
     if (previous) engine.close(previous.handle);
     return true;
   } catch (error) {
@@ -151,6 +156,7 @@ export function closeTrace(view: View): void {
   cancelOpening();
   const { trace } = useApp.getState();
   opened = undefined;
+  useUnfitView.setState({ view: undefined });
   useApp.setState({ trace: undefined, view, error: undefined, isDrawn: false, dialog: undefined });
   if (trace) engine.close(trace.handle);
 }
