@@ -106,3 +106,11 @@ test('a finding shows the side and the part that hold its evidence', async ({ ap
   await app.expectView({ spes: 'contexts', cell: 'dma', subLanes: true });
   await app.expectRow('Commands under 128 bytes', ['80', '100%']);
 });
+
+test('a narrow window shows the whole legend', async ({ app, page }) => {
+  await page.setViewportSize({ width: 1100, height: 800 });
+  await app.open(BY_HAND);
+  const legend = page.getByRole('list', { name: 'Legend' });
+  await expect(legend).toContainText('Lock');
+  await expect(legend.getByRole('listitem').last()).toBeInViewport({ ratio: 1 });
+});

@@ -19,6 +19,19 @@ test('a listing that is dropped on an open trace names its functions, and the vi
   await app.expectRow('fib', ['2,518']);
 });
 
+test('a thread’s lane says that events were lost, and so does the legend', async ({ app, page }) => {
+  await app.open({ 'ust.tar.gz': readFileSync(fixturePath('ctf/discarded.tar.gz')) });
+  await expect(page.getByRole('list', { name: 'Legend' })).toContainText('Lost');
+  const { x, y } = await app.timeline.point('Process 31815', 4e6);
+  await page.mouse.move(x, y);
+  await expect(page.getByRole('tooltip')).toContainText(/events went missing about here/);
+});
+
+test('a trace with nothing but events opens on their list', async ({ app, page }) => {
+  await app.open({ 'trace.txt': 'app-7 [000] .... 1.000000: tick: n=1\napp-7 [000] .... 2.000000: tick: n=2\n' });
+  await expect(page.getByRole('tab', { name: 'Events' })).toHaveAttribute('aria-selected', 'true');
+});
+
 test('the Workers view charts the opening, and measures it again on fewer workers', ENGINE, async ({ app }) => {
   await app.open({ 'run.tar.gz': readFileSync(fixturePath('ctf/migration.tar.gz')) }, { tab: 'workers' });
   await expect(app.panel.getByRole('img', { name: /^Opened in .*: \d+ chunks? on \d+ workers?$/ })).toBeVisible();

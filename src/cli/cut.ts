@@ -10,6 +10,7 @@ import {
 } from '../engine/api';
 import { findFiles, OutputFiles } from '../engine/host/node/index';
 import { categoryLabels } from '../model/category';
+import { cutDiagnostics } from '../model/cut/diagnostics';
 import { cutWindow } from '../model/cut/window';
 import { counted, formatBytes, formatCount, formatShare } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
@@ -115,7 +116,7 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
     const range = cutWindow(info, chosen?.loop.representative ?? { startNs: from ?? 0, endNs: to ?? info.durationNs });
     await engine.write(handle, { format, name, range }, (fileName, bytes) => files.append(fileName, bytes));
     const { json, lines } = describe(files.keep(), range, info, chosen);
-    const warnings = info.diagnostics.map(({ message }) => message);
+    const warnings = cutDiagnostics(info, range).map(({ message }) => message);
     if (trace.runs.length > 1 && run === undefined) {
       warnings.push(`The input holds ${trace.runs.length} runs, and ${trace.run} was cut. Choose another with --run.`);
     }

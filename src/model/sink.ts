@@ -42,6 +42,8 @@ export interface Layout {
   hosts?: string[];
   /** It goes into the trace as it is, so the reader's times must start at 0. */
   cell?: CellTable;
+  /** The times say in what order records came, and not when. */
+  isLogical?: boolean;
   /** With them the trace has no time axis, and no records. */
   totals?: TrafficTotals[];
   /** Given the labels of all functions that the `SystemSink` heard of, the names to show for them. */

@@ -1,7 +1,8 @@
 /**
- * How a trace of an operating system lies in the `Trace`. Lanes of one host share a `clock`. By track role:
+ * How a trace of an operating system lies in the `Trace`. Lanes of one host share a `clock`, and their history
+ * ends with that host's last record. By track role:
  *
- * - `occupant`, on a `cpu` lane: from each switch to the next, or to the trace's end, the thread that ran (`Name.lane`)
+ * - `occupant`, on a `cpu` lane: from each switch to the next, or to that end, the thread that ran (`Name.lane`)
  *   or idle time. What comes before the first switch is `partial`.
  * - `softIrq`, `hardIrq`, on a `cpu` lane: one row each.
  * - `threadState`, on a `process` or `thread` lane: one row without gaps, with a span from each transition to the next,

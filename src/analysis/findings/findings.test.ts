@@ -72,6 +72,16 @@ test('the loop is described, with its cut', () => {
   ]);
 });
 
+test('a share in which the representative differs from its loop is named, apart from the duration', () => {
+  const run = generateRun({ iterations: 20, noise: 0 });
+  const structure = trueStructure(run.boundariesNs);
+  const shares = [{ category: 'blocked', part: 0.7, loop: 0.48 }];
+  Object.assign(structure.loops[0].representative, { durationError: 0.009, shares });
+  expect(runToEnd(findings(run.trace, { scope: {}, structure }))[0].evidence).toContain(
+    'for its duration within 0.9%, but “Blocked” is 70% of the time there and 48% in the loop.',
+  );
+});
+
 describe('slow-rank', () => {
   test('one rank', () => {
     const evidence = /1\.[34]\d× the median in every iteration.*in relax.*the others wait in MPI_Allreduce/;

@@ -1,6 +1,8 @@
 /** The loop itself: how much of the run repeats, and which iterations stand for it. */
+import { categoryLabels } from '../../model/category';
 import { counted, formatShare } from '../../model/quantities';
 import { formatDuration } from '../../model/time';
+import type { Trace } from '../../model/trace';
 import type { Representative } from '../loops/structure';
 import { type Inquiry, timeWithin } from './finder';
 import type { Finding } from './finding';
@@ -8,18 +10,22 @@ import { iterationNumber } from './wording';
 
 /** The least error that a share is written as. */
 const LEAST_ERROR = 0.001;
+/** A category whose share is off by more than this is named, since the figure would be taken for that of the duration. */
+const MOST_UNNAMED_ERROR = 0.03;
 
-/** The error is the worse of that in duration and that in any category's share. */
-function standIns({ firstIteration, iterations, durationError, shares }: Representative): string {
-  const error = Math.max(
-    LEAST_ERROR,
-    Math.abs(durationError),
-    ...shares.map(({ part, loop }) => Math.abs(part - loop)),
-  );
+const offBy = ({ part, loop }: Representative['shares'][number]): number => Math.abs(part - loop);
+
+function standIns(trace: Trace, { firstIteration, iterations, durationError, shares }: Representative): string {
+  const [worst] = [...shares].sort((a, b) => offBy(b) - offBy(a));
+  const shareError = worst ? offBy(worst) : 0;
+  const error = Math.max(LEAST_ERROR, Math.abs(durationError));
   const first = iterationNumber(firstIteration);
   const last = iterationNumber(firstIteration + iterations - 1);
   const subject = iterations === 1 ? `Iteration ${first} stands` : `Iterations ${first}–${last} stand`;
-  return `${subject} for it within ${formatShare(error)}.`;
+  if (shareError <= Math.max(error, MOST_UNNAMED_ERROR))
+    return `${subject} for it within ${formatShare(Math.max(error, shareError))}.`;
+  const share = `“${categoryLabels(trace)[worst.category]}” is ${formatShare(worst.part)} of the time there and ${formatShare(worst.loop)} in the loop`;
+  return `${subject} for its duration within ${formatShare(error)}, but ${share}.`;
 }
 
 export function findLoops({ trace, loops, ranges, runNs }: Inquiry): Finding[] {
@@ -32,7 +38,7 @@ export function findLoops({ trace, loops, ranges, runNs }: Inquiry): Finding[] {
       id: 'loop',
       title: `${counted(loop.iterations, 'iteration')} of ${formatDuration(loop.periodNs)}`,
       share: 0,
-      evidence: `${extent} ${standIns(loop.representative)}`,
+      evidence: `${extent} ${standIns(trace, loop.representative)}`,
       advice: `Study or share ${iterations === 1 ? 'that iteration' : 'those iterations'} in place of the whole loop.`,
       view: {
         label: iterations === 1 ? 'Show it' : 'Show them',

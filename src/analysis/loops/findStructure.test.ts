@@ -77,7 +77,7 @@ describe('boundaries', () => {
     expect([...loops[0].boundariesNs]).toEqual([known.startNs, ...ends]);
     expect(phases).toEqual([
       { kind: 'start-up', startNs: 0, endNs: known.startNs },
-      { kind: 'output', startNs: known.endNs, endNs: trace.durationNs },
+      { kind: 'wind-down', startNs: known.endNs, endNs: trace.durationNs },
     ]);
   });
 

@@ -110,7 +110,7 @@ function* describeLoops(job: Job, found: Found[], depth: number): Task<Loop[]> {
 
 function phasesAround(loops: Found[], whole: TimeRange): Phase[] {
   return gapsBetween(loops, whole).map((gap) => {
-    const kind = gap.startNs === whole.startNs ? 'start-up' : gap.endNs === whole.endNs ? 'output' : 'between';
+    const kind = gap.startNs === whole.startNs ? 'start-up' : gap.endNs === whole.endNs ? 'wind-down' : 'between';
     return { ...gap, kind };
   });
 }

@@ -59,7 +59,7 @@ export interface Loop extends TimeRange {
 
 /** A stretch outside every loop. */
 export interface Phase extends TimeRange {
-  kind: 'start-up' | 'between' | 'output';
+  kind: 'start-up' | 'between' | 'wind-down';
 }
 
 export interface Structure {

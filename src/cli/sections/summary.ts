@@ -47,6 +47,7 @@ export const summarySection: Section = {
         const rows = [
           ['Format', `${formatName(info.format)}${info.creator ? `, written by ${info.creator}` : ''}`],
           ['Duration', info.totals ? 'unknown: the input holds only totals' : `${formatDuration(durationNs)}${from}`],
+          ...(info.timeAxis === 'logical' ? [['Time axis', 'logical: it gives the order, and no real durations']] : []),
           ...(info.cutOf
             ? [['Cut', `${formatInstant(info.cutOf.startNs)} to ${formatInstant(info.cutOf.endNs)} of its run`]]
             : []),

@@ -131,6 +131,7 @@ describe('TSDL', () => {
     const trace = await open(PRELUDE.replace(/stream.*/, '') + event('u8 n;'), [7, 0, 5]);
     expect(listEvents(trace).map(({ ns, fields }) => `${ns} ${fields.n}`)).toEqual(['0 7', '1 0', '2 5']);
     expect(listFaults(trace)).toEqual({ 'no-times': 1 });
+    expect(trace.timeAxis).toBe('logical');
   });
 
   test('keeps the classes around a damaged one, and before a cut', async () => {

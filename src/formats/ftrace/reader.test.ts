@@ -62,7 +62,6 @@ describe('a small trace', () => {
   test.each([
     ['CRLF and a BOM', `\ufeff${TEXT.replaceAll('\n', '\r\n')}`],
     ['blank lines', TEXT.replaceAll('\n', '\n\n')],
-    ['no final newline', TEXT.trimEnd()],
     ["atrace's greeting", `capturing trace... done\nTRACE:\n${TEXT}`],
     ['many idle CPUs', `${'CPU 9 is empty\n'.repeat(200)}cpus=202\n${TEXT}`],
     ['nanoseconds', TEXT.replace(/(500\.\d{6}):/g, '$1000:')],
@@ -202,7 +201,7 @@ describe('what is missing or damaged', () => {
     expect(
       trace.losses?.map((loss) => `${trace.lanes[loss.lane].key} ${loss.startNs}-${loss.endNs} ${loss.events}`),
     ).toEqual(['cpu0 0-0 100', 'cpu1 0-10000 0', 'cpu1 10000-20000 31', 'cpu1 20000-30000 7']);
-    expect(listFaults(trace)).toEqual({ 'overwritten-events': 100, 'dropped-events': 2 });
+    expect(listFaults(trace)).toEqual({ 'overwritten-events': 100, 'dropped-events': 2, 'unended-line': 1 });
   });
 
   test('lines that cannot be read are counted and placed', async () => {
@@ -219,13 +218,19 @@ describe('what is missing or damaged', () => {
 
   test('a thread id that the end of the file may have cut is not trusted', async () => {
     const trace = await open(TEXT.slice(0, TEXT.lastIndexOf('next_pid=41') + 10));
-    expect(listFaults(trace)).toEqual({ 'bad-fields': 1 });
+    expect(listFaults(trace)).toEqual({ 'bad-fields': 1, 'unended-line': 1 });
     expect(trace.lanes.map(({ id }) => id)).not.toContain(4);
+  });
+
+  test('a last line without its end is read, with a warning', async () => {
+    const trace = await open(TEXT.trimEnd());
+    expect(trace.diagnostics).toMatchObject([{ code: 'unended-line', first: { line: TEXT.split('\n').length - 1 } }]);
+    expect(listEventLines(trace)).toEqual(listEventLines(await open(TEXT)));
   });
 
   test('a clock that counts', async () => {
     const trace = await open('a-1 [000] .... 9007199254740993001: x: 1\na-1 [000] .... 9007199254740993004: x: 1\n');
-    expect(trace).toMatchObject({ originNs: 9007199254740993001n, durationNs: 3 });
+    expect(trace).toMatchObject({ originNs: 9007199254740993001n, durationNs: 3, timeAxis: 'logical' });
     expect(listFaults(trace)).toEqual({ 'counter-clock': 1 });
   });
 

@@ -32,9 +32,8 @@ function planFrom(source: Source, start: Uint8Array, faults: FaultLog) {
         : `No line of ${context.file} starts with a thread, a CPU and a time. Set the trace option context-info, and unset raw, hex and bin.`,
     );
   }
-  if (2 * heads.filter(({ isTicks }) => isTicks).length > heads.length) {
-    faults.report(COUNTER_CLOCK, { file: context.file });
-  }
+  layout.isLogical = 2 * heads.filter(({ isTicks }) => isTicks).length > heads.length;
+  if (layout.isLogical) faults.report(COUNTER_CLOCK, { file: context.file });
   return { layout, context };
 }
 
@@ -79,7 +78,7 @@ async function planPage(source: Source, faults: FaultLog): Promise<TextPlan> {
       for (const { from, to } of elements) {
         let skippedLines = countNewlines(page.subarray(skippedFrom, from));
         for (const piece of cutBytes(page.subarray(from, to), from, partBytes, readHead)) {
-          yield { piece, label: { offset: piece.offset, skippedLines } };
+          yield { piece, label: { offset: piece.offset, skippedLines, isEmbedded: true } };
           skippedLines = 0;
         }
         // A last line that shares its end with the closing tag has been counted.

@@ -23,3 +23,8 @@ export const DROPPED_EVENTS: Fault = {
   one: 'The tracer dropped events. Record with a larger buffer',
   many: 'The tracer dropped events in # places. Record with a larger buffer',
 };
+
+export const UNENDED_LINE: Fault = {
+  code: 'unended-line',
+  one: 'The last line has no line end, so the file may be cut off; that line was read as far as it goes',
+};

@@ -5,10 +5,10 @@ import { NONE } from '../../model/trace';
 import { ByteTable } from './byteTable';
 import { type EventType, EventTypes } from './eventTypes';
 import { EventWriter } from './eventWriter';
-import { BAD_FIELDS, FAR_TIME } from './faults';
+import { BAD_FIELDS, FAR_TIME, UNENDED_LINE } from './faults';
 import { Fields } from './fields';
 import type { Head } from './head';
-import { decode, withFinalNewline } from './scan';
+import { countNewlines, decode, NEWLINE, SPACE, withFinalNewline } from './scan';
 import type { TextContext, TextLabel } from './textPlan';
 import { needsFields, Tracepoints } from './tracepoints';
 
@@ -52,6 +52,8 @@ export class TextPart {
       return UNKNOWN_NAME.test(name) ? NO_NAME : this.system.label(name);
     });
     sink.countLines(context.file, label.skippedLines);
+    const lastLine = given.subarray(given.lastIndexOf(NEWLINE) + 1);
+    if (!label.isEmbedded && lastLine.some((byte) => byte > SPACE)) this.report(UNENDED_LINE, countNewlines(bytes));
   }
 
   report(fault: Fault, line: number): void {

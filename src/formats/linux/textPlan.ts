@@ -23,6 +23,8 @@ export interface TextLabel {
   offset: number;
   /** Lines between the part before and this one. */
   skippedLines: number;
+  /** The text is an element of a page, so its last line may end with a tag. */
+  isEmbedded?: boolean;
   /** In a text without times, the records before this part. */
   recordsBefore?: number;
 }

@@ -95,6 +95,7 @@ test('records without times keep their order', async () => {
   );
   expect(trace.lanes.at(-1)?.name).toBe('job 2 17');
   expect(listFaults(trace)).toEqual({ 'no-times': 1 });
+  expect(trace.timeAxis).toBe('logical');
 });
 
 test('lost records', async () => {

@@ -88,8 +88,9 @@ async function plan(source: Source, readHead: HeadReader, faults: FaultLog): Pro
   );
   const version = header('perf version');
   if (version) layout.creator = `perf ${version}`;
-  if (readHead === readUntimedHead) faults.report(NO_TIMES, { file: context.file });
-  const parts = readHead === readUntimedHead ? untimedParts : timedParts;
+  layout.isLogical = readHead === readUntimedHead;
+  if (layout.isLogical) faults.report(NO_TIMES, { file: context.file });
+  const parts = layout.isLogical ? untimedParts : timedParts;
   return { layout, context, storedBytes: source.storedSize, parts: (partBytes) => parts(source, partBytes) };
 }
 

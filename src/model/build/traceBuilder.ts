@@ -127,6 +127,7 @@ export class TraceBuilder {
     const renumbering = this.dictionary.merge(definitions);
     const subjects = system && this.census.add(system);
     for (const run of runs) pushTo(this.runsByLane, subjects?.[run.lane] ?? run.lane, { ...run, renumbering });
+    if (system) for (const run of runs) this.census.widen(system.subjects.host[run.lane], run);
     for (const { minNs, maxNs } of [...runs, ...(system?.segments ?? [])]) {
       this.firstNs = Math.min(this.firstNs, minNs);
       this.lastNs = Math.max(this.lastNs, maxNs);
@@ -210,7 +211,7 @@ export class TraceBuilder {
       format: layout.format,
       title: layout.title,
       creator: layout.creator,
-      timeAxis: layout.totals ? 'none' : 'real',
+      timeAxis: layout.totals ? 'none' : layout.isLogical ? 'logical' : 'real',
       originNs: layout.baseNs + BigInt(Math.round(rules.shiftNs)),
       durationNs: rules.durationNs,
       cpuCount: layout.cpuCount,

@@ -3,6 +3,7 @@ import type { TimeRange } from '../scope';
 import { stage, type Task } from '../task';
 import { type Lane, type LaneBatch, type Name, NONE, type Trace } from '../trace';
 import { CollectiveCutter } from './collectives';
+import { cutDiagnostics, reachesInto } from './diagnostics';
 import { cutMessages } from './messages';
 import { cutCounters, cutEvents } from './series';
 import { KeptSpans } from './spans';
@@ -20,7 +21,7 @@ function cutLane(lane: Lane, { startNs, endNs }: TimeRange, names: UsedRows<Name
 /** A loss or a run that reaches into the window keeps its counts and bounds, since they cannot be shared out. */
 function cutStretches<Stretch extends TimeRange>(stretches: Stretch[], { startNs, endNs }: TimeRange): Stretch[] {
   return stretches
-    .filter((stretch) => stretch.startNs <= endNs && stretch.endNs >= startNs)
+    .filter((stretch) => reachesInto(stretch, { startNs, endNs }))
     .map((stretch) => ({
       ...stretch,
       startNs: Math.max(stretch.startNs, startNs) - startNs,
@@ -71,6 +72,7 @@ export function* cutTrace(trace: Trace, wanted: TimeRange): Task<Trace> {
     lanes: trace.lanes.map((lane) => cutLane(lane, range, names)),
     ...(trace.losses && { losses: cutStretches(trace.losses, range) }),
     ...(trace.cell && { cell: { ...trace.cell, runs: cutStretches(trace.cell.runs, range) } }),
+    diagnostics: cutDiagnostics(trace, range),
     names: names.items,
     sites: sites.items,
     texts: texts.items,

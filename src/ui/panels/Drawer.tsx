@@ -11,6 +11,8 @@ import './panels.css';
 
 /** The panels that an input with no time axis can have. They then fill the page. */
 const TIMELESS = ['traffic', 'placement'];
+/** The first of these that applies stands in for the iterations of a run that has none. */
+const WITHOUT_LOOP = ['profile', 'events'];
 
 const bringIntoSight = (tab: HTMLElement | null): void =>
   void tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
@@ -28,10 +30,8 @@ export function Drawer(): ReactNode {
   // Whether the Clocks tab applies may be known only once they are counted.
   useViolations();
   const panels = PANELS.filter(({ id, applies }) => applies(info) && (hasTime || TIMELESS.includes(id)));
-  const { id, Body, Controls } =
-    panels.find(
-      (panel) => panel.id === (tab ?? (hasNoLoop && panels[0].id === 'iterations' ? 'profile' : undefined)),
-    ) ?? panels[0];
+  const wanted = tab ? [tab] : hasNoLoop && panels[0].id === 'iterations' ? WITHOUT_LOOP : [];
+  const { id, Body, Controls } = panels.find((panel) => wanted.includes(panel.id)) ?? panels[0];
   return (
     <Tabs.Root className="drawer" value={id} onValueChange={(chosen) => setView({ tab: chosen })}>
       <div className="tab-bar">

@@ -16,7 +16,7 @@ import { waitsPanel } from './waits/WaitsPanel';
 import { wakePathPanel } from './wakePath/WakePathPanel';
 import { workersPanel } from './workers/WorkersPanel';
 
-/** In the order of their tabs. The first that applies is shown by default, or the profile if the run has no loop. */
+/** In the order of their tabs. The first that applies is shown by default, or another if the run has no loop. */
 export const PANELS: PanelSpec[] = [
   systemPanel,
   cellPanel,

@@ -40,13 +40,17 @@ function describe({ info }: OpenTrace): string {
     return [formatName(format), ...sizes, formatBytes(sum('bytes')), 'no time axis'].filter(Boolean).join(' · ');
   }
   const isSystem = info.hosts !== undefined;
+  const hostCount = info.hosts?.length ?? 0;
   const parts = [
     cell?.isSimulated ? `${formatName(format)} (simulated)` : formatName(format),
     many(ofKind('spe'), 'SPE'),
     many(ofKind('context'), 'context'),
+    hostCount > 1 && counted(hostCount, 'host'),
     ...(isSystem ? [many(info.cpuCount, 'CPU'), many(info.lanes.filter(isSystemThread).length, 'thread')] : []),
     many(rankCount, 'rank'),
-    `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
+    info.timeAxis === 'logical'
+      ? 'logical time'
+      : `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
     ...(isSystem
       ? [many(counts.events, 'event')]
       : [many(counts.spans, 'span'), many(counts.messages, cell ? 'mailbox word' : 'message')]),

@@ -10,7 +10,7 @@ import { iterationRange } from './structure';
 export const PHASE_LABELS: Record<Phase['kind'], string> = {
   'start-up': 'Start-up',
   between: 'Between loops',
-  output: 'Output',
+  'wind-down': 'Wind-down',
 };
 
 export function structureRange(structure: Structure | undefined, choice: ScopeChoice): TimeRange | undefined {

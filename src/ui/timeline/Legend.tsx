@@ -32,11 +32,6 @@ function SystemLegend(): ReactNode {
           <i className="swatch" style={{ background: categoryColour(palette, category) }} /> {SYSTEM_LABELS[category]}
         </li>
       ))}
-      {Boolean(info.losses?.length) && (
-        <li>
-          <i className="swatch hatched" /> Lost
-        </li>
-      )}
     </>
   );
 }
@@ -51,6 +46,11 @@ export function Legend(): ReactNode {
       {overlays.map(({ level, legend }) => (
         <Fragment key={level}>{legend}</Fragment>
       ))}
+      {Boolean(info.losses?.length) && (
+        <li title="Strong where records were lost, and faint on the threads that they may have been of">
+          <i className="swatch hatched" /> Lost
+        </li>
+      )}
       {!overlays.some(({ hidesSpans }) => hidesSpans) && <Spans />}
       {overlays.map(({ level, lastLegend }) => (
         <Fragment key={level}>{lastLegend}</Fragment>

@@ -6,7 +6,7 @@ import { fullLaneName } from '../../model/lanes';
 import { oneSidedName } from '../../model/oneSided';
 import { counted, formatBytes, formatQuantity, formatShare } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
-import type { Loss } from '../../model/system';
+import { isSystemThread, type Loss } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
 import { NONE, ONE_SIDED } from '../../model/trace';
 import { TipText } from '../controls/Tooltip';
@@ -91,8 +91,11 @@ export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y
     endNs: timeAt(scene, x + 0.5),
   });
   const [fromNs, toNs] = [timeAt(scene, x - LOSS_REACH), timeAt(scene, x + LOSS_REACH)];
+  const own = scene.info.lanes[lane];
+  const concerns = (other: number) =>
+    other === lane || (isSystemThread(own) && scene.info.lanes[other].clock === own.clock);
   const losses = (scene.info.losses ?? []).filter(
-    (loss) => loss.lane === lane && loss.startNs <= toNs && loss.endNs >= fromNs,
+    (loss) => loss.startNs <= toNs && loss.endNs >= fromNs && concerns(loss.lane),
   );
   const pixel = { startNs: timeAt(scene, x - 0.5), endNs: timeAt(scene, x + 0.5) };
   const notes = [describeLosses(losses), ...useOverlays.getState().map((overlay) => overlay.tip?.(lane, pixel))].filter(
@@ -127,7 +130,10 @@ function describeLosses(losses: Loss[]): string | false {
     total('events') > 0 && counted(total('events'), 'event'),
     total('packets') > 0 && counted(total('packets'), 'packet'),
   ];
-  return losses.length > 0 && `${lost.filter(Boolean).join(' and ') || 'Switches'} went missing about here`;
+  return (
+    losses.length > 0 &&
+    `${lost.filter(Boolean).join(' and ') || 'Switches'} went missing about here, so this may be wrong`
+  );
 }
 
 export function tipOf({ info, palette, colourBy }: Scene, target: Target): ReactNode {

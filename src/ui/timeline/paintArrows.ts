@@ -63,11 +63,13 @@ interface Drawn {
 }
 
 const MOST_WHOLE_WORDS = 24;
+const MOST_WHOLE_WAKEUPS = 48;
 const STUB_LENGTH = 9;
 
 /**
  * Words lie in a mailbox for long, and all pass the PPE, so their arrows would hatch every lane between. Those that
- * only pass through the window are left out and, where there are many, only the two ends of each are drawn.
+ * only pass through the window are left out and, where there are many, only the two ends of each are drawn. So
+ * too for wake-ups, which come in bursts and would pile up into bars across the lanes.
  */
 export function drawnArrows(scene: Scene, arrows: Arrows): Drawn[] {
   const { info, window } = scene;
@@ -78,7 +80,8 @@ export function drawnArrows(scene: Scene, arrows: Arrows): Drawn[] {
     const head = segmentOf(scene, message);
     if (head) drawn.push({ index, head });
   }
-  if (!info.cell || drawn.length * arrows.oneIn <= MOST_WHOLE_WORDS) return drawn;
+  const mostWhole = info.cell ? MOST_WHOLE_WORDS : info.hosts ? MOST_WHOLE_WAKEUPS : Number.POSITIVE_INFINITY;
+  if (drawn.length * arrows.oneIn <= mostWhole) return drawn;
   return drawn.map(({ index, head: [x0, y0, x1, y1] }) => {
     const part = Math.min(0.5, STUB_LENGTH / Math.hypot(x1 - x0, y1 - y0));
     const [dx, dy] = [part * (x1 - x0), part * (y1 - y0)];

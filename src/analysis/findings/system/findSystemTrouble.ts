@@ -11,7 +11,7 @@ export function* findSystemTrouble(inquiry: Inquiry): Task<Finding[]> {
   const { trace, ranges, chosenLanes, runNs } = inquiry;
   if (runNs === 0) return [];
   const lost = findLostEvents(inquiry);
-  if (!trace.tracks.some(({ role }) => role)) return lost;
+  if (trace.timeAxis !== 'real' || !trace.tracks.some(({ role }) => role)) return lost;
   const focus = focusOf(trace, { ranges, lanes: chosenLanes });
   const cpus = yield* stage(findCpuTrouble(inquiry, focus), 0, 0.6);
   const disks = yield* stage(findSlowDisks(inquiry, focus), 0.6, 0.8);

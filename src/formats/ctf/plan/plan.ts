@@ -61,6 +61,7 @@ export async function plan(
       communicators: [],
       order: 'any',
       openSpansEnd: 'trace',
+      isLogical: files.some(({ stream }) => stream) && !files.some(({ stream }) => stream?.hasTimes),
       hosts: names,
       nameFunctions: await symbolNamer(sources, faults),
     },

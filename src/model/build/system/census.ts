@@ -1,4 +1,5 @@
 /** Joins what the chunks have met: subjects, labels and stacks. Its cost follows those, not the records. */
+import type { TimeRange } from '../../scope';
 import type { Loss } from '../../system';
 import { NONE } from '../../trace';
 import type { Chunk, Segment } from './chunk';
@@ -22,6 +23,8 @@ export class SystemCensus {
   readonly losses: Loss[] = [];
   /** By host: a bit for each kind of record that it has. */
   readonly kinds: number[] = [];
+  /** By host: from its first record to its last. */
+  readonly extents: TimeRange[] = [];
   readonly chunks: NumberedChunk[] = [];
   private readonly labelNumbers = new Map<string, number>();
   private readonly stackNumbers = new Map<string, number>();
@@ -33,9 +36,18 @@ export class SystemCensus {
     const stacks = Int32Array.from(chunk.stacks, (stack) => this.addStack(stack.map((label) => labels[label])));
     const subjects = this.addSubjects(chunk, labels);
     for (const loss of chunk.losses) this.losses.push({ ...loss, lane: subjects[loss.lane] });
-    for (const { host, kinds } of chunk.segments) this.kinds[host] |= kinds;
+    for (const segment of chunk.segments) {
+      this.kinds[segment.host] |= segment.kinds;
+      this.widen(segment.host, segment);
+    }
     this.chunks.push({ kept: chunk.kept, segments: chunk.segments, subjects, labels, stacks });
     return subjects;
+  }
+
+  /** Notes that a host has records between two times. */
+  widen(host: number, { minNs, maxNs }: Pick<Segment, 'minNs' | 'maxNs'>): void {
+    const { startNs = minNs, endNs = maxNs } = this.extents[host] ?? {};
+    this.extents[host] = { startNs: Math.min(startNs, minNs), endNs: Math.max(endNs, maxNs) };
   }
 
   private addLabel(text: string, uses: number): number {

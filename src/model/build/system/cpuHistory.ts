@@ -40,11 +40,15 @@ export class CpuHistory {
 
   constructor(private readonly names: NamePairs) {}
 
+  start(ns: number): void {
+    this.sinceNs = ns;
+  }
+
   switch(ns: number, previous: number, next: number): void {
     if (this.hasSwitched) {
       this.occupants.push(this.sinceNs, ns, this.names.whole[this.thread + 1]);
       if (previous !== this.thread) this.doubt(ns);
-    } else if (ns > 0) this.occupants.push(0, ns, this.names.partial[previous + 1]);
+    } else if (ns > this.sinceNs) this.occupants.push(this.sinceNs, ns, this.names.partial[previous + 1]);
     this.hasSwitched = true;
     this.thread = next;
     this.sinceNs = ns;

@@ -1,6 +1,7 @@
 /** The second merge, by lane: replays a lane's steps from all chunks in time order, and adds the history to its tables. */
 import { type Arena, FLOAT64, INT32 } from '../../columns';
 import type { FaultLog } from '../../diagnostics';
+import type { TimeRange } from '../../scope';
 import { LANE_KINDS, type LaneBatch, MESSAGE_SCHEMA, NONE, SPAN_SCHEMA, WAKEUP } from '../../trace';
 import { NEVER_ENTERED } from '../faults';
 import { addSampledStacks, CallStack } from './callStacks';
@@ -15,7 +16,9 @@ export interface HistoryRules {
   words: Vocabulary;
   /** By lane, its place in `LANE_KINDS`. */
   laneKinds: Uint8Array;
-  durationNs: number;
+  laneHosts: Int32Array;
+  /** When each host was traced. Outside that nothing is known of it, however long others were. */
+  hostExtents: TimeRange[];
   samplePeriodNs: number;
   hasLosses: boolean;
 }
@@ -47,14 +50,16 @@ export class HistoryBuilder {
   /** `batch` holds the lane's other records, and is changed. */
   build(blocks: step.Block[], lane: number, name: string, batch: LaneBatch, arena: Arena, faults: FaultLog): History {
     const { thread, cpu, device, functions, samples } = this;
-    const { words, durationNs, samplePeriodNs } = this.rules;
+    const { words, laneHosts, hostExtents, samplePeriodNs } = this.rules;
+    const { startNs, endNs } = hostExtents[laneHosts[lane]];
     const kind = LANE_KINDS[this.rules.laneKinds[lane]];
     const take = kind === 'cpu' ? this.takeOfCpu : kind === 'device' ? this.takeOfDevice : this.takeOfThread;
+    cpu.start(startNs);
     step.replay(blocks, lane, take.bind(this));
-    functions.finish(thread.finish(durationNs));
-    cpu.finish(durationNs);
+    functions.finish(thread.finish(endNs));
+    cpu.finish(endNs);
     device.finish();
-    addSampledStacks(samples, words.stacks, samplePeriodNs, durationNs, this.sampledRows);
+    addSampledStacks(samples, words.stacks, samplePeriodNs, endNs, this.sampledRows);
     faults.report(NEVER_ENTERED, { lane: name }, functions.strayExits);
     functions.strayExits = samples.length = 0;
 

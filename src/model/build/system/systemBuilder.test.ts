@@ -52,6 +52,25 @@ describe('threads and CPUs', () => {
     expect([trace.counters[counter].role, ...timeNs, ...value]).toEqual(['bytesRead', 50, 4096]);
   });
 
+  test('a host that was traced for less time than another has no history outside it', () => {
+    const trace = makeSystem(
+      (long, _, nextPart) => {
+        long.switch(0, 0, 0, PREEMPTED, 1);
+        long.switch(100, 0, 1, BLOCKS, 0);
+        const short = nextPart({ host: 1, stream: 1 });
+        short.eventLane(0, NONE).touch(30);
+        short.switch(40, 0, 2, BLOCKS, 3);
+        short.eventLane(0, NONE).touch(60);
+      },
+      { hosts: ['a', 'b'] },
+    );
+    expect(listing(trace, 'b/cpu0', 'Thread on CPU')).toEqual([
+      '30-40 Process 2 on b (inferred)',
+      '40-60 Process 3 on b',
+    ]);
+    expect(listing(trace, 'b/t3', 'Thread state').at(-1)).toBe('40-60 Running');
+  });
+
   test('a stream without switches borrows those of its CPU', () => {
     const trace = makeSystem((scheduler, _, nextPart) => {
       scheduler.switch(10, 0, 5, BLOCKS, 6);

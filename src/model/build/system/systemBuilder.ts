@@ -63,7 +63,11 @@ export function mergeSystem(
   const history = {
     words,
     laneKinds: Uint8Array.from(lanes, ({ kind }) => LANE_KINDS.indexOf(kind)),
-    durationNs,
+    laneHosts: Int32Array.from(lanes, ({ clock }) => clock),
+    hostExtents: Array.from(layout.hosts ?? [], (_, host) => {
+      const { startNs, endNs: lastNs } = census.extents[host] ?? { startNs: shiftNs, endNs };
+      return { startNs: inTrace(startNs), endNs: inTrace(lastNs) };
+    }),
     samplePeriodNs: samplePeriodNs(census.chunks, excerpts),
     hasLosses: losses.length > 0,
   };
