@@ -22,8 +22,7 @@ test('a listing that is dropped on an open trace names its functions, and the vi
 test('a thread’s lane says that events were lost, and so does the legend', async ({ app, page }) => {
   await app.open({ 'ust.tar.gz': readFileSync(fixturePath('ctf/discarded.tar.gz')) });
   await expect(page.getByRole('list', { name: 'Legend' })).toContainText('Lost');
-  const { x, y } = await app.timeline.point('Process 31815', 4e6);
-  await page.mouse.move(x, y);
+  await page.mouse.move(...(await app.timeline.point('Process 31815', 4e6)));
   await expect(page.getByRole('tooltip')).toContainText(/events went missing about here/);
 });
 
