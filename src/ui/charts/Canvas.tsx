@@ -1,15 +1,16 @@
 import { type CanvasHTMLAttributes, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { FONT } from '../theme/colours';
+import { pixelRatio, unmagnified } from './magnification';
 import type { Size } from './useSize';
 
 /** Clears a canvas, sized to the device's pixels, for drawing in CSS pixels. */
 export function prepareCanvas(canvas: HTMLCanvasElement, { width, height }: Size): CanvasRenderingContext2D {
-  const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  const [across, down] = [Math.round(width * pixelRatio()), Math.round(height * pixelRatio())];
   if (canvas.width !== across) canvas.width = across;
   if (canvas.height !== down) canvas.height = down;
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   context.reset();
-  context.scale(devicePixelRatio, devicePixelRatio);
+  context.scale(pixelRatio(), pixelRatio());
   context.font = `11px ${FONT}`;
   context.textBaseline = 'middle';
   return context;
@@ -46,5 +47,5 @@ export function pointIn(event: {
   currentTarget: EventTarget | null;
 }): [x: number, y: number] {
   const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
-  return [event.clientX - left, event.clientY - top];
+  return [unmagnified(event.clientX - left), unmagnified(event.clientY - top)];
 }

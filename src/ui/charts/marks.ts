@@ -1,4 +1,5 @@
 import { area, type CurveFactory, curveLinear, line } from 'd3';
+import { pixelRatio } from './magnification';
 import type { Frame } from './Plot';
 
 type Point = [x: number, y: number];
@@ -49,8 +50,7 @@ export function drawStretched(
 
 /** Fills the canvas with a picture of cells: averaged where they are smaller than a pixel, and sharp where larger. */
 export function drawCells(context: CanvasRenderingContext2D, picture: OffscreenCanvas, { width, height }: Frame): void {
-  const fitting = (cells: number, length: number) =>
-    Math.max(1, Math.min(cells, Math.round(length * devicePixelRatio)));
+  const fitting = (cells: number, length: number) => Math.max(1, Math.min(cells, Math.round(length * pixelRatio())));
   const reduced = new OffscreenCanvas(fitting(picture.width, width), fitting(picture.height, height));
   const reducing = reduced.getContext('2d') as OffscreenCanvasRenderingContext2D;
   reducing.imageSmoothingQuality = 'high';

@@ -1,4 +1,5 @@
 /** Every action has a name here. Keys, menus and the help sheet all come from this list. */
+
 import type { OpenTrace } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import type { Lane } from '../../model/trace';
@@ -10,6 +11,7 @@ import { pickFiles } from '../shell/filePicker';
 import { glideTo, panBy, showRange, zoomBy } from '../state/navigation';
 import { rangeOfSelection, selectRange } from '../state/selection';
 import { currentView, ignoreFailure, setView, useApp } from '../state/store';
+import { STORY_COMMANDS } from '../story/commands';
 import { toggleTheme } from '../theme/theme';
 import { pointer } from '../timeline/gestures';
 import { clearOne, followMessage, markSelection, stepAcrossLanes, stepAlongLane, stepIteration } from './actions';
@@ -162,6 +164,7 @@ export const COMMANDS = {
   ...CELL_COMMANDS,
   ...WAITS_COMMANDS,
   ...EFFICIENCY_COMMANDS,
+  ...STORY_COMMANDS,
   toggleDrawer: {
     title: 'Show or hide the panels',
     group: 'Page',

@@ -3,6 +3,7 @@ import { HelpDialog } from '../commands/HelpDialog';
 import { Contained } from '../controls/Contained';
 import { Tooltip } from '../controls/Tooltip';
 import { TraceProvider, useApp } from '../state/store';
+import { Stage } from '../story/Stage';
 import { EmptyPage } from './EmptyPage';
 import { FileInputs } from './FileInputs';
 import { Header } from './Header';
@@ -23,7 +24,13 @@ export function App(): ReactNode {
       <Header />
       <Notices />
       <Contained key={trace?.handle}>
-        {trace ? <Workspace /> : <EmptyPage />}
+        {trace ? (
+          <Stage>
+            <Workspace />
+          </Stage>
+        ) : (
+          <EmptyPage />
+        )}
         {trace && dialog?.kind === 'save' && <SaveDialog range={dialog.range} />}
       </Contained>
       {dialog?.kind === 'help' && <HelpDialog />}

@@ -2,10 +2,10 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { Group, Panel, type PanelImperativeHandle, type PanelProps, Separator } from 'react-resizable-panels';
 import { Contained } from '../controls/Contained';
 import { Drawer } from '../panels/Drawer';
-import { Findings } from '../panels/findings/Findings';
 import { PANELS } from '../panels/registry';
 import { useApp, useTrace } from '../state/store';
 import { useStructureDetection } from '../state/structure';
+import { SidePane } from '../story/SidePane';
 import { Timeline } from '../timeline/Timeline';
 import { WithoutTime } from './WithoutTime';
 
@@ -77,7 +77,7 @@ export function Workspace(): ReactNode {
           maxSize="45%"
           groupResizeBehavior="preserve-pixel-size"
         >
-          <Findings />
+          <SidePane />
         </FoldingPanel>
       </Group>
     </main>

@@ -1,3 +1,4 @@
+import type { Step } from '../../share/settings/story';
 import { DOUBLE_BUFFERED_MOTIF, type Motif, ranksMotif, STARVED_MOTIF, SYSTEM_MOTIF } from './motifs';
 
 export interface Sample {
@@ -7,6 +8,7 @@ export interface Sample {
   /** Relative to the app. */
   url: string;
   motif: Motif;
+  story?: Step[];
 }
 
 /** The one-file viewer has nothing beside it to fetch. */

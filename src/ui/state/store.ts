@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { OpenTrace, Progress, Structure, TraceInfo } from '../../engine/api';
 import { browserEngine } from '../../engine/host/browser/index';
 import type { TimeRange } from '../../model/scope';
+import type { Note } from '../../share/settings/story';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 
 export const engine = browserEngine();
@@ -35,7 +36,7 @@ export interface AppState {
   /** The user would rather see a new wake path among all lanes. */
   keepsAllLanes: boolean;
   theme: 'light' | 'dark';
-  dialog?: { kind: 'help' } | { kind: 'save'; range?: TimeRange };
+  dialog?: { kind: 'help' } | { kind: 'note'; note: Note } | { kind: 'save'; range?: TimeRange };
   drawerOpen: boolean;
   findingsOpen: boolean;
 }

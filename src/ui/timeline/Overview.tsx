@@ -5,11 +5,13 @@ import { CATEGORIES, categoryLabels } from '../../model/category';
 import { formatShare } from '../../model/quantities';
 import { formatInstant } from '../../model/time';
 import { Canvas, pointIn } from '../charts/Canvas';
+import { pixelRatio, unmagnified } from '../charts/magnification';
 import { useSize } from '../charts/useSize';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
 import { currentWindow, setWindow } from '../state/navigation';
 import { useApp, useTrace } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
+import { NoteMarks } from '../story/NoteMarks';
 import { type Palette, usePalette } from '../theme/colours';
 import { workingLanes } from './sides';
 
@@ -30,7 +32,7 @@ function lanesBetween({ bins, binCount }: Shares, from: number, to: number): num
 const total = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
 function drawStack(context: CanvasRenderingContext2D, shares: Shares, width: number, palette: Palette): void {
-  const count = Math.round(width * devicePixelRatio);
+  const count = Math.round(width * pixelRatio());
   const columns = Array.from({ length: count }, (_, i) => lanesBetween(shares, i / count, (i + 1) / count));
   const most = Math.max(...columns.map(total)) || 1;
   const tops = columns.map(total);
@@ -40,7 +42,7 @@ function drawStack(context: CanvasRenderingContext2D, shares: Shares, width: num
     context.fillStyle = palette.categories[category];
     columns.forEach((column, i) => {
       const height = (HEIGHT * tops[i]) / most;
-      if (column[category] > 0) context.fillRect(i / devicePixelRatio, HEIGHT - height, 1 / devicePixelRatio, height);
+      if (column[category] > 0) context.fillRect(i / pixelRatio(), HEIGHT - height, 1 / pixelRatio(), height);
       tops[i] -= column[category];
     });
   }
@@ -79,7 +81,9 @@ function Brush({ width, durationNs }: { width: number; durationNs: number }): Re
       const [left, right] = (selection as [number, number] | null) ?? [];
       if (type === 'start') before = currentWindow();
       else if (left === undefined || right === undefined)
-        centreOn(sourceEvent.clientX - (group.current?.ownerSVGElement?.getBoundingClientRect().left ?? 0));
+        centreOn(
+          unmagnified(sourceEvent.clientX - (group.current?.ownerSVGElement?.getBoundingClientRect().left ?? 0)),
+        );
       else if (type === 'brush' && mode === 'drag') centreOn((left + right) / 2);
       else if (type === 'brush' && right > left) setWindow({ startNs: left * nsPerPixel, endNs: right * nsPerPixel });
       follow();
@@ -128,6 +132,7 @@ export function Overview(): ReactNode {
           draw={(context) => shares && drawStack(context, shares, width, palette)}
         />
         <Brush width={width} durationNs={Math.max(1, info.durationNs)} />
+        <NoteMarks />
       </div>
     </div>
   );

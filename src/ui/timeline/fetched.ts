@@ -1,4 +1,5 @@
 /** Asks the store for a little more than the screen shows, and again only when the view leaves what it has. */
+
 import {
   type CellRange,
   type CounterCells,
@@ -10,6 +11,7 @@ import {
 import type { TimeRange } from '../../model/scope';
 import { NONE } from '../../model/trace';
 import type { View } from '../../share/view';
+import { pixelRatio } from '../charts/magnification';
 import { engine } from '../state/store';
 import type { Band } from './layout';
 import { lanesOfOtherSide, type Side } from './sides';
@@ -41,7 +43,7 @@ const SPARE_TIME = 0.25;
 const MOST_ARROWS = 420;
 
 const levelOf = ({ window, width }: Need): number =>
-  levelFor((window.endNs - window.startNs) / (width * devicePixelRatio), window.endNs);
+  levelFor((window.endNs - window.startNs) / (width * pixelRatio()), window.endNs);
 
 export function covers(fetched: Fetched | undefined, need: Need): boolean {
   if (!fetched || fetched.level !== levelOf(need) || (need.arrows && fetched.arrowsTo !== need.view.spes)) return false;

@@ -1,5 +1,7 @@
 /** The wheel, the pinch and the pan: D3's zoom recognises them, and the window is moved by their steps. */
+
 import { type D3ZoomEvent, select, zoom, zoomIdentity } from 'd3';
+import { unmagnified } from '../charts/magnification';
 import { hideTip } from '../controls/Tooltip';
 import { panBy, zoomBy } from '../state/navigation';
 
@@ -28,8 +30,8 @@ export function attachGestures(element: HTMLElement, scrollBy?: (pixels: number)
     )
     .on('zoom', ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
       const factor = transform.k / last.k;
-      const shift = transform.x - factor * last.x;
-      const rise = transform.y - last.y;
+      const shift = unmagnified(transform.x - factor * last.x);
+      const rise = unmagnified(transform.y - last.y);
       last = transform;
       if (!sourceEvent) return;
       hideTip();

@@ -1,7 +1,9 @@
 /** Where the rows are. Lengths are CSS pixels. */
+
 import type { TraceInfo } from '../../engine/api';
 import { firstAbove } from '../../model/search';
 import { NONE } from '../../model/trace';
+import { pixelRatio } from '../charts/magnification';
 import type { Row } from './rows';
 
 export const TALLEST_ROW = 44;
@@ -123,7 +125,7 @@ export function bandsOf(scrolled: Scrolled, spare: number): Band[] {
 /** The part of a row that is painted, leaving a gap to the next where there is room for one. */
 export function inset(top: number, height: number): [top: number, height: number] {
   const gap = height >= 18 ? 3 : height >= 10 ? 2 : height >= 4 ? 1 : 0;
-  const snap = (y: number) => Math.round(y * devicePixelRatio) / devicePixelRatio;
+  const snap = (y: number) => Math.round(y * pixelRatio()) / pixelRatio();
   const from = snap(top + Math.ceil(gap / 2));
   return [from, snap(top + height - Math.floor(gap / 2)) - from];
 }

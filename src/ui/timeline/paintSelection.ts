@@ -9,7 +9,7 @@ import type { Scene } from './scene';
 const within = ({ width, x }: Scene, ns: number): number => Math.max(-4, Math.min(width + 4, x(ns)));
 
 /** The row of a span's own layer if its lane is open, or else the lane's. */
-function rowOfSpan({ rows, rowOfLane }: Layout, { lane, track, depth }: SpanRef): number {
+export function rowOfSpan({ rows, rowOfLane }: Layout, { lane, track, depth }: SpanRef): number {
   const own = rowOfLane[lane];
   for (let row = own + 1; own !== NONE && rows[row]?.kind === 'layer' && rows[row].lane === lane; row++) {
     if (rows[row].layer.track === track && rows[row].layer.depth === depth) return row;

@@ -1,6 +1,7 @@
 import { cellCategory, cellCoverage, cellName, SOLID, STARTS } from '../../engine/api';
 import { NONE } from '../../model/trace';
 import { bitmapOf } from '../charts/Canvas';
+import { pixelRatio } from '../charts/magnification';
 import { fitName, textWidth } from '../charts/text';
 import { colourOfName, FONT, hasOwnColour, inkOn, pixelOf } from '../theme/colours';
 import type { Fetched } from './fetched';
@@ -73,7 +74,7 @@ export class SpanPicture {
     const { cellCount, viewport } = this.fetched;
     this.runs[strip] ??= findRuns(viewport.cells.subarray(strip * cellCount, (strip + 1) * cellCount));
     const runs = this.runs[strip];
-    const hairline = 1 / devicePixelRatio;
+    const hairline = 1 / pixelRatio();
     context.fillStyle = palette.surface;
     context.globalAlpha = 0.55;
     for (let i = 0; i < runs.length; i += 3) {

@@ -2,37 +2,29 @@ import type { ReactNode } from 'react';
 import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
 import { formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
-import { readSettings } from '../../../share/fragment';
-import { SYSTEM_PARTS } from '../../../share/view';
 import { Awaited } from '../../controls/Contained';
 import { showRange } from '../../state/navigation';
-import { select, selectRange } from '../../state/selection';
-import { setView, useApp, useTrace, useView } from '../../state/store';
-import { useDetectionScope } from '../../state/structure';
-import { useAnalysis } from '../../state/useAnalysis';
+import { ignoreFailure, setView, useApp, useTrace, useView } from '../../state/store';
 import { clearWakePath, showWakePath } from '../../state/wakePath';
+import { addFinding } from '../../story/stepActions';
+import { MARGIN, pathOfFinding, settingsOfFinding } from './findingView';
+import { useFindings } from './useFindings';
 import './findings.css';
 
-function show(
-  info: TraceInfo,
-  { window, range, lanes, panel, loop, system, latency, settings = {} }: FindingView,
-): void {
+function show(info: TraceInfo, view: FindingView): void {
   // A path would veil or hide what is to be shown.
   clearWakePath();
-  if (range || lanes) selectRange(info, range ?? window, lanes);
-  else select(undefined);
-  // The selection only points: the panels go on comparing it with the rest of the run.
-  setView({ scope: { kind: 'trace' }, loop, ...(panel && { tab: panel }), ...readSettings(settings) });
-  if (system) setView({ system: SYSTEM_PARTS.find((part) => part === system), latency });
-  if (panel === 'wakePath' && range && lanes) showWakePath(info, lanes[0], range);
-  // A system has more lanes than fit on screen.
-  else if (lanes && info.hosts) setView({ top: info.lanes[lanes[0]].key });
-  if (panel) useApp.setState({ drawerOpen: true });
-  showRange(window, 0.03);
+  setView(settingsOfFinding(info, view));
+  const path = pathOfFinding(view);
+  if (path) showWakePath(info, path.lane, path);
+  if (view.panel) useApp.setState({ drawerOpen: true });
+  showRange(view.window, MARGIN);
 }
 
-function Card({ finding: { title, share, evidence, advice, view, cut } }: { finding: Finding }): ReactNode {
-  const { info } = useTrace();
+function Card({ finding }: { finding: Finding }): ReactNode {
+  const { title, share, evidence, advice, view, cut } = finding;
+  const trace = useTrace();
+  const { info } = trace;
   const whole = useView('detectIn') ? 'window' : info.cutOf ? 'cut' : 'run';
   return (
     <li className="finding">
@@ -59,6 +51,9 @@ function Card({ finding: { title, share, evidence, advice, view, cut } }: { find
             Save as a cut
           </button>
         )}
+        <button type="button" className="link" onClick={() => void addFinding(trace, finding).catch(ignoreFailure)}>
+          Add as a step
+        </button>
       </p>
     </li>
   );
@@ -70,39 +65,29 @@ const LEADING = ['loop', 'lost-events'];
 const inOrder = (findings: Finding[]): Finding[] =>
   findings.toSorted((a, b) => LEADING.indexOf(b.id) - LEADING.indexOf(a.id));
 
-/** Findings are about the run's loops, so they follow where loops are looked for and not the panels' scope. */
 export function Findings(): ReactNode {
   const structure = useApp((state) => state.structure);
-  const scope = useDetectionScope();
   const { info } = useTrace();
   const { cutOf } = info;
   const noLoop = `No loop was found${cutOf ? ' in this cut' : ''}, so there are no iterations to compare. ${structure.value?.reason ?? ''}`;
-  const answer = useAnalysis(
-    'findings',
-    structure.value && !structure.pending ? { scope, structure: structure.value } : undefined,
-  );
+  const answer = useFindings();
   return (
-    <aside className="findings" aria-label="Findings">
-      <h2>Findings</h2>
-      <Awaited
-        answer={{ ...answer, error: answer.error ?? structure.error, pending: answer.pending || structure.pending }}
-      >
-        {(findings) =>
-          findings.length === 0 ? (
-            <p className="muted">
-              {structure.value?.loops.length || info.totals || hasRole(info, 'threadState')
-                ? 'Nothing stands out.'
-                : noLoop}
-            </p>
-          ) : (
-            <ol>
-              {inOrder(findings).map((finding) => (
-                <Card key={`${finding.title}/${finding.view.window.startNs}`} finding={finding} />
-              ))}
-            </ol>
-          )
-        }
-      </Awaited>
-    </aside>
+    <Awaited answer={answer}>
+      {(findings) =>
+        findings.length === 0 ? (
+          <p className="muted">
+            {structure.value?.loops.length || info.totals || hasRole(info, 'threadState')
+              ? 'Nothing stands out.'
+              : noLoop}
+          </p>
+        ) : (
+          <ol>
+            {inOrder(findings).map((finding) => (
+              <Card key={`${finding.title}/${finding.view.window.startNs}`} finding={finding} />
+            ))}
+          </ol>
+        )
+      }
+    </Awaited>
   );
 }

@@ -13,6 +13,7 @@ import { showRange } from '../../state/navigation';
 import { setView, useTrace, useView } from '../../state/store';
 import { redetect } from '../../state/structure';
 import { useAnalysis, useQuery } from '../../state/useAnalysis';
+import { NoteButton } from '../../story/NoteButton';
 import { NameLabel } from '../NameLabel';
 import type { PanelSpec } from '../panel';
 import { Facts, ListEventsButton, SpanLink } from './Facts';
@@ -146,4 +147,10 @@ function Body(): ReactNode {
   return lane === NONE ? NOT_FOUND : <SelectedEvents {...selection} lane={lane} />;
 }
 
-export const selectionPanel: PanelSpec = { id: 'selection', title: 'Selection', applies: () => true, Body };
+export const selectionPanel: PanelSpec = {
+  id: 'selection',
+  title: 'Selection',
+  applies: () => true,
+  Body,
+  Controls: NoteButton,
+};

@@ -4,6 +4,7 @@ import { type CpuOverTime, type CpuUse, hostPrefix, systemLaneLabel } from '../.
 import { counted, formatQuantity, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { Key } from '../../charts/legends';
+import { pixelRatio } from '../../charts/magnification';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
 import { revealLane } from '../../state/reveal';
@@ -19,7 +20,7 @@ interface Layer {
 }
 
 function drawStack(context: CanvasRenderingContext2D, { y, width }: Frame, layers: Layer[]): void {
-  const edge = (column: number) => Math.round((devicePixelRatio * column * width) / COLUMNS) / devicePixelRatio;
+  const edge = (column: number) => Math.round((pixelRatio() * column * width) / COLUMNS) / pixelRatio();
   const below = new Float64Array(COLUMNS);
   for (const { colour, cpus } of layers) {
     context.beginPath();

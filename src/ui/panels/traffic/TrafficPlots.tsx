@@ -2,6 +2,7 @@ import { max, range, sum } from 'd3';
 import type { ReactNode } from 'react';
 import { type KindVolume, leastOfSizeClass, type TrafficOverTime } from '../../../engine/api';
 import { counted, formatBytes, formatCount, formatQuantity } from '../../../model/quantities';
+import { pixelRatio } from '../../charts/magnification';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
 import { usePalette } from '../../theme/colours';
@@ -31,7 +32,7 @@ function drawStacked(
     for (let bar = 0; bar < values.length; bar++) {
       if (!(values[bar] > 0)) continue;
       const tall = Math.max(1, height - y(values[bar]));
-      const [left, right] = [xOf(bar), xOf(bar + 1)].map((x) => Math.round(x * devicePixelRatio) / devicePixelRatio);
+      const [left, right] = [xOf(bar), xOf(bar + 1)].map((x) => Math.round(x * pixelRatio()) / pixelRatio());
       tops[bar] = (tops[bar] ?? height) - tall;
       context.fillRect(left, tops[bar], Math.max(0.5, right - left - gap), tall);
     }

@@ -1,0 +1,9 @@
+import { keepAdditions } from './edits';
+import { followStep } from './presenting';
+import { startPresentKeys } from './presentKeys';
+
+export function startStories(): void {
+  keepAdditions();
+  followStep();
+  startPresentKeys();
+}

@@ -1,0 +1,103 @@
+import type { Finding, OpenTrace, Structure } from '../../engine/api';
+import { MOST_STEPS, type Step } from '../../share/settings/story';
+import { fieldsOfStep, viewOfStep } from '../../share/steps';
+import { DEFAULT_VIEW, type View } from '../../share/view';
+import { pathOfFinding, settingsOfFinding, windowOfFinding } from '../panels/findings/findingView';
+import { currentView, engine, useApp } from '../state/store';
+import { lanesOffPath } from '../state/wakePath';
+import { FITTING_ROW } from '../timeline/layout';
+import { captionOf, findingsToTell, overviewCaption } from './draft';
+import { edit, openStoryPane, tidyText, useStory } from './edits';
+import { runOf, travelTo } from './places';
+
+const fieldsOf = (trace: OpenTrace, view: View): string => fieldsOfStep({ ...view, run: runOf(trace) });
+
+function stepOfScreen(trace: OpenTrace, caption: string): Step {
+  const { view, drawerOpen } = useApp.getState();
+  return { caption, view: fieldsOf(trace, view), panelsOpen: drawerOpen };
+}
+
+/** The part of the view that the findings were made with. */
+function setting(): View {
+  const { aligned, signal, method, marker, detectIn, detectOn, topology } = currentView();
+  return { ...DEFAULT_VIEW, aligned, signal, method, marker, detectIn, detectOn, topology };
+}
+
+async function stepOfFinding(trace: OpenTrace, finding: Finding): Promise<Step> {
+  const { handle, info } = trace;
+  const view = { ...setting(), ...settingsOfFinding(info, finding.view), window: windowOfFinding(info, finding.view) };
+  const path = pathOfFinding(finding.view);
+  if (path) {
+    const hidden = lanesOffPath(info, await engine.analyse(handle, 'wakePath', path));
+    const wakePath = { ...path, lane: info.lanes[path.lane].key };
+    Object.assign(view, {
+      wakePath,
+      hidden,
+      selection: undefined,
+      threads: true,
+      top: undefined,
+      rowHeight: FITTING_ROW,
+    });
+  }
+  const panelsOpen = finding.view.panel !== undefined;
+  return { caption: tidyText(captionOf(finding)), view: fieldsOf(trace, view), panelsOpen };
+}
+
+/** A full story is only shown, with its limit. */
+function append(step: Step): void {
+  const { story } = currentView();
+  if (story.length < MOST_STEPS) {
+    edit({ story: [...story, step] });
+    useStory.setState({ fresh: story.length });
+  }
+  openStoryPane();
+}
+
+export const addView = (trace: OpenTrace): void => append(stepOfScreen(trace, ''));
+
+export const addFinding = async (trace: OpenTrace, finding: Finding): Promise<void> =>
+  append(await stepOfFinding(trace, finding));
+
+export async function draftStory(trace: OpenTrace, structure: Structure, findings: Finding[]): Promise<void> {
+  const caption = tidyText(overviewCaption(trace.info, structure, findings));
+  const overview = { caption, view: fieldsOf(trace, setting()), panelsOpen: false };
+  const steps = await Promise.all(findingsToTell(findings).map((finding) => stepOfFinding(trace, finding)));
+  if (useApp.getState().trace !== trace) return;
+  edit({ story: [overview, ...steps] }, currentView().story.length > 0 ? 'The draft replaced your steps.' : undefined);
+}
+
+export function setCaption(index: number, text: string): void {
+  const { story } = currentView();
+  const caption = tidyText(text);
+  if (story[index] && story[index].caption !== caption)
+    edit({ story: story.with(index, { ...story[index], caption }) });
+}
+
+export function updateStep(trace: OpenTrace, index: number): void {
+  const { story } = currentView();
+  edit(
+    { story: story.with(index, stepOfScreen(trace, story[index].caption)) },
+    `Step ${index + 1} now shows this view.`,
+  );
+}
+
+export function deleteStep(index: number): void {
+  edit({ story: currentView().story.toSpliced(index, 1) }, `Step ${index + 1} was deleted.`);
+}
+
+export function moveStep(from: number, to: number): void {
+  const { story } = currentView();
+  if (story[to] && from !== to) edit({ story: story.toSpliced(from, 1).toSpliced(to, 0, story[from]) });
+}
+
+export function showStep(step: Step): Promise<boolean> {
+  const { view, problem } = viewOfStep(step);
+  useApp.setState({ drawerOpen: step.panelsOpen, linkProblem: problem });
+  return travelTo(view);
+}
+
+/** Scrolling rewrites the first lane on screen as it likes, so that is not compared. */
+export function showsStep({ view, drawerOpen }: { view: View; drawerOpen: boolean }, step: Step): boolean {
+  const compared = (own: View) => fieldsOfStep({ ...own, top: undefined, run: undefined });
+  return drawerOpen === step.panelsOpen && compared(view) === compared(viewOfStep(step).view);
+}
