@@ -1,4 +1,5 @@
 import { createRoot } from 'react-dom/client';
+import { startStories } from './story/start';
 import './theme/base.css';
 import './controls/controls.css';
 import './charts/charts.css';
@@ -21,6 +22,7 @@ function announce({ loading, error, trace, isDrawn }: AppState): void {
 engine.warmUp();
 startTheme();
 startKeyboard();
+startStories();
 startFollowingAddress();
 startTakingPastedLinks();
 announce(useApp.getState());

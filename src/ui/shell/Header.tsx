@@ -12,6 +12,7 @@ import { Select } from '../controls/Select';
 import { visitEmptyPage, visitRun } from '../state/address';
 import { titleOfTrace } from '../state/lookups';
 import { useApp } from '../state/store';
+import { StoryButton } from '../story/StoryButton';
 import { Logo } from './Logo';
 
 export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: LucideIcon }): ReactNode {
@@ -105,6 +106,7 @@ export function Header(): ReactNode {
             </button>
           </>
         )}
+        {trace && <StoryButton />}
         <CommandButton name="help" icon={Keyboard} />
         <CommandButton name="toggleTheme" icon={theme === 'dark' ? Sun : Moon} />
         {trace && <CommandButton name="toggleFindings" icon={PanelRight} />}
