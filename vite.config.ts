@@ -1,9 +1,10 @@
-import { chmodSync, renameSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import type { UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 import { defineConfig } from 'vitest/config';
 import { ISOLATION_HEADERS } from './src/share/isolation.ts';
+import { markApp, VIEWER_FILE } from './src/share/viewerFile.ts';
 
 /** `dist/`: every URL in it is relative, so it works under any path. */
 const app: UserConfig = {
@@ -29,11 +30,15 @@ const viewer: UserConfig = {
     react(),
     viteSingleFile(),
     {
-      name: 'move-viewer',
-      closeBundle: () => renameSync('node_modules/.viewer/index.html', 'dist/strobe-viewer.html'),
+      name: 'name-viewer',
+      enforce: 'post',
+      transformIndexHtml: { order: 'post', handler: markApp },
+      generateBundle(_, bundle) {
+        bundle['index.html'].fileName = VIEWER_FILE;
+      },
     },
   ],
-  build: { outDir: 'node_modules/.viewer' },
+  build: { emptyOutDir: false },
 };
 
 /** `dist-cli/`: bundled with its libraries, since finding and loading them one by one would double the start-up. */

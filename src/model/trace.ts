@@ -245,6 +245,8 @@ export interface Trace {
   cutOf?: CutOf;
   /** It has only this part of the run, in the run's own times. */
   excerpt?: Excerpt;
+  /** The view that it opens on, with its notes and story, as a link's fragment. Only `share/` reads it. */
+  view?: string;
   rankCount: number;
   cpuCount: number;
   lanes: Lane[];

@@ -43,6 +43,7 @@ const HEADER = v.object({
   excerpt: v.optional(
     v.object({ startNs: time, endNs: time, leftOut: v.array(v.string()), digest: v.custom<Digest>(() => true) }),
   ),
+  view: v.fallback(maybeText, undefined),
   rankCount: v.pipe(count, v.maxValue(LIMITS.lanes.most)),
   cpuCount: v.fallback(count, 0),
   lanes: listOf({

@@ -1,0 +1,30 @@
+/** The view that a file stores. */
+import { readFragment, writeFragment } from './fragment';
+import { fieldsOfStep, viewOfStep } from './steps';
+import type { View } from './view';
+
+export const hasNotesOrStory = ({ notes, story }: View): boolean => notes.length + story.length > 0;
+
+/** A file holds one run, under the file's own name. So it takes that run's notes and steps, and they name no run. */
+export function viewToStore(view: View, { run, runs }: { run: string; runs: string[] }): string {
+  const isOfRun = (named?: string) => runs.length === 1 || (named ? run.endsWith(named) : run === runs[0]);
+  const notes = view.notes.flatMap(({ run: named, ...note }) => (isOfRun(named) ? [note] : []));
+  const story = view.story.flatMap((step) => {
+    const own = viewOfStep(step).view;
+    if (!isOfRun(own.run)) return [];
+    return [own.run === undefined ? step : { ...step, view: fieldsOfStep({ ...own, run: undefined }) }];
+  });
+  const step = story.length === view.story.length ? view.step : undefined;
+  return writeFragment({ ...view, notes, story, step, of: undefined, fingerprint: undefined, run: undefined });
+}
+
+/** The stored view stands in for an address that only says which trace is meant. */
+export function orStoredView(view: View, stored: string | undefined): { view: View; problem?: string } {
+  const { of, fingerprint, run } = view;
+  if (!stored || writeFragment({ ...view, of: undefined, fingerprint: undefined, run: undefined })) return { view };
+  const read = readFragment(stored);
+  return {
+    view: { ...read.view, of, fingerprint, run },
+    problem: read.problem && 'Part of the view in this file cannot be read. A newer Strobe may have saved it.',
+  };
+}
