@@ -26,6 +26,8 @@ export interface Digest {
   more?: number;
   /** The lane on which the run's critical path leaves the range. It depends on all that follows. */
   path?: number;
+  /** The tracer counts a collective's bytes once for each rank. A few calls may not show that. */
+  eachRank?: boolean;
 }
 
 export type DigestRange = [startNs: number, lengthNs: number];
@@ -102,6 +104,7 @@ export function coveredIterations(
   boundariesNs: ArrayLike<number>,
 ): { first: number; end: number } {
   const count = boundariesNs.length - 1;
+  if (!trace.excerpt) return { first: 0, end: count };
   const has = (at: number) => coverage(trace, { startNs: boundariesNs[at], endNs: boundariesNs[at + 1] }) === 'all';
   let first = 0;
   while (first < count && !has(first)) first++;

@@ -84,6 +84,7 @@ const DIGEST = v.object({
   findings: upTo(MOST_FINDINGS, FINDING),
   more: v.optional(count),
   path: v.optional(count),
+  eachRank: v.optional(v.boolean()),
 });
 
 const iterationsIn = (loops: DigestLoop[] = []): number =>

@@ -10,6 +10,7 @@ import { hull } from '../phases/ranges';
 import { overview } from '../shares/overview';
 import type { Shares } from '../shares/shares';
 import { traceInfo } from '../summary/traceInfo';
+import { countsEachRank } from '../traffic/collectiveSizes';
 import { pathPieces } from '../waits/pathPieces';
 import { packFinding } from './findings';
 import { packLoop } from './loops';
@@ -62,10 +63,11 @@ export function* makeDigest(trace: Trace, study: RunStudy, range: TimeRange, siz
   const { loops, reason } = study.structure;
   const searched = study.scope.ranges ? scopeRanges(trace, study.scope) : [];
   const within = earlier ? earlier.within : searched.length > 0 ? packRange(hull(searched)) : undefined;
-  // Findings come most costly first. The loop's only repeats what the structure says, so it may be among those dropped.
+  // Findings come most costly first.
   const kept = study.findings.slice(0, most.findings);
   const more = (earlier?.more ?? 0) + study.findings.length - kept.length;
   const path = yield* pathLane(trace, range.endNs);
+  const eachRank = earlier ? earlier.eachRank : collectives > 0 && countsEachRank(trace);
   return {
     v: 1,
     counts: earlier?.counts ?? [spans, messages, collectives, counterSamples, events],
@@ -78,5 +80,6 @@ export function* makeDigest(trace: Trace, study: RunStudy, range: TimeRange, siz
     ),
     ...(more > 0 && { more }),
     ...(path !== undefined && { path }),
+    ...(eachRank && { eachRank }),
   };
 }

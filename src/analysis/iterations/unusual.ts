@@ -1,3 +1,4 @@
+import { coveredIterations } from '../../model/excerpt';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { differences } from './differences';
@@ -37,20 +38,23 @@ export function* unusualIterations(
   const outliers = iterationsOfKind(standsOut, 1);
   yield PACE_STAGE;
   for (const iteration of iterationsOfKind(flushed, 1)) standsOut[iteration] = 1;
-  const ordinary = iterationsOfKind(standsOut, 0);
+  // An excerpt knows how long all iterations took, but only of some why.
+  const { first, end } = coveredIterations(trace, boundariesNs);
+  const ordinary = iterationsOfKind(standsOut.fill(1, 0, first).fill(1, end), 0);
   const most = mostUnusual(outliers, pace);
   const progress = (done: number) => PACE_STAGE + ((1 - PACE_STAGE) * done) / most.length;
   const listed: UnusualIteration[] = [];
   for (const [done, iteration] of most.entries()) {
     const reference = nearest(ordinary, iteration, REFERENCE_REACH);
     const comparison = differences(trace, { boundariesNs, lanes, subject: Int32Array.of(iteration), reference });
+    const isKnown = !trace.excerpt || (iteration >= first && iteration < end && reference.length > 0);
     listed.push({
       iteration,
       startNs: boundariesNs[iteration],
       endNs: boundariesNs[iteration + 1],
       typicalNs: pace.typicalNs[iteration],
       hasFlush: flushed[iteration] === 1,
-      differences: yield* stage(comparison, progress(done), progress(done + 1)),
+      differences: isKnown ? yield* stage(comparison, progress(done), progress(done + 1)) : [],
     });
   }
   return { total: outliers.length, listed };

@@ -90,7 +90,7 @@ export function* collectiveCalls(trace: Trace): Task<CollectiveCalls> {
     timeNs: new Float64Array(length).fill(Number.NaN),
     lane: new Int32Array(length),
     span: new Int32Array(length),
-    eachRank: countsEachRank(trace),
+    eachRank: trace.excerpt ? trace.excerpt.digest.eachRank === true : countsEachRank(trace),
   };
   for (let lane = 0; lane < trace.lanes.length; lane++) {
     if (trace.lanes[lane].rank !== NONE) addLane(trace, lane, calls);

@@ -1,4 +1,5 @@
 /** The critical path of a whole run: back from its end, and at the end of each wait over to the lane that caused it. */
+import { coveredRange } from '../../model/excerpt';
 import { ownerOf } from '../../model/lanes';
 import { bareName, isMpiCall } from '../../model/mpi';
 import { firstAtLeast } from '../../model/search';
@@ -12,8 +13,10 @@ import { waitTable } from './waitTable';
 /** `MPI_Finalize` is among the last calls of its row. */
 const LAST_CALLS = 64;
 
-/** The lane that enters `MPI_Finalize` last or, if none does, the rank that ends last. */
-function lastLane({ names, lanes, batches }: Trace): number {
+/** The lane that enters `MPI_Finalize` last or, if none does, the rank that ends last. An excerpt was told. */
+function lastLane({ names, lanes, batches, excerpt }: Trace): number {
+  const { path } = excerpt?.digest ?? {};
+  if (path !== undefined && !Number.isNaN(lanes[path].firstNs)) return path;
   const isFinalize = names.map(({ text }) => isMpiCall(text) && bareName(text) === 'finalize');
   const finalizeNs = batches.map(({ rows, spans }) => {
     for (const { first, end } of rows) {
@@ -32,7 +35,7 @@ function lastLane({ names, lanes, batches }: Trace): number {
 export const pathPieces = oncePerTrace(function* (trace): Task<PathPieces> {
   const { first, startNs, endNs, causeLane } = yield* stage(waitTable(trace), 0, 0.9);
   const lanes: number[] = [];
-  const edgesNs = [trace.durationNs];
+  const edgesNs = [coveredRange(trace).endNs];
   const goBack = (lane: number, toNs: number) => {
     if (!(toNs < edgesNs[edgesNs.length - 1])) return;
     if (lanes[lanes.length - 1] === lane) edgesNs.pop();

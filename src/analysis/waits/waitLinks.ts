@@ -65,7 +65,8 @@ class Linker {
     const lane = table.lane[row];
     const cause = table.causeLane[row];
     const to = this.nextRow[cause];
-    let sinceNs = this.lastStepNs(lane, cause, startNs[row]);
+    // An excerpt does not know what the two did before its start.
+    let sinceNs = Math.max(this.lastStepNs(lane, cause, startNs[row]), this.trace.excerpt?.startNs ?? 0);
     sinceNs = this.lastWaitNs(lane, row, cause, sinceNs);
     sinceNs = Math.min(startNs[row], this.lastWaitNs(cause, to, lane, sinceNs));
     const from = this.firstSince(first[cause], to, sinceNs);

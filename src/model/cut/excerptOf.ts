@@ -1,6 +1,8 @@
 import { Arena } from '../columns';
 import type { Digest } from '../excerpt';
+import { isMpiCall } from '../mpi';
 import { instantLimit, scopeRanges, type TimeRange } from '../scope';
+import { rowsOfRole } from '../system';
 import type { Task } from '../task';
 import { type Communicator, type LaneBatch, NONE, type Trace } from '../trace';
 import { ExcerptCollectives } from './excerpt/collectives';
@@ -45,6 +47,9 @@ export function* excerptOf(trace: Trace, choice: ExcerptChoice, digest: Digest):
   const isWanted = (lane: number) => wanted?.has(lane) ?? true;
   const laneCount = trace.lanes.length;
   const spans = trace.batches.map((batch, lane) => new ExcerptSpans(batch, range, isWanted(lane)));
+  const endsBurst = Uint8Array.from(trace.names, ({ text, category }) =>
+    Number(isMpiCall(text) || category === 'wait'),
+  );
   const messages = new ExcerptMessages(trace, range, spans);
   const collectives = new ExcerptCollectives(trace, spans);
   for (let lane = 0; lane < laneCount; lane++) {
@@ -54,6 +59,10 @@ export function* excerptOf(trace: Trace, choice: ExcerptChoice, digest: Digest):
   }
   for (let lane = 0; lane < laneCount; lane++) {
     collectives.keepCalls(lane);
+    for (const role of ['threadState', 'occupant'] as const) {
+      for (const row of rowsOfRole(trace, trace.batches[lane], role)) spans[lane].keepNext(row);
+    }
+    if (trace.lanes[lane].rank !== NONE || trace.lanes[lane].restName !== NONE) spans[lane].keepBurstEnds(endsBurst);
     spans[lane].settle();
     yield 0.4 + (0.2 * lane) / laneCount;
   }

@@ -1,5 +1,5 @@
 /** The counters and events of an excerpt. No value is made up. */
-import { DURATION_FIELD } from '../../cell';
+import { CELL_CALLS, DURATION_FIELD } from '../../cell';
 import { firstAtLeast } from '../../search';
 import type { CounterSeries, EventSeries, Trace } from '../../trace';
 import type { UsedRows } from '../usedRows';
@@ -18,12 +18,15 @@ export function excerptCounters(all: CounterSeries[], { startNs, limitNs }: CutW
 
 export function excerptEvents(trace: Trace, lane: number, range: CutWindow, texts: UsedRows<string>): EventSeries[] {
   return trace.batches[lane].events.flatMap(({ eventClass, timeNs, fields }) => {
-    const kinds = trace.eventClasses[eventClass].fields;
-    const first = firstAtLeast(timeNs, range.startNs);
+    const { name: call, fields: kinds } = trace.eventClasses[eventClass];
+    let first = firstAtLeast(timeNs, range.startNs);
     let end = firstAtLeast(timeNs, range.limitNs);
     // The record of an interval is stamped at its end.
     const durations = trace.cell && fields[kinds.findIndex(({ name }) => name === DURATION_FIELD)];
     while (durations && timeNs[end] - durations[end] < range.limitNs) end++;
+    // Whether a read of a mailbox is a stall depends on whether it is a context's first or last.
+    const { kind, reads } = (trace.cell && CELL_CALLS.get(call)) ?? {};
+    if (reads && kind !== 'dma') [first, end] = [Math.max(0, first - 1), Math.min(timeNs.length, end + 1)];
     if (first === end) return [];
     return {
       eventClass,

@@ -39,12 +39,28 @@ export class ExcerptSpans {
     if (above < end && spans.startNs[above] <= spans.startNs[span]) this.keep(above);
   }
 
-  /** Keeps the spans on either side of an edge that falls between two, so that the gap has its true length. */
-  keepNeighbours(row: SpanRow): void {
-    const { spans } = this.batch;
-    const [from, to] = spansTouching(spans, row, this.range);
-    if (from > row.first && !(from < to && spans.startNs[from] <= this.range.startNs)) this.keep(from - 1);
-    if (to < row.end && !(from < to && spans.endNs[to - 1] >= this.range.endNs)) this.keep(to);
+  /** Keeps the calls that start and end the stretches of computation across the edges, so these keep their lengths. */
+  keepBurstEnds(endsBurst: Uint8Array): void {
+    if (!this.isWanted) return;
+    const { rows, spans } = this.batch;
+    const { startNs, endNs, name } = spans;
+    let [before, after] = [NONE, NONE];
+    for (const { first, end } of rows) {
+      let span = firstAbove(startNs, this.range.startNs, first, end) - 1;
+      while (span >= first && !endsBurst[name[span]]) span--;
+      if (span >= first && (before === NONE || endNs[span] > endNs[before])) before = span;
+      span = firstAtLeast(endNs, this.range.endNs, first, end);
+      while (span < end && !endsBurst[name[span]]) span++;
+      if (span < end && (after === NONE || startNs[span] < startNs[after])) after = span;
+    }
+    this.keep(before);
+    this.keep(after);
+  }
+
+  /** The last span of a thread's states, or of a CPU's, is taken never to have been closed. So one more is kept. */
+  keepNext(row: SpanRow): void {
+    const [, end] = spansTouching(this.batch.spans, row, this.range);
+    if (end < row.end) this.keep(end);
   }
 
   settle(): void {

@@ -1,0 +1,113 @@
+/** The receiver of an excerpt gets the answers that its sender had with the excerpt's range as the scope. */
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import type { Scope, TimeRange } from '../../model/scope';
+import { runToEnd } from '../../model/task';
+import type { Trace } from '../../model/trace';
+import { readTrace } from '../../testing/openHere';
+import { seededRandom } from '../../testing/random';
+import { checkSound } from '../../testing/soundness';
+import { ANY_GAPS, profileByName, windowedTraces } from '../../testing/writtenTraces';
+import { bursts } from '../bursts/bursts';
+import { cell } from '../cell/cell';
+import { efficiency } from '../efficiency/efficiency';
+import { idealReplay } from '../efficiency/idealReplay';
+import { eventCounts } from '../events/eventCounts';
+import { summary } from '../summary/summary';
+import { cpuUse } from '../system/cpuUse';
+import { ioUse } from '../system/ioUse';
+import { latencies } from '../system/latencies';
+import { threadStates } from '../system/threadStates';
+import { traffic } from '../traffic/traffic';
+import { criticalPath } from '../waits/criticalPath';
+import { randomRun } from '../waits/testRuns';
+import { waits } from '../waits/waits';
+import { studyRun } from './makeDigest';
+import { makeExcerpt } from './makeExcerpt';
+
+type Answers = (trace: Trace, scope: Scope) => unknown;
+
+/** Names are renumbered, so answers are compared by their texts. */
+function anyAnswers(trace: Trace, scope: Scope) {
+  return { profile: profileByName(trace, scope), summary: runToEnd(summary(trace, { scope })) };
+}
+
+function mpiAnswers(trace: Trace, scope: Scope) {
+  const { total, patterns, lanes, gaps } = runToEnd(waits(trace, { scope }));
+  const path = runToEnd(criticalPath(trace, { scope }));
+  const { initToFinalize: _, ...times } = runToEnd(efficiency(trace, { scope }));
+  const { communicators: __, ...pairs } = runToEnd(
+    traffic(trace, { scope, kinds: ['p2p', 'collective'], withWaits: true }),
+  );
+  const { extent, all } = runToEnd(bursts(trace, { scope, measure: 'duration' }));
+  return {
+    ...anyAnswers(trace, scope),
+    waits: [total, ...patterns].map(({ ns, count }) => [ns, count]),
+    waitsByLane: lanes.filter(({ count }) => count > 0).map(({ lane, ns }) => [lane, ns]),
+    gaps,
+    path: path.lanes,
+    pathRegions: Object.fromEntries(path.regions.map(({ name, ns }) => [trace.names[name]?.text, ns])),
+    times,
+    replay: runToEnd(idealReplay(trace, { scope })),
+    pairs,
+    bursts: { extent, all },
+  };
+}
+
+function systemAnswers(trace: Trace, scope: Scope) {
+  const withTexts = (key: string, value: unknown) => (key === 'name' ? trace.names[value as number]?.text : value);
+  return {
+    ...anyAnswers(trace, scope),
+    cpu: JSON.stringify(runToEnd(cpuUse(trace, { scope })), withTexts),
+    wakeups: runToEnd(latencies(trace, { scope, of: 'wakeups' })).rows.map(({ label, count }) => [label, count]),
+    io: runToEnd(ioUse(trace, { scope })),
+    states: runToEnd(threadStates(trace, { scope })),
+    events: runToEnd(eventCounts(trace, { scope })),
+  };
+}
+
+const cellAnswers: Answers = (trace, scope) => ({
+  ...anyAnswers(trace, scope),
+  cell: runToEnd(cell(trace, { scope })),
+});
+
+function checkRanges(trace: Trace, answers: Answers, seed: number, count: number): void {
+  const random = seededRandom(seed);
+  const within = ({ startNs, endNs }: TimeRange): TimeRange => {
+    const [from, to] = [random(), random()].sort().map((part) => Math.floor(startNs + part * (endNs - startNs - 1)));
+    return { startNs: from, endNs: to + 1 };
+  };
+  const study = runToEnd(studyRun(trace));
+  for (let i = 0; i < count; i++) {
+    const range = within({ startNs: 0, endNs: trace.durationNs });
+    const part = runToEnd(makeExcerpt(trace, { range }, study));
+    checkSound(part);
+    expect(answers(part, {})).toEqual(answers(trace, { ranges: [range] }));
+    const inner = within(range);
+    expect(answers(runToEnd(makeExcerpt(part, { range: inner })), {})).toEqual(answers(trace, { ranges: [inner] }));
+  }
+}
+
+describe('an excerpt, and an excerpt of that, answer as the whole trace does in their range', () => {
+  test.each([1, 2, 3, 4, 5, 6, 7, 8])('on planted waits, seed %i', async (seed) => {
+    checkRanges(await readTrace(randomRun(seed).files()), mpiAnswers, seed, 8);
+  });
+
+  test('on a ring with spans of no length and fractional times', () => {
+    const property = fc.property(windowedTraces(ANY_GAPS), ([trace, range]) => {
+      fc.pre(range.startNs < range.endNs);
+      const part = runToEnd(makeExcerpt(trace, { range }));
+      checkSound(part);
+      expect(anyAnswers(part, {})).toEqual(anyAnswers(trace, { ranges: [range] }));
+    });
+    fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
+  test.each([
+    ['lammps-demo.tar.gz', mpiAnswers],
+    ['simulated-shop.tar.gz', systemAnswers],
+    ['simulated-cell-starved.cell.gz', cellAnswers],
+  ])('on %s', async (sample, answers) => {
+    checkRanges(await readTrace(`public/samples/${sample}`), answers, 1, 3);
+  });
+});
