@@ -77,3 +77,12 @@ test.each(['../private.txt', '%2e%2e/private.txt', 'files/99', '%'])(
 test('a port that is in use is named', async () => {
   await expect(serveApp(folder, [], Number(port))).rejects.toThrow(`Port ${port} is in use`);
 });
+
+test('the page is told its public address, as text', async () => {
+  mkdirSync(join(folder, 'told'));
+  writeFileSync(join(folder, 'told/index.html'), '<head></head>');
+  const told = await serveApp(join(folder, 'told'), [], 0, 'https://example.org/a&lt;$&/');
+  const page = await (await fetch(told.url)).text();
+  told.server.close();
+  expect(page).toBe('<head><meta name="strobe-public-url" content="https://example.org/a&#38;lt;$&#38;/"></head>');
+});

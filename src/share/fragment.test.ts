@@ -105,7 +105,7 @@ test.each([
   ['v=2&tab=fold', /newer Strobe/],
   ['tab=fold', /no view/],
   ['section-3', /no view/],
-])('%s shows the whole trace, and says why', (fragment, problem) => {
+])('%s gives no view, and says why', (fragment, problem) => {
   expect(readFragment(fragment)).toEqual({ view: DEFAULT_VIEW, problem: expect.stringMatching(problem) });
 });
 
@@ -165,6 +165,88 @@ describe('version 1', () => {
       foldStyle: 'blended',
     };
     expect(readFragment(fragment)).toEqual({ view: { ...DEFAULT_VIEW, ...view } });
+
+    const more =
+      '&fingerprint=8.0abc123aabbccddeeffgghhiijjkkll&aligned=1&system=syscalls&latency=read&eventFilter=tid%20%3D%' +
+      '207&followEvents=0&wakePath=10,20,t7&spes=physical&subLanes=0&cell=dma&kinds=p2p,collective&communicator=2&a' +
+      'lgorithms=allreduce%3Aring&matrixOf=wait&matrixLog=1&matrixBy=4&matrixZoom=1,2,4&pair=3,5&pairOrder=flight&s' +
+      'howWaits=1&showCriticalPath=1&waitsPart=causes&waitPattern=lateSender&bursts=1&burstMeasure=IPC&burstWeight=' +
+      'count&burstZoom=0.5,2&burstBrush=1,1.5&burstLanes=r2-3&topology=4x2x8&placeBy=treematch&hosts=a%2Cb&placemen' +
+      'tPart=machine&placementZoom=0,4,4&folded=panels,findings&finding=slow-rank.2&sorted=Profile,Mean,up&profileC' +
+      'aller=3&profileBar=7,40_10_900&latencyBar=2,100_5000&regionAt=1500&pieceAt=12&threadFilter=worker&launcher=s' +
+      'lurm&step=1&notes=Late_here,1100,1200,1,,Calls,2,1,r1&story=The_wait,window~1*2!tab~waits,1';
+    const moreView = {
+      spes: 'physical',
+      subLanes: false,
+      cell: 'dma',
+      kinds: ['p2p', 'collective'],
+      algorithms: { allreduce: 'ring' },
+      matrixOf: 'wait',
+      matrixLog: true,
+      matrixBy: 4,
+      pairOrder: 'flight',
+      showWaits: true,
+      showCriticalPath: true,
+      waitsPart: 'causes',
+      burstMeasure: 'IPC',
+      burstWeight: 'count',
+      burstLanes: ['r2', 'r3'],
+      topology: '4x2x8',
+      placeBy: 'treematch',
+      hosts: 'a,b',
+      placementPart: 'machine',
+      folded: ['panels', 'findings'],
+      sorted: [{ table: 'Profile', by: 'Mean', sign: 1 }],
+      notes: [
+        {
+          text: 'Late here',
+          startNs: 1100,
+          endNs: 1200,
+          lanes: ['r1'],
+          aligned: true,
+          span: { track: 'Calls', depth: 2 },
+        },
+      ],
+      story: [{ caption: 'The wait', view: 'window=1,2&tab=waits', panelsOpen: true }],
+      aligned: true,
+      followEvents: false,
+      fingerprint: { rankCount: 8, exact: '0abc123', sketch: 'aabbccddeeffgghhiijjkkll' },
+      system: 'syscalls',
+      latency: 'read',
+      eventFilter: 'tid = 7',
+      wakePath: { startNs: 10, endNs: 20, lane: 't7' },
+      communicator: 2,
+      matrixZoom: [1, 2, 4],
+      pair: [3, 5],
+      waitPattern: 'lateSender',
+      bursts: true,
+      burstZoom: { low: 0.5, high: 2 },
+      burstBrush: { low: 1, high: 1.5 },
+      placementZoom: [0, 4, 4],
+      finding: 'slow-rank.2',
+      profileCaller: 3,
+      profileBar: { bar: 7, of: '40_10_900' },
+      latencyBar: { bar: 2, of: '100_5000' },
+      regionAt: 1500,
+      pieceAt: 12,
+      threadFilter: 'worker',
+      launcher: 'slurm',
+      step: 0,
+    };
+    const sealed =
+      'v=1&n=1072&z=VVTBbuM2EP2WHsxDwRgkbSObwxwSt4sGSBADWWCBXoyROJa4pkhhSMXRZb-9IGVv25NmhuLwcd57jCcY5pVRPIX1yB_i5EJ' +
+      'HPLILGb6sFTatNhvEpmlba4lOp67re-d-_DifvRc8BcCV-fq_FuhdF8iCFhcXbLyAVkqtd9IopUSOI_C94Hj5i1zXZzBmvRNt9B7HRBaCFvQ' +
+      '5YrBkgdWdkbwTowulH2-yEb2zlgLwg4hsiYG1ZCVyz4Q2gSqd4sRPMwQcSGTG9gzvGTOJNk4hEyd4Puwlrsy-EcgcL2VX77reVzh79D7J18P' +
+      'z8Tu6LAbkcwItjdzIrUjkqc0uBkgjBqm1UlIbpSRruWw0IrVxJHCZGMufUsutEhkbGDmenCdx_T7NwBjOt_RbRVqb3EqvhGligoEwiOS6gB7' +
+      'stLQVA-U-WhinxrvUk61IiRdgrOoNHr1nslNLV3B6p5SwlKnNzwGUfFC_8rcArO-M8DGOoMVwO3p04hS9fc-zJ2g8FV5EmlOmAdKc2orXY6b' +
+      'QzlA4EPRBIX91PhNDdnZl1Grzx8qo-9LIx8ufZb3M_IJnOmDuQStplMz3Io2UYOzn5Fr0Ik3NCwaqpJL3YAcUZxdsgtGMsiimcPFRiB2GKbg' +
+      'Wc2QwAn0X2eV-SIC3Aaw2j-xCJwbM7D7fTnBZyC3ZS-zKjWv8NMP2Gv4d41CJ34oRHcNG7mrwVmV3qmoRqY-XopMEusZ7drmAX-4lyinpgJy' +
+      'hxSlRqoUD5kwcoEztvQyURTNxqj1qcOP9-bBfCt8Xp1QBL5UKrnpqyZ94Sj1oqde7pbBMjs3dpjgu-tjNsP00n1_E6LEt4stMNGBue9HHcvj' +
+      'iiLo6UMgV9YBt7wL9W13OlVu5rbIgCyMG8kmeXLAudElcA0g-Xu6KwNdGpMiZLBwWWctXwiCn8Sbzok1i2PwyBjLcy606anV8UOqmrlI2Uit' +
+      '13BXZMnUuhscMVdSjo5ZKYq5PwVWAl1hMITxOoe2LO_zEg0iZishDzJTgBTMde2L6j521vNlZaslapBx5hm89HQuBcnnWfurfzW8Zm5-VZan' +
+      '_AQ&sum=0x243f2';
+    expect(readFragment(fragment + more)).toEqual({ view: { ...DEFAULT_VIEW, ...view, ...moreView } });
+    expect(readFragment(sealed)).toEqual({ view: { ...DEFAULT_VIEW, ...view, ...moreView } });
   });
 
   test.each([
@@ -174,6 +256,8 @@ describe('version 1', () => {
       'selection=message,2,1,r0,r1',
       { selection: { kind: 'message', sendNs: 2, receiveNs: 1, sendLane: 'r0', receiveLane: 'r1' } },
     ],
+    ['n=8&tab=fold&sum=0u1zywg', { tab: 'fold' }],
+    ['scope=marks', { scope: { kind: 'marks' } }],
     ['scope=window', { scope: { kind: 'window' } }],
     ['scope=selection', { scope: { kind: 'selection' } }],
     ['scope=loop,2', { scope: { kind: 'loop', loop: 2 } }],

@@ -3,7 +3,7 @@ import type { Input } from '../../engine/api';
 import { namedInputs, type PastedLink, SHARED, searchOf } from '../../share/addresses';
 import { readFragment, writeFragment } from '../../share/fragment';
 import { CUT_SHORT } from '../../share/seal';
-import { DEFAULT_VIEW, type View } from '../../share/view';
+import type { View } from '../../share/view';
 import { takePanes, withPanes } from './panes';
 import {
   cancelOpening,
