@@ -25,7 +25,7 @@ function digestStructure(trace: Trace, digest: Digest): Structure {
   const phases = gapsBetween(loops, whole).map((gap): Phase => {
     return {
       ...gap,
-      kind: gap.startNs === whole.startNs ? 'start-up' : gap.endNs === whole.endNs ? 'output' : 'between',
+      kind: gap.startNs === whole.startNs ? 'start-up' : gap.endNs === whole.endNs ? 'wind-down' : 'between',
     };
   });
   return { loops, phases, flushes };
