@@ -1,0 +1,1 @@
+export const PRIMER = `format|title|creator`;
