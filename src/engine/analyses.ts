@@ -50,6 +50,7 @@ const ANALYSES = {
   bursts: async () => (await import('../analysis/bursts/bursts')).bursts,
   burstCells: async () => (await import('../analysis/bursts/burstCells')).burstCells,
   placement: async () => (await import('../analysis/placement/placement')).placement,
+  link: async () => (await import('./makeLink')).makeLink,
   findings: async () => (await import('../analysis/digest/runFindings')).runFindings,
 };
 

@@ -1,8 +1,10 @@
 import { proxy, type Remote, transfer, wrap } from 'comlink';
 import type { TableName } from '../model/arrow';
+import type { Link } from '../writers/link/choices';
 import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 import { unlessAborted } from './jobs';
 import type { Input, LoadOptions, Progress } from './load';
+import type { LinkRequest } from './makeLink';
 import type { Handle, OpenTrace, Store } from './store';
 import type { Work } from './workLog';
 import type { WriteRequest } from './writeTrace';
@@ -125,6 +127,11 @@ export class Engine {
     } finally {
       signal?.removeEventListener('abort', cancel);
     }
+  }
+
+  /** The payload of a link that carries a window of the trace. `share/link.ts` makes an address of it. */
+  link(handle: Handle, request: LinkRequest, signal?: AbortSignal): Promise<Link> {
+    return this.analyse(handle, 'link', request, signal);
   }
 
   query<Name extends QueryName>(handle: Handle, name: Name, request: QueryRequest<Name>): Promise<QueryResult<Name>> {

@@ -5,11 +5,14 @@ import type { InputFile, ReadExtent } from '../io/source';
 import { type Fault, FaultLog } from '../model/diagnostics';
 import { type BuildOptions, type Built, buildTrace } from './buildTrace';
 import { download } from './download';
-import { unlessAborted } from './jobs';
+import { runInSlices, unlessAborted } from './jobs';
 import type { Pool } from './pool';
 import { joinWork, nowMs, type Work, WorkLog } from './workLog';
 
-export type Input = InputFile | { url: string };
+/** A `link` is the payload of one that carries its data, and is opened alone. */
+export type Input = InputFile | { url: string } | { link: string };
+
+type FileInput = Exclude<Input, { link: string }>;
 
 export interface Progress {
   stage: 'fetching' | 'unpacking' | 'reading' | 'building';
@@ -55,7 +58,7 @@ function chooseRun<Run extends { path: string }>(runs: Run[], { run: wanted, orF
   return run;
 }
 
-async function fetchAll(inputs: Input[], { signal, onProgress }: LoadContext): Promise<InputFile[]> {
+async function fetchAll(inputs: FileInput[], { signal, onProgress }: LoadContext): Promise<InputFile[]> {
   const fractions: number[] = [];
   const report = (index: number) => (fraction: number) => {
     fractions[index] = fraction;
@@ -64,16 +67,28 @@ async function fetchAll(inputs: Input[], { signal, onProgress }: LoadContext): P
   return Promise.all(inputs.map((input, i) => ('url' in input ? download(input.url, signal, report(i)) : input)));
 }
 
+async function loadLink(payload: string, { signal, onProgress }: LoadContext): Promise<Loaded> {
+  const sinceMs = nowMs();
+  const { readLink } = await import('../formats/link/readLink');
+  const trace = await runInSlices(readLink(payload), signal, (fraction) => onProgress({ stage: 'reading', fraction }));
+  return { trace, tiles: [], run: trace.title, runs: [trace.title], work: joinWork(sinceMs, [], []) };
+}
+
 /** From files or URLs to a trace: fetch, unpack, plan and build. */
 export async function load(inputs: Input[], options: LoadOptions, context: LoadContext): Promise<Loaded> {
   const { pool, readExtent, signal, onProgress } = context;
+  const fileInputs = inputs.flatMap((input) => ('link' in input ? [] : input));
+  if (fileInputs.length < inputs.length) {
+    if (inputs.length > 1 || !('link' in inputs[0])) throw new Error('A link that carries data must be opened alone.');
+    return loadLink(inputs[0].link, context);
+  }
   const faults = new FaultLog();
   let firstDamage: Damage | undefined;
   const onDamage = (damage: Damage) => {
     firstDamage ??= damage;
     faults.report(DAMAGED_FILE, { file: damage.path, byte: damage.offset, detail: damage.cause });
   };
-  const files = await fetchAll(inputs, context);
+  const files = await fetchAll(fileInputs, context);
   if (options.afterStartUp)
     await unlessAborted(
       pool.tellAll((worker) => worker.takeLog()),

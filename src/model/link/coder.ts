@@ -100,7 +100,8 @@ export class Coder {
   /** Any float64 of a series: as the step from `previous` if that is shorter. */
   next(name: string, value: number, previous: number, ...contexts: number[]): number {
     const step = value - previous;
-    const isNear = Number.isSafeInteger(value) && Number.isSafeInteger(previous) && Math.abs(4 * step) < Math.abs(value);
+    const isNear =
+      Number.isSafeInteger(value) && Number.isSafeInteger(previous) && Math.abs(4 * step) < Math.abs(value);
     return this.flag(`${name} is near`, isNear, ...contexts)
       ? previous + this.integer(`${name} step`, step, ...contexts)
       : this.number(name, value, ...contexts);

@@ -57,7 +57,16 @@ export function codeMessages(tools: LaneTools, given: Messages, lane: number, ar
     const sendSpan = areSent ? sender.code(coder, 'send span', given.sendSpan[row], tick, lastRoutes, lastCall) : NONE;
     const call = hash(hash(kindWord, sender.nameOf(sendSpan)), sender.spans.site[sendSpan] ?? NONE);
     const [ownRoutes, turn] = [hash(hash(lane, call), lastRoutes), hash(call, row)];
-    const peer = codeInt32(coder, 'peer', given.peer[row], lane, ownRoutes, hash(call, lastRoutes), turn, hash(lane, route));
+    const peer = codeInt32(
+      coder,
+      'peer',
+      given.peer[row],
+      lane,
+      ownRoutes,
+      hash(call, lastRoutes),
+      turn,
+      hash(lane, route),
+    );
     expect(peer >= 0 && peer < finders.length, 'a message is impossible');
     const [lastTag, lastBytes] = [out.tag[row - 1] ?? 0, out.bytes[row - 1] ?? 0];
     lastRoutes = hash(route, hash(peer - lane, lastCall));
@@ -70,7 +79,8 @@ export function codeMessages(tools: LaneTools, given: Messages, lane: number, ar
 
     let sendNs = Number.NaN;
     if (sendSpan !== NONE) sendNs = codeNear(coder, 'send', given.sendNs[row], edgesOf(sender, sendSpan), call);
-    else if (areSent) sendNs = codeInstant(coder, 'bare send', given.sendNs[row], tick, tools.edges[peer], [pair, call]);
+    else if (areSent)
+      sendNs = codeInstant(coder, 'bare send', given.sendNs[row], tick, tools.edges[peer], [pair, call]);
     const receiver = finders[areSent ? peer : lane];
     const fromNs = areSent ? sendNs : tick;
     const span = receiver.code(coder, 'receive span', given.receiveSpan[row], fromNs, turn, step, call);
@@ -108,7 +118,12 @@ export function codeCollectives(tools: LaneTools, given: Collectives, lane: numb
     const role = hash(call, Number(out.root[row] === lane));
     const sent = coder.number('sent', given.sentBytes[row], hash(same, role), hash(lane, role), role);
     out.receivedBytes[row] = coder.number('received', given.receivedBytes[row], hash(role, sent), same, role);
-    [out.span[row], out.communicator[row], out.instance[row], out.sentBytes[row]] = [span, communicator, instance, sent];
+    [out.span[row], out.communicator[row], out.instance[row], out.sentBytes[row]] = [
+      span,
+      communicator,
+      instance,
+      sent,
+    ];
   }
   return out;
 }

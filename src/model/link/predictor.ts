@@ -36,8 +36,7 @@ export function hash(a: number, b: number): number {
 
 /** For one kind of decision. In 65,536ths. */
 export const newWeights = (inputs: number): Int32Array =>
-  new Int32Array(MOST_INPUTS * TRUST_LEVELS).fill(Math.floor(K0 / (inputs + 1)));
-const K0 = Number(globalThis.process?.env.K0 ?? 110000), K1 = Number(globalThis.process?.env.K1 ?? 14);
+  new Int32Array(MOST_INPUTS * TRUST_LEVELS).fill(Math.floor(110_000 / (inputs + 1)));
 
 export class Predictor {
   /** The caller puts a hash of each context here. */
@@ -70,7 +69,7 @@ export class Predictor {
     const coded = this.bits.code(bit, chance);
     const error = coded * 65536 - chance;
     for (let i = 0; i < count; i++) {
-      weights[weightPlaces[i]] += (odds[i] * error + (1 << (K1-1))) >> K1;
+      weights[weightPlaces[i]] += (odds[i] * error + 8192) >> 14;
       const slot = slots[places[i]];
       const seen = slot & MOST_SEEN;
       const own = (slot >>> 6) & 65535;

@@ -27,7 +27,12 @@ function codeRows(coder: Coder, given: SpanRow[]): SpanRow[] {
   for (let row = 0, count = coder.count('rows', given.length); row < count; row++) {
     const above = rows[row - 1] ?? { track: -1, depth: 0, end: 0 };
     const own = given[row] ?? { track: 0, first: 0, end: 0 };
-    const step = coder.index('track', own.track - above.track, Number.POSITIVE_INFINITY, hash(above.track, above.depth));
+    const step = coder.index(
+      'track',
+      own.track - above.track,
+      Number.POSITIVE_INFINITY,
+      hash(above.track, above.depth),
+    );
     const [track, depth] = [above.track + step, step === 0 ? above.depth + 1 : 0];
     const spans = coder.count('spans', own.end - own.first, hash(track, depth));
     rows.push({ track, depth, first: above.end, end: above.end + spans });

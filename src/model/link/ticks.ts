@@ -68,5 +68,9 @@ export function findGrid(batches: LaneBatch[], oddNs: number[]): Grid {
   stepNs ||= 1;
   const baseNs = someNs % stepNs || 0;
   const offGrid = [...others].filter((ns) => !Number.isSafeInteger(ns) || ns % stepNs !== baseNs);
-  return new Grid(baseNs, stepNs, offGrid.sort((a, b) => a - b));
+  return new Grid(
+    baseNs,
+    stepNs,
+    offGrid.sort((a, b) => a - b),
+  );
 }

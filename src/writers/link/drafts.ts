@@ -111,7 +111,8 @@ export class Drafts {
       lacks('detail') && "some detail of the run's overview, loops and findings",
     ].filter((phrase) => phrase !== false);
     const [ownNs, askedNs] = [endNs - startNs, this.window.endNs - this.window.startNs];
-    if (ownNs < askedNs) lost.push(`all but the middle ${formatDuration(ownNs)} of the ${formatDuration(askedNs)} chosen`);
+    if (ownNs < askedNs)
+      lost.push(`all but the middle ${formatDuration(ownNs)} of the ${formatDuration(askedNs)} chosen`);
 
     if (plan.depth !== undefined && plan.depth < levels) {
       trace = lessDepth(trace, plan.depth);

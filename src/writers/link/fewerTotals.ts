@@ -1,5 +1,5 @@
+import { Arena, FLOAT64, INT32 } from '../../model/columns';
 import { takeRows } from '../../model/cut/takeRows';
-import { FLOAT64, INT32, Arena } from '../../model/columns';
 import type { Trace } from '../../model/trace';
 
 const PAIR_SCHEMA = { source: INT32, target: INT32, messages: FLOAT64, bytes: FLOAT64 };

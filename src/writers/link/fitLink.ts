@@ -76,7 +76,8 @@ class Fitter {
     }
     const lean = apply(steps);
     const few = { ...lean, ...(this.unitCount > ENOUGH_RANKS && { ranks: ENOUGH_RANKS }) };
-    const shorter = (ranks?: number) => this.shorterRanges().map((range) => apply(steps, { ...this.asked, range, ranks }));
+    const shorter = (ranks?: number) =>
+      this.shorterRanges().map((range) => apply(steps, { ...this.asked, range, ranks }));
     return (
       (yield* this.mildest(this.fewerRanks(lean, ENOUGH_RANKS))) ??
       (yield* this.mildest(this.lessDepth(few))) ??
@@ -141,7 +142,9 @@ class Fitter {
   private extras(): LinkPart[] {
     const { spans, counters, events, hasSites } = this.drafts.amounts({ ...this.asked, depth: undefined });
     const has = { counters: counters > 0 && spans + events > 0, events: events > 0 && spans > 0, sites: hasSites };
-    return (['counters', 'events', 'sites'] as const).filter((part) => has[part] && !this.asked.without?.includes(part));
+    return (['counters', 'events', 'sites'] as const).filter(
+      (part) => has[part] && !this.asked.without?.includes(part),
+    );
   }
 
   /** Those that keep every rank and call, the least loss first. */

@@ -18,11 +18,17 @@ export function prune(trace: Trace): Trace {
   const [counters, classes] = [new UsedRows(trace.counters), new UsedRows(trace.eventClasses)];
   // These two are listed to the user in their order, which is therefore kept.
   const inOrder = (rows: number[]) => [...new Set(rows)].sort((a, b) => a - b);
-  for (const row of inOrder(trace.batches.flatMap((own) => own.counters.map((each) => each.counter)))) counters.use(row);
-  for (const row of inOrder(trace.batches.flatMap((own) => own.events.map((each) => each.eventClass)))) classes.use(row);
+  for (const row of inOrder(trace.batches.flatMap((own) => own.counters.map((each) => each.counter))))
+    counters.use(row);
+  for (const row of inOrder(trace.batches.flatMap((own) => own.events.map((each) => each.eventClass))))
+    classes.use(row);
   const batches = trace.batches.map(({ spans, ...batch }) => ({
     ...batch,
-    spans: { ...spans, name: spans.name.map((name) => names.use(name)), site: spans.site.map((site) => sites.use(site)) },
+    spans: {
+      ...spans,
+      name: spans.name.map((name) => names.use(name)),
+      site: spans.site.map((site) => sites.use(site)),
+    },
     counters: batch.counters.map((series) => ({ ...series, counter: counters.use(series.counter) })),
     events: batch.events.map((series) => ({ ...series, eventClass: classes.use(series.eventClass) })),
   }));

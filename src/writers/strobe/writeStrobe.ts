@@ -77,14 +77,19 @@ function storedTotals({ source, target, messages, bytes, ...rest }: TrafficTotal
   return { ...rest, source: [...source], target: [...target], messages: [...messages], bytes: [...bytes] };
 }
 
+export function storedHeader({ batches, originNs, totals, ...rest }: Trace): StoredHeader {
+  const spanCounts = batches.map(({ spans }) => spans.name.length);
+  return { ...rest, originNs: String(originNs), spanCounts, totals: totals?.map(storedTotals) };
+}
+
 /** `name.strobe`. */
-export function* writeStrobe({ batches, originNs, totals, ...rest }: Trace, name: string): Writing {
+export function* writeStrobe(trace: Trace, name: string): Writing {
+  const { batches, totals } = trace;
   const fileName = `${name}.strobe`;
   if ((totals ?? []).reduce((sum, { source }) => sum + source.length, 0) > MOST_PAIRS) {
     throw new Error(`A .strobe file holds totals for at most ${MOST_PAIRS.toLocaleString('en')} pairs of ranks.`);
   }
-  const spanCounts = batches.map(({ spans }) => spans.name.length);
-  const header: StoredHeader = { ...rest, originNs: String(originNs), spanCounts, totals: totals?.map(storedTotals) };
+  const header = storedHeader(trace);
   yield { fileName, bytes: concat([STROBE_MAGIC, word(STROBE_VERSION), yield* packSection([json(header)])]) };
   for (let lane = 0; lane < batches.length; ) {
     const group = new LaneGroup(lane);
