@@ -71,10 +71,11 @@ test('a finding leads to its view', ENGINE, async ({ app }) => {
   await expect(app.findings.getByRole('heading', { level: 3 })).toHaveText([
     '60 iterations of 1.00 ms',
     /Iteration 41 is slow\s*2\.9% of run/,
+    'The wait states are incomplete',
   ]);
   const slow = app.findings.getByRole('listitem').filter({ hasText: 'is slow' });
   await expect(slow).toContainText('rank 2');
-  await slow.getByRole('button').click();
+  await slow.getByRole('button', { name: 'Compare with a typical one' }).click();
   await app.timeline.expectWindow(48 * MS, 51 * MS, 3 * MS);
   await app.timeline.expectDrawn('Rank 2', 49.9 * MS, 'Compute');
 });

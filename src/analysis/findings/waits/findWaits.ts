@@ -29,10 +29,10 @@ function incompleteFinding({ durationNs }: Trace, gaps: WaitGap[]): Finding {
 
 export function* findWaits(inquiry: Inquiry, earlier: readonly Finding[] = []): Task<Finding[]> {
   const { trace } = inquiry;
-  // A trace that has only the calls never promised more, and the Waiting tab says what it lacks.
-  const hasRecords = trace.batches.some(({ sent, collectives }) => sent.peer.length + collectives.span.length > 0);
-  if (!canWait(trace) || !hasRecords) return [];
+  if (!canWait(trace)) return [];
   const table = yield* stage(waitTable(trace), 0, 0.3);
+  // A trace that has only the calls never promised more, and the Waiting tab says what it lacks.
+  if (table.count === 0 && trace.batches.every(({ sent }) => sent.peer.length === 0)) return [];
   const ranges = unchargedRanges(inquiry);
   const suspects = yield* stage(findSuspects(inquiry, table, ranges), 0.3, 0.8);
   const blamed = patternFindings(trace, suspects);
