@@ -1,4 +1,4 @@
-/** The profile of the critical path, after Böhme et al., "Scalable Critical-Path Based Performance Analysis" (2012). */
+/** The profile of the critical path, after Böhme et al., "Scalable Critical-Path Based Performance Analysis". */
 import { laneActivity, Sweep } from '../../model/activity';
 import { buckets } from '../../model/clocks/buckets';
 import { type Scope, scopeRanges, type TimeRange } from '../../model/scope';

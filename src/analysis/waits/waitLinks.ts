@@ -1,7 +1,4 @@
-/**
- * Ties each wait to what its cause did since the two lanes were last in step. This is the delay analysis of Böhme,
- * Geimer, Wolf and Arnold, "Identifying the Root Causes of Wait States in Large-Scale Parallel Applications" (2010).
- */
+/** Ties each wait to what its cause did since the two lanes were last in step, as Scalasca's delay analysis does. */
 import { firstAbove, stableOrder } from '../../model/search';
 import { stage, type Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
