@@ -53,7 +53,7 @@ export async function inputsOf(source: Opening, signal?: AbortSignal): Promise<I
 function titleOf(source: Opening): string {
   const paths =
     'files' in source
-      ? source.files.map((input) => ('url' in input ? input.url : input.path))
+      ? source.files.map((input) => ('url' in input ? input.url : 'path' in input ? input.path : 'the link'))
       : new URLSearchParams(source.search).getAll('trace');
   return paths.length > 1 ? `${paths.length.toLocaleString('en')} files` : (paths[0]?.split('/').pop() ?? 'the trace');
 }
