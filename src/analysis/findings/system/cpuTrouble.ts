@@ -107,11 +107,11 @@ function* saturation({ trace, runNs }: Inquiry, loads: Load[], columns: Columns)
 }
 
 function* longCpuWaits({ trace, ranges, runNs }: Inquiry, { threads }: Focus, loads: Load[]): Task<Finding[]> {
-  const [isInDoubt, chosen] = [doubt(trace), new Set(threads.lanes)];
+  const chosen = new Set(threads.lanes);
   const waits = loads.flatMap(({ cpu, longWaits, saturated }): (Delay & { cpu: number })[] => {
     const chargedNs = coverage(saturated);
     return longWaits
-      .filter((wait) => chosen.has(wait.lane) && !isInDoubt(wait) && chargedNs(wait) === 0)
+      .filter((wait) => chosen.has(wait.lane) && chargedNs(wait) === 0)
       .map((wait) => ({ ...wait, cpu, lostNs: timeWithin(ranges, wait) }));
   });
   const victim = worstHit(waits);
@@ -155,10 +155,11 @@ export function* findCpuTrouble(inquiry: Inquiry, focus: Focus): Task<Finding[]>
     const range = columnsRange(columns, column, column + 1);
     return timeWithin(ranges, range) >= lengthNs(range) / 2;
   });
+  const isInDoubt = doubt(trace);
   const byHost = new Map<number, Load[]>();
   for (const [done, cpu] of focus.cpus.lanes.entries()) {
     if (rows.occupants[cpu].first === rows.occupants[cpu].end) continue;
-    const queue = yield* stage(runQueue(trace, cpu, rows, columns), done / focus.cpus.lanes.length, 1);
+    const queue = yield* stage(runQueue(trace, cpu, rows, columns, isInDoubt), done / focus.cpus.lanes.length, 1);
     pushTo(byHost, trace.lanes[cpu].clock, loadOf(queue, columns, isSound));
   }
   const found: Finding[] = [];

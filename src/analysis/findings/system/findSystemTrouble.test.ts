@@ -92,6 +92,15 @@ describe('CPUs', () => {
     expect(found.view.latency).toBe(runToEnd(latencies(trace, { scope: {}, of: 'wakeups' })).rows[0].label);
   });
 
+  test('a queue that only lost switches make is no saturation', () => {
+    const trace = system((s) => {
+      s.wake(100 * MS, 0, 1, WAKEUP_DONE, 2);
+      s.lose(0, 105 * MS, 395 * MS, 4000, 0);
+      s.switch(400 * MS, 0, 1, BLOCKS, 2);
+    });
+    expect(faults(trace).map(({ id }) => id)).toEqual(['lost-events']);
+  });
+
   test('a wait across lost events is not believed', () => {
     expect(faults(heldUp((s) => s.lose(0, 105 * MS, 125 * MS, 40, 0)))).toMatchObject([
       { id: 'lost-events', title: 'The tracer lost 40 events', share: 0, view: { range: { startNs: 105 * MS } } },

@@ -42,6 +42,7 @@ export function* runQueue(
   cpu: number,
   { occupants, states }: { occupants: SpanRow[]; states: SpanRow[] },
   columns: Columns,
+  isInDoubt: (wait: TimeRange) => boolean,
 ): Task<RunQueue> {
   const [busy, queued, waiting] = Array.from({ length: 3 }, () => new Float64Array(columns.count));
   const longWaits: RunQueue['longWaits'] = [];
@@ -59,10 +60,14 @@ export function* runQueue(
     const ranNs = startNs[span];
     const sinceNs = Math.max(knownFromNs, runnableSince(trace, lane, states[lane], ranNs));
     spread(busy, columns, ranNs, endNs[span]);
+    if (ranNs - sinceNs >= LONG_NS) {
+      // The switch that ended it may be among the lost records.
+      if (isInDoubt({ startNs: sinceNs, endNs: ranNs })) continue;
+      if (sinceNs < columns.endNs) longWaits.push({ lane, startNs: sinceNs, endNs: ranNs });
+    }
     spread(waiting, columns, sinceNs, ranNs);
     spread(queued, columns, sinceNs, Math.min(ranNs, queuedFromNs));
     queuedFromNs = Math.min(queuedFromNs, sinceNs);
-    if (ranNs - sinceNs >= LONG_NS && sinceNs < columns.endNs) longWaits.push({ lane, startNs: sinceNs, endNs: ranNs });
   }
   return { cpu, busy, queued, waiting, longWaits };
 }
