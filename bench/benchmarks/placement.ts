@@ -1,7 +1,6 @@
 /** The cost and time of rank placement, against Scotch and TreeMatch. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { serialize } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
 import which from 'which';
@@ -18,8 +17,8 @@ import { type Command, runCommand } from '../wallTime';
 
 const RUNS = 5;
 const MOST_TIME_RATIO = 10;
-/** Further cases, if the folder is there: each a folder with `matrix.txt.gz` and `expected.json`. */
-const RECORDED = fileURLToPath(new URL('../../../shared/placement', import.meta.url));
+/** A folder of further cases: each a folder with `matrix.txt.gz` and `expected.json`. */
+const RECORDED = process.env.STROBE_PLACEMENT_CASES;
 
 interface Case extends PlacementCase {
   /** By peer: the cost that it reached when the case was made. */
@@ -33,8 +32,8 @@ interface Expected {
 }
 
 function recordedCases(): Case[] {
-  const names = existsSync(RECORDED) ? readdirSync(RECORDED) : [];
-  return names.flatMap((name) => {
+  if (!RECORDED) return [];
+  return readdirSync(RECORDED).flatMap((name) => {
     const matrix = join(RECORDED, name, 'matrix.txt.gz');
     if (!existsSync(matrix)) return [];
     const { ranks, topology, results }: Expected = JSON.parse(
