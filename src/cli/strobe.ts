@@ -69,7 +69,10 @@ const methodOption = (): Option =>
   new Option('--method <name>', 'how to find loops (default: auto)').choices(LOOP_METHODS);
 
 const program = new Command('strobe')
-  .description('Analyse traces of parallel programs: Paraver, OTF2 and .strobe, plain or packed with gzip, tar or zip.')
+  .description(
+    'Analyse traces of MPI jobs (Paraver, OTF2, Pajé, monitoring output), Linux (CTF, ftrace, perf) and Cell ' +
+      'processors, and .strobe files, plain or packed with gzip, tar or zip.',
+  )
   .version(version)
   .showHelpAfterError('Run with --help for the usage.')
   .exitOverride();
