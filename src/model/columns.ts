@@ -25,7 +25,8 @@ const LARGEST_SLAB_BYTES = 1 << 18;
 export class Arena {
   private slab: ArrayBufferLike;
   private used = 0;
-  /** Each column is an object on every thread that sees it, so all empty batches of a schema are one. */
+  /** Each column is an object on every thread that sees it, so all empty columns of a type are one, as are batches. */
+  private readonly emptyColumns = new Map<ColumnType<Column>, Column>();
   private readonly emptyBatches = new Map<Schema, object>();
 
   /** With `shared`, other threads can read the columns without a copy. */
@@ -34,6 +35,10 @@ export class Arena {
   }
 
   column<T extends Column>(Type: ColumnType<T>, length: number): T {
+    if (length === 0) {
+      if (!this.emptyColumns.has(Type)) this.emptyColumns.set(Type, new Type(this.slab, 0, 0));
+      return this.emptyColumns.get(Type) as T;
+    }
     const bytes = Math.ceil((length * Type.BYTES_PER_ELEMENT) / 8) * 8;
     if (bytes > LARGEST_SLAB_BYTES / 8) return new Type(this.buffer(bytes), 0, length);
     if (this.used + bytes > this.slab.byteLength) {
