@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useDeferredValue, useEffect, useRef } from 'react';
 import { Group, Panel, type PanelImperativeHandle, type PanelProps, Separator } from 'react-resizable-panels';
 import { Contained } from '../controls/Contained';
 import { Drawer } from '../panels/Drawer';
@@ -15,6 +15,8 @@ const TAB_BAR_HEIGHT = 37;
 function FoldingPanel({ flag, children, ...props }: PanelProps & { flag: 'drawerOpen' | 'findingsOpen' }): ReactNode {
   const isOpen = useApp((state) => state[flag]);
   const panel = useRef<PanelImperativeHandle>(null);
+  // The timeline mounts first, so that a trace does not appear in one long task.
+  const content = useDeferredValue(children, null);
   useEffect(() => {
     if (panel.current?.isCollapsed() === isOpen) panel.current[isOpen ? 'expand' : 'collapse']();
   }, [isOpen]);
@@ -25,7 +27,7 @@ function FoldingPanel({ flag, children, ...props }: PanelProps & { flag: 'drawer
       panelRef={panel}
       onResize={(_, __, before) => before && useApp.setState({ [flag]: !panel.current?.isCollapsed() })}
     >
-      <Contained>{children}</Contained>
+      <Contained>{content}</Contained>
     </Panel>
   );
 }
