@@ -62,6 +62,9 @@ function publicUrl(text: string): string | undefined {
   }
 }
 
+const RUN_OPTION = ['--run <path>', 'which run to read if the input holds several (default: the first)'] as const;
+const WORKERS_OPTION = ['--workers <count>', 'threads to read with (default: one a core)'] as const;
+const ALIGN_OPTION = ['--align', 'correct the clocks first, if any message arrives before it is sent'] as const;
 const COMMUNICATOR_OPTION = ['--communicator <name>', 'count only its traffic; a name or a number'] as const;
 const ALGORITHM_OPTION = ['--algorithm <list>', 'how to model collectives: allreduce=ring,bcast=binomial'] as const;
 
@@ -101,9 +104,9 @@ program
   .option('--kinds <kinds>', `what the key traffic counts (default: ${TRAFFIC_KINDS.join(',')})`, trafficKinds)
   .option(...COMMUNICATOR_OPTION)
   .option(...ALGORITHM_OPTION, algorithms)
-  .option('--align', 'correct the clocks first, if any message arrives before it is sent')
-  .option('--run <path>', 'which run to read if the input holds several (default: the first)')
-  .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
+  .option(...ALIGN_OPTION)
+  .option(...RUN_OPTION)
+  .option(...WORKERS_OPTION, wholeNumber(1, 256))
   .option('--json', 'print one JSON object, with times in nanoseconds')
   .addHelpText(
     'after',
@@ -127,9 +130,9 @@ program
       .conflicts(['from', 'to']),
   )
   .addOption(methodOption().conflicts(['from', 'to']))
-  .option('--align', 'correct the clocks first, if any message arrives before it is sent')
-  .option('--run <path>', 'which run to read if the input holds several (default: the first)')
-  .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
+  .option(...ALIGN_OPTION)
+  .option(...RUN_OPTION)
+  .option(...WORKERS_OPTION, wholeNumber(1, 256))
   .option('--json', 'print one JSON object, with times in nanoseconds')
   .addHelpText(
     'after',
@@ -154,8 +157,8 @@ program
   .option('-o, --output <file>', 'write the placement, by default as an Open MPI rankfile')
   .addOption(new Option('--format <name>', "the launcher's file; without -o, it is printed").choices(LAUNCHER_FORMATS))
   .option('--hosts <list>', 'a,b,c or node[01-04] or a host file (default: those of the input, or +n0, +n1, …)')
-  .option('--run <path>', 'which run to read if the input holds several (default: the first)')
-  .option('--workers <count>', 'threads to read with (default: one a core)', wholeNumber(1, 256))
+  .option(...RUN_OPTION)
+  .option(...WORKERS_OPTION, wholeNumber(1, 256))
   .option('--json', 'print one JSON object')
   .addHelpText(
     'after',
