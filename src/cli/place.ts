@@ -18,9 +18,10 @@ import {
   readHosts,
   readTopologyText,
   topologyOfXml,
+  WEIGHTS,
 } from '../engine/api';
 import { findFiles, OutputFiles } from '../engine/host/node/index';
-import { counted, formatBytes, formatQuantity } from '../model/quantities';
+import { counted, formatQuantity } from '../model/quantities';
 import { printAndExit, startEngine } from './process';
 import { scopeOf } from './report';
 import { printable, progressLine, table } from './terminal';
@@ -76,13 +77,14 @@ function hostList(given: string, read: InputFile[]): string[] {
 function reportLines(placed: Placement): string[] {
   const { seating, method, before, after, levels, bytes } = placed;
   const { title, text } = describeGain(placed);
+  const { cost, format, amount } = WEIGHTS[placed.weight];
   const rows = [
-    ['Traffic', currentLabel(placed), `Placed (${METHOD_LABELS[method]})`],
-    ...levels.map(({ label, beforeBytes, afterBytes }) => [label, formatBytes(beforeBytes), formatBytes(afterBytes)]),
-    ['Hop-bytes', formatQuantity(before.hopBytes), formatQuantity(after.hopBytes)],
+    [placed.weight === 'bytes' ? 'Traffic' : 'Messages', currentLabel(placed), `Placed (${METHOD_LABELS[method]})`],
+    ...levels.map(({ label, beforeBytes, afterBytes }) => [label, format(beforeBytes), format(afterBytes)]),
+    [cost, formatQuantity(before.hopBytes), formatQuantity(after.hopBytes)],
   ];
   return [
-    `${counted(after.coreOfRank.length, 'rank')} with ${formatBytes(bytes)} of traffic. The machine has ${describeTopology(seating.topology)}.`,
+    `${counted(after.coreOfRank.length, 'rank')} with ${amount(bytes)} of traffic. The machine has ${describeTopology(seating.topology)}.`,
     ...(bytes > 0 ? ['', ...table(rows)] : []),
     '',
     `${title}. ${text}`,
@@ -100,6 +102,7 @@ function reportJson(placed: Placement, topology: string | undefined): object {
     current: { coreOfRank: [...before.coreOfRank], hopBytes: before.hopBytes, isRecorded: seating.isRecorded },
     gain,
     method,
+    weight: placed.weight,
     machine: { topology, nodes: seating.topology.nodes.length, cores: nodeOf.length, names: seating.names },
     levels,
     bytes,

@@ -44,6 +44,16 @@ describe('placement', () => {
     expect(describeGain(placed).title).toBe('Nothing to gain');
   });
 
+  test('weighs messages alike if they have no sizes', () => {
+    const placed = place(pairedRun({ hosts: ROUND_ROBIN, bytes: 0 }));
+    expect(placed).toMatchObject({ weight: 'messages', bytes: 80, after: { hopBytes: 160, networkBytes: 0 } });
+    expect(describeGain(placed)).toEqual({
+      title: '50% fewer message hops',
+      text: expect.stringContaining('from 80 messages to 0 messages'),
+    });
+    expect(placementNotes(placed)[0]).toContain('no sizes');
+  });
+
   test('follows the scope and the kinds', () => {
     expect(place(scattered, { traffic: { scope: { ranges: [{ startNs: 0, endNs: 2e6 }] } } }).bytes).toBe(1.6e6);
     const silent = place(scattered, { traffic: { scope: {}, kinds: ['collective'] } });

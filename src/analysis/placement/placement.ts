@@ -2,12 +2,12 @@ import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { TRAFFIC_KINDS } from '../../model/traffic';
 import { trafficPairs } from '../traffic/pairs';
-import type { TrafficPairs, TrafficRequest } from '../traffic/results';
+import { type TrafficPairs, type TrafficRequest, unsizedCalls } from '../traffic/results';
 import type { Demand, PlacementMethod } from './machine';
 import { bytesByLevel, hopBytes } from './mapping/cost';
 import { mapRanks } from './mapping/mapRanks';
 import { nearCurrent } from './nearCurrent';
-import type { Arrangement, LevelTraffic, Placement } from './placementResult';
+import type { Arrangement, LevelTraffic, Placement, Weight } from './placementResult';
 import { type Seating, seating } from './topology/seating';
 import { LEVELS } from './topology/shape';
 import { depthsOf, levelNoun, nodesOfCores, type Topology } from './topology/topology';
@@ -22,12 +22,15 @@ export interface PlacementRequest {
   withPairs?: boolean;
 }
 
-export const demandOf = ({ rankCount }: Trace, { source, target, bytes }: TrafficPairs): Demand => ({
+export const demandOf = ({ rankCount }: Trace, pairs: TrafficPairs, weight: Weight = 'bytes'): Demand => ({
   ranks: rankCount,
-  source,
-  target,
-  bytes,
+  source: pairs.source,
+  target: pairs.target,
+  bytes: pairs[weight],
 });
+
+const weightOf = ({ kinds }: TrafficPairs): Weight =>
+  kinds.length > 0 && kinds.every(({ bytes }) => bytes === 0) ? 'messages' : 'bytes';
 
 export function networkBytes(topology: Topology, { source, target, bytes }: Demand, coreOfRank: Int32Array): number {
   const nodeOfCore = nodesOfCores(topology);
@@ -65,8 +68,8 @@ function dividingLevels(topology: Topology): Pick<LevelTraffic, 'depth' | 'label
 export function* placeOn(
   seats: Seating,
   demand: Demand,
-  { kinds }: Pick<TrafficPairs, 'kinds'>,
-  options: { method: PlacementMethod; effort?: 'quick' },
+  traffic: Pick<TrafficPairs, 'kinds' | 'models'>,
+  { weight = 'bytes', ...options }: { method: PlacementMethod; effort?: 'quick'; weight?: Weight },
 ): Task<Placement> {
   const { topology, current } = seats;
   const mapped = yield* mapRanks(topology, demand, { ...options, current });
@@ -82,10 +85,12 @@ export function* placeOn(
   yield 1;
   const [had, has] = [current, found].map((coreOfRank) => bytesByLevel(topology, demand, coreOfRank).byDepth);
   const bytes = had.reduce((sum, each) => sum + each, 0);
-  const modelledBytes = kinds.reduce((sum, kind) => sum + (kind.isModelled ? kind.bytes : 0), 0);
+  const modelledBytes = traffic.kinds.reduce((sum, kind) => sum + (kind.isModelled ? kind[weight] : 0), 0);
   return {
     seating: seats,
     method: options.method,
+    weight,
+    unsizedCalls: weight === 'bytes' ? unsizedCalls(traffic) : 0,
     bytes,
     modelledBytes: Math.min(bytes, modelledBytes),
     before,
@@ -104,6 +109,7 @@ export function* placement(trace: Trace, request: PlacementRequest): Task<Placem
   const { traffic, topology, method, withPairs } = request;
   const seats = seating(trace, topology);
   const pairs = yield* stage(trafficPairs(trace, { ...traffic, kinds: traffic.kinds ?? TRAFFIC_KINDS }), 0, 0.3);
-  const placed = yield* stage(placeOn(seats, demandOf(trace, pairs), pairs, { method }), 0.3, 1);
+  const weight = weightOf(pairs);
+  const placed = yield* stage(placeOn(seats, demandOf(trace, pairs, weight), pairs, { method, weight }), 0.3, 1);
   return withPairs ? { ...placed, pairs } : placed;
 }

@@ -111,6 +111,12 @@ export interface TrafficDetail {
 export const hasTraffic = ({ rankCount, counts, totals }: TraceInfo): boolean =>
   totals !== undefined || (rankCount > 1 && counts.messages + counts.collectives > 0);
 
+/** Calls that carry data but have no bytes are ones whose sizes were not recorded. */
+export const isUnsized = ({ family, bytes }: ModelledCalls): boolean => bytes === 0 && family !== 'barrier';
+
+export const unsizedCalls = ({ models }: Pick<TrafficPairs, 'models'>): number =>
+  models.filter(isUnsized).reduce((sum, { calls }) => sum + calls, 0);
+
 export const KIND_LABELS: Record<TrafficKind, string> = {
   p2p: 'Point-to-point',
   collective: 'Collective',

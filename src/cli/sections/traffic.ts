@@ -1,10 +1,12 @@
 import {
   greatestEntries,
   hasTraffic,
+  isUnsized,
   KIND_LABELS,
   type KindVolume,
   leastOfSizeClass,
   type TrafficOverview,
+  unsizedCalls,
 } from '../../engine/api';
 import { formatBytes, formatCount } from '../../model/quantities';
 import { table } from '../terminal';
@@ -26,7 +28,7 @@ export const internalMatrixSection: Section = {
       lines: () =>
         matrixLines(
           inside,
-          trace.info.lacksSizes,
+          !inside.bytes.some(Boolean) && (trace.info.lacksSizes || unsizedCalls(inside) > 0),
           ` inside collectives (${inside.isModelled ? 'modelled' : 'measured'})`,
         ),
     };
@@ -48,7 +50,7 @@ function toJson(traffic: TrafficOverview): object {
       modelled: isModelled,
       sizes: sizeRows({ ...kind, isModelled }),
     })),
-    heaviest: greatestEntries(bytes, PAIRS_LISTED).map((i) => ({
+    heaviest: greatestEntries(bytes.some(Boolean) ? bytes : messages, PAIRS_LISTED).map((i) => ({
       source: source[i],
       target: target[i],
       messages: messages[i],
@@ -56,6 +58,7 @@ function toJson(traffic: TrafficOverview): object {
     })),
     models,
     unmodelledCalls,
+    unsizedCalls: unsizedCalls(traffic),
     communicators: communicators.map(({ communicator, name, size }) => ({ number: communicator, name, ranks: size })),
   };
 }
@@ -69,19 +72,19 @@ function commonestSize(kind: KindVolume): string {
 }
 
 function toLines({ kinds, models, unmodelledCalls }: TrafficOverview, lacksSizes = false): string[] {
-  const sized = (bytes: number) => (lacksSizes ? 'unknown' : formatBytes(bytes));
+  const isUnknown = ({ kind, bytes }: KindVolume) =>
+    bytes === 0 && (kind === 'collective' ? models.some(isUnsized) : lacksSizes);
   if (kinds.length + unmodelledCalls === 0) return headed('Traffic', ['None.']);
   const rows = kinds.flatMap((kind) => [
     [
       `${KIND_LABELS[kind.kind]}${kind.isModelled ? ' (modelled)' : ''}`,
       formatMessages(kind.messages),
-      sized(kind.bytes),
-      commonestSize(kind),
+      ...(isUnknown(kind) ? ['unknown', ''] : [formatBytes(kind.bytes), commonestSize(kind)]),
     ],
-    ...(kind.kind === 'collective' ? models : []).map(({ family, algorithm, calls, messages, bytes }) => [
-      `  ${formatCount(calls)} × ${family}, ${algorithm}`,
-      formatCount(messages),
-      sized(bytes),
+    ...(kind.kind === 'collective' ? models : []).map((model) => [
+      `  ${formatCount(model.calls)} × ${model.family}, ${model.algorithm}`,
+      formatCount(model.messages),
+      isUnsized(model) ? 'unknown' : formatBytes(model.bytes),
       '',
     ]),
   ]);

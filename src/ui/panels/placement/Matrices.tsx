@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { currentLabel, depthsOf, type Placement } from '../../../engine/api';
-import { formatBytes } from '../../../model/quantities';
+import { currentLabel, depthsOf, type Placement, WEIGHTS } from '../../../engine/api';
 import { MatrixChart } from '../../charts/MatrixChart';
 import { valueRange } from '../../charts/matrixCells';
 import { setView, useView } from '../../state/store';
@@ -13,12 +12,12 @@ const LOG_RATIO = 100;
 export function Matrices({ placed }: { placed: Placement }): ReactNode {
   const zoom = useView('placementZoom');
   const drawn = useMemo(() => {
-    const { pairs, before, after, seating } = placed;
+    const { pairs, before, after, seating, weight } = placed;
     if (!pairs) return undefined;
     const depths = depthsOf(seating.topology);
     return {
-      matrix: { size: pairs.ranks, source: pairs.source, target: pairs.target, value: pairs.bytes },
-      domain: valueRange(pairs.bytes),
+      matrix: { size: pairs.ranks, source: pairs.source, target: pairs.target, value: pairs[weight] },
+      domain: valueRange(pairs[weight]),
       names: partNames(placed),
       sides: [before, after].map((side, i) => ({
         ...side,
@@ -29,19 +28,20 @@ export function Matrices({ placed }: { placed: Placement }): ReactNode {
   }, [placed]);
   if (!drawn) return null;
   const { matrix, domain, names, sides } = drawn;
+  const { format, amount } = WEIGHTS[placed.weight];
   return (
     <div className="placement-matrices">
       {sides.map(({ title, coreOfRank, networkBytes, placeOf, blocks }) => (
         <MatrixChart
           key={title}
           {...{ matrix, domain, placeOf, blocks, title, zoom }}
-          note={placed.seating.topology.nodes.length > 1 && `${formatBytes(networkBytes)} between nodes`}
-          label={`${title}: bytes from rank to rank, in the order of their cores`}
-          axes={['Sending rank, in core order', 'Receiving rank, in core order']}
+          note={placed.seating.topology.nodes.length > 1 && `${amount(networkBytes)} between nodes`}
+          label={`${title}: ${placed.weight} from rank to rank, in the order of their cores`}
+          axes={['Sending rank', 'Receiving rank, in core order']}
           log={domain[1] > LOG_RATIO * domain[0]}
-          format={formatBytes}
+          format={format}
           describe={(entry) => [
-            formatBytes(matrix.value[entry]),
+            amount(matrix.value[entry]),
             `From ${names.ofCore(coreOfRank[matrix.source[entry]])}`,
             `To ${names.ofCore(coreOfRank[matrix.target[entry]])}`,
           ]}

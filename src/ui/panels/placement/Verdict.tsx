@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { currentLabel, describeGain, type Placement, placementNotes } from '../../../engine/api';
-import { formatBytes, formatQuantity, formatShare } from '../../../model/quantities';
+import { currentLabel, describeGain, type Placement, placementNotes, WEIGHTS } from '../../../engine/api';
+import { formatQuantity, formatShare } from '../../../model/quantities';
 import { TRAFFIC_KINDS } from '../../../model/traffic';
 import { Key } from '../../charts/legends';
 import { hideTip, showTip, TipText } from '../../controls/Tooltip';
@@ -12,6 +12,7 @@ const COLOURS = ['color-mix(in srgb, var(--muted) 55%, var(--surface))', 'var(--
 export function Verdict({ placed }: { placed: Placement }): ReactNode {
   const { levels, bytes, before, after } = placed;
   const { title, text } = describeGain(placed);
+  const { cost, format, amount } = WEIGHTS[placed.weight];
   const [kinds, communicator] = [useView('kinds'), useView('communicator')];
   const isNarrowed = kinds.length < TRAFFIC_KINDS.length || communicator !== undefined;
   const names = [currentLabel(placed), 'Placed'];
@@ -35,7 +36,7 @@ export function Verdict({ placed }: { placed: Placement }): ReactNode {
             {levels.map(({ label, beforeBytes, afterBytes }) => {
               const both = [beforeBytes, afterBytes];
               const lines = both.map(
-                (each, i) => `${names[i]}: ${formatBytes(each)}, ${formatShare(each / bytes)} of all traffic`,
+                (each, i) => `${names[i]}: ${amount(each)}, ${formatShare(each / bytes)} of all traffic`,
               );
               return (
                 <li
@@ -45,16 +46,16 @@ export function Verdict({ placed }: { placed: Placement }): ReactNode {
                 >
                   <span className="spread">
                     <span className="clip">{label}</span>
-                    <span>{both.map(formatBytes).join(' → ')}</span>
+                    <span>{both.map((each) => format(each)).join(' → ')}</span>
                   </span>
                   {both.map((each, i) => (
-                    <i key={names[i]} style={{ width: `${(100 * each) / most}%`, background: COLOURS[i] }} />
+                    <i key={names[i]} style={{ width: `${(100 * each) / (most || 1)}%`, background: COLOURS[i] }} />
                   ))}
                 </li>
               );
             })}
             <li className="spread">
-              <span>Hop-bytes</span>
+              <span>{cost}</span>
               <span>{[before, after].map(({ hopBytes }) => formatQuantity(hopBytes)).join(' → ')}</span>
             </li>
           </ul>

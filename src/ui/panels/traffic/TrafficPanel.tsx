@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { hasTraffic, rankGroups, type TrafficOverview } from '../../../engine/api';
+import { hasTraffic, rankGroups, type TrafficOverview, unsizedCalls } from '../../../engine/api';
 import { counted } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import type { TrafficMeasure } from '../../../share/settings/traffic';
@@ -35,7 +35,9 @@ function matrixOf(traffic: TrafficOverview, measure: TrafficMeasure): SparseMatr
     : { size, source: new Int32Array(), target: new Int32Array(), value: new Float64Array() };
 }
 
-function Totals({ traffic: { kinds, unmodelledCalls, waitsAreIncomplete } }: { traffic: TrafficOverview }): ReactNode {
+function Totals({ traffic }: { traffic: TrafficOverview }): ReactNode {
+  const { kinds, unmodelledCalls, waitsAreIncomplete } = traffic;
+  const unsized = unsizedCalls(traffic);
   const palette = usePalette();
   return (
     <ul className="traffic-totals" aria-label="Totals">
@@ -48,6 +50,11 @@ function Totals({ traffic: { kinds, unmodelledCalls, waitsAreIncomplete } }: { t
       {unmodelledCalls > 0 && (
         <li className="muted" title="The trace does not give their operation or their members">
           {counted(unmodelledCalls, 'collective call')} not modelled
+        </li>
+      )}
+      {unsized > 0 && (
+        <li className="muted" title="Their messages are counted, and add no bytes">
+          {counted(unsized, 'collective call')} of unknown size
         </li>
       )}
       {waitsAreIncomplete && (
