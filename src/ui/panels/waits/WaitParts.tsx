@@ -53,7 +53,7 @@ export function ByRank({ waits }: { waits: Waits }): ReactNode {
         />
         <RankBars
           title="Who causes it"
-          note="the same time, charged to its root cause"
+          note="by root cause"
           bars={waits.lanes.map((row) => ({
             lane: row.lane,
             parts: [{ label: 'Waiting that it causes', colour: palette.muted, ns: row.causedNs }],

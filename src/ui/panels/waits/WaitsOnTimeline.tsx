@@ -4,6 +4,7 @@ import { WAIT_LABELS, WAIT_MEANINGS, WAIT_PATTERNS } from '../../../engine/api';
 import { formatShare } from '../../../model/quantities';
 import { commandItem } from '../../commands/commands';
 import { Menu } from '../../controls/Menu';
+import { useShowsBursts } from '../../state/bursts';
 import { useScope } from '../../state/scope';
 import { useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
@@ -45,7 +46,7 @@ function WaitsLegend(): ReactNode {
 }
 
 function useWaitOverlays(waits: boolean, path: boolean): void {
-  const [trace, colours] = [useTrace(), usePatternColours()];
+  const [trace, colours, showsBursts] = [useTrace(), usePatternColours(), useShowsBursts()];
   const [last, setLast] = useState<{ trace: object; marks: Marks }>();
   const source = useMemo(
     () => new MarkSource(trace, { waits, path }, (marks) => setLast({ trace, marks })),
@@ -54,7 +55,7 @@ function useWaitOverlays(waits: boolean, path: boolean): void {
   const marks = last?.trace === trace ? last.marks : undefined;
   const waitsOverlay = useMemo((): Overlay | undefined => {
     if (!waits) return undefined;
-    const picture = marks && new WaitPicture(marks, colours);
+    const picture = marks && new WaitPicture(marks, colours, !showsBursts);
     return {
       level: WAITS_LEVEL,
       paint(context, scene) {
@@ -70,7 +71,7 @@ function useWaitOverlays(waits: boolean, path: boolean): void {
       ),
       hidesSpans: true,
     };
-  }, [waits, marks, colours, source, trace]);
+  }, [waits, marks, colours, showsBursts, source, trace]);
   const pathOverlay = useMemo((): Overlay | undefined => {
     if (!path) return undefined;
     return {

@@ -20,6 +20,16 @@ const SOLID = 255;
 
 const labelOf = ({ waits }: Marks, at: number): string => WAIT_LABELS[WAIT_PATTERNS[waits.pattern[at]]];
 
+function grey(context: CanvasRenderingContext2D, { palette, width }: Scene, top: number, tall: number): void {
+  context.fillStyle = palette.surface;
+  context.globalCompositeOperation = 'color';
+  context.fillRect(0, top, width, tall);
+  context.globalCompositeOperation = 'source-over';
+  context.globalAlpha = VEIL;
+  context.fillRect(0, top, width, tall);
+  context.globalAlpha = 1;
+}
+
 /** The fetched cells in their colours, a pixel each. A frame only stretches them. */
 export class WaitPicture {
   private readonly picture: OffscreenCanvas;
@@ -27,6 +37,7 @@ export class WaitPicture {
   constructor(
     private readonly marks: Marks,
     private readonly colours: string[],
+    private readonly greysSpans: boolean,
   ) {
     const { cover, pattern } = marks.waits;
     const pixels = colours.map((colour) => pixelOf(colour) & 0xffffff);
@@ -54,13 +65,7 @@ export class WaitPicture {
         context.rect(0, layout.pinnedHeight, width, height);
         context.clip();
       }
-      context.fillStyle = scene.palette.surface;
-      context.globalCompositeOperation = 'color';
-      context.fillRect(0, top, width, tall);
-      context.globalCompositeOperation = 'source-over';
-      context.globalAlpha = VEIL;
-      context.fillRect(0, top, width, tall);
-      context.globalAlpha = 1;
+      if (this.greysSpans) grey(context, scene, top, tall);
       if (strip !== undefined && first < end) {
         context.drawImage(this.picture, first, strip, end - first, 1, left, top, right - left, tall);
         if (tall >= LOWEST_LABELLED && band.lanes.length === 1)
