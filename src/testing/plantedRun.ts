@@ -98,15 +98,14 @@ export class PlantedRun {
   collective(call: keyof typeof COLLECTIVE_PATTERNS, communicator = 0): void {
     const { nowNs } = this;
     const members = this.communicators[communicator];
-    const [root, ...others] = members;
+    const [root] = members;
     const last = members.reduce((a, b) => (nowNs[b] > nowNs[a] ? b : a));
-    const cause =
-      call === 'bcast' ? root : call === 'reduce' ? others.reduce((a, b) => (nowNs[b] < nowNs[a] ? b : a)) : last;
-    const [causeNs, lastNs] = [nowNs[cause], nowNs[last]];
+    const cause = call === 'bcast' ? root : last;
+    const causeNs = nowNs[cause];
     for (const rank of members) {
       const waits = call !== 'reduce' || rank === root;
       if (waits) this.plant(COLLECTIVE_PATTERNS[call], rank, cause, causeNs);
-      const readyNs = Math.max(nowNs[rank], !waits ? 0 : call === 'reduce' ? lastNs : causeNs);
+      const readyNs = Math.max(nowNs[rank], waits ? causeNs : 0);
       const isRoot = rank === root && (call === 'bcast' || call === 'reduce');
       const facts = [COMMUNICATOR, communicator + 1, SENT_BYTES, 8, ...(isRoot ? [IS_ROOT, 1] : [])];
       this.span(rank, MPI_COLLECTIVE, MPI_IDS.get(call) as number, readyNs + this.latencyNs, facts);

@@ -48,6 +48,8 @@ class SpreadTally {
 /** The time that all ranks spend in MPI_Init and MPI_Finalize within `ranges`, and the window between those calls. */
 class StartUp {
   ns = 0;
+  /** Of each rank that has one: its MPI_Finalize, and its last record. */
+  private readonly ends: (TimeRange & { lastNs: number })[] = [];
   private readonly between = { startNs: Number.POSITIVE_INFINITY, endNs: Number.NEGATIVE_INFINITY };
 
   constructor(
@@ -63,6 +65,25 @@ class StartUp {
     between.startNs = Math.min(between.startNs, init.endNs[0] ?? between.startNs);
     between.endNs = Math.max(between.endNs, finalize.startNs.at(-1) ?? between.endNs);
     this.ns += timeIn(init, this.ranges) + timeIn(finalize, this.ranges);
+    const last = finalize.startNs.length - 1;
+    if (last >= 0)
+      this.ends.push({
+        startNs: finalize.startNs[last],
+        endNs: finalize.endNs[last],
+        lastNs: trace.lanes[lane].lastNs,
+      });
+  }
+
+  /** Ranks that are done before the last one: their time in MPI_Finalize until then, and after they have ended. */
+  doneEarly(): { finalizeNs: number; endedNs: number } {
+    const until = (startNs: number, toNs: number) => {
+      const endNs = Math.min(toNs, this.between.endNs);
+      return startNs < endNs ? timeIn(ofRanges([{ startNs, endNs }]), this.ranges) : 0;
+    };
+    return {
+      finalizeNs: this.ends.reduce((sum, { startNs, endNs }) => sum + until(startNs, endNs), 0),
+      endedNs: this.ends.reduce((sum, { lastNs }) => sum + until(lastNs, Number.POSITIVE_INFINITY), 0),
+    };
   }
 
   window(): TimeRange | undefined {
@@ -101,6 +122,7 @@ export function* efficiency(trace: Trace, { scope, boundariesNs }: EfficiencyReq
     hybrid: isHybrid ? { outsideMpi: of(outsideMpi), threads: of(threads) } : undefined,
   });
   const allNs = runNs * team.length;
+  const { finalizeNs, endedNs } = startUp.doneEarly();
   return {
     runNs,
     ...spreads((tally) => tally.inScope()),
@@ -112,8 +134,8 @@ export function* efficiency(trace: Trace, { scope, boundariesNs }: EfficiencyReq
     },
     threadCount,
     threading: usesOpenMp(trace) ? 'OpenMP' : 'Thread',
-    startUpShare: allNs > 0 ? startUp.ns / allNs : 0,
-    untracedShare: allNs > 0 ? 1 - tracedNs / allNs : 0,
+    startUpShare: allNs > 0 ? (startUp.ns - finalizeNs) / allNs : 0,
+    untracedShare: allNs > 0 ? 1 - (tracedNs + endedNs) / allNs : 0,
     initToFinalize: startUp.window(),
     iterations: boundariesNs && {
       runNs: iterations.endNs.map((ns, i) => ns - iterations.startNs[i]),

@@ -32,7 +32,10 @@ export interface Efficiency extends Times {
   threadCount: number;
   /** What the threads' factors are called. */
   threading: 'OpenMP' | 'Thread';
-  /** The mean share of the scope that a rank spends in MPI_Init and MPI_Finalize, and that it has no record of. */
+  /**
+   * The mean share of the scope that a rank spends in MPI_Init and MPI_Finalize, and that it has no record of. Neither
+   * has the time by which a rank is done before the last one, which is imbalance.
+   */
   startUpShare: number;
   untracedShare: number;
   /** From the earliest exit of MPI_Init to the latest entry of MPI_Finalize, if the trace has both. */

@@ -6,18 +6,17 @@ import { activeLanes } from '../iterations/laneRows';
 import type { Structure } from '../loops/structure';
 import { findCellAntipatterns } from './cell/findCellAntipatterns';
 import { findDrift } from './drift';
-import { findInefficiency } from './efficiency/findInefficiency';
 import type { Finder, Inquiry } from './finder';
 import type { Finding } from './finding';
 import { findLoops } from './loop';
 import { studyLoop } from './loopStudy';
+import { findLosses } from './losses';
 import { findMisplacement } from './placement/findMisplacement';
 import { findSlowIterations } from './slowIterations';
 import { findSlowRanks } from './slowRank';
 import { findSystemTrouble } from './system/findSystemTrouble';
 import { findTracerLoss } from './tracer';
 import { findTrafficTrouble } from './traffic/findTrafficTrouble';
-import { findWaits } from './waits/findWaits';
 
 /** A new kind of finding is one line here. Findings of equal cost keep this order. */
 const FINDERS: Finder[] = [
@@ -30,8 +29,7 @@ const FINDERS: Finder[] = [
   findCellAntipatterns,
   findTrafficTrouble,
   findMisplacement,
-  findWaits, // one kind for each wait state, critical-path, waits-incomplete
-  findInefficiency, // load-balance, serialisation, transfer, openmp, low-ipc: what those above leave unexplained
+  findLosses, // the wait states, the critical path and the low efficiencies: what those above leave unexplained
 ];
 
 /** The parts of the work that finding the flushes and studying the loops are. */

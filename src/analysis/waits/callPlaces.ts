@@ -18,5 +18,6 @@ export function placeOfCall({ batches, sites }: Trace, lane: number, span: numbe
 
 export function describePlace({ sites, names }: Trace, place: number): string | undefined {
   if (place === NONE) return undefined;
-  return place < sites.length ? describeFrame(sites[place][0] ?? {}) : names[place - sites.length].text;
+  if (place >= sites.length) return names[place - sites.length].text;
+  return sites[place].length > 0 ? describeFrame(sites[place][0]) : undefined;
 }

@@ -115,7 +115,14 @@ function chargedLanes({ count, causeLane }: WaitTable, costNs: Float64Array, cau
   return lanes;
 }
 
-export function* delayRegions(trace: Trace, table: WaitTable, links: WaitLinks, costs: RootCosts): Task<Delays> {
+/** `counts` says whether a region's part in a row's delay belongs in `causes`. */
+export function* delayRegions(
+  trace: Trace,
+  table: WaitTable,
+  links: WaitLinks,
+  costs: RootCosts,
+  counts: (row: number, name: number) => boolean = () => true,
+): Task<Delays> {
   const laneCount = trace.lanes.length;
   const causedNs = new Float64Array(laneCount);
   const { first, rows } = buckets(chargedLanes(table, costs.ns, causedNs), laneCount + 1);
@@ -137,7 +144,7 @@ export function* delayRegions(trace: Trace, table: WaitTable, links: WaitLinks, 
       const sumNs = comparer.compare(row);
       for (const name of comparer.names) {
         const part = comparer.extraNs[name + 1] / sumNs;
-        if (part <= 0) continue;
+        if (part <= 0 || !counts(row, name)) continue;
         const sum = byName.get(name) ?? { ns: 0, passedOnNs: 0, row, worstNs: 0 };
         byName.set(name, sum);
         sum.ns += part * ns;

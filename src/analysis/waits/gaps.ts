@@ -56,9 +56,11 @@ export function findGaps(trace: Trace, { kinds, missed, skewNs }: FoundWaits, ce
     (kind) => kind === LATE_SENDER || kind === LATE_RECEIVER || (kind === WAITS && lacksCompletions),
   );
   const recorded = sumOf(census.recordedCount);
+  const isSkewSmall = skewNs * recorded < SERIOUS_PART * sumOf(census.recordedNs);
   const gap = (code: WaitGap['code'], count: number, noun: string, sentence: string): WaitGap[] => {
     // Without posts or roots some patterns are missed, but the rest are right.
-    const isSerious = code !== 'no-posts' && code !== 'no-roots' && count >= SERIOUS_PART * recorded;
+    const isHarmless = code === 'no-posts' || code === 'no-roots' || (code === 'clocks' && isSkewSmall);
+    const isSerious = !isHarmless && count >= SERIOUS_PART * recorded;
     return count > 0 ? [{ code, count, isSerious, message: sentence.replace('#', counted(count, noun)) }] : [];
   };
   return [

@@ -15,7 +15,7 @@ const ALWAYS_BLOCKS = Uint8Array.from(COLLECTIVE_OPERATIONS, (name) =>
 /** Columns with a row for each collective. Those of communicator c start at `first[c + 1]`; `NONE` has the first. */
 export interface Meetings {
   first: Int32Array;
-  /** The call that ends the waiting: the last to enter, the root's, or the first that is not the root's. */
+  /** The call that ends the waiting: the last to enter, or the root's in a broadcast. */
   causeNs: Float64Array;
   causeLane: Int32Array;
   causeSpan: Int32Array;
@@ -79,13 +79,11 @@ function gather(trace: Trace, kinds: Uint8Array, lane: number, all: Gathering): 
     const kind = span === NONE ? NONE : kinds[spans.name[span]];
     if (!isCollectiveKind(kind)) continue;
     const enterNs = spans.startNs[span];
-    const isFirst = all.causeLane[at] === NONE;
-    let isCause = isFirst || enterNs > all.causeNs[at];
+    let isCause = all.causeLane[at] === NONE || enterNs > all.causeNs[at];
     if (kind === LATE_BROADCAST || kind === EARLY_REDUCE) {
       const root = collectives.root[row];
       if (root === NONE) continue;
-      const isRoot = ownerOf(lanes, root) === owner;
-      isCause = kind === LATE_BROADCAST ? isRoot : !isRoot && (isFirst || enterNs < all.causeNs[at]);
+      if (kind === LATE_BROADCAST) isCause = ownerOf(lanes, root) === owner;
     } else if (ALWAYS_BLOCKS[operation] && spans.endNs[span] < lanes[lane].lastNs) {
       // A collective of no bytes need not wait, and a call that was never left ends with its lane.
       const blocks = kind === AT_BARRIER || collectives.sentBytes[row] + collectives.receivedBytes[row] > 0;

@@ -27,7 +27,7 @@ export const WAIT_MEANINGS: Record<WaitPattern, string> = {
   waitAtBarrier: 'A barrier waits for its last rank',
   waitAtNxN: 'An all-reduce, all-gather or all-to-all waits for its last rank',
   lateBroadcast: 'A broadcast or scatter waits for its root',
-  earlyReduce: 'The root of a reduce or gather waits for the first other rank',
+  earlyReduce: 'The root of a reduce or gather waits for its last rank',
 };
 
 /** Whether a trace has ranks that could wait for each other. */

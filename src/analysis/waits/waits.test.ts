@@ -100,6 +100,16 @@ describe('root causes', () => {
     expect(causesOf(await readTrace(run.files()))).toEqual([[0, 'extra', 3000]]);
   });
 
+  test('the root of a reduce waits for the last rank, and passes that on to the next broadcast', async () => {
+    const run = new PlantedRun(3, { latencyNs: 0 });
+    run.workAll(() => 100);
+    run.work(2, 5000, 'slow');
+    run.collective('reduce');
+    run.workAll(() => 100);
+    run.collective('bcast');
+    expect(causesOf(await readTrace(run.files()))).toEqual([[2, 'slow', 10_000]]);
+  });
+
   test('a collective of other ranks is no step', async () => {
     const run = new PlantedRun(3, { communicators: [[0, 1]] });
     run.workAll(() => 100);
@@ -200,6 +210,17 @@ describe('figures are said to be incomplete', () => {
   test('for clocks that disagree', async () => {
     const trace = await readTrace(randomRun(1, { offsetsNs: [0, 4000] }).files());
     expect(codesOf(trace)).toEqual(['clocks']);
+  });
+
+  test.each([
+    [0, true],
+    [1e6, false],
+  ])('for clocks 100 ns apart and waits of %i ns: serious is %s', async (lateNs, isSerious) => {
+    const run = new PlantedRun(2, { offsetsNs: [0, 100] });
+    run.workAll((rank) => 1000 + rank * lateNs);
+    run.collective('barrier');
+    run.workAll(() => 1000);
+    expect(waitsOf(await readTrace(run.files())).gaps).toMatchObject([{ code: 'clocks', isSerious }]);
   });
 });
 

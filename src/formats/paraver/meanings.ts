@@ -28,11 +28,13 @@ const CALL_TRACK: Track = { name: 'Calls', kind: 'stack' };
 const callerLevel = (type: number, base: number): number =>
   type > base && type <= base + MOST_CALLER_LEVELS ? type - base : 0;
 
+const UNRESOLVED = /^(Unresolved|_NOT_Found)$/;
+
 /** `71 (balance.F90, epoch2d)`. Line 0 means that it is not known. */
 function parseLineLabel(label: string): Frame {
   const [, line, file] = /^(\d+) \(([^,)]*)/.exec(label) ?? [];
   if (file === undefined) return { file: label };
-  return /^(Unresolved|_NOT_Found)$/.test(file) ? {} : { file, line: Number(line) || undefined };
+  return UNRESOLVED.test(file) ? {} : { file, line: Number(line) || undefined };
 }
 
 export class Meanings {
@@ -110,6 +112,7 @@ export class Meanings {
     const frames: Frame[] = [];
     for (const [type, value] of pairs) {
       const label = this.valueLabel(type, value);
+      if (label !== undefined && UNRESOLVED.test(label)) continue;
       const functionLevel = callerLevel(type, CALLER_FUNCTION);
       const level = functionLevel || callerLevel(type, CALLER_LINE);
       const known = functionLevel

@@ -7,17 +7,17 @@ import { generateRun } from '../../iterations/testRuns';
 import type { Finding } from '../finding';
 import { findingsOfRun } from '../testFindings';
 import { findInefficiency } from './findInefficiency';
+import { withoutRepeats } from './repeats';
 
 const OWN = ['load-balance', 'serialisation', 'transfer', 'openmp', 'low-ipc'];
 
 /** With no loop known, and after the findings given. */
 function found(trace: Trace, ...earlier: [id: string, share: number, panel: string][]): Finding[] {
   const window = { startNs: 0, endNs: trace.durationNs };
-  const result = findInefficiency(
-    { trace, ranges: [window], runNs: trace.durationNs, lanes: [], flushes: [], loops: [] },
+  return withoutRepeats(
+    runToEnd(findInefficiency({ trace, ranges: [window], runNs: trace.durationNs, lanes: [], flushes: [], loops: [] })),
     earlier.map(([id, share, panel]) => ({ id, share, title: '', evidence: '', view: { label: '', window, panel } })),
   );
-  return Array.isArray(result) ? result : runToEnd(result);
 }
 
 const UNEVEN = simulate(4, lockStep([100, 40, 60, 40]), { latencyNs: 0 });
@@ -65,7 +65,9 @@ test('healthy runs get none', () => {
 test('time that another finding has charged is not charged again', () => {
   expect(found(UNEVEN, ['wait-at-nxn', 0.4, 'waits'])).toEqual([]);
   expect(found(PIPELINE, ['late-sender', 0.5, 'waits'])).toMatchObject([{ id: 'serialisation', share: 0 }]);
-  expect(found(PIPELINE, ['late-sender', 0.1, 'waits'])).toMatchObject([{ id: 'serialisation', share: 0.75 }]);
+  expect(found(PIPELINE, ['late-sender', 0.1, 'waits'])).toMatchObject([
+    { id: 'serialisation', share: expect.closeTo(0.65) },
+  ]);
   expect(found(SLOW_NETWORK, ['small-messages', 0.3, 'traffic'])).toEqual([]);
   const costs = findingsOfRun(paces(2000, 1)).filter(({ id }) => id === 'slow-rank' || OWN.includes(id));
   expect(costs).toMatchObject([{ id: 'slow-rank' }, { id: 'low-ipc', share: 0 }]);

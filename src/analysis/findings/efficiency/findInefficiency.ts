@@ -1,12 +1,12 @@
 import { stage, type Task } from '../../../model/task';
 import { idealReplay } from '../../efficiency/idealReplay';
 import { ACCEPTABLE, hasEfficiency } from '../../efficiency/model';
-import type { Finder, Inquiry } from '../finder';
+import type { Inquiry } from '../finder';
 import type { Finding } from '../finding';
 import { lowLoadBalance, lowOpenMp, lowSerialisation, lowTransfer } from './lowFactors';
 import { findLowIpc } from './lowIpc';
 import { type Part, partsOf } from './parts';
-import { withoutRepeats } from './repeats';
+import type { Loss } from './repeats';
 
 /** The part of the work that measuring the parts is. */
 const PARTS_STAGE = 0.4;
@@ -20,17 +20,20 @@ function* lowCommunication(inquiry: Inquiry, part: Part): Task<Finding[]> {
   return [...lowSerialisation(inquiry, part, idealNs), ...lowTransfer(inquiry, part, idealNs)];
 }
 
-export const findInefficiency: Finder = function* (inquiry, earlier) {
+/** Each low factor at its full cost, whatever other findings say. */
+export function* findInefficiency(inquiry: Inquiry): Task<Loss[]> {
   if (!hasEfficiency(inquiry.trace)) return [];
   const parts = yield* stage(partsOf(inquiry), 0, PARTS_STAGE);
-  const found: Finding[] = [];
+  const losses: Loss[] = [];
   for (const [done, part] of parts.entries()) {
+    const found: Finding[] = [];
     const progress = PARTS_STAGE + ((1 - PARTS_STAGE) * done) / parts.length;
     const lowIpc = yield* stage(findLowIpc(inquiry, part), progress, progress);
     // A low IPC is the cause of the imbalance; and in a loop, `slow-rank` can tell imbalance from chance.
     if (lowIpc) found.push(lowIpc);
     else if (!part.study) found.push(...lowLoadBalance(inquiry, part));
     found.push(...(yield* stage(lowCommunication(inquiry, part), progress, progress)), ...lowOpenMp(inquiry, part));
+    losses.push(...found.map((finding) => ({ finding, ranges: part.extent })));
   }
-  return withoutRepeats(found, earlier);
-};
+  return losses;
+}

@@ -4,11 +4,13 @@ import { formatDuration } from '../../../model/time';
 import { ACCEPTABLE, modelOf } from '../../efficiency/model';
 import { type Inquiry, LEAST_SHARE } from '../finder';
 import type { Finding } from '../finding';
-import { laneNames } from '../wording';
+import { capitalised, laneNames } from '../wording';
 import type { Part } from './parts';
 
 /** A rank with less of the median's work than this is a master or a helper: it is not meant to take a share. */
 const HELPER_RATIO = 0.05;
+/** A rank with this many times the work of any other has a job of its own. */
+const SERIAL_RATIO = 3;
 
 type Text = Pick<Finding, 'id' | 'title' | 'evidence' | 'advice'>;
 
@@ -26,13 +28,16 @@ export function lowLoadBalance(inquiry: Inquiry, part: Part): Finding[] {
   if (workersNs.length < 2) return [];
   const [leastNs, mostNs] = [workersNs[0], workersNs[workersNs.length - 1]];
   const meanNs = workersNs.reduce((sum, ns) => sum + ns) / workersNs.length;
-  const who = (ns: number) => `${laneNames(inquiry.trace, [lane[usefulNs.indexOf(ns)]])} for ${formatDuration(ns)}`;
+  const isSerial = workersNs.length > 2 && mostNs >= SERIAL_RATIO * workersNs[workersNs.length - 2];
+  const nameOf = (ns: number) => laneNames(inquiry.trace, [lane[usefulNs.indexOf(ns)]]);
+  const who = (ns: number) => `${nameOf(ns)} for ${formatDuration(ns)}`;
   return finding(inquiry, part, meanNs / mostNs, mostNs - meanNs, {
     id: 'load-balance',
-    title: 'The ranks’ work is uneven',
+    title: isSerial ? `${capitalised(nameOf(mostNs))} works while the others wait` : 'The ranks’ work is uneven',
     evidence: `${part.where}, load balance is ${formatShare(meanNs / mostNs)}: the mean rank computes for ${formatDuration(meanNs)}, ${who(mostNs)} and ${who(leastNs)}.`,
-    advice:
-      'Divide the problem by work rather than by size. The Bursts tab shows which bursts differ, and whether in instructions or in IPC.',
+    advice: isSerial
+      ? 'That is serial work, which more ranks will not shorten. Share it out, or overlap it with the others’ work.'
+      : 'Divide the problem by work rather than by size. The Bursts tab shows which bursts differ, and whether in instructions or in IPC.',
   });
 }
 

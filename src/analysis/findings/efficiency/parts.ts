@@ -3,10 +3,11 @@ import { joinRanges, type Scope, type TimeRange, totalNs } from '../../../model/
 import type { Task } from '../../../model/task';
 import { efficiency } from '../../efficiency/efficiency';
 import type { Efficiency } from '../../efficiency/model';
-import { ofRanges, without } from '../../efficiency/stretches';
+import { longest } from '../../phases/ranges';
 import type { Inquiry } from '../finder';
 import type { FindingView } from '../finding';
 import { iterationRange, type LoopStudy } from '../loopStudy';
+import { leaveOut } from '../waits/chargedElsewhere';
 import { inLoop } from '../wording';
 
 /** A shorter part cannot lose enough at POP's threshold to be worth a pass over the trace. */
@@ -16,6 +17,8 @@ const MOST_FOREIGN = 0.05;
 
 export interface Part {
   scope: Scope & { ranges: TimeRange[] };
+  /** The scope's time with what was left out of it, such as slow iterations. */
+  extent: TimeRange[];
   times: Efficiency;
   study?: LoopStudy;
   /** Ends a title. */
@@ -23,7 +26,7 @@ export interface Part {
   /** Starts a sentence: `In the loop`. */
   where: string;
   /** A few iterations that stand for it, or all of it. */
-  view: Pick<FindingView, 'window' | 'loop' | 'settings'>;
+  view: Pick<FindingView, 'window' | 'range' | 'loop' | 'settings'>;
 }
 
 /** Slow and flushed iterations have findings of their own. */
@@ -32,6 +35,7 @@ function loopPart(inquiry: Inquiry, study: LoopStudy): Omit<Part, 'times'> {
   const { startNs, endNs } = loop.representative;
   return {
     scope: { ranges: joinRanges(Array.from(ordinary, (i) => iterationRange(loop, i))), lanes: inquiry.chosenLanes },
+    extent: [loop],
     study,
     suffix: inLoop(inquiry, study),
     where: ordinary.length < study.count ? 'In the loop’s ordinary iterations' : 'In the loop',
@@ -39,27 +43,37 @@ function loopPart(inquiry: Inquiry, study: LoopStudy): Omit<Part, 'times'> {
   };
 }
 
-/** From MPI_Init to MPI_Finalize, but for the tracer's flushes. */
-function* runPart({ trace, ranges, chosenLanes: lanes, flushes }: Inquiry): Task<Omit<Part, 'times'>> {
+/** From MPI_Init to MPI_Finalize, but for the loops and the tracer's flushes. */
+function* restPart({ trace, ranges, chosenLanes: lanes, flushes, loops }: Inquiry): Task<Omit<Part, 'times'>> {
   const { initToFinalize } = yield* efficiency(trace, { scope: { ranges: [], lanes } });
   const window = initToFinalize ?? { startNs: 0, endNs: trace.durationNs };
   const outside = [
     { startNs: Number.NEGATIVE_INFINITY, endNs: window.startNs },
     { startNs: window.endNs, endNs: Number.POSITIVE_INFINITY },
   ];
-  const left = without(ofRanges(ranges), ofRanges(joinRanges([...outside, ...flushes])));
-  return {
-    scope: { ranges: Array.from(left.startNs, (startNs, i) => ({ startNs, endNs: left.endNs[i] })), lanes },
-    suffix: '',
-    where: initToFinalize ? 'Between MPI_Init and MPI_Finalize' : 'Over the run',
-    view: { window },
-  };
+  const extent = leaveOut(ranges, [...outside, ...loops.map(({ loop }) => loop)]);
+  const part = { scope: { ranges: leaveOut(extent, flushes), lanes }, extent };
+  const shown = longest(extent) ?? window;
+  if (loops.length > 0) {
+    const place = loops.length > 1 ? 'the loops' : 'the loop';
+    return { ...part, suffix: ` outside ${place}`, where: `Outside ${place}`, view: { window: shown, range: shown } };
+  }
+  const whole = initToFinalize ? 'Between MPI_Init and MPI_Finalize' : 'Over the run';
+  const isWhole = totalNs(extent) >= totalNs([window]);
+  return { ...part, suffix: '', where: isWhole ? whole : 'In the scope', view: { window: shown } };
 }
 
-/** Each loop or, if there is none, the run. */
+/** Each loop, and the rest of the run. */
 export function* partsOf(inquiry: Inquiry): Task<Part[]> {
-  const { trace, loops, runNs } = inquiry;
-  const candidates = loops.length > 0 ? loops.map((study) => loopPart(inquiry, study)) : [yield* runPart(inquiry)];
+  const { trace, loops, ranges, runNs } = inquiry;
+  const candidates = loops.map((study) => loopPart(inquiry, study));
+  const restNs = totalNs(
+    leaveOut(
+      ranges,
+      loops.map(({ loop }) => loop),
+    ),
+  );
+  if (restNs > LEAST_PART * runNs) candidates.push(yield* restPart(inquiry));
   const parts: Part[] = [];
   for (const part of candidates) {
     if (!(totalNs(part.scope.ranges) > LEAST_PART * runNs)) continue;

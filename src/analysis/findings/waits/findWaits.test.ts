@@ -10,12 +10,12 @@ const MS = 1e6;
 const OURS = /^(late-|wait|early-|critical-path|slow-)/;
 
 /** With boundaries, the run is a loop. */
-async function findingsOf(run: PlantedRun, boundariesNs?: number[]) {
+async function findingsOf(run: PlantedRun, boundariesNs?: number[], wanted = OURS) {
   const structure = boundariesNs
     ? trueStructure(Float64Array.from(boundariesNs))
     : { loops: [], phases: [], flushes: [] };
   const found = runToEnd(findings(await readTrace(run.files()), { scope: {}, structure }));
-  return found.filter(({ id }) => OURS.test(id));
+  return found.filter(({ id }) => wanted.test(id));
 }
 
 function loop(run: PlantedRun, iterations: number, step: (iteration: number) => void): number[] {
@@ -112,6 +112,40 @@ test('the critical path shows what is spread over several patterns', async () =>
     run.collective(step < 4 ? 'barrier' : 'allreduce');
   }
   expect(await findingsOf(run)).toMatchObject([{ id: 'critical-path', share: expect.closeTo(0.15, 2) }]);
+});
+
+test('waiting for messages on their way is charged as transfer alone', async () => {
+  const run = new PlantedRun(2, { latencyNs: MS });
+  for (let step = 0; step < 10; step++) {
+    run.work(step % 2, MS / 100);
+    run.message(step % 2, 1 - (step % 2));
+  }
+  expect(await findingsOf(run, undefined, /./)).toMatchObject([{ id: 'transfer', share: expect.closeTo(0.99, 2) }]);
+});
+
+test('ranks that wait in MPI_Finalize for the last one have uneven work', async () => {
+  const run = new PlantedRun(4);
+  run.workAll((rank) => (rank + 1) * MS);
+  run.finalize();
+  expect(await findingsOf(run, undefined, /./)).toMatchObject([{ id: 'load-balance', share: expect.closeTo(0.375) }]);
+});
+
+test('serial work after a loop is found', async () => {
+  const run = new PlantedRun(4);
+  const boundariesNs = loop(run, 10, () => run.workAll(() => MS));
+  run.workAll((rank) => (rank === 0 ? 10 * MS : MS));
+  run.finalize();
+  expect(await findingsOf(run, boundariesNs, /balance/)).toMatchObject([
+    { title: 'Rank 0 works while the others wait outside the loop', share: expect.closeTo(6.75 / 20) },
+  ]);
+});
+
+test('a receive that is already non-blocking is not told to become so', async () => {
+  const run = new PlantedRun(4);
+  run.workAll((rank) => (rank === 2 ? 2 * MS : MS));
+  run.exchange();
+  const [{ advice }] = await findingsOf(run);
+  expect(advice).toContain('between posting the receive and waiting for it');
 });
 
 test('clocks that disagree give a warning, and no finding of their own making', async () => {

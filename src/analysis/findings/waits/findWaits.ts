@@ -1,5 +1,6 @@
 /** Wait states, their culprits, and the critical path. */
 import { isMpiCall } from '../../../model/mpi';
+import type { TimeRange } from '../../../model/scope';
 import { stage, type Task } from '../../../model/task';
 import { NONE, type Trace } from '../../../model/trace';
 import { canWait, type WaitGap } from '../../waits/results';
@@ -27,14 +28,19 @@ function incompleteFinding({ durationNs }: Trace, gaps: WaitGap[]): Finding {
   };
 }
 
-export function* findWaits(inquiry: Inquiry, earlier: readonly Finding[] = []): Task<Finding[]> {
+/** `transferRanges` are those that a `transfer` finding is about. */
+export function* findWaits(
+  inquiry: Inquiry,
+  earlier: readonly Finding[],
+  transferRanges: TimeRange[],
+): Task<Finding[]> {
   const { trace } = inquiry;
   if (!canWait(trace)) return [];
   const table = yield* stage(waitTable(trace), 0, 0.3);
   // A trace that has only the calls never promised more, and the Waiting tab says what it lacks.
   if (table.count === 0 && trace.batches.every(({ sent }) => sent.peer.length === 0)) return [];
   const ranges = unchargedRanges(inquiry);
-  const suspects = yield* stage(findSuspects(inquiry, table, ranges), 0.3, 0.8);
+  const suspects = yield* stage(findSuspects(inquiry, table, ranges, transferRanges), 0.3, 0.8);
   const blamed = patternFindings(trace, suspects);
   // Waiting for a hot spot to get through its messages has been told.
   const hotLanes = earlier.flatMap(({ id, view }) => (id === 'hot-spot' ? (view.lanes ?? []) : []));

@@ -1,7 +1,9 @@
+import { bareName, isMpiCall } from '../../../model/mpi';
 import { formatShare } from '../../../model/quantities';
 import type { TimeRange } from '../../../model/scope';
 import type { Trace } from '../../../model/trace';
 import { WAIT_LABELS, type WaitPattern } from '../../waits/results';
+import { LEAST_SHARE } from '../finder';
 import type { Finding } from '../finding';
 import { capitalised, isCall, laneNames, listed, nameText, uncapitalised } from '../wording';
 import { type Culprit, culpritOf } from './culprit';
@@ -46,6 +48,8 @@ const KINDS: Record<WaitPattern, { id: string; waiters: string; advice: string }
   },
 };
 
+const ALREADY_POSTED = 'Send earlier, or do more work between posting the receive and waiting for it.';
+
 export const around = ({ startNs, endNs }: TimeRange, margin: number): TimeRange => ({
   startNs: Math.max(0, startNs - margin * (endNs - startNs)),
   endNs: endNs + margin * (endNs - startNs),
@@ -59,9 +63,12 @@ function regionOf(trace: Trace, { cause: { lane, name, worst } }: Culprit): stri
 }
 
 function remedy(trace: Trace, { lanes, cause }: Culprit): string {
-  const { category } = trace.names[cause.name];
+  const { category, text } = trace.names[cause.name];
   if (category === 'io') return 'Do that I/O in parallel, or in the background.';
-  if (category !== 'compute') return 'Look for large messages or a slow link there.';
+  if (isMpiCall(text))
+    return 'Look for large messages or a slow link there, or a partner that computes while its non-blocking transfer is pending.';
+  if (category === 'wait' || category === 'lock') return 'It waits there for its own threads: even out their work.';
+  if (category !== 'compute') return 'Find out what holds it up there.';
   if (lanes.length === 0) return 'Look for work that varies from step to step, and for noise from the system.';
   return `Share that work out, or shorten it on ${laneNames(trace, lanes)}.`;
 }
@@ -73,13 +80,16 @@ function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit,
   const [call] = main.calls;
   const who = laneNames(trace, lanes.length > 0 ? lanes : [culprit.worstLane]);
   const where = `${nameText(trace, call.name)}${call.place ? ` in ${call.place}` : ''}`;
+  const isPosted = main.pattern === 'lateSender' && bareName(trace.names[call.name].text).startsWith('wait');
+  const isPart = main.wholeShare - main.share >= LEAST_SHARE;
   const blame =
     lanes.length > 0
-      ? `${capitalised(who)} ${lanes.length > 1 ? 'cause' : 'causes'} ${formatShare(part)} of it, by taking longer in ${region}`
+      ? `${capitalised(who)} ${lanes.length > 1 ? 'cause' : 'causes'} ${formatShare(part)} of ${isPart ? 'the rest' : 'it'}, by taking longer in ${region}`
       : `The late rank changes, and takes longer in ${region}; ${who} causes most, ${formatShare(part)}`;
   const also = others.map(({ pattern, share }) => `${formatShare(share)} to ${uncapitalised(WAIT_LABELS[pattern])}`);
   const sentences = [
-    `Ranks lose ${formatShare(main.share)} of their time to it, chiefly in ${where}.`,
+    `Ranks lose ${formatShare(isPart ? main.wholeShare : main.share)} of their time to it, chiefly in ${where}.`,
+    isPart && `All but ${formatShare(main.share)} is in other findings, or is no fault.`,
     `${blame}.`,
     passedOn >= MUCH_PASSED_ON && `${formatShare(passedOn)} is passed on by ranks that are kept waiting themselves.`,
     also.length > 0 && `The same delay loses them ${listed(also)}.`,
@@ -89,7 +99,7 @@ function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit,
     title: `${WAIT_LABELS[main.pattern]}: ${waiters} for ${lanes.length > 0 ? who : 'one rank or another'}`,
     share: others.reduce((sum, { share }) => sum + share, main.share),
     evidence: sentences.filter(Boolean).join(' '),
-    advice: `${remedy(trace, culprit)} ${advice}`,
+    advice: `${remedy(trace, culprit)} ${isPosted ? ALREADY_POSTED : advice}`,
     view: {
       label: 'Show the worst case',
       window: around(worst, 0.4),

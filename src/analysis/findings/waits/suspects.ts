@@ -22,6 +22,8 @@ export interface Suspect {
   pattern: WaitPattern;
   /** Of the scope's time on all ranks. */
   share: number;
+  /** The same for all of `calls`, whatever the cause. */
+  wholeShare: number;
   /** Both have the most costly first, and are not empty. */
   causes: WaitCause[];
   calls: CallWaits[];
@@ -36,7 +38,13 @@ function isProgram({ names }: Trace, name: number): boolean {
     : !flush && category !== 'overhead' && category !== 'idle';
 }
 
-export function* findSuspects(inquiry: Inquiry, table: WaitTable, ranges: TimeRange[]): Task<Suspect[]> {
+/** In `transferRanges`, the waiting for ranks that are busy in MPI has been charged as transfer. */
+export function* findSuspects(
+  inquiry: Inquiry,
+  table: WaitTable,
+  ranges: TimeRange[],
+  transferRanges: TimeRange[],
+): Task<Suspect[]> {
   const { trace, chosenLanes, runNs } = inquiry;
   const scope = { ranges, lanes: chosenLanes };
   const lanes = waitingLanes(trace, table, scope);
@@ -48,17 +56,26 @@ export function* findSuspects(inquiry: Inquiry, table: WaitTable, ranges: TimeRa
   const laneTimeNs = lanes.length * runNs;
   const tallies = sumByPattern(table, allTimes);
   const costly = WAIT_PATTERNS.filter((_, i) => tallies[i].byPattern[i] > LEAST_SHARE * laneTimeNs);
+  const isTransfer = (row: number, name: number) => {
+    const middleNs = (table.startNs[row] + table.endNs[row]) / 2;
+    return (
+      isMpiCall(trace.names[name].text) &&
+      transferRanges.some(({ startNs, endNs }) => startNs <= middleNs && middleNs < endNs)
+    );
+  };
+  const counts = (row: number, name: number) => isProgram(trace, name) && !isTransfer(row, name);
   const suspects: Suspect[] = [];
   function* examine(pattern: WaitPattern): Task<void> {
     const links = yield* stage(waitLinks(trace), 0, 0.4);
     const times = ofPattern(table, allTimes, pattern);
     const costs = yield* stage(rootCosts(table, links, times), 0.4, 0.5);
     excuseImbalance(inquiry, table, costs.ns);
-    const delays = yield* stage(delayRegions(trace, table, links, costs), 0.5, 0.9);
-    const causes = delays.causes.filter(({ name }) => isProgram(trace, name));
+    const { causes } = yield* stage(delayRegions(trace, table, links, costs, counts), 0.5, 0.9);
     const share = causes.reduce((sum, { ns }) => sum + ns, 0) / laneTimeNs;
     if (share < LEAST_SHARE) return;
-    suspects.push({ pattern, share, causes, calls: yield* stage(sumByCall(trace, table, times), 0.9, 1) });
+    const calls = yield* stage(sumByCall(trace, table, times), 0.9, 1);
+    const wholeShare = calls.reduce((sum, { ns }) => sum + ns, 0) / laneTimeNs;
+    suspects.push({ pattern, share, wholeShare, causes, calls });
   }
   const progress = (done: number) => 0.1 + (0.9 * done) / costly.length;
   for (const [done, pattern] of costly.entries()) yield* stage(examine(pattern), progress(done), progress(done + 1));
