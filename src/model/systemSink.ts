@@ -32,6 +32,11 @@ export const HARD_IRQ = 0;
 export const SOFT_IRQ = 1;
 export const TIMER = 2;
 
+/** What a disk can be asked to do. Only the first two move bytes. */
+export const DISK_OPERATIONS = ['read', 'write', 'flush', 'discard', 'command'] as const;
+
+export type DiskOperation = (typeof DISK_OPERATIONS)[number];
+
 export interface SystemSink {
   /** Equal texts give equal numbers. They hold for this part. */
   label(text: string): number;
@@ -65,7 +70,7 @@ export interface SystemSink {
   leaveInterrupt(ns: number, cpu: number, level: number): void;
 
   /** `device` is the kernel's own number, major << 20 | minor. */
-  issueRequest(ns: number, device: number, sector: number, bytes: number, isWrite: boolean): void;
+  issueRequest(ns: number, device: number, sector: number, bytes: number, operation: DiskOperation): void;
   completeRequest(ns: number, device: number, sector: number): void;
 
   /** A function or a slice. With `name` NONE the innermost one is left. */

@@ -113,6 +113,9 @@ describe('LTTng kernel events', () => {
         [5, 'block_rq_issue', { ...request, nr_sector: 8, bytes: 0, rwbs: 1 }],
         [6, 'block_rq_issue', { ...request, nr_sector: 8, bytes: 100, rwbs: 4 }],
         [7, 'block:block_rq_issue', { ...request, nr_sector: 1, rwbs: 'FWS' }],
+        [7, 'block:block_rq_issue', { ...request, nr_sector: 1, rwbs: 'DS' }],
+        [7, 'block_rq_issue', { ...request, nr_sector: 1, bytes: 0, rwbs: 3 }],
+        [7, 'block_rq_issue', { ...request, nr_sector: 0, bytes: 0, rwbs: 256 + 1024 }],
         [8, 'block_rq_complete', request],
       ]),
     ).toEqual([
@@ -120,9 +123,12 @@ describe('LTTng kernel events', () => {
       `leaveInterrupt 2 3 ${HARD_IRQ}`,
       `enterInterrupt 3 3 ${SOFT_IRQ} 4`,
       `enterInterrupt 4 3 ${TIMER} 0`,
-      `issueRequest 5 8388608 ${2 ** 40} 4096 true`,
-      `issueRequest 6 8388608 ${2 ** 40} 100 false`,
-      `issueRequest 7 8388608 ${2 ** 40} 512 true`,
+      `issueRequest 5 8388608 ${2 ** 40} 4096 write`,
+      `issueRequest 6 8388608 ${2 ** 40} 100 read`,
+      `issueRequest 7 8388608 ${2 ** 40} 512 write`,
+      `issueRequest 7 8388608 ${2 ** 40} 512 discard`,
+      `issueRequest 7 8388608 ${2 ** 40} 512 discard`,
+      `issueRequest 7 8388608 ${2 ** 40} 0 flush`,
       `completeRequest 8 8388608 ${2 ** 40}`,
     ]);
   });

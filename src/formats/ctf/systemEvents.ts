@@ -12,12 +12,13 @@ import {
 } from '../../model/systemSink';
 import { NONE } from '../../model/trace';
 import { callName } from '../linux/callNumbers';
+import { diskOperation } from '../linux/meanings';
 import { WANTED } from './decode/runtime';
 import { type Dialect, type Interpretation, OPERANDS, PID, THREAD_NAME } from './interpretation';
 
 const SECTOR_BYTES = 512;
-/** In LTTng's `rwbs`. */
-const WRITE_FLAG = 1;
+/** The bits of LTTng's `rwbs`, and the kernel's letters for them. */
+const RWBS_FLAGS = Object.entries({ W: 1, D: 2, R: 4, F: 256 });
 const ZEPHYR_IDLE = /^idle( \d+)?$/;
 
 export const has = (present: number, register: number): boolean => (present & (1 << (register - WANTED))) !== 0;
@@ -206,9 +207,9 @@ export class SystemEvents {
     const operand = (i: number) => (has(present, OPERANDS + i) ? this.registers[OPERANDS + i] : 0);
     // Older tracers leave `bytes` 0 for all but SCSI commands.
     const bytes = operand(2) || SECTOR_BYTES * operand(3);
-    const isWrite = has(present, OPERANDS + 5)
-      ? this.strings[operand(5)].includes('W')
-      : (operand(4) & WRITE_FLAG) !== 0;
-    this.system.issueRequest(ns, device, operand(1), bytes, isWrite);
+    const rwbs = has(present, OPERANDS + 5)
+      ? this.strings[operand(5)]
+      : RWBS_FLAGS.reduce((letters, [letter, flag]) => (operand(4) & flag ? letters + letter : letters), '');
+    this.system.issueRequest(ns, device, operand(1), bytes, diskOperation(rwbs));
   }
 }

@@ -1,4 +1,5 @@
 /** What the Linux kernel's events mean, by their names in LTTng, ftrace and perf. */
+import type { DiskOperation } from '../../model/systemSink';
 
 export type Meaning =
   { kind: 'enterCall' | 'leaveCall'; call: string } | { kind: (typeof KIND_OF_NAME)[keyof typeof KIND_OF_NAME] };
@@ -44,4 +45,12 @@ export function meaningOf(fullName: string, hasOldCallNames = false): Meaning | 
   if (call) return { kind: call[1] === 'exit' ? 'leaveCall' : 'enterCall', call: call[2] };
   const kind = KINDS.get(name);
   return kind && { kind };
+}
+
+/** By the letters of a request's `rwbs`. Beside another operation, an `F` only asks for a flush before or after it. */
+export function diskOperation(rwbs: string): DiskOperation {
+  if (rwbs.includes('D')) return 'discard';
+  if (rwbs.includes('W')) return 'write';
+  if (rwbs.includes('R')) return 'read';
+  return rwbs.includes('F') ? 'flush' : 'command';
 }

@@ -16,10 +16,11 @@ import { callName } from './callNumbers';
 import type { EventType } from './eventTypes';
 import { type Fields, KEY } from './fields';
 import type { Head } from './head';
-import { code, decode, find } from './scan';
+import { diskOperation } from './meanings';
+import { code, decode } from './scan';
 import type { TextContext } from './textPlan';
 
-const [R, W, X, Z, OLD_DEAD] = [...'RWXZx'].map(code);
+const [R, X, Z, OLD_DEAD] = [...'RXZx'].map(code);
 const SECTOR_BYTES = 512;
 
 /** A 32-bit kernel prints an error as `0xfffffff5`. No call returns so many bytes. */
@@ -183,14 +184,9 @@ export class Tracepoints {
     const rwbs = fields.find(KEY.rwbs);
     if (!(device >= 0 && device < 2 ** 32 && sector >= 0 && sectors >= 0) || rwbs === NONE) return false;
     if (isIssue) {
-      const isWrite = this.holds(rwbs, W);
-      system.issueRequest(ns, device, sector, isWrite || this.holds(rwbs, R) ? sectors * SECTOR_BYTES : 0, isWrite);
+      const operation = diskOperation(decode(fields.bytes, fields.from[rwbs], fields.to[rwbs]));
+      system.issueRequest(ns, device, sector, sectors * SECTOR_BYTES, operation);
     } else system.completeRequest(ns, device, sector);
     return true;
-  }
-
-  private holds(field: number, letter: number): boolean {
-    const { bytes, from, to } = this.fields;
-    return find(bytes, letter, from[field], to[field]) < to[field];
   }
 }

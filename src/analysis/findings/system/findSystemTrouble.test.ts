@@ -130,7 +130,7 @@ describe('calls and disks', () => {
 
   test('a stalled request that nobody waits for costs nothing', () => {
     const trace = system((s) => {
-      s.issueRequest(100 * MS, 8 << 20, 0, 4096, true);
+      s.issueRequest(100 * MS, 8 << 20, 0, 4096, 'write');
       s.completeRequest(400 * MS, 8 << 20, 0);
     });
     expect(faults(trace)).toMatchObject([{ id: 'slow-disk', share: 0 }]);

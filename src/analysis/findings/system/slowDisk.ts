@@ -16,7 +16,7 @@ import { sentence } from '../wording';
 import { around, coverage, type Delay, LONG_NS, worstHit } from './delays';
 import { type LongSpan, longSpans } from './longSpans';
 
-/** A request is slow if it takes this long, and this many times the median of its device and direction. */
+/** A request is slow if it takes this long, and this many times the median of its device and operation. */
 const SLOW_NS = 2 * LONG_NS;
 const TIMES_USUAL = 10;
 /** This is slow for any disk, whatever is usual there, and worth saying even if no thread waits. */

@@ -13,12 +13,11 @@ export const ENTER_FUNCTION = 14;
 export const LEAVE_FUNCTION = 15;
 export const SAMPLE = 16;
 export const EXIT = 17;
-/** Ahead of each `ISSUE`: its bytes, and their direction. */
-export const READ_SIZE = 18;
-export const WRITE_SIZE = 19;
-export const ISSUE = 20;
-export const COMPLETE = 21;
-export const FORK = 22;
+/** Ahead of each `ISSUE`: its bytes. There is one kind for each operation. */
+export const SIZE = 18;
+export const ISSUE = 23;
+export const COMPLETE = 24;
+export const FORK = 25;
 
 export const KIND_BITS = 5;
 export const KIND_MASK = 31;

@@ -5,7 +5,7 @@ import { RowBuffer, rowAt, SeriesBuffer } from './rowBuffer';
 export class DeviceHistory {
   readonly rows: RowBuffer[] = [];
   readonly bytes = [new SeriesBuffer(), new SeriesBuffer()];
-  /** In the order of issue, with 1 for the name of a write. */
+  /** In the order of issue, with the number of its operation for a name. */
   private readonly requests = new RowBuffer();
   private readonly sizes = new SeriesBuffer();
   private readonly requestOfSector = new Map<number, number>();
@@ -13,9 +13,9 @@ export class DeviceHistory {
   constructor(private readonly names: number[]) {}
 
   /** Starts a request. `issue` follows at once. */
-  size(ns: number, isWrite: number, bytes: number): void {
-    this.requests.push(ns, Number.NaN, isWrite);
-    this.sizes.push(ns, bytes);
+  size(ns: number, operation: number, bytes: number): void {
+    this.requests.push(ns, Number.NaN, operation);
+    this.sizes.push(ns, operation < this.bytes.length ? bytes : 0);
   }
 
   issue(sector: number): void {

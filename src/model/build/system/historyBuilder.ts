@@ -108,7 +108,7 @@ export class HistoryBuilder {
       const kind = code[row] & step.STEP_MASK;
       if (kind === step.ISSUED) device.issue(value[row]);
       else if (kind === step.COMPLETED) device.complete(timeNs[row], value[row]);
-      else device.size(timeNs[row], kind - step.READ_SIZED, value[row]);
+      else device.size(timeNs[row], kind - step.SIZED, value[row]);
     }
   }
 

@@ -2,7 +2,7 @@
 import { grown } from '../../columns';
 import type { LaneSink } from '../../sink';
 import type { Loss } from '../../system';
-import { HARD_IRQ, type SystemSink, type SystemSource } from '../../systemSink';
+import { DISK_OPERATIONS, type DiskOperation, HARD_IRQ, type SystemSink, type SystemSource } from '../../systemSink';
 import { NONE } from '../../trace';
 import * as chunk from './chunk';
 import {
@@ -157,9 +157,9 @@ export class SystemRecorder implements SystemSink {
     this.cpu(cpu).interrupts[level] = NONE;
   }
 
-  issueRequest(ns: number, device: number, sector: number, bytes: number, isWrite: boolean): void {
+  issueRequest(ns: number, device: number, sector: number, bytes: number, operation: DiskOperation): void {
     const subject = this.counted(DEVICE, device);
-    this.add(isWrite ? chunk.WRITE_SIZE : chunk.READ_SIZE, ns, NONE, subject, bytes);
+    this.add(chunk.SIZE + DISK_OPERATIONS.indexOf(operation), ns, NONE, subject, bytes);
     this.add(chunk.ISSUE, ns, NONE, subject, sector);
   }
 

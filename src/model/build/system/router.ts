@@ -1,7 +1,7 @@
 /** Now that a chunk's starting state is known: gives each record to the thread that made it and to the lanes it touches. */
 import { firstAbove, firstAtLeast } from '../../search';
 import { WAKE_CAUSES } from '../../system';
-import { HARD_IRQ, SOFT_IRQ, TIMER, WAKEUP_DONE, WAKING } from '../../systemSink';
+import { DISK_OPERATIONS, HARD_IRQ, SOFT_IRQ, TIMER, WAKEUP_DONE, WAKING } from '../../systemSink';
 import { NONE } from '../../trace';
 import type { NumberedChunk } from './census';
 import * as chunk from './chunk';
@@ -58,8 +58,7 @@ for (const [kind, becomes, target = TO_ACTOR, table = NONE] of [
   [chunk.LEAVE_FUNCTION, step.FUNCTION_LEFT, TO_CALLER, LABEL],
   [chunk.SAMPLE, step.SAMPLED, TO_CALLER, STACK],
   [chunk.EXIT, step.EXITING],
-  [chunk.READ_SIZE, step.READ_SIZED],
-  [chunk.WRITE_SIZE, step.WRITE_SIZED],
+  ...DISK_OPERATIONS.map((_, operation) => [chunk.SIZE + operation, step.SIZED + operation]),
   [chunk.ISSUE, step.ISSUED],
   [chunk.COMPLETE, step.COMPLETED],
   [chunk.FORK, step.FORKED],

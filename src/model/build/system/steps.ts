@@ -23,11 +23,10 @@ export const WOKE_OTHER = 16;
 export const FUNCTION_ENTERED = 17;
 export const FUNCTION_LEFT = 18;
 export const SAMPLED = 19;
-/** Of a device. */
-export const READ_SIZED = 20;
-export const WRITE_SIZED = 21;
-export const ISSUED = 22;
-export const COMPLETED = 23;
+/** Of a device. Each of `DISK_OPERATIONS` has its own `SIZED`. */
+export const SIZED = 20;
+export const ISSUED = 25;
+export const COMPLETED = 26;
 
 export const STEP_BITS = 5;
 export const STEP_MASK = 31;

@@ -173,9 +173,9 @@ describe('threads and CPUs', () => {
 test('requests that overlap get rows of their own, and a second issue replaces the first', () => {
   const disk = 8 << 20;
   const trace = makeSystem((system) => {
-    system.issueRequest(0, disk, 100, 512, false);
-    system.issueRequest(5, disk, 100, 512, false);
-    system.issueRequest(10, disk, 200, 1024, true);
+    system.issueRequest(0, disk, 100, 512, 'read');
+    system.issueRequest(5, disk, 100, 512, 'read');
+    system.issueRequest(10, disk, 200, 1024, 'write');
     system.completeRequest(20, disk, 100);
     system.completeRequest(30, disk, 200);
     system.completeRequest(40, disk, 200);
@@ -183,6 +183,22 @@ test('requests that overlap get rows of their own, and a second issue replaces t
   });
   expect(trace.lanes.map(({ name }) => name)).toEqual(['Disks', 'Disk sda']);
   expect(listing(trace, 'disk8:0', 'Disk requests')).toEqual(['5-20 Disk read', '>10-30 Disk write']);
+});
+
+test('a discard or a flush is no read, and moves no bytes', () => {
+  const trace = makeSystem((system) => {
+    for (const [i, operation] of (['discard', 'flush', 'command', 'read'] as const).entries()) {
+      system.issueRequest(10 * i, 1, i, 512 << i, operation);
+      system.completeRequest(10 * i + 5, 1, i);
+    }
+  });
+  expect(listing(trace, 'disk0:1', 'Disk requests')).toEqual([
+    '0-5 Disk discard',
+    '10-15 Disk flush',
+    '20-25 Disk command',
+    '30-35 Disk read',
+  ]);
+  expect(trace.batches.flatMap(({ counters }) => counters.flatMap(({ value }) => [...value]))).toEqual([4096]);
 });
 
 test('an exit closes the functions inside its own', () => {

@@ -2,7 +2,7 @@
 import type { Category } from '../../category';
 import type { Layout } from '../../sink';
 import { isSystemThread, WAKE_CAUSES, type WakeCause } from '../../system';
-import { HARD_IRQ, SOFT_IRQ } from '../../systemSink';
+import { DISK_OPERATIONS, HARD_IRQ, SOFT_IRQ } from '../../systemSink';
 import { type Counter, type Lane, type Name, NONE, type Track } from '../../trace';
 import type { Dictionary } from '../dictionary';
 import type { SystemCensus } from './census';
@@ -98,8 +98,9 @@ export interface Vocabulary {
   softIrqCauses: number[];
   /** By stack: names, outermost first. */
   stacks: number[][];
-  /** Each for reading, then for writing: names, and two kinds of counter. */
+  /** By operation. */
   requests: number[];
+  /** Counters, for reading and then for writing. */
   callBytes: number[];
   requestBytes: number[];
 }
@@ -194,7 +195,7 @@ export function defineVocabulary(
     softIrqs: vectors.map(([text]) => add('softIrq', { text, category: 'interrupt' })),
     softIrqCauses: vectors.map(([, cause]) => causeCode(cause)),
     stacks: census.stacks.map((stack) => stack.map((label) => frames[label]).reverse()),
-    requests: ['Disk read', 'Disk write'].map((text) => add('request', { text, category: 'io' })),
+    requests: DISK_OPERATIONS.map((operation) => add('request', { text: `Disk ${operation}`, category: 'io' })),
     callBytes: addBytes('syscall', 'by system calls'),
     requestBytes: addBytes('request', 'on disk'),
   };
