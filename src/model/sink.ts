@@ -36,6 +36,8 @@ export interface Layout {
   assumedWorld?: number;
   /** Messages do not say their size. */
   lacksSizes?: boolean;
+  /** Each of the program's messages is written as two links. */
+  repeatsLinks?: boolean;
   /** Where a span ends that is never closed: at the last record of its lane, or of the trace. */
   openSpansEnd: 'lane' | 'trace';
   /** For a trace of whole systems, whose lanes are found while reading: their names, by `SystemSource.host`. */

@@ -51,3 +51,8 @@ export const UNIT_OF_STARPU: Fault = {
   code: 'time-unit',
   one: 'Pajé does not declare its unit of time, so seconds were assumed, but StarPU usually writes milliseconds: durations are then shown 1,000 times too long. To correct them, start the file with the line "# unit: ms"',
 };
+
+export const INTERNALS: Fault = {
+  code: 'smpi-internals',
+  one: 'With tracing/smpi/internals, the messages inside collectives count as point-to-point ones, with negative tags',
+};

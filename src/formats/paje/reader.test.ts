@@ -234,3 +234,26 @@ test.each([
 ])('a file that %s is refused by name', (_, file, message) =>
   expect(readTrace({ 'run.trace': file })).rejects.toThrow(message),
 );
+
+describe("SimGrid's false links", () => {
+  const exchange = (rank, startKey, endKey) =>
+    call(rank, 'PMPI_Sendrecv', 30, 40, start(30, rank, startKey), end(40, rank, endKey));
+  const peers = ({ batches }) => batches.map(({ sent }) => [...sent.peer]);
+
+  test('the keys of MPI_Sendrecv that meet by chance make no message', async () => {
+    const trace = await read([PING, exchange(0, '1_1_7_2', '1_1_7_2'), exchange(1, '2_0_7_3', '0_2_7_4')]);
+    expect(peers(trace)).toEqual([[1], []]);
+    expect(trace.diagnostics).toContainEqual(expect.objectContaining({ code: 'crossed-links', count: 1 }));
+    const sound = await read([exchange(0, '1_2_7_1', '2_1_7_2'), exchange(1, '2_1_7_2', '1_2_7_1')]);
+    expect([peers(sound), sound.diagnostics]).toEqual([[[1], [0]], []]);
+  });
+
+  test('with internals, a message that is written twice counts once', async () => {
+    const keys = ['1_2_7_1', '1_2_7_2', '1_2_7_3', '1_2_7_4', '1_2_-112_5', '1_2_-112_6'];
+    const lines = keys.map((key) => [start(10, 0, key), end(20, 1, key)]);
+    const trace = await readTrace({ 'run.trace': `#[./a --cfg=tracing/smpi/internals:yes ]\n${text(lines)}` });
+    expect([...trace.batches[0].sent.tag]).toEqual([7, 7, -112, -112]);
+    expect(trace.diagnostics.map(({ code }) => code)).toEqual(['smpi-internals']);
+    expect(peers(await read(lines))[0]).toHaveLength(6);
+  });
+});

@@ -4,7 +4,7 @@ import { HEAD_BYTES, type Source } from '../../io/source';
 import { mayBeText, splitPath } from '../../io/text';
 import type { FaultLog } from '../../model/diagnostics';
 import type { Plan, Reader, Run } from '../reader';
-import { UNIT_GUESSED, UNIT_OF_STARPU } from './faults';
+import { INTERNALS, UNIT_GUESSED, UNIT_OF_STARPU } from './faults';
 import { planLanes } from './lanes';
 import type { TimeScale } from './line';
 import { type PajeContext, readRecords } from './records';
@@ -74,6 +74,8 @@ async function plan(source: Source, faults: FaultLog): Promise<Plan<PajeContext,
   const creator = findCreator(survey);
   const scale = findScale(survey, creator, file, faults);
   const ranks = lanes.flatMap(({ kind, rank }) => (kind === 'rank' ? [rank] : [])).sort((a, b) => a - b);
+  const repeatsLinks = survey.comments.some((line) => /tracing\/smpi\/internals:(yes|on|true|1)\b/.test(line));
+  if (repeatsLinks) faults.report(INTERNALS);
   const isRank = Uint8Array.from(lanes, ({ kind }) => Number(kind === 'rank'));
   return {
     layout: {
@@ -87,6 +89,7 @@ async function plan(source: Source, faults: FaultLog): Promise<Plan<PajeContext,
       order: 'unsorted',
       openSpansEnd: 'trace',
       ...(ranks.length > 0 && { assumedWorld: 0 }),
+      repeatsLinks,
       lacksSizes: !defs.some(({ kind, size }) => kind === 'StartLink' && size > 0),
     },
     context: { file, scale, defs, defOfId, types, typeNames, containerNames, laneOfContainer, endWith, isRank },

@@ -54,6 +54,12 @@ export const LINK_WITHOUT_START: Fault = {
   many: '# links end but no start has their key, so those messages were dropped',
 };
 
+export const CROSSED_LINKS: Fault = {
+  code: 'crossed-links',
+  one: 'A link of MPI_Sendrecv was dropped: the keys in that call are wrong, so it joins the wrong ranks',
+  many: '# links of MPI_Sendrecv were dropped: the keys in that call are wrong, so they join the wrong ranks',
+};
+
 export const NO_SIZES: Fault = {
   code: 'no-message-sizes',
   one: 'The trace does not give the sizes of its messages, so they are unknown and add up to no bytes. SimGrid writes them with --cfg=tracing/smpi/display-sizes:yes',

@@ -3,7 +3,8 @@ import type { FaultLog } from '../diagnostics';
 import { fullLaneName } from '../lanes';
 import type { Task } from '../task';
 import { type Lane, type Messages, type Name, NONE } from '../trace';
-import { LINK_WITHOUT_END, LINK_WITHOUT_START } from './faults';
+import { dropCrossedLinks, dropRepeatedLinks } from './falseLinks';
+import { CROSSED_LINKS, LINK_WITHOUT_END, LINK_WITHOUT_START } from './faults';
 import type { BuiltLane } from './laneBuilder';
 import { mergeByTime, type RowList } from './matchMessages';
 import type { LinkEnds } from './messageEnds';
@@ -128,7 +129,13 @@ function complete(built: BuiltLane[], { starts, ends, startOfEnd }: Pairing, rol
 }
 
 /** `built` is by lane. A trace with links has no other messages, so a lane's n-th start is its n-th row of `sent`. */
-export function* matchLinks(lanes: Lane[], built: BuiltLane[], names: Name[], faults: FaultLog): Task<void> {
+export function* matchLinks(
+  lanes: Lane[],
+  built: BuiltLane[],
+  names: Name[],
+  faults: FaultLog,
+  areRepeated = false,
+): Task<void> {
   const links = built.map(({ ends }) => ends.links);
   const [startCounts, endCounts] = [
     links.map((own) => own.starts.keyLow.length),
@@ -151,8 +158,16 @@ export function* matchLinks(lanes: Lane[], built: BuiltLane[], names: Name[], fa
   const looseEnds = complete(built, pairing, rolesOf(names));
   for (const { lane, batch } of built) {
     const place = { lane: fullLaneName(lanes, lane) };
-    if (batch.sent.peer.includes(NONE)) batch.sent = withoutLooseStarts(batch.sent);
-    faults.report(LINK_WITHOUT_END, place, startCounts[lane] - batch.sent.peer.length);
+    faults.report(
+      LINK_WITHOUT_END,
+      place,
+      batch.sent.peer.reduce((count, peer) => count + Number(peer === NONE), 0),
+    );
     faults.report(LINK_WITHOUT_START, place, looseEnds[lane]);
+  }
+  if (!areRepeated) faults.report(CROSSED_LINKS, {}, dropCrossedLinks(built, names));
+  for (const { batch } of built) {
+    if (areRepeated) dropRepeatedLinks(batch.sent);
+    if (batch.sent.peer.includes(NONE)) batch.sent = withoutLooseStarts(batch.sent);
   }
 }

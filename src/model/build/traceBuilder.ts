@@ -194,7 +194,7 @@ export class TraceBuilder {
     const batches = built.map(({ batch }) => batch);
     const names = dictionary.names.items;
     if (!this.system) {
-      yield* stage(matchLinks(lanes, built, names, faults), 0, 0.2);
+      yield* stage(matchLinks(lanes, built, names, faults, layout.repeatsLinks), 0, 0.2);
       yield* stage(findMessageCalls(built, names, rules.tracks), 0.2, 0.4);
       yield* stage(matchMessages(lanes, built, new Arena(shared), faults), 0.4, 0.9);
       addTransfers(
