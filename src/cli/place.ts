@@ -84,7 +84,7 @@ function reportLines(placed: Placement): string[] {
     [cost, formatQuantity(before.hopBytes), formatQuantity(after.hopBytes)],
   ];
   return [
-    `${counted(after.coreOfRank.length, 'rank')} with ${amount(bytes)} of traffic. The machine has ${describeTopology(seating.topology)}.`,
+    `${counted(after.coreOfRank.length, 'rank')} with ${amount(bytes)}${placed.weight === 'bytes' ? ' of traffic' : ''}. The machine has ${describeTopology(seating.topology)}.`,
     ...(bytes > 0 ? ['', ...table(rows)] : []),
     '',
     `${title}. ${text}`,

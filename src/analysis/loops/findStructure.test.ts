@@ -6,7 +6,7 @@ import { makeTrace } from '../../testing/makeTrace';
 import { readTrace } from '../../testing/openHere';
 import { findStructure } from './findStructure';
 import type { Loop, Structure, StructureRequest } from './structure';
-import { isKnownLoop, LOOPING_RUNS, LOOPLESS_RUNS } from './testRuns';
+import { isKnownLoop, LOOPING_RUNS, LOOPLESS_RUNS, threadPool } from './testRuns';
 import { Dice, Script, type Step } from './testScript';
 
 const SEEDS = [1, 2, 3, 4, 5, 6];
@@ -56,6 +56,14 @@ describe('generated runs', () => {
         expect(part.endNs - part.startNs).toBeLessThanOrEqual((loop.endNs - loop.startNs) / 10);
         if (!rhythm) expect(computeError(loop)).toBeLessThan(0.03);
       });
+    }
+  });
+
+  it('finds no loop in a pool of threads, but does in one of them', () => {
+    for (const seed of SEEDS) {
+      const trace = threadPool(seed);
+      expect(structureOf(trace).loops, `seed ${seed}`).toEqual([]);
+      expect(structureOf(trace, { scope: { lanes: [0] } }).loops, `seed ${seed}`).not.toEqual([]);
     }
   });
 

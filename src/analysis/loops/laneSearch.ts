@@ -19,6 +19,8 @@ const MUCH_MORE = 1.25;
 /** Where this many ranks were tried, a loop that only one of them shows must fill this share of the range. */
 const RANKS_TO_CONFIRM = 3;
 const SELF_EVIDENT = 0.5;
+/** This many lanes that each repeat at a pace of their own, and none more surely than this, are a pool of workers. */
+const POOL = { lanes: 3, confidence: 0.9 };
 /** The excerpt that confirms a long loop: its share of the iterations, and its bounds. */
 const EXCERPT_SHARE = 0.1;
 const SHORTEST_EXCERPT = 40;
@@ -114,6 +116,14 @@ function* amongThreads(search: Search, lanes: number[], views: Views, range: Tim
   return held?.loops ?? [];
 }
 
+/** Threads that take tasks as they come all repeat their calls at the same time, but each a different number of times. */
+function isPool(results: Found[][], range: TimeRange): boolean {
+  const mains = results.map(mainLoop);
+  const isLoose = (loop: Found) =>
+    loop.confidence < POOL.confidence && coveredNs([loop]) >= SELF_EVIDENT * (range.endNs - range.startNs);
+  return mains.length >= POOL.lanes && mains.every(isLoose);
+}
+
 /** The loops that two lanes agree on; failing that, those that cover most, and a worker's rather than the master's. */
 function* vote(search: Search, lanes: number[], views: Views, range: TimeRange): Task<Found[]> {
   const results: Found[][] = [];
@@ -129,7 +139,9 @@ function* vote(search: Search, lanes: number[], views: Views, range: TimeRange):
     results.push(loops);
   }
   const widest = results.reduce((held, loops) => (MUCH_MORE * coveredNs(loops) > coveredNs(held) ? loops : held), []);
-  if (lanes.filter((lane) => search.trace.lanes[lane].kind === 'rank').length < RANKS_TO_CONFIRM) return widest;
+  const ranks = lanes.filter((lane) => search.trace.lanes[lane].kind === 'rank').length;
+  if (ranks === 0 && isPool(results, range)) return [];
+  if (ranks < RANKS_TO_CONFIRM) return widest;
   return widest.filter(
     (loop) =>
       coveredNs([loop]) >= SELF_EVIDENT * (range.endNs - range.startNs) ||

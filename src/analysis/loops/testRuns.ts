@@ -1,5 +1,6 @@
 /** For tests: seeded runs whose loops are known, and runs that have none. */
-import { makeTrace } from '../../testing/makeTrace';
+import { NONE, type Trace } from '../../model/trace';
+import { makeTrace, type Recorder } from '../../testing/makeTrace';
 import type { Loop } from './structure';
 import { Dice, FLUSH, type KnownLoop, type KnownRun, type Medium, RANKS, Script, type Step } from './testScript';
 
@@ -194,6 +195,28 @@ function taskFarm(seed: number): KnownRun {
     }
   });
   return { trace, loops: [] };
+}
+
+/** Threads of unlike speeds, each of which takes a task of one of a few kinds when it is free. */
+export function threadPool(seed: number): Trace {
+  const dice = new Dice(seed);
+  const lanes = [0, 1, 2, 3].map((i) => {
+    return { key: `t${i}`, name: `Worker ${i}`, kind: 'process', parent: NONE, clock: 0, rank: NONE, job: 0 } as const;
+  });
+  const record = ({ call }: Recorder) => {
+    for (const worker of lanes.keys()) {
+      for (let ns = 0; ns < 100 * MS; ) {
+        const task = dice.next() < 0.85 ? 'multiply' : 'solve';
+        const taskNs = Math.round(MS * (1 + worker / 4) * dice.factor(0.25));
+        for (const step of ['schedule', 'fetch', task, 'release']) {
+          const startNs = ns;
+          ns += step === task ? taskNs : 1000;
+          call(worker, step, startNs, ns);
+        }
+      }
+    }
+  };
+  return makeTrace(0, record, { lanes, communicators: [] });
 }
 
 export const LOOPLESS_RUNS: Record<string, (seed: number) => KnownRun> = {

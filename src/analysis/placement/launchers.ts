@@ -65,7 +65,9 @@ function rankfile({ placed: { seating, after }, nodeOfRank, hosts, path }: Plan)
 
 function slurm({ nodeOfRank, hosts, path }: Plan): LauncherFile {
   if (!hosts)
-    throw new Error('A Slurm host file needs the names of the hosts, and the input has none for this machine.');
+    throw new Error(
+      'A Slurm host file needs the names of the hosts, and the input has none for this machine. List them.',
+    );
   return {
     text: lines(Array.from(nodeOfRank, (node) => hosts[node])),
     command: `SLURM_HOSTFILE=${path} srun --ntasks=${nodeOfRank.length} --distribution=arbitrary ./program`,

@@ -36,8 +36,14 @@ function fixedHeight({ kind, isOpen, isPinned, subLane }: Row): number | undefin
 /** No row is lower than it must be for all to fit, so this height fits them. */
 export const FITTING_ROW = 0.001;
 
-/** Ranks are alike, and best seen all at once. A system's threads are not: they keep their labels, and scroll. */
-export const usualRowHeight = ({ hosts }: TraceInfo): number | undefined => (hosts ? READABLE_ROW + 2 : undefined);
+/** As the links of a simulated platform. More of them than this would crush the other lanes. */
+const MOST_FITTED_METERS = 16;
+
+/** Ranks are alike, and best seen all at once. A system's threads and a platform's parts keep their labels, and scroll. */
+export function usualRowHeight({ hosts, lanes }: TraceInfo): number | undefined {
+  const meters = () => lanes.filter(({ kind, rank }) => kind === 'metric' && rank === NONE).length;
+  return hosts || meters() > Math.max(MOST_FITTED_METERS, lanes.length / 2) ? READABLE_ROW + 2 : undefined;
+}
 
 /** With no `wanted` height, lanes share the room. Opening one scrolls the others rather than crushing them. */
 export function layOut(info: TraceInfo, rows: Row[], room: number, chosen: number | undefined): Layout {

@@ -27,7 +27,11 @@ export function PairList({
       <table className="table" aria-label="Heaviest pairs">
         <thead>
           <tr>
-            <th>{counted(value.length, 'pair')}, heaviest first</th>
+            <th>
+              {entries.length < MOST_LISTED
+                ? `${counted(value.length, 'pair')}, heaviest first`
+                : `Heaviest ${MOST_LISTED} of ${counted(value.length, 'pair')}`}
+            </th>
             <th style={{ width: 76 }}>{label}</th>
             <th style={{ width: 56 }}>Share</th>
           </tr>

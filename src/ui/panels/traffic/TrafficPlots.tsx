@@ -11,6 +11,8 @@ import { describeVolume, kindColour, kindLabel } from './wording';
 
 const LEFT = 62;
 const LEAST_CLASSES = 10;
+/** In pixels. The last label is moved inwards by half its width. */
+const LABEL_ROOM = 70;
 
 /** Size classes are powers of two, so their edges are round only in binary units. */
 function formatEdge(bytes: number): string {
@@ -61,7 +63,7 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
         domain: [first, end],
         format: (edge) => formatEdge(leastOfSizeClass(edge)),
         ticks: (width) =>
-          range(first, end + 1).filter((edge) => (edge - 1) % Math.ceil((52 * (end - first)) / width) === 0),
+          range(first, end + 1).filter((edge) => (edge - 1) % Math.ceil((LABEL_ROOM * (end - first)) / width) === 0),
       }}
       y={{
         domain: [0, Math.max(...totals)],
