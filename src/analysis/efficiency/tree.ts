@@ -98,7 +98,7 @@ export function caveats({ startUpShare, untracedShare, hybrid, threading }: Effi
     startUpShare >= NOTABLE &&
       `MPI_Init and MPI_Finalize take ${formatShare(startUpShare)} of the time, which counts against communication and transfer.`,
     untracedShare >= NOTABLE &&
-      `For ${formatShare(untracedShare)} of the time the ranks are not traced or not running, which counts against communication and serialisation.`,
+      `For ${formatShare(untracedShare)} of the time the ranks are not traced or not running, which counts as lost. A scope in which all are traced gives truer factors.`,
     hybrid !== undefined &&
       hybrid.threads.maxNs > (1 + NOTABLE) * hybrid.outsideMpi.maxNs &&
       `${threading} factors pass 100% because other threads compute while the main one is in MPI or not traced.`,

@@ -12,6 +12,9 @@ export interface Steps {
   communicator: Int32Array;
 }
 
+/** A call may hide a wait that matters from this part of the trace on. */
+const NOTABLE_PART = 0.01;
+
 function addLane(trace: Trace, found: FoundWaits, meetings: Meetings, lane: number): Steps {
   const { collectives, spans } = trace.batches[lane];
   const { missed, kinds } = found;
@@ -29,7 +32,12 @@ function addLane(trace: Trace, found: FoundWaits, meetings: Meetings, lane: numb
     if (size < 2) continue;
     const at = meetingOf(meetings, communicator, collectives.instance[row]);
     const isPaired = at !== NONE && meetings.isPaired[communicator + 1];
-    if (!isPaired || meetings.members[at] < size) missed.unpaired++;
+    if (!isPaired || meetings.members[at] < size) {
+      // At the edges of a cut, some members have already left a collective or have yet to come.
+      const isAtEdge = row === 0 || row === length - 1;
+      const isBrief = spans.endNs[span] - spans.startNs[span] < NOTABLE_PART * trace.durationNs;
+      if (!(isAtEdge && isBrief)) missed.unpaired++;
+    }
     if (!isPaired) continue;
     const cause = meetings.causeLane[at];
     const causeNs = meetings.causeNs[at];

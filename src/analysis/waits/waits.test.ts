@@ -207,6 +207,25 @@ describe('figures are said to be incomplete', () => {
     expect(waitsOf(trace)).toMatchObject({ total: { ns: 0 }, gaps: [{ code: 'unpaired', count: 5 }] });
   });
 
+  test.each([
+    [999, []],
+    [500, ['unpaired']],
+  ])('for a collective from %i that a cut ends in, only if it is long', (lastNs, codes) => {
+    const trace = makeTrace(2, ({ call, lane }) => {
+      for (const [rank, startNs, endNs] of [
+        [0, 100, 210],
+        [1, 200, 210],
+        [0, lastNs, 1000],
+      ]) {
+        call(rank, 'MPI_Barrier', startNs, endNs, () => {
+          lane(rank).collective(startNs, 0);
+          lane(rank).describeCollective(startNs, 0, 0, 0, 0);
+        });
+      }
+    });
+    expect(codesOf(trace)).toEqual(codes);
+  });
+
   test('for clocks that disagree', async () => {
     const trace = await readTrace(randomRun(1, { offsetsNs: [0, 4000] }).files());
     expect(codesOf(trace)).toEqual(['clocks']);

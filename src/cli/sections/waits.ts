@@ -64,7 +64,8 @@ function waitsJson(info: TraceInfo, { total, laneTimeNs, lanes, calls, causes, l
 }
 
 function waitsLines(info: TraceInfo, { total, laneTimeNs, patterns, calls, causes, gaps }: Waits): string[] {
-  if (total.count === 0) return headed('Waiting', ['None was found.', ...gapLines(gaps)]);
+  if (total.count === 0)
+    return headed('Waiting', [info.rankCount < 2 ? 'None: it takes two ranks.' : 'None was found.', ...gapLines(gaps)]);
   const amounts = (ns: number) => [formatDuration(ns), formatShare(ns / laneTimeNs)];
   const patternRows = patterns.flatMap(({ ns, count }, i) =>
     count > 0 ? [[WAIT_LABELS[WAIT_PATTERNS[i]], formatCount(count), ...amounts(ns)]] : [],

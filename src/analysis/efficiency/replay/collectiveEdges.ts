@@ -171,6 +171,7 @@ function* addGroup(trace: Trace, id: number, group: Group, calls: Calls, graph: 
     let operation = NONE;
     let root = NONE;
     let inRange = 0;
+    let atEdge = 0;
     let isMixed = false;
     let someEnded = false;
     instance.count = 0;
@@ -186,7 +187,9 @@ function* addGroup(trace: Trace, id: number, group: Group, calls: Calls, graph: 
       if (at > 0 && tables[i].operation[row] !== operation) isMixed = true;
       operation = tables[i].operation[row];
       if (tables[i].root[row] === lane) root = at;
-      if (exit[row] !== NONE) inRange++;
+      if (exit[row] === NONE) continue;
+      inRange++;
+      if (row === 0 || row === exit.length - 1) atEdge++;
     }
     work += active.length;
     if (someEnded) active = active.filter((i) => next[i] < group.rows[i].length);
@@ -198,7 +201,10 @@ function* addGroup(trace: Trace, id: number, group: Group, calls: Calls, graph: 
     const pattern = PATTERNS[operation];
     const lacksRoot = root === NONE && (pattern === 'fromRoot' || pattern === 'toRoot');
     graph.records.all += inRange;
-    if (ranks.length > 1 && (isMixed || lacksRoot || instance.count < ranks.length)) graph.records.unmatched += inRange;
+    const isPartial = instance.count < ranks.length;
+    // A cut lacks some members of its first and last collectives.
+    if (ranks.length > 1 && (isMixed || isPartial)) graph.records.unmatched += inRange - atEdge;
+    else if (ranks.length > 1 && lacksRoot) graph.records.rootless += inRange;
     if (ranks.length > 1 && (isMixed || lacksRoot)) continue;
     for (let i = 0; i < instance.count; i++) if (instance.exit[i] >= 0) graph.isKnown[instance.exit[i]] = 1;
     if (ranks.length > 1) instance.link(pattern, root);

@@ -37,13 +37,14 @@ function unexplained(trace: Trace, calls: Calls, graph: Graph, range: TimeRange)
 }
 
 export function doubtsOf(trace: Trace, calls: Calls, graph: Graph, broken: number, range: TimeRange) {
-  const { all, unmatched, onThreads, reversed } = graph.records;
+  const { all, unmatched, rootless, onThreads, reversed } = graph.records;
   const doubts: string[] = [];
   const note = (count: number, what: string) => {
     if (count > NOTABLE_RECORDS * all)
       doubts.push(`${formatCount(count)} of ${formatCount(all)} messages and collective calls ${what}.`);
   };
   note(unmatched, 'lack a partner in the trace');
+  note(rootless, 'are broadcasts or reduces that do not name their root');
   note(onThreads, 'belong to threads other than the main one, which are not replayed');
   if (broken > 0)
     doubts.push(`The records contradict each other: ${counted(broken, 'wait')} in a circle had to be left out.`);
@@ -60,6 +61,6 @@ export function doubtsOf(trace: Trace, calls: Calls, graph: Graph, broken: numbe
   return {
     doubts,
     lacksRecords,
-    isHopeless: unmatched + onThreads > HOPELESS * all || (isNotable && unknownNs > HOPELESS * mpiNs),
+    isHopeless: unmatched + rootless + onThreads > HOPELESS * all || (isNotable && unknownNs > HOPELESS * mpiNs),
   };
 }

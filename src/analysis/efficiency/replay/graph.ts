@@ -16,7 +16,7 @@ export class Graph {
   /** By call: whether some record says what it does. */
   readonly isKnown: Uint8Array;
   /** Messages and parts in collectives: all, those that cannot be replayed, and those that end before their cause. */
-  readonly records = { all: 0, unmatched: 0, onThreads: 0, reversed: 0 };
+  readonly records = { all: 0, unmatched: 0, rootless: 0, onThreads: 0, reversed: 0 };
 
   constructor(readonly callCount: number) {
     this.head = new Int32Array(callCount + 1024).fill(NONE);

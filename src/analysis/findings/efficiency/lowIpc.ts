@@ -45,7 +45,10 @@ function paceOf(trace: Trace, member: Member, ranges: Stretches): Pace {
 }
 
 /** It yields 0. */
-export function* findLowIpc({ trace, runNs }: Inquiry, { scope, suffix, view }: Part): Task<Finding | undefined> {
+export function* findLowIpc(
+  { trace, runNs }: Inquiry,
+  { scope, study, suffix, view }: Part,
+): Task<Finding | undefined> {
   if (!['instructions', 'cycles'].every((wanted) => trace.counters.some(({ role }) => role === wanted)))
     return undefined;
   const ranges = ofRanges(scope.ranges);
@@ -76,12 +79,13 @@ export function* findLowIpc({ trace, runNs }: Inquiry, { scope, suffix, view }: 
     advice:
       'Look at the cache misses of those bursts, and check the pinning: a shared core, or memory on another NUMA node, does this.',
     view: {
-      ...view,
+      // With a range, its lanes would become the scope.
+      ...(study ? view : { window: view.window }),
       label: 'Light the slow bursts',
       lanes,
       panel: 'bursts',
       settings: {
-        ...view.settings,
+        ...(study && view.settings),
         bursts: ['1'],
         burstMeasure: ['IPC'],
         burstBrush: ['0', litBelow.toPrecision(3)],

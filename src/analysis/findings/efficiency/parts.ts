@@ -26,7 +26,7 @@ export interface Part {
   /** Starts a sentence: `In the loop`. */
   where: string;
   /** A few iterations that stand for it, or all of it. */
-  view: Pick<FindingView, 'window' | 'range' | 'loop' | 'settings'>;
+  view: Pick<FindingView, 'window' | 'range' | 'lanes' | 'loop' | 'settings'>;
 }
 
 /** Slow and flushed iterations have findings of their own. */
@@ -52,15 +52,16 @@ function* restPart({ trace, ranges, chosenLanes: lanes, flushes, loops }: Inquir
     { startNs: window.endNs, endNs: Number.POSITIVE_INFINITY },
   ];
   const extent = leaveOut(ranges, [...outside, ...loops.map(({ loop }) => loop)]);
-  const part = { scope: { ranges: leaveOut(extent, flushes), lanes }, extent };
   const shown = longest(extent) ?? window;
+  const view = { window: shown, range: shown, lanes, settings: { scope: ['selection'] } };
+  const part = { scope: { ranges: leaveOut(extent, flushes), lanes }, extent, view };
   if (loops.length > 0) {
     const place = loops.length > 1 ? 'the loops' : 'the loop';
-    return { ...part, suffix: ` outside ${place}`, where: `Outside ${place}`, view: { window: shown, range: shown } };
+    return { ...part, suffix: ` outside ${place}`, where: `Outside ${place}` };
   }
   const whole = initToFinalize ? 'Between MPI_Init and MPI_Finalize' : 'Over the run';
   const isWhole = totalNs(extent) >= totalNs([window]);
-  return { ...part, suffix: '', where: isWhole ? whole : 'In the scope', view: { window: shown } };
+  return { ...part, suffix: '', where: isWhole ? whole : 'In the scope' };
 }
 
 /** Each loop, and the rest of the run. */

@@ -96,6 +96,14 @@ test('imbalance that moves from rank to rank is found, with no rank blamed', asy
   ]);
 });
 
+test('steady imbalance among many ranks is not taken for noise', async () => {
+  const run = new PlantedRun(8);
+  loop(run, 6, (iteration) => run.workAll((rank) => (rank < 2 ? MS : 2 * MS + Number(rank === iteration + 2))));
+  expect(await findingsOf(run)).toMatchObject([
+    { title: expect.stringContaining('the busier ranks'), advice: expect.stringContaining('rank 0 waits most') },
+  ]);
+});
+
 test('one delay that ends in two patterns is one finding', async () => {
   const run = new PlantedRun(4);
   run.workAll(() => MS);

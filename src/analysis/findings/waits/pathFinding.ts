@@ -43,7 +43,7 @@ export function* pathFinding(
       id: 'critical-path',
       title: `Uneven ${what} lengthens the critical path`,
       share,
-      evidence: `The path spends ${times}; ${formatShare(laneNs / ns)} of that is on ${who}. The waiting for it is spread over several patterns.`,
+      evidence: `The path spends ${times}; ${formatShare(laneNs / ns)} of that is on ${who}. The other ranks wait for it.`,
       advice: isOnOne
         ? `Shorten it on ${who}, or share it out: only work on the path shortens the run.`
         : 'The slowest rank changes, so totals by rank hide this. Even out each step, or synchronise less often.',

@@ -5,7 +5,7 @@ import type { Trace } from '../../../model/trace';
 import { WAIT_LABELS, type WaitPattern } from '../../waits/results';
 import { LEAST_SHARE } from '../finder';
 import type { Finding } from '../finding';
-import { capitalised, isCall, laneNames, listed, nameText, uncapitalised } from '../wording';
+import { capitalised, isCall, laneNames, listed, MOST_NAMED, nameText, uncapitalised } from '../wording';
 import { type Culprit, culpritOf } from './culprit';
 import type { Suspect } from './suspects';
 
@@ -62,15 +62,17 @@ function regionOf(trace: Trace, { cause: { lane, name, worst } }: Culprit): stri
   return `${what} before ${nameText(trace, worst.wait.causeName)}${worst.place ? ` in ${worst.place}` : ''}`;
 }
 
-function remedy(trace: Trace, { lanes, cause }: Culprit): string {
+function remedy(trace: Trace, { lanes, idlestLane, cause }: Culprit): string {
   const { category, text } = trace.names[cause.name];
   if (category === 'io') return 'Do that I/O in parallel, or in the background.';
   if (isMpiCall(text))
     return 'Look for large messages or a slow link there, or a partner that computes while its non-blocking transfer is pending.';
   if (category === 'wait' || category === 'lock') return 'It waits there for its own threads: even out their work.';
   if (category !== 'compute') return 'Find out what holds it up there.';
+  if (lanes.length === 0 && idlestLane !== undefined)
+    return `Even out that work: ${laneNames(trace, [idlestLane])} waits most.`;
   if (lanes.length === 0) return 'Look for work that varies from step to step, and for noise from the system.';
-  return `Share that work out, or shorten it on ${laneNames(trace, lanes)}.`;
+  return `Share that work out, or shorten it on ${lanes.length > MOST_NAMED ? 'them' : laneNames(trace, lanes)}.`;
 }
 
 function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit, region: string): Finding {
@@ -82,10 +84,12 @@ function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit,
   const where = `${nameText(trace, call.name)}${call.place ? ` in ${call.place}` : ''}`;
   const isPosted = main.pattern === 'lateSender' && bareName(trace.names[call.name].text).startsWith('wait');
   const isPart = main.wholeShare - main.share >= LEAST_SHARE;
+  const isSteady = culprit.idlestLane !== undefined;
+  const ledBy = lanes.length > MOST_NAMED ? `, led by ${laneNames(trace, [culprit.worstLane])},` : '';
   const blame =
     lanes.length > 0
-      ? `${capitalised(who)} ${lanes.length > 1 ? 'cause' : 'causes'} ${formatShare(part)} of ${isPart ? 'the rest' : 'it'}, by taking longer in ${region}`
-      : `The late rank changes, and takes longer in ${region}; ${who} causes most, ${formatShare(part)}`;
+      ? `${capitalised(who)}${ledBy} ${lanes.length > 1 ? 'cause' : 'causes'} ${formatShare(part)} of ${isPart ? 'the rest' : 'it'}, by taking longer in ${region}`
+      : `${isSteady ? 'Several ranks take' : 'The late rank changes, and takes'} longer in ${region}; ${who} causes most, ${formatShare(part)}`;
   const also = others.map(({ pattern, share }) => `${formatShare(share)} to ${uncapitalised(WAIT_LABELS[pattern])}`);
   const sentences = [
     `Ranks lose ${formatShare(isPart ? main.wholeShare : main.share)} of their time to it, chiefly in ${where}.`,
@@ -96,7 +100,7 @@ function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit,
   ];
   return {
     id,
-    title: `${WAIT_LABELS[main.pattern]}: ${waiters} for ${lanes.length > 0 ? who : 'one rank or another'}`,
+    title: `${WAIT_LABELS[main.pattern]}: ${waiters} for ${lanes.length > 0 ? who : isSteady ? 'the busier ranks' : 'one rank or another'}`,
     share: others.reduce((sum, { share }) => sum + share, main.share),
     evidence: sentences.filter(Boolean).join(' '),
     advice: `${remedy(trace, culprit)} ${isPosted ? ALREADY_POSTED : advice}`,
@@ -115,7 +119,7 @@ function toFinding(trace: Trace, [main, ...others]: Suspect[], culprit: Culprit,
 export function patternFindings(trace: Trace, suspects: Suspect[]): { finding: Finding; name: number }[] {
   const groups = new Map<string, { culprit: Culprit; region: string; members: Suspect[] }>();
   for (const suspect of suspects) {
-    const culprit = culpritOf(suspect.causes, trace.rankCount);
+    const culprit = culpritOf(suspect, trace.rankCount);
     const region = regionOf(trace, culprit);
     const key = `${culprit.lanes.toSorted()} ${region}`;
     if (!groups.has(key)) groups.set(key, { culprit, region, members: [] });

@@ -8,7 +8,7 @@ import { type CallWaits, WAIT_PATTERNS, type WaitCause, type WaitPattern } from 
 import { rootCosts } from '../../waits/rootCosts';
 import { scopedTimes } from '../../waits/scopedTimes';
 import { waitLinks } from '../../waits/waitLinks';
-import { sumByCall, sumByPattern } from '../../waits/waitSums';
+import { sumByCall, sumByPattern, sumOfLane } from '../../waits/waitSums';
 import { ofPattern, waitingLanes } from '../../waits/waits';
 import type { WaitTable } from '../../waits/waitTable';
 import { type Inquiry, LEAST_SHARE } from '../finder';
@@ -24,6 +24,8 @@ export interface Suspect {
   share: number;
   /** The same for all of `calls`, whatever the cause. */
   wholeShare: number;
+  /** By lane: its part of the waiting in `calls`. */
+  borne: number[];
   /** Both have the most costly first, and are not empty. */
   causes: WaitCause[];
   calls: CallWaits[];
@@ -74,8 +76,9 @@ export function* findSuspects(
     const share = causes.reduce((sum, { ns }) => sum + ns, 0) / laneTimeNs;
     if (share < LEAST_SHARE) return;
     const calls = yield* stage(sumByCall(trace, table, times), 0.9, 1);
-    const wholeShare = calls.reduce((sum, { ns }) => sum + ns, 0) / laneTimeNs;
-    suspects.push({ pattern, share, wholeShare, causes, calls });
+    const wholeNs = calls.reduce((sum, { ns }) => sum + ns, 0);
+    const borne = trace.lanes.map((_, lane) => sumOfLane(table, times, lane).finish(trace, table).ns / wholeNs);
+    suspects.push({ pattern, share, wholeShare: wholeNs / laneTimeNs, borne, causes, calls });
   }
   const progress = (done: number) => 0.1 + (0.9 * done) / costly.length;
   for (const [done, pattern] of costly.entries()) yield* stage(examine(pattern), progress(done), progress(done + 1));

@@ -14,6 +14,7 @@ import { formatCount, formatShare } from '../../../model/quantities';
 import { Key } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
+import { useApp } from '../../state/store';
 import { goToIteration } from '../../state/structure';
 import { usePalette } from '../../theme/colours';
 import { iterationAxis, ScopeMark } from '../iterations/IterationPlots';
@@ -52,6 +53,7 @@ function seriesOf(tree: FactorRow[]): number[] {
 
 export function IterationFactors({ times, idealNs, threading, index }: Props): ReactNode {
   const palette = usePalette();
+  const hasOtherLoops = useApp((state) => (state.structure.value?.loops.length ?? 0) > 1);
   const count = times.runNs.length;
   const { points, whole } = useMemo(() => {
     const tree = (first: number, end?: number) => factorTree(iterationModel(times, idealNs, first, end), threading);
@@ -80,7 +82,7 @@ export function IterationFactors({ times, idealNs, threading, index }: Props): R
   return (
     <Plot
       className="iteration-factors"
-      title="By iteration"
+      title={hasOtherLoops ? `Loop ${index + 1} by iteration` : 'By iteration'}
       note={series.map((i) => (
         <Key key={i} colour={factorColour(palette, whole[i].id)}>
           {whole[i].label.replace(' efficiency', '')}

@@ -55,7 +55,7 @@ function useWaitOverlays(waits: boolean, path: boolean): void {
   const marks = last?.trace === trace ? last.marks : undefined;
   const waitsOverlay = useMemo((): Overlay | undefined => {
     if (!waits) return undefined;
-    const picture = marks && new WaitPicture(marks, colours, !showsBursts);
+    const picture = marks && new WaitPicture(marks, colours, showsBursts);
     return {
       level: WAITS_LEVEL,
       paint(context, scene) {

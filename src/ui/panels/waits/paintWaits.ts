@@ -16,6 +16,7 @@ const VEIL = 0.42;
 const LEAST_ALPHA = 36;
 const LOWEST_LABELLED = 11;
 const NARROWEST_LABELLED = 60;
+const THIN = 0.3;
 const SOLID = 255;
 
 const labelOf = ({ waits }: Marks, at: number): string => WAIT_LABELS[WAIT_PATTERNS[waits.pattern[at]]];
@@ -37,7 +38,8 @@ export class WaitPicture {
   constructor(
     private readonly marks: Marks,
     private readonly colours: string[],
-    private readonly greysSpans: boolean,
+    /** Bursts keep their colours, so waits are then told from them by being thinner. */
+    private readonly isOverBursts: boolean,
   ) {
     const { cover, pattern } = marks.waits;
     const pixels = colours.map((colour) => pixelOf(colour) & 0xffffff);
@@ -65,10 +67,21 @@ export class WaitPicture {
         context.rect(0, layout.pinnedHeight, width, height);
         context.clip();
       }
-      if (this.greysSpans) grey(context, scene, top, tall);
+      if (!this.isOverBursts) grey(context, scene, top, tall);
       if (strip !== undefined && first < end) {
-        context.drawImage(this.picture, first, strip, end - first, 1, left, top, right - left, tall);
-        if (tall >= LOWEST_LABELLED && band.lanes.length === 1)
+        const bar = this.isOverBursts ? Math.ceil(THIN * tall) : tall;
+        context.drawImage(
+          this.picture,
+          first,
+          strip,
+          end - first,
+          1,
+          left,
+          top + ((tall - bar) >> 1),
+          right - left,
+          bar,
+        );
+        if (bar >= LOWEST_LABELLED && band.lanes.length === 1)
           this.label(context, scene, strip, first, end, top + tall / 2);
       }
       if (isUnderPinned) context.restore();
