@@ -56,8 +56,8 @@ export const LINK_WITHOUT_START: Fault = {
 
 export const CROSSED_LINKS: Fault = {
   code: 'crossed-links',
-  one: 'A link of MPI_Sendrecv was dropped: the keys in that call are wrong, so it joins the wrong ranks',
-  many: '# links of MPI_Sendrecv were dropped: the keys in that call are wrong, so they join the wrong ranks',
+  one: 'A link of MPI_Sendrecv was dropped: the keys in that call are wrong, so it joins the wrong ranks. SimGrid adds a sound one with --cfg=tracing/smpi/internals:yes',
+  many: '# links of MPI_Sendrecv were dropped: the keys in that call are wrong, so they join the wrong ranks. SimGrid adds sound ones with --cfg=tracing/smpi/internals:yes',
 };
 
 export const NO_SIZES: Fault = {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { NONE } from '../../model/trace';
-import { bandsOf, layOut, READABLE_ROW, rowAt, rowHeight, rowTop, TALLEST_ROW } from './layout';
+import { bandsOf, layOut, READABLE_ROW, rowAt, rowHeight, rowTop, TALLEST_ROW, usualRowHeight } from './layout';
 
 const ROOM = 300;
 
@@ -23,6 +23,12 @@ test.each([1, 8, 31, 300, 4096, 100_000])('%i lanes fit, each in one band, with 
 test('a wanted height is kept, between what fits and the tallest', () => {
   const heights = [-1, READABLE_ROW, 1000].map((wanted) => scrolled(100, { wanted }).layout.laneRowHeight);
   expect(heights).toEqual([ROOM / 100, READABLE_ROW, TALLEST_ROW]);
+});
+
+test("a platform's many links do not crush its hosts, and the meters of ranks change nothing", () => {
+  const lanes = (rank) => Array.from({ length: 60 }, (_, i) => ({ kind: i < 20 ? 'process' : 'metric', rank }));
+  expect(usualRowHeight({ lanes: lanes(NONE) })).toBeGreaterThanOrEqual(READABLE_ROW);
+  expect(usualRowHeight({ lanes: lanes(0) })).toBeUndefined();
 });
 
 test('pinned rows stay in place and are drawn last, while the others scroll', () => {

@@ -30,7 +30,7 @@ export function PairList({
             <th>
               {entries.length < MOST_LISTED
                 ? `${counted(value.length, 'pair')}, heaviest first`
-                : `Heaviest ${MOST_LISTED} of ${counted(value.length, 'pair')}`}
+                : `${counted(value.length, 'pair')}, heaviest ${MOST_LISTED}`}
             </th>
             <th style={{ width: 76 }}>{label}</th>
             <th style={{ width: 56 }}>Share</th>
