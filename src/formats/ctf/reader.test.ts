@@ -131,6 +131,21 @@ describe('several traces', () => {
     expect(runs.map(({ path }) => path)).toEqual(['day/long', 'day/later/kernel']);
   });
 
+  test('are told apart by their UUIDs if their folders are lost, and their indexes are no streams', async () => {
+    const hosts = ['a', 'b'].map((hostname, i) =>
+      simpleTrace({ s: [packet([5 + i])] }, { folder: 'kernel', uuid: hostname, env: { hostname }, index: true }),
+    );
+    const inputs = hosts.flatMap((files) =>
+      inputsOf(Object.fromEntries(Object.entries(files).map(([path, bytes]) => [path.replace(/.*\//, ''), bytes]))),
+    );
+    const [run, ...others] = await ctf.findRuns(await openSources(inputs, { read: readBlobExtent, onDamage() {} }));
+    const faults = new FaultLog();
+    const plan = await run.plan(faults);
+    const parts = [];
+    for await (const { label } of plan.parts(1000)) parts.push(`${label.host} ${label.file}`);
+    expect([others, plan.layout.hosts, parts, faults.tallies()]).toEqual([[], ['a', 'b'], ['0 s', '1 s'], []]);
+  });
+
   test('open without one whose metadata is empty', async () => {
     const trace = await readTrace({ ...one('r/kernel'), ...one('r/ust'), 'r/ust/metadata': '' });
     expect(timesOf(trace)).toEqual([5]);

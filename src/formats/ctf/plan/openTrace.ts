@@ -8,6 +8,7 @@ import { type StreamDecoders, TraceDecoders } from '../decode/decoders';
 import { NO_FIELDS, NO_TEXTS, PacketHead } from '../decode/packetHead';
 import { CLOCK, PACKET_CPU, STREAM_ID, UUID_AT } from '../decode/runtime';
 import { FOREIGN_FILE, NO_TIMES } from '../faults';
+import { hex } from '../magic';
 import { readSchema } from '../metadata/readSchema';
 import type { Schema } from '../schema';
 import { idOf } from '../systemEvents';
@@ -37,8 +38,6 @@ export interface OpenTrace {
   files: StreamFile[];
   faults: FaultLog;
 }
-
-const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 
 /** The first packet's begin, or else the first event's time. NaN if `bytes` has neither. */
 function firstTime(head: PacketHead, bytes: Uint8Array): number {
