@@ -51,3 +51,6 @@ export function mpiCategory(call: string): Category {
   }
   return 'overhead';
 }
+
+/** In a .prv file, which has no other way to say so. */
+export const NO_RANKS_COMMENT = '# The tasks are not MPI ranks';

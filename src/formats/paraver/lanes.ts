@@ -1,7 +1,7 @@
 import { pushTo } from '../../model/lists';
 import type { PlannedLane } from '../../model/sink';
 import { NONE } from '../../model/trace';
-import type { Header } from './header';
+import type { Preamble } from './preamble';
 
 /** Finds the lane of an (application, task, thread). A task's threads are neighbouring lanes. */
 export interface LaneMap {
@@ -14,7 +14,10 @@ export interface LaneMap {
 const isDefaultName = (name: string): boolean => /^(THREAD|TASK|APPL(ICATION)?|NODE) [\d.]+$/i.test(name);
 
 /** The tree: application (if there are several), node (in the order of their first ranks), rank, further threads. */
-export function planLanes(header: Header, row: Map<string, string[]>): { lanes: PlannedLane[]; map: LaneMap } {
+export function planLanes(
+  { header, hasRanks }: Preamble,
+  row: Map<string, string[]>,
+): { lanes: PlannedLane[]; map: LaneMap } {
   const named = (level: string, index: number): string | undefined => {
     const name = row.get(level)?.[index];
     return name === undefined || isDefaultName(name) ? undefined : name;
@@ -55,11 +58,12 @@ export function planLanes(header: Header, row: Map<string, string[]>): { lanes: 
           thread < threads ? named('THREAD', firstThread[task] + thread) : undefined;
         const key = `${prefix}r${rank}`;
         const name = threadName(0) ?? named('TASK', task) ?? (job === 0 ? `Rank ${rank}` : `Task ${rank + 1}`);
-        const own = add({ key, name, kind: 'rank', parent, rank, clock });
+        const shared = { rank: hasRanks ? rank : NONE, clock: hasRanks ? clock : node };
+        const own = add({ key, name, kind: hasRanks ? 'rank' : 'process', parent, ...shared });
         map.laneOfTask[task] = own;
         for (let thread = 1; thread < threads; thread++) {
           const name = threadName(thread) ?? `Thread ${thread + 1}`;
-          add({ key: `${key}t${thread + 1}`, name, kind: 'thread', parent: own, rank, clock });
+          add({ key: `${key}t${thread + 1}`, name, kind: 'thread', parent: own, ...shared });
         }
       }
     }

@@ -3,11 +3,14 @@
 import { readStart } from '../../io/pieces';
 import type { Source } from '../../io/source';
 import { pushTo } from '../../model/lists';
+import { NO_RANKS_COMMENT } from '../../model/mpi';
 import { type CommunicatorLine, type Header, parseCommunicator, parseHeader } from './header';
 
 export interface Preamble {
   header: Header;
   communicators: CommunicatorLine[];
+  /** False if a comment says that its tasks are not MPI's. */
+  hasRanks: boolean;
   /** The fields of the first records. */
   sample: string[][];
 }
@@ -29,6 +32,7 @@ export async function readPreamble(source: Source, file: string): Promise<Preamb
     return {
       header: parseHeader(headerLine, file),
       communicators: rest.flatMap((line) => parseCommunicator(line.trim()) ?? []),
+      hasRanks: !rest.some((line) => line.trim() === NO_RANKS_COMMENT),
       sample: (text.slice(end, end + 4 * SAMPLE_BYTES).match(/\d+:.*(?=\r?\n)/g) ?? [])
         .slice(0, SAMPLE_RECORDS)
         .map((line) => line.split(':')),

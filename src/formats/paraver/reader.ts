@@ -57,7 +57,7 @@ async function plan(prv: Source, sources: Source[], faults: FaultLog): Promise<P
   const row = parseRow(await textOf(findLabels(prv, sources, '.row', looksLikeRow)));
   const preamble = await readPreamble(prv, file);
   const { header } = preamble;
-  const { lanes, map } = planLanes(header, row);
+  const { lanes, map } = planLanes(preamble, row);
   faults.report(EMPTY_TASKS, { file, line: 1 }, map.threadsOfTask.filter((threads) => threads === 0).length);
 
   const communicatorIds = header.applications.map(() => new Map<number, number>());

@@ -2,6 +2,7 @@
 
 import { isContainer, naturalOrder, ownerOf } from '../../model/lanes';
 import { pushTo } from '../../model/lists';
+import { NO_RANKS_COMMENT } from '../../model/mpi';
 import { type LaneBatch, NONE, type Trace } from '../../model/trace';
 import { oneLine } from './labels';
 
@@ -85,7 +86,7 @@ export class Machine {
     const count = communicators.length > 0 ? `,${communicators.length}` : '';
     const end = `${Math.round(trace.durationNs)}_ns`;
     const header = `#Paraver (${headerDate(new Date())}):${end}:${resources}:${lists.length}:${lists}${count}`;
-    return `${[header, ...communicators].join('\n')}\n`;
+    return `${[header, ...communicators, ...(trace.rankCount > 0 ? [] : [NO_RANKS_COMMENT])].join('\n')}\n`;
   }
 
   row(): string {
