@@ -43,6 +43,8 @@ export const summarySection: Section = {
       lines: () => {
         const from = window ? ` from ${formatInstant(window.startNs)}, of ${formatDuration(info.durationNs)}` : '';
         const hosts = info.hosts?.filter(Boolean).join(', ') ?? '';
+        const parts = [info.cpuCount > 0 && counted(info.cpuCount, 'CPU'), threads > 0 && counted(threads, 'thread')];
+        const system = parts.filter(Boolean).join(', ') || 'no CPU or thread is named';
         const size = info.lacksSizes ? 'of unknown size' : formatBytes(messageBytes);
         const rows = [
           ['Format', `${formatName(info.format)}${info.creator ? `, written by ${info.creator}` : ''}`],
@@ -52,7 +54,7 @@ export const summarySection: Section = {
             ? [['Cut', `${formatInstant(info.cutOf.startNs)} to ${formatInstant(info.cutOf.endNs)} of its run`]]
             : []),
           info.hosts
-            ? ['System', `${counted(info.cpuCount, 'CPU')}, ${counted(threads, 'thread')}${hosts && ` on ${hosts}`}`]
+            ? ['System', `${system}${hosts && hosts !== 'System' ? ` on ${hosts}` : ''}`]
             : ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
           ...(info.totals?.map(totalsRow) ?? [['Spans', formatCount(spans)]]),
           ...(info.hosts || info.totals

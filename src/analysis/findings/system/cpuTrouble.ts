@@ -51,8 +51,10 @@ function loadOf(queue: RunQueue, columns: Columns, isSound: boolean[]): Load {
 /** `make (60%) and cc1 (35%)`: the threads that had some CPUs in some ranges. */
 function* occupantsOf(trace: Trace, lanes: number[], ranges: TimeRange[]): Task<string> {
   const { threads, busyNs } = yield* stage(cpuUse(trace, { scope: { lanes, ranges } }), 1, 1);
-  const main = threads.slice(0, MOST_NAMED).filter(({ ns }, i) => i === 0 || ns >= WORTH_NAMING * busyNs);
-  if (busyNs < totalNs(ranges) / 2) return '';
+  const main = threads.slice(0, MOST_NAMED).filter(({ ns }) => ns >= WORTH_NAMING * busyNs);
+  if (threads.length === 0 || busyNs < totalNs(ranges) / 2) return '';
+  if (main.length === 0)
+    return `${counted(threads.length, 'thread')}, none for more than ${formatShare(threads[0].ns / busyNs)}`;
   return listed(main.map(({ lane, ns }) => `${systemLaneLabel(trace.lanes, lane)} for ${formatShare(ns / busyNs)}`));
 }
 

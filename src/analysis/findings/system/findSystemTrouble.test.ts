@@ -76,6 +76,11 @@ describe('CPUs', () => {
     expect(faults(trace, { ranges: [{ startNs: 0, endNs: 190 * MS }] })).toEqual([]);
   });
 
+  test('where many threads share the time, none is named as the cause', async () => {
+    const [found] = faults(await planted(() => workloads.cpuHogs({ cpu: 3, threads: 20 })));
+    expect(found.evidence).toMatch(/the time goes to \d+ threads, none for more than [\d.]+%\.$/);
+  });
+
   const heldUp = (more = (_: SystemSink) => {}) =>
     system((s) => {
       s.wake(100 * MS, 0, 1, WAKEUP_DONE, 2);
