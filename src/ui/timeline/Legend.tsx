@@ -25,6 +25,7 @@ const SYSTEM_LABELS = { ...CATEGORY_LABELS, compute: 'Running', io: 'Disk', unkn
 function SystemLegend(): ReactNode {
   const { info } = useTrace();
   const palette = usePalette();
+  const showsThreads = useColourBy() === 'name' && hasRole(info, 'occupant');
   return (
     <>
       {categoriesInUse(info).map((category) => (
@@ -32,6 +33,7 @@ function SystemLegend(): ReactNode {
           <i className="swatch" style={{ background: categoryColour(palette, category) }} /> {SYSTEM_LABELS[category]}
         </li>
       ))}
+      {showsThreads && <li className="muted">CPU lanes: by thread</li>}
     </>
   );
 }

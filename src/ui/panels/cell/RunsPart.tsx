@@ -31,6 +31,7 @@ const CLOCK_COLUMNS: Column<Row>[] = [
     title: 'Bounds, in ticks',
     hint: 'When its first record can have been, from the first stamp of the timebase',
     width: 186,
+    spare: 1,
     cell: ({ loTicks, hiTicks }) => `${bound(loTicks)} to ${bound(hiTicks)}`,
   },
   amountColumn('Clock', ({ uncertaintyNs = -1 }) => uncertaintyNs, known(plusMinus), {

@@ -23,7 +23,10 @@ interface ThreadRow extends LabelledRow {
   blockedNs: number;
 }
 
-const TURNS = amountColumn<ThreadRow>('Turns', ({ turns }) => turns, formatCount, { hint: 'How often it got a CPU' });
+const TURNS = amountColumn<ThreadRow>('Turns', ({ turns }) => turns, formatCount, {
+  spare: 1,
+  hint: 'How often it got a CPU',
+});
 
 const THREAD_COLUMNS: Column<ThreadRow>[] = [
   amountColumn('Running', ({ runningNs }) => runningNs, formatDuration, { width: 80, hasBar: true }),

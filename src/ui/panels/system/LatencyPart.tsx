@@ -28,19 +28,20 @@ type Row = Durations & { label: string; name?: number; lane?: number };
 const SPARK_WIDTH = 64;
 const LEAST_SPARK_BARS = 12;
 
-const percentile = (title: string, key: 'p50Ns' | 'p90Ns' | 'p99Ns') =>
+const percentile = (title: string, key: 'p50Ns' | 'p90Ns' | 'p99Ns', spare?: number) =>
   amountColumn<Row>(title, (row) => row[key], formatDuration, {
     width: 60,
+    spare,
     hint: `Approximate: within ${formatShare(PERCENTILE_ERROR)}`,
   });
 
 const NUMBERS: Column<Row>[] = [
   amountColumn('Count', ({ count }) => count, formatCount, { width: 74 }),
   amountColumn('Total', ({ totalNs }) => totalNs, formatDuration, { width: 64, hasBar: true }),
-  amountColumn('Mean', ({ totalNs, count }) => totalNs / count, formatDuration, { width: 60 }),
+  amountColumn('Mean', ({ totalNs, count }) => totalNs / count, formatDuration, { width: 60, spare: 2 }),
   percentile('~50%', 'p50Ns'),
-  percentile('~90%', 'p90Ns'),
-  percentile('~99%', 'p99Ns'),
+  percentile('~90%', 'p90Ns', 3),
+  percentile('~99%', 'p99Ns', 1),
   amountColumn('Max', ({ maxNs }) => maxNs, formatDuration, { width: 60 }),
 ];
 
@@ -60,6 +61,7 @@ function LatencyView({ of, scope, latencies }: { of: LatencyKind; scope: Scope; 
     title: 'Spread',
     hint: `Durations from ${formatDuration(all.minNs)} to ${formatDuration(all.maxNs)}, on a logarithmic axis`,
     width: SPARK_WIDTH + 14,
+    spare: 4,
     cell: (row) => (
       <Spark
         counts={row.histogram}

@@ -1,5 +1,7 @@
-import { type ReactNode, useMemo } from 'react';
+import { greatest } from 'd3';
+import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { naturalOrder } from '../../../model/lanes';
+import { useSize } from '../../charts/useSize';
 import { orderAfterClick, useSortOrder } from '../../state/sorting';
 import { useVirtualRows } from '../useVirtualRows';
 
@@ -15,6 +17,8 @@ export interface Column<Row> {
   cell(row: Row): ReactNode;
   /** Behind the text, a bar as long as the amount. */
   hasBar?: boolean;
+  /** Where the table has no room for all, the columns with the highest number go first. One without always stays. */
+  spare?: number;
 }
 
 /** A column of one number. */
@@ -45,6 +49,24 @@ interface Props<Row> {
 }
 
 const LEAST_LABEL_WIDTH = 110;
+const GOOD_LABEL_WIDTH = 135;
+
+const widthOf = <Row,>(columns: Column<Row>[], labelWidth: number): number =>
+  columns.reduce((sum, { width = LEAST_LABEL_WIDTH }) => sum + width, labelWidth);
+
+/** The column that it is sorted by stays. */
+function fitting<Row>(columns: Column<Row>[], width: number, by: string): Column<Row>[] {
+  const spare = greatest(
+    columns.filter(({ spare, title }) => spare && title !== by),
+    (column) => column.spare,
+  );
+  if (!spare || width === 0 || widthOf(columns, GOOD_LABEL_WIDTH) <= width) return columns;
+  return fitting(
+    columns.filter((column) => column !== spare),
+    width,
+    by,
+  );
+}
 
 export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNode {
   const { label, head, rows, columns, total, isChosen, onChoose } = props;
@@ -57,6 +79,9 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
     [rows, amount, sign],
   );
   const table = useVirtualRows(sorted.length);
+  const [measure, { width: room }] = useSize();
+  useLayoutEffect(() => measure(table.box.current), [measure, table.box]);
+  const shown = fitting(columns, room, by);
   const heading = ({ title, hint, width, colour }: Partial<Column<Row>> & { title: string }, sorts: boolean) => (
     <th
       key={title}
@@ -87,21 +112,21 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
           <span className="clip">{row.label}</span>
         </button>
       </th>
-      {columns.map((column) => (
+      {shown.map((column) => (
         <td key={column.title} style={column === leading && row !== total ? barOf(row) : undefined}>
           {column.cell(row)}
         </td>
       ))}
     </tr>
   );
-  const minWidth = columns.reduce((sum, { width = LEAST_LABEL_WIDTH }) => sum + width, LEAST_LABEL_WIDTH);
+  const minWidth = widthOf(shown, LEAST_LABEL_WIDTH);
   return (
     <div ref={table.box} className="table-scroller">
       <table className="table names" style={{ minWidth }} aria-label={label}>
         <thead>
           <tr>
             {heading({ title: head }, true)}
-            {columns.map((column) => heading(column, column.amount !== undefined))}
+            {shown.map((column) => heading(column, column.amount !== undefined))}
           </tr>
         </thead>
         {table.rows((index) => line(sorted[index]))}

@@ -82,12 +82,18 @@ export function Scaling(): ReactNode {
           <Curve title="Efficiency" most={most} value={efficiency} ideal={() => 1} format={formatShare} />
         </div>
       )}
-      <p role="status" className="muted">
-        {running ? `Reading on ${counted(running, 'worker')}…` : (error ?? outcome ?? offer)}
-      </p>
-      <button type="button" className="button" onClick={() => (running ? stopMeasuring() : void measureScaling(trace))}>
-        {running ? 'Stop' : `Run on 1 to ${most} workers`}
-      </button>
+      <div className="scaling-status">
+        <p role="status" className="muted">
+          {running ? `Reading on ${counted(running, 'worker')}…` : (error ?? outcome ?? offer)}
+        </p>
+        <button
+          type="button"
+          className="button"
+          onClick={() => (running ? stopMeasuring() : void measureScaling(trace))}
+        >
+          {running ? 'Stop' : `Run on 1 to ${most} workers`}
+        </button>
+      </div>
     </section>
   );
 }
