@@ -5,6 +5,7 @@ import { fullLaneName } from '../../../model/lanes';
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { NONE } from '../../../model/trace';
+import { useScope } from '../../state/scope';
 import { useTrace } from '../../state/store';
 import { useNameColour } from '../../theme/colourBy';
 import { usePalette } from '../../theme/colours';
@@ -20,6 +21,9 @@ const mainPattern = ({ byPattern }: WaitSum): number => byPattern.indexOf(Math.m
 
 export function ByRank({ waits }: { waits: Waits }): ReactNode {
   const [{ info }, colours, palette] = [useTrace(), usePatternColours(), usePalette()];
+  // A rank outside the scope is listed for what it causes, and may well wait too.
+  const hasAllLanes = !useScope().lanes;
+  const formatWaiting = (ns: number) => (ns > 0 || hasAllLanes ? formatDuration(ns) : '–');
   const showCause = ({ lane }: LaneWaits) => {
     const cause = waits.causes.find((each) => each.lane === lane);
     if (cause) goToDelay(info, cause.worst);
@@ -33,7 +37,7 @@ export function ByRank({ waits }: { waits: Waits }): ReactNode {
         head="Rank"
         rows={rows.sort((a, b) => b.ns - a.ns)}
         columns={[
-          amountColumn('Waits', ({ ns }) => ns, formatDuration, { hasBar: true, width: 84 }),
+          amountColumn('Waits', ({ ns }) => ns, formatWaiting, { hasBar: true, width: 84 }),
           amountColumn('Causes', ({ causedNs }) => causedNs, formatDuration, {
             width: 84,
             hint: 'The waiting, of any rank, whose root cause is this one',
