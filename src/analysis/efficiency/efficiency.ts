@@ -50,6 +50,8 @@ class StartUp {
   ns = 0;
   /** Of each rank that has one: its MPI_Finalize, and its last record. */
   private readonly ends: (TimeRange & { lastNs: number })[] = [];
+  /** When the last rank is done. One whose MPI_Finalize is not in the trace is at work until its last record. */
+  private doneNs = 0;
   private readonly between = { startNs: Number.POSITIVE_INFINITY, endNs: Number.NEGATIVE_INFINITY };
 
   constructor(
@@ -66,6 +68,7 @@ class StartUp {
     between.endNs = Math.max(between.endNs, finalize.startNs.at(-1) ?? between.endNs);
     this.ns += timeIn(init, this.ranges) + timeIn(finalize, this.ranges);
     const last = finalize.startNs.length - 1;
+    this.doneNs = Math.max(this.doneNs, finalize.startNs[last] ?? (trace.lanes[lane].lastNs || 0));
     if (last >= 0)
       this.ends.push({
         startNs: finalize.startNs[last],
@@ -77,7 +80,7 @@ class StartUp {
   /** Ranks that are done before the last one: their time in MPI_Finalize until then, and after they have ended. */
   doneEarly(): { finalizeNs: number; endedNs: number } {
     const until = (startNs: number, toNs: number) => {
-      const endNs = Math.min(toNs, this.between.endNs);
+      const endNs = Math.min(toNs, this.doneNs);
       return startNs < endNs ? timeIn(ofRanges([{ startNs, endNs }]), this.ranges) : 0;
     };
     return {
