@@ -62,6 +62,7 @@ export type AnalysisResult<Name extends AnalysisName> =
 
 /** Those that the pool may share out among its workers. The result is the same. */
 const SHARINGS: Partial<Record<AnalysisName, () => Promise<Sharing>>> = {
+  cpuUse: async () => (await import('../analysis/system/cpuUse')).sharedCpuUse,
   latencies: async () => (await import('../analysis/system/latencies')).sharedLatencies,
 };
 

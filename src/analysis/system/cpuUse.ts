@@ -3,6 +3,7 @@ import { rowsOfRole } from '../../model/system';
 import { stage, type Task } from '../../model/task';
 import type { Name, Trace } from '../../model/trace';
 import type { SpanSlice } from '../profile/spanSlices';
+import type { Sharing } from '../sharing';
 import { extentOf, type Focus, focusOf, ranked, roleSlices, uncertaintyOf } from './focus';
 import type { CpuOverTime, CpuTime, CpuUse, ThreadTime, UseRequest } from './results';
 
@@ -86,9 +87,14 @@ function* overTime(focus: Focus, useOfName: Uint8Array, top: ThreadTime[], colum
   return { ...extent, top: series.slice(0, -1), others: series[top.length] };
 }
 
-/** Who had the CPUs. Time in interrupts stays with the thread, and a CPU that never switched is not listed. */
-export function* cpuUse(trace: Trace, { scope, columns }: UseRequest): Task<CpuUse> {
-  const focus = focusOf(trace, scope);
+interface Occupancy {
+  /** Pairs of time and turns. */
+  byName: Float64Array;
+  cpus: CpuTime[];
+}
+
+function* occupancy(focus: Focus): Task<Occupancy> {
+  const { trace } = focus;
   const useOfName = usesOfNames(focus);
   const byName = new Float64Array(2 * trace.names.length);
   const lanes = focus.cpus.lanes.filter((lane) => rowsOfRole(trace, trace.batches[lane], 'occupant').length > 0);
@@ -97,20 +103,39 @@ export function* cpuUse(trace: Trace, { scope, columns }: UseRequest): Task<CpuU
     const byUse = new Float64Array(2 * (UNKNOWN + 1));
     for (const slice of roleSlices(focus, [lane], 'occupant')) {
       addOccupants(slice, useOfName, byName, byUse);
-      yield (cpus.length / lanes.length) * (columns ? 0.5 : 1);
+      yield cpus.length / lanes.length;
     }
     const switches = byUse[2 * BUSY + 1] + byUse[2 * IDLE + 1] + byUse[2 * OTHER_THREAD + 1];
     cpus.push({ lane, busyNs: byUse[2 * BUSY], idleNs: byUse[2 * IDLE], headNs: byUse[2 * HEAD], switches });
   }
-  const threads = threadTimes(trace, useOfName, byName);
+  return { byName, cpus };
+}
+
+function totals(focus: Focus, shares: Occupancy[]): CpuUse {
+  const { trace } = focus;
+  const byName = shares[0].byName.map((_, i) => shares.reduce((sum, share) => sum + share.byName[i], 0));
+  const cpus = shares.flatMap((share) => share.cpus).sort((a, b) => a.lane - b.lane);
   return {
-    durationNs: totalNs(scopeRanges(trace, scope)),
+    durationNs: totalNs(scopeRanges(trace, focus)),
     busyNs: cpus.reduce((sum, { busyNs }) => sum + busyNs, 0),
     cpus,
-    threads,
-    overTime: columns
-      ? yield* stage(overTime(focus, useOfName, threads.slice(0, STACKED_THREADS), columns), 0.5, 1)
-      : undefined,
+    threads: threadTimes(trace, usesOfNames(focus), byName),
     uncertain: uncertaintyOf(focus, 'chosen CPUs'),
   };
 }
+
+/** Who had the CPUs. Time in interrupts stays with the thread, and a CPU that never switched is not listed. */
+export function* cpuUse(trace: Trace, { scope, columns }: UseRequest): Task<CpuUse> {
+  const focus = focusOf(trace, scope);
+  const use = totals(focus, [yield* stage(occupancy(focus), 0, columns ? 0.5 : 1)]);
+  if (!columns) return use;
+  const top = use.threads.slice(0, STACKED_THREADS);
+  return { ...use, overTime: yield* stage(overTime(focus, usesOfNames(focus), top, columns), 0.5, 1) };
+}
+
+/** Only the totals: the plot needs to know the busiest threads first. */
+export const sharedCpuUse: Sharing<UseRequest, Occupancy, CpuUse> = {
+  lanes: (trace, { scope, columns }) => (columns ? undefined : focusOf(trace, scope).cpus.lanes),
+  map: (trace, { scope }) => occupancy(focusOf(trace, scope)),
+  merge: (trace, { scope }, shares) => totals(focusOf(trace, scope), shares),
+};
