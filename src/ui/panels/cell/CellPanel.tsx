@@ -66,8 +66,8 @@ function Body(): ReactNode {
   const { about, Body: PartBody } = PARTS[part];
   const answer = useAnalysis('cell', { scope: useScope() });
   return (
-    <div className="system-panel">
-      <div className="system-bar">
+    <div className="panel-column">
+      <div className="part-bar">
         <Segmented
           label="Part of the Cell report"
           value={part}

@@ -51,8 +51,8 @@ function Body(): ReactNode {
   const [parts, chosen] = [partsOf(useTrace().info), useView('system')];
   const part = parts.find((offered) => offered === chosen) ?? parts[0];
   return (
-    <div className="system-panel">
-      <div className="system-bar">
+    <div className="panel-column">
+      <div className="part-bar">
         <Segmented
           label="Part of the system"
           value={part}

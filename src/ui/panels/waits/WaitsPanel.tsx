@@ -46,7 +46,7 @@ function Sums({ part }: { part: keyof typeof SUMS }): ReactNode {
   return (
     <Awaited answer={answer}>
       {(waits) => (
-        <div className="waits-panel">
+        <div className="panel-column">
           <Gaps gaps={waits.gaps} />
           <div className={`waits waits-${part}`}>
             <PatternList waits={waits} />
@@ -63,7 +63,7 @@ function Path(): ReactNode {
   return (
     <Awaited answer={answer}>
       {(path) => (
-        <div className="waits-panel">
+        <div className="panel-column">
           <Gaps gaps={path.gaps} />
           <div className="waits waits-path">
             <PathProfile path={path} />
@@ -79,8 +79,8 @@ function Body(): ReactNode {
   const setting = part === 'path' ? 'showCriticalPath' : 'showWaits';
   const isShown = useView(setting);
   return (
-    <div className="waits-panel">
-      <div className="waits-bar">
+    <div className="panel-column">
+      <div className="part-bar">
         <Segmented
           label="Waiting by"
           value={part}
