@@ -19,6 +19,6 @@ await withPage(async (page) => {
   await page.emulateMedia({ colorScheme: 'light' });
   await page.getByRole('button', { name: 'Show them' }).click();
   await page.getByRole('tab', { name: 'Fold' }).click();
-  await page.locator('.findings h2').click();
+  await page.getByRole('button', { name: 'Findings', exact: true }).click();
   await save(page, 'fold');
 });
