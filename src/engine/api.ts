@@ -63,7 +63,7 @@ export { HEAD_BYTES, type InputFile } from '../io/source';
 export * from '../writers/link/choices';
 export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 export type { Engine } from './engine';
-export type { Input, Progress } from './load';
+export type { FileInput, Input, Progress } from './load';
 export type { LinkRequest } from './makeLink';
 export type { OpenTrace } from './store';
 export { STORE, WORK_STAGES, type Work, type WorkItem, type WorkStage } from './workLog';

@@ -12,7 +12,7 @@ import { joinWork, nowMs, type Work, WorkLog } from './workLog';
 /** A `link` is the payload of one that carries its data, and is opened alone. */
 export type Input = InputFile | { url: string } | { link: string };
 
-type FileInput = Exclude<Input, { link: string }>;
+export type FileInput = Exclude<Input, { link: string }>;
 
 export interface Progress {
   stage: 'fetching' | 'unpacking' | 'reading' | 'building';

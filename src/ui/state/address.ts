@@ -1,5 +1,5 @@
 /** Keeps the page's address and its state in step, so that reload, Back and a pasted link all restore a view. */
-import type { Input } from '../../engine/api';
+import type { FileInput } from '../../engine/api';
 import { namedInputs, type PastedLink, SHARED, searchOf } from '../../share/addresses';
 import { readFragment, writeFragment } from '../../share/fragment';
 import { CUT_SHORT } from '../../share/seal';
@@ -102,12 +102,12 @@ async function visit(source: Opening, view: View): Promise<void> {
   if (await openTrace(source, view)) history.pushState({ drop }, '', addressOf(search, currentView()));
 }
 
-export function visitFiles(files: Input[]): void {
+export function visitFiles(files: FileInput[]): void {
   void visit({ files }, waitingView());
 }
 
 /** Opens the trace again with more files, such as its symbols, and keeps the view. */
-export async function addFiles(more: Input[]): Promise<void> {
+export async function addFiles(more: FileInput[]): Promise<void> {
   const source = currentOpening();
   if (source) await visit({ files: [...(await inputsOf(source)), ...more] }, withPanes(currentView()));
 }

@@ -1,7 +1,7 @@
 /** Opening and closing traces. */
 import * as v from 'valibot';
 import { create } from 'zustand';
-import type { Input, OpenTrace } from '../../engine/api';
+import type { FileInput, OpenTrace } from '../../engine/api';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { titleOfTrace } from './lookups';
 import { takePanes } from './panes';
@@ -9,7 +9,7 @@ import { type AppState, currentView, engine, useApp } from './store';
 import { fitOf, tellOfFit, useUnfitView } from './waitingView';
 
 /** What to open: files that the user gave, or what the page's address names. */
-export type Opening = { files: Input[] } | { search: string };
+export type Opening = { files: FileInput[] } | { search: string };
 
 let opening: AbortController | undefined;
 let opened: Opening | undefined;
@@ -27,7 +27,7 @@ const FILE_LIST = v.array(
 );
 
 /** `strobe open` lists its files, so that they are read where they lie and not downloaded whole. */
-async function listedFiles(address: string, signal?: AbortSignal): Promise<Input[]> {
+async function listedFiles(address: string, signal?: AbortSignal): Promise<FileInput[]> {
   const list = new URL(address, location.href);
   const response = await fetch(list, { signal }).catch(() => undefined);
   const files = v.safeParse(FILE_LIST, await response?.json().catch(() => undefined));
@@ -40,7 +40,7 @@ export function namesInput(search: string): boolean {
   return parameters.has('trace') || parameters.has('files');
 }
 
-export async function inputsOf(source: Opening, signal?: AbortSignal): Promise<Input[]> {
+export async function inputsOf(source: Opening, signal?: AbortSignal): Promise<FileInput[]> {
   if ('files' in source) return source.files;
   const parameters = new URLSearchParams(source.search);
   const urls = parameters
@@ -53,7 +53,7 @@ export async function inputsOf(source: Opening, signal?: AbortSignal): Promise<I
 function titleOf(source: Opening): string {
   const paths =
     'files' in source
-      ? source.files.map((input) => ('url' in input ? input.url : 'path' in input ? input.path : 'the link'))
+      ? source.files.map((input) => ('url' in input ? input.url : input.path))
       : new URLSearchParams(source.search).getAll('trace');
   return paths.length > 1 ? `${paths.length.toLocaleString('en')} files` : (paths[0]?.split('/').pop() ?? 'the trace');
 }
