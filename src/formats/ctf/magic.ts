@@ -10,5 +10,5 @@ export function magicOrder(bytes: Uint8Array, magic: number, at = 0): 'little' |
   return view.getUint32(0) === magic ? 'big' : undefined;
 }
 
-export const hex = (bytes: Uint8Array): string =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+export const hex = (bytes: ArrayLike<number>, separator = ''): string =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(separator);

@@ -1,4 +1,5 @@
 import { NONE } from '../../../model/trace';
+import { hex } from '../magic';
 import { ENCODINGS } from '../schema';
 import type { Tokens } from './tokens';
 import { WordTable } from './wordTable';
@@ -113,8 +114,7 @@ export class Texts {
     for (let i = 0; i < shown; i++) key[1 + i] = view.getUint8(start + i);
     const row = this.table.numberOf(key, 1 + shown);
     if (row < this.strings.length) return row;
-    const digits = Array.from(key.subarray(1, 1 + shown), (byte) => byte.toString(16).padStart(2, '0'));
-    return this.add(digits.join(' '), key[0]);
+    return this.add(hex(key.subarray(1, 1 + shown), ' '), key[0]);
   }
 
   begin(): void {

@@ -1,4 +1,5 @@
 /** CTF 2's metadata: a sequence of JSON fragments. */
+import { hex } from '../magic';
 import { type Clock, PLAIN_CLOCK, type Schema } from '../schema';
 import { JsonObject, parseLosslessly } from './jsonObject';
 import { FieldClassParser } from './jsonTypes';
@@ -11,8 +12,8 @@ function readPreamble(given: JsonObject, schema: SchemaBuilder): void {
   const extensions = given.object('extensions');
   const needed = extensions.keys().find((space) => extensions.object(space).keys().length > 0);
   if (needed !== undefined) throw new Error(`it needs an extension from ${needed.slice(0, 80)}, which Strobe lacks`);
-  const bytes = given.list('uuid').map((byte) => Number(byte).toString(16).padStart(2, '0'));
-  if (bytes.length === 16) schema.uuid = bytes.join('');
+  const bytes = given.list('uuid').map(Number);
+  if (bytes.length === 16) schema.uuid = hex(bytes);
 }
 
 export function parseJson(text: string, schema: SchemaBuilder): Schema {
