@@ -39,6 +39,9 @@ export const hasRole = ({ tracks }: Pick<Trace, 'tracks'>, role: TrackRole): boo
 export const rowsOfRole = ({ tracks }: Pick<Trace, 'tracks'>, { rows }: LaneBatch, role: TrackRole): SpanRow[] =>
   rows.filter(({ track }) => tracks[track].role === role);
 
+/** What a host is called whose trace does not name it. */
+export const UNNAMED_HOST = 'System';
+
 /** A process's lane is that of its main thread. */
 export const isSystemThread = ({ kind, id }: Lane): boolean =>
   id !== undefined && (kind === 'process' || kind === 'thread');

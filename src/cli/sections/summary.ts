@@ -1,6 +1,6 @@
 import { formatName } from '../../model/formatNames';
 import { counted, formatBytes, formatCount } from '../../model/quantities';
-import { isSystemThread } from '../../model/system';
+import { isSystemThread, UNNAMED_HOST } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
 import type { TotalsInfo, TrafficKind } from '../../model/traffic';
 import { printable, table } from '../terminal';
@@ -54,7 +54,7 @@ export const summarySection: Section = {
             ? [['Cut', `${formatInstant(info.cutOf.startNs)} to ${formatInstant(info.cutOf.endNs)} of its run`]]
             : []),
           info.hosts
-            ? ['System', `${system}${hosts && hosts !== 'System' ? ` on ${hosts}` : ''}`]
+            ? ['System', `${system}${hosts && hosts !== UNNAMED_HOST ? ` on ${hosts}` : ''}`]
             : ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
           ...(info.totals?.map(totalsRow) ?? [['Spans', formatCount(spans)]]),
           ...(info.hosts || info.totals

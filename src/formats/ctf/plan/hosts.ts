@@ -1,5 +1,6 @@
 import { splitPath } from '../../../io/text';
 import { naturalOrder } from '../../../model/lanes';
+import { UNNAMED_HOST } from '../../../model/system';
 import type { OpenTrace } from './openTrace';
 
 interface Host {
@@ -30,7 +31,7 @@ export function findHosts(traces: OpenTrace[]): { names: string[]; hostOf: numbe
   }
   const nameOf = (host: Host): string => {
     const folder = splitPath(host.folder.replace(/\/(kernel|ust(\/.*)?)$/, '')).name;
-    if (host.name === '') return (hosts.length > 1 && folder) || 'System';
+    if (host.name === '') return (hosts.length > 1 && folder) || UNNAMED_HOST;
     return hosts.some((other) => other !== host && other.name === host.name) ? `${host.name} (${folder})` : host.name;
   };
   const sorted = hosts.map((host) => ({ host, name: nameOf(host) })).sort((a, b) => naturalOrder(a.name, b.name));

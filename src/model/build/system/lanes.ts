@@ -1,6 +1,7 @@
 /** The lanes of a system's trace. Each host has its CPUs, its disks, and its processes with the busiest first. */
 import { checkLimit } from '../../limits';
 import { pushTo } from '../../lists';
+import { UNNAMED_HOST } from '../../system';
 import { type Lane, NONE } from '../../trace';
 import type { SystemCensus } from './census';
 import { CPU, DEVICE, HOST, THREAD } from './chunk';
@@ -68,7 +69,7 @@ export function planSystemLanes(census: SystemCensus, hosts: string[], seen: Set
     };
 
     for (const subject of ofKind(HOST))
-      add({ key: 'host', name: hostName || 'System', kind: 'stream', parent: NONE }, subject);
+      add({ key: 'host', name: hostName || UNNAMED_HOST, kind: 'stream', parent: NONE }, subject);
     let parent = addGroup('cpus', 'CPUs', ofKind(CPU).length);
     for (const subject of byId(ofKind(CPU))) {
       const id = ids[subject] >>> 0;
