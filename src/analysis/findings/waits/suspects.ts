@@ -3,6 +3,7 @@ import { bareName, isMpiCall } from '../../../model/mpi';
 import { type TimeRange, totalNs } from '../../../model/scope';
 import { stage, type Task } from '../../../model/task';
 import { NONE, type Trace } from '../../../model/trace';
+import { sumOf } from '../../efficiency/stretches';
 import { delayRegions } from '../../waits/delayRegions';
 import { type CallWaits, WAIT_PATTERNS, type WaitCause, type WaitPattern } from '../../waits/results';
 import { rootCosts } from '../../waits/rootCosts';
@@ -77,7 +78,7 @@ export function* findSuspects(
     if (share < LEAST_SHARE) return;
     const calls = yield* stage(sumByCall(trace, table, times), 0.9, 1);
     const wholeNs = calls.reduce((sum, { ns }) => sum + ns, 0);
-    const borne = trace.lanes.map((_, lane) => sumOfLane(table, times, lane).finish(trace, table).ns / wholeNs);
+    const borne = trace.lanes.map((_, lane) => sumOf(sumOfLane(table, times, lane).byPattern) / wholeNs);
     suspects.push({ pattern, share, wholeShare: wholeNs / laneTimeNs, borne, causes, calls });
   }
   const progress = (done: number) => 0.1 + (0.9 * done) / costly.length;
