@@ -1,5 +1,6 @@
 /** Whole links: the app's address, a query that names the trace's files, and a fragment. */
 import { writeSealedFragment } from './fragment';
+import { dataLink, readDataLink } from './link';
 import type { View } from './view';
 
 /** A query's first parameter in a link that has a fragment. Without it, a link cut before its `#` would look whole. */
@@ -50,6 +51,9 @@ const NOWHERE = 'https://nowhere.invalid/';
  */
 export function readPastedLink(pasted: string): PastedLink | undefined {
   const text = pasted.replace(/\s+/g, '').replace(/^[<"'`]+|[>"'`]+$/g, '');
+  // Only here are the marks that a mail program has escaped put right.
+  const data = /#v=\d+&data/.test(text) ? undefined : readDataLink(text);
+  if (data) return { inputs: [], isShared: false, fragment: dataLink('', data.payload, data.fragment).slice(1) };
   const isBare = /^[?#]/.test(text);
   if (!URL.canParse(text, isBare ? NOWHERE : undefined)) return undefined;
   const url = new URL(text, NOWHERE);

@@ -7,6 +7,7 @@ import type { MenuItem } from '../controls/Menu';
 import { CELL_COMMANDS } from '../panels/cell/commands';
 import { EFFICIENCY_COMMANDS } from '../panels/efficiency/commands';
 import { WAITS_COMMANDS } from '../panels/waits/commands';
+import { SHARE_COMMANDS } from '../share/commands';
 import { pickFiles } from '../shell/filePicker';
 import { glideTo, panBy, showRange, zoomBy } from '../state/navigation';
 import { rangeOfSelection, selectRange } from '../state/selection';
@@ -161,6 +162,7 @@ export const COMMANDS = {
     keys: ['Mod+s'],
     run: onTrace(() => useApp.setState({ dialog: { kind: 'save' } })),
   },
+  ...SHARE_COMMANDS,
   ...CELL_COMMANDS,
   ...WAITS_COMMANDS,
   ...EFFICIENCY_COMMANDS,

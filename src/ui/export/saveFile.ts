@@ -2,6 +2,7 @@ import type { OpenTrace } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import { viewToStore } from '../../share/storedView';
 import { seenLoops } from '../state/excerpt';
+import { withPanes } from '../state/panes';
 import { currentView, engine } from '../state/store';
 
 export function download(name: string, parts: Blob[]): void {
@@ -29,7 +30,7 @@ export function writeWithView(
 ): Promise<void> {
   // A whole trace can be aligned again as it opens, and so keeps both clocks. An excerpt has too few messages for that.
   const { handle } = range ? trace : (trace.recorded ?? trace);
-  const view = currentView();
+  const view = withPanes(currentView());
   const shown = range && { startNs: range.startNs, endNs: range.endNs };
   const isInSight = shown && view.window && view.window.startNs < shown.endNs && view.window.endNs > shown.startNs;
   const stored = viewToStore(shown && !isInSight ? { ...view, window: shown } : view, trace);

@@ -2,7 +2,7 @@ import type { OpenTrace } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import { TooLargeForHtml, whyNotHtml, writeHtmlFile } from '../../share/htmlFile';
 import { APP_MARK, appOf, VIEWER_FILE } from '../../share/viewerFile';
-import { download, stemOf, writeWithView } from './saveFile';
+import { stemOf, writeWithView } from './saveFile';
 
 /** The one-file viewer cannot read its own file, but its script and styles are in its head as they came. */
 function ownApp(): string {
@@ -33,8 +33,14 @@ export interface HtmlOptions {
   onProgress?(bytes: number): void;
 }
 
-/** Downloads one file with the app, the trace and the current view, and gives its size. Its errors are for the user. */
-export async function saveHtml(trace: OpenTrace, { range, signal, onProgress }: HtmlOptions = {}): Promise<number> {
+export interface HtmlFile {
+  name: string;
+  parts: Blob[];
+  size: number;
+}
+
+/** One file with the app, the trace and the current view, for `download`. Its errors are for the user. */
+export async function makeHtml(trace: OpenTrace, { range, signal, onProgress }: HtmlOptions = {}): Promise<HtmlFile> {
   const parts: Blob[] = [];
   let size = 0;
   try {
@@ -56,6 +62,5 @@ export async function saveHtml(trace: OpenTrace, { range, signal, onProgress }: 
     const advice = range ? 'Choose a shorter part.' : 'Choose a part: it keeps the whole run’s overview and findings.';
     throw new TooLargeForHtml(`${error.message} ${advice}`);
   }
-  download(`${stemOf(trace, range && 'excerpt')}.html`, parts);
-  return size;
+  return { name: `${stemOf(trace, range && 'excerpt')}.html`, parts, size };
 }

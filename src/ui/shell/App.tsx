@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { HelpDialog } from '../commands/HelpDialog';
 import { Contained } from '../controls/Contained';
 import { Tooltip } from '../controls/Tooltip';
@@ -12,6 +12,8 @@ import { Notices } from './Notices';
 import { SaveDialog } from './SaveDialog';
 import { Workspace } from './Workspace';
 import './shell.css';
+
+const ShareDialog = lazy(() => import('../share/ShareDialog'));
 
 export function App(): ReactNode {
   const trace = useApp((state) => state.trace);
@@ -32,6 +34,7 @@ export function App(): ReactNode {
           <EmptyPage />
         )}
         {trace && dialog?.kind === 'save' && <SaveDialog range={dialog.range} />}
+        <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>
       {dialog?.kind === 'help' && <HelpDialog />}
       <Loading />

@@ -1,4 +1,4 @@
-import { ChevronDown, Keyboard, type LucideIcon, Moon, PanelRight, Scissors, Sun } from 'lucide-react';
+import { ChevronDown, Keyboard, type LucideIcon, Moon, PanelRight, Scissors, Share2, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { OpenTrace } from '../../engine/api';
 import { formatName } from '../../model/formatNames';
@@ -107,6 +107,11 @@ export function Header(): ReactNode {
           </>
         )}
         {trace && <StoryButton />}
+        {trace && (
+          <button type="button" className="button primary" onClick={commandItem('share').run}>
+            <Share2 size={14} aria-hidden /> Share
+          </button>
+        )}
         <CommandButton name="help" icon={Keyboard} />
         <CommandButton name="toggleTheme" icon={theme === 'dark' ? Sun : Moon} />
         {trace && <CommandButton name="toggleFindings" icon={PanelRight} />}

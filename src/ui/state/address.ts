@@ -1,7 +1,8 @@
 /** Keeps the page's address and its state in step, so that reload, Back and a pasted link all restore a view. */
-import type { FileInput } from '../../engine/api';
+import type { FileInput, TraceInfo } from '../../engine/api';
 import { namedInputs, type PastedLink, SHARED, searchOf } from '../../share/addresses';
 import { readFragment, writeFragment } from '../../share/fragment';
+import { type DataLink, readDataLink } from '../../share/link';
 import { CUT_SHORT } from '../../share/seal';
 import type { View } from '../../share/view';
 import { takePanes, withPanes } from './panes';
@@ -17,6 +18,7 @@ import {
   useAligning,
 } from './session';
 import { currentView, ignoreFailure, useApp } from './store';
+import { dataInAddress, hashOf, viewOfData } from './viewInAddress';
 import { fitOf, tellOfFit, useUnfitView, waitingView } from './waitingView';
 
 /** A view that has stood this long gets an entry in the history; the steps of a gesture do not. */
@@ -26,20 +28,26 @@ const SETTLE_MS = 300;
 const dropped = new Map<string, Opening>();
 let settling: ReturnType<typeof setTimeout> | undefined;
 
-function addressOf(search: string, view: View): string {
-  const fragment = writeFragment(withPanes(view));
-  return `${location.pathname}${search}${fragment && `#${fragment}`}`;
+/** Of the open trace and its view. */
+function addressNow(search: string): string {
+  const [{ trace, view }, source] = [useApp.getState(), currentOpening()];
+  const payload = source && 'link' in source ? source.link : undefined;
+  return `${location.pathname}${search}${trace ? hashOf(withPanes(view), trace.info, payload) : ''}`;
 }
 
 function recordView(): void {
   const { view, trace, loading } = useApp.getState();
   useApp.setState({ settledWindow: view.window });
-  if (!trace || loading || useAligning.getState().view) return;
-  const recorded = readFragment(location.hash).view;
+  const source = currentOpening();
+  if (!trace || !source || loading || useAligning.getState().view) return;
+  const data = dataInAddress();
+  const recorded = (data ? viewOfData(data, trace.info) : readFragment(location.hash)).view;
   if (writeFragment(recorded) === writeFragment(withPanes(view))) return;
   // Neither folding a pane nor a view that has found its trace is a step to go back through.
   const isSame = writeFragment({ ...recorded, folded: [], fingerprint: undefined }) === writeFragment(view);
-  history[isSame ? 'replaceState' : 'pushState'](history.state, '', addressOf(location.search, view));
+  // After a link that failed to open, the address names another trace than the open one.
+  const search = 'search' in source ? source.search : namesInput(location.search) ? '' : location.search;
+  history[isSame ? 'replaceState' : 'pushState'](history.state, '', addressNow(search));
 }
 
 /** Shows a view from elsewhere on the open trace. */
@@ -65,8 +73,21 @@ function takeSharedMark(): { lostFragment: boolean } {
   return { lostFragment: location.hash === '' };
 }
 
-function followAddress(): void {
-  clearTimeout(settling);
+function followData(data: DataLink): void {
+  const [{ trace }, current] = [useApp.getState(), currentOpening()];
+  const viewOn = (info: TraceInfo) => {
+    const { view, problem } = viewOfData(data, info);
+    useApp.setState({ linkProblem: problem });
+    return view;
+  };
+  useApp.setState({ linkProblem: undefined, error: undefined });
+  if (trace && current && 'link' in current && current.link === data.payload) {
+    cancelOpening();
+    applyAnyway(viewOn(trace.info));
+  } else void openTrace({ link: data.payload }, viewOn);
+}
+
+function followView(): void {
   const { lostFragment } = takeSharedMark();
   const { view, problem } = readFragment(location.hash);
   useApp.setState({ linkProblem: lostFragment ? `${CUT_SHORT} Its view is lost.` : problem });
@@ -94,12 +115,19 @@ function followAddress(): void {
   }
 }
 
+function followAddress(): void {
+  clearTimeout(settling);
+  const data = dataInAddress();
+  if (data) followData(data);
+  else followView();
+}
+
 async function visit(source: Opening, view: View): Promise<void> {
   const drop = 'files' in source ? String(Math.random()) : undefined;
   if (drop) dropped.set(drop, source);
   const search = 'search' in source ? source.search : '';
   useApp.setState({ linkProblem: undefined });
-  if (await openTrace(source, view)) history.pushState({ drop }, '', addressOf(search, currentView()));
+  if (await openTrace(source, view)) history.pushState({ drop }, '', addressNow(search));
 }
 
 export function visitFiles(files: FileInput[]): void {
@@ -109,7 +137,9 @@ export function visitFiles(files: FileInput[]): void {
 /** Opens the trace again with more files, such as its symbols, and keeps the view. */
 export async function addFiles(more: FileInput[]): Promise<void> {
   const source = currentOpening();
-  if (source) await visit({ files: [...(await inputsOf(source)), ...more] }, withPanes(currentView()));
+  if (!source) return;
+  if ('link' in source) useApp.setState({ error: 'Files cannot be added to a trace that came in a link.' });
+  else await visit({ files: [...(await inputsOf(source)), ...more] }, withPanes(currentView()));
 }
 
 export function visitUrl(url: string): void {
@@ -118,7 +148,7 @@ export function visitUrl(url: string): void {
 
 /** Follows a link as if it named this copy of the app. A view alone is tried on the open trace. */
 export function visitLink({ inputs, isShared, fragment }: PastedLink): void {
-  const staysOpen = inputs.length === 0 && useApp.getState().trace !== undefined;
+  const staysOpen = inputs.length === 0 && !readDataLink(fragment) && useApp.getState().trace !== undefined;
   const search = searchOf(staysOpen ? namedInputs(location.search) : inputs);
   const marked = isShared ? search.replace('?', `?${SHARED}&`) : search;
   history.pushState(null, '', `${location.pathname}${marked}${fragment && `#${fragment}`}`);

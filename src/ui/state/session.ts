@@ -1,15 +1,15 @@
 /** Opening and closing traces. */
 import * as v from 'valibot';
 import { create } from 'zustand';
-import type { FileInput, OpenTrace } from '../../engine/api';
+import type { FileInput, OpenTrace, TraceInfo } from '../../engine/api';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { titleOfTrace } from './lookups';
 import { takePanes } from './panes';
 import { type AppState, currentView, engine, useApp } from './store';
 import { fitOf, tellOfFit, useUnfitView } from './waitingView';
 
-/** What to open: files that the user gave, or what the page's address names. */
-export type Opening = { files: FileInput[] } | { search: string };
+/** What to open: files that the user gave, what the page's address names, or the payload of a link that carries data. */
+export type Opening = { files: FileInput[] } | { search: string } | { link: string };
 
 let opening: AbortController | undefined;
 let opened: Opening | undefined;
@@ -40,7 +40,7 @@ export function namesInput(search: string): boolean {
   return parameters.has('trace') || parameters.has('files');
 }
 
-export async function inputsOf(source: Opening, signal?: AbortSignal): Promise<FileInput[]> {
+export async function inputsOf(source: Exclude<Opening, { link: string }>, signal?: AbortSignal): Promise<FileInput[]> {
   if ('files' in source) return source.files;
   const parameters = new URLSearchParams(source.search);
   const urls = parameters
@@ -51,6 +51,7 @@ export async function inputsOf(source: Opening, signal?: AbortSignal): Promise<F
 }
 
 function titleOf(source: Opening): string {
+  if ('link' in source) return 'the link';
   const paths =
     'files' in source
       ? source.files.map((input) => ('url' in input ? input.url : input.path))
@@ -112,21 +113,23 @@ export function chooseAligned(aligned: boolean): void {
 }
 
 /** Resolves to whether the trace opened. A `view` of another trace is set aside for the user to decide on. */
-export async function openTrace(source: Opening, view: View): Promise<boolean> {
+export async function openTrace(source: Opening, wanted: View | ((info: TraceInfo) => View)): Promise<boolean> {
+  const given = typeof wanted === 'function' ? DEFAULT_VIEW : wanted;
   opening?.abort();
   opening = new AbortController();
   const { signal } = opening;
   const title = titleOf(source);
   useApp.setState({ loading: { title }, error: undefined });
   try {
-    const recorded = await engine.open(await inputsOf(source, signal), {
-      run: view.run,
+    const recorded = await engine.open('link' in source ? [source] : await inputsOf(source, signal), {
+      run: given.run,
       // A view that waits for its files may be given others.
-      orFirstRun: view.of !== undefined,
+      orFirstRun: given.of !== undefined,
       forTimeline: true,
       signal,
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
     });
+    const view = typeof wanted === 'function' ? wanted(recorded.info) : wanted;
     const fit = await orClose(recorded, signal, fitOf(view, recorded));
     const own: View = {
       ...(fit === 'different' ? { ...DEFAULT_VIEW, run: view.run && recorded.run } : view),

@@ -36,7 +36,11 @@ export interface AppState {
   /** The user would rather see a new wake path among all lanes. */
   keepsAllLanes: boolean;
   theme: 'light' | 'dark';
-  dialog?: { kind: 'help' } | { kind: 'note'; note: Note } | { kind: 'save'; range?: TimeRange };
+  dialog?:
+    | { kind: 'help' }
+    | { kind: 'share'; finding?: string }
+    | { kind: 'note'; note: Note }
+    | { kind: 'save'; range?: TimeRange };
   drawerOpen: boolean;
   findingsOpen: boolean;
 }

@@ -1,3 +1,4 @@
+import { withStorage } from '../state/storage';
 import { useApp } from '../state/store';
 
 const STORED_AS = 'strobe.theme';
@@ -5,15 +6,6 @@ const STORED_AS = 'strobe.theme';
 function apply(theme: 'light' | 'dark'): void {
   document.documentElement.dataset.theme = theme;
   useApp.setState({ theme });
-}
-
-/** Storage is denied to some frames and private windows; the choice then lasts as long as the page. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The theme is the system's until the user picks one. */

@@ -3,31 +3,48 @@ import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
 import { formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
 import { Awaited } from '../../controls/Contained';
-import { showRange } from '../../state/navigation';
+import { setWindow, showRange } from '../../state/navigation';
 import { ignoreFailure, setView, useApp, useTrace, useView } from '../../state/store';
 import { clearWakePath, showWakePath } from '../../state/wakePath';
 import { addFinding } from '../../story/stepActions';
-import { MARGIN, pathOfFinding, settingsOfFinding } from './findingView';
+import { MARGIN, pathOfFinding, settingsOfFinding, windowOfFinding } from './findingView';
 import { useFindings } from './useFindings';
 import './findings.css';
 
 function show(info: TraceInfo, view: FindingView): void {
   // A path would veil or hide what is to be shown.
   clearWakePath();
-  setView(settingsOfFinding(info, view));
+  setView({ ...settingsOfFinding(info, view), finding: undefined });
   const path = pathOfFinding(view);
   if (path) showWakePath(info, path.lane, path);
   if (view.panel) useApp.setState({ drawerOpen: true });
   showRange(view.window, MARGIN);
 }
 
-function Card({ finding }: { finding: Finding }): ReactNode {
+/** The link is made of the view at once, so the window does not glide there. */
+function openShare(info: TraceInfo, { title, view }: Finding, name: string): void {
+  show(info, view);
+  setWindow(windowOfFinding(info, view) ?? { startNs: 0, endNs: info.durationNs });
+  setView({ finding: name });
+  useApp.setState({ dialog: { kind: 'share', finding: title } });
+}
+
+/** As `View.finding` has it. */
+function nameOf(finding: Finding, findings: Finding[]): string {
+  const place = findings.filter(({ id }) => id === finding.id).indexOf(finding) + 1;
+  return place > 1 ? `${finding.id}.${place}` : finding.id;
+}
+
+const bringIntoSight = (card: HTMLElement | null): void => void card?.scrollIntoView({ block: 'nearest' });
+
+function Card({ finding, name }: { finding: Finding; name: string }): ReactNode {
+  const isMarked = useView('finding') === name;
   const { title, share, evidence, advice, view, cut } = finding;
   const trace = useTrace();
   const { info } = trace;
   const whole = useView('detectIn') ? 'window' : info.cutOf ? 'cut' : 'run';
   return (
-    <li className="finding">
+    <li className="finding" aria-current={isMarked || undefined} ref={isMarked ? bringIntoSight : undefined}>
       <h3>
         <span>{title}</span>
         {share > 0 && (
@@ -53,6 +70,14 @@ function Card({ finding }: { finding: Finding }): ReactNode {
         )}
         <button type="button" className="link" onClick={() => void addFinding(trace, finding).catch(ignoreFailure)}>
           Add as a step
+        </button>
+        <button
+          type="button"
+          className="link"
+          aria-label="Share this finding"
+          onClick={() => openShare(info, finding, name)}
+        >
+          Share
         </button>
       </p>
     </li>
@@ -83,7 +108,11 @@ export function Findings(): ReactNode {
         ) : (
           <ol>
             {inOrder(findings).map((finding) => (
-              <Card key={`${finding.title}/${finding.view.window.startNs}`} finding={finding} />
+              <Card
+                key={`${finding.title}/${finding.view.window.startNs}`}
+                finding={finding}
+                name={nameOf(finding, findings)}
+              />
             ))}
           </ol>
         )

@@ -1,0 +1,104 @@
+import { Database, Eye, FileCode, Link2, type LucideIcon } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { TraceInfo } from '../../engine/api';
+import { Dialog } from '../controls/Dialog';
+import { titleOfTrace } from '../state/lookups';
+import { currentOpening } from '../state/session';
+import { setView, useTrace } from '../state/store';
+import { AddressSetting } from './AddressSetting';
+import { DataLink } from './DataLink';
+import { HtmlFile } from './HtmlFile';
+import { usePublicAddress } from './publicAddress';
+import { shortTitle } from './shortTitle';
+import { describeInputs, publicInputs, UrlLink } from './UrlLink';
+import { ViewLink } from './ViewLink';
+import './share.css';
+
+interface Way {
+  id: string;
+  icon: LucideIcon;
+  title: string;
+  /** What the receiver gets, and so what it reveals. */
+  reveals: string;
+  body: ReactNode;
+}
+
+function waysToShare(info: TraceInfo): Way[] {
+  const [inputs, source] = [publicInputs(), currentOpening()];
+  const carried =
+    info.timeAxis === 'none' ? 'Holds the traffic' : 'Holds a part of the run, its overview and its findings';
+  const ways: (Way | false | undefined)[] = [
+    inputs && {
+      id: 'url',
+      icon: Link2,
+      title: 'Link to the trace',
+      reveals: describeInputs(inputs),
+      body: <UrlLink inputs={inputs} />,
+    },
+    {
+      id: 'data',
+      icon: Database,
+      title: 'Link that carries the data',
+      reveals: `${carried}. Nothing is uploaded, but whoever has the link can read the times, and the names of functions, files and hosts.`,
+      body: <DataLink />,
+    },
+    // What came in a link is in no file that a receiver could have.
+    !(source && 'link' in source) && {
+      id: 'view',
+      icon: Eye,
+      title: 'Link to the view alone',
+      reveals: `For someone who has ${shortTitle(titleOfTrace(info))}. It shows that name and the names in this view, and holds none of the trace.`,
+      body: <ViewLink />,
+    },
+    {
+      id: 'html',
+      icon: FileCode,
+      title: 'HTML file',
+      reveals: 'Strobe and all the data of the trace, or of a part of it, in one file that opens with no network.',
+      body: <HtmlFile />,
+    },
+  ];
+  return ways.flatMap((way) => way || []);
+}
+
+/** `finding` is the title of the one that the view was set to, for as long as this is open. */
+export default function ShareDialog({ finding }: { finding?: string }): ReactNode {
+  const [{ info }, address] = [useTrace(), usePublicAddress()];
+  const ways = waysToShare(info);
+  const [chosen, choose] = useState<string>();
+  const way = ways.find(({ id }) => id === (chosen ?? (address ? undefined : 'html'))) ?? ways[0];
+  const list = useRef<HTMLFieldSetElement>(null);
+  useEffect(() => {
+    list.current?.querySelector<HTMLElement>(':checked')?.focus();
+    return () => void (finding !== undefined && setView({ finding: undefined }));
+  }, [finding]);
+  return (
+    <Dialog title={finding === undefined ? 'Share' : 'Share a finding'}>
+      <div className="share">
+        <p className="share-lead muted">
+          {finding === undefined ? (
+            'The receiver sees this view, with your notes and story.'
+          ) : (
+            <>
+              The receiver sees <strong>{finding}</strong>, with your notes and story.
+            </>
+          )}
+        </p>
+        <fieldset ref={list} className="share-ways" aria-label="How to share">
+          {ways.map(({ id, icon: Icon, title, reveals }) => (
+            <label key={id}>
+              <input type="radio" name="way" checked={id === way.id} onChange={() => choose(id)} />
+              <Icon size={17} aria-hidden />
+              <strong>{title}</strong>
+              <span className="muted">{reveals}</span>
+            </label>
+          ))}
+        </fieldset>
+        <section key={way.id} className="share-result" aria-label={way.title}>
+          {way.body}
+        </section>
+        <AddressSetting />
+      </div>
+    </Dialog>
+  );
+}
