@@ -8,7 +8,7 @@ import {
   type OpenTrace,
   type TraceInfo,
 } from '../engine/api';
-import { findFiles, OutputFiles } from '../engine/host/node/index';
+import { OutputFiles } from '../engine/host/node/index';
 import { categoryLabels } from '../model/category';
 import { cutDiagnostics } from '../model/cut/diagnostics';
 import { cutWindow } from '../model/cut/window';
@@ -16,6 +16,7 @@ import { counted, formatBytes, formatCount, formatShare } from '../model/quantit
 import type { TimeRange } from '../model/scope';
 import { formatDuration, formatInstant } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
+import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine, table } from './terminal';
 
@@ -100,9 +101,9 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
   const { output, from, to, run, workers } = options;
   const { format, extensions } = OUTPUTS[extname(output) as keyof typeof OUTPUTS];
   const name = basename(output, extname(output));
-  const inputs = findFiles(paths);
+  const { inputs, files: read } = findInputs(paths);
   const fileNames = extensions.map((extension) => name + extension);
-  const files = new OutputFiles(dirname(output), fileNames, inputs);
+  const files = new OutputFiles(dirname(output), fileNames, read);
   const engine = startEngine();
   let text: string;
   try {

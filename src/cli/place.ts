@@ -20,8 +20,9 @@ import {
   topologyOfXml,
   WEIGHTS,
 } from '../engine/api';
-import { findFiles, OutputFiles } from '../engine/host/node/index';
+import { OutputFiles } from '../engine/host/node/index';
 import { counted, formatQuantity } from '../model/quantities';
+import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { scopeOf } from './report';
 import { printable, progressLine, table } from './terminal';
@@ -116,8 +117,8 @@ const usageLines = ({ command, caveats }: LauncherFile): string[] => ['', `  ${c
 export async function place(paths: string[], options: PlaceOptions): Promise<void> {
   const { method, output, run, workers, json } = options;
   const format = options.format ?? (output === undefined ? undefined : 'rankfile');
-  const inputs = findFiles(paths);
-  const read = [...inputs];
+  const { inputs, files: traceFiles } = findInputs(paths);
+  const read = [...traceFiles];
   const topology = options.topology === undefined ? undefined : await topologyText(options.topology, read);
   // A slip in the topology is reported before a long trace is read.
   if (topology !== undefined) readTopologyText(topology);

@@ -1,9 +1,9 @@
 import type { Engine, LoopMethod, OpenTrace, Structure } from '../engine/api';
-import { findFiles } from '../engine/host/node/index';
 import type { Scope } from '../model/scope';
 import type { EventDetail } from '../model/sink';
 import { formatDuration } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
+import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
 import { progressLine } from './terminal';
@@ -56,7 +56,13 @@ async function openFor(
   );
   const detail = (['fields', 'times'] as const).find((each) => needs.includes(each)) ?? 'none';
   const open = (eventDetail: EventDetail) =>
-    engine.open(findFiles(paths), { run, workers, withoutCounters, eventDetail, onProgress: progressLine.show });
+    engine.open(findInputs(paths).inputs, {
+      run,
+      workers,
+      withoutCounters,
+      eventDetail,
+      onProgress: progressLine.show,
+    });
   const trace = await open(detail);
   if (detail === 'fields' || !asked.some(({ needsFieldsOf }) => needsFieldsOf?.(trace.info)))
     return align ? engine.align(trace) : trace;

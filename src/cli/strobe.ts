@@ -1,11 +1,13 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { LAUNCHER_FORMATS, LOOP_METHODS, PLACEMENT_METHODS } from '../engine/api';
+import { LAUNCHER_FORMATS, LINK_PARTS, LOOP_METHODS, PLACEMENT_METHODS } from '../engine/api';
 import { type AlgorithmChoice, readAlgorithms } from '../model/collectiveAlgorithms';
 import { parseTime } from '../model/time';
 import { TRAFFIC_KINDS, type TrafficKind } from '../model/traffic';
+import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../share/link';
 import { readPublicAddress } from '../share/publicAddress';
 import { cut, isCutPath } from './cut';
+import { partList, rankList } from './linkOptions';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
 import { printable } from './terminal';
@@ -141,6 +143,42 @@ program
   .action((paths, options, command: Command) => {
     if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
     return cut(paths, options);
+  });
+
+program
+  .command('link')
+  .description("print a link that carries the iterations that stand for a loop, and the whole run's findings")
+  .argument('<path...>', 'trace files, folders or archives; files that belong to a named one are found beside it')
+  .addOption(
+    new Option('--base <url>', 'a copy of the app that the receiver can reach')
+      .env('STROBE_PUBLIC_URL')
+      .argParser(publicUrl),
+  )
+  .option('--from <time>', 'start of the window, from the first event: 1.5s, 200ms, 40ns', time)
+  .option('--to <time>', 'end of the window', time)
+  .addOption(
+    new Option('--loop <number>', 'which loop, from 1 in time order (default: the one that covers most time)')
+      .argParser(wholeNumber(1, 1_000_000))
+      .conflicts(['from', 'to']),
+  )
+  .addOption(methodOption())
+  .option('--limit <characters>', 'of the whole link', wholeNumber(100, MOST_LINK_CHARACTERS), USUAL_LINK_CHARACTERS)
+  .option('--ranks <list>', 'only these: 0,4-7', rankList)
+  .option('--depth <levels>', 'only so many levels of functions; MPI calls stay', wholeNumber(1, 10_000))
+  .option('--resolution <time>', 'round times to this: 1us', time)
+  .option('--without <parts>', `leave these out: ${LINK_PARTS.join(',')}`, partList)
+  .option('--no-fit', 'fail if it is too long, and leave out no more than is asked')
+  .option(...ALIGN_OPTION)
+  .option(...RUN_OPTION)
+  .option(...WORKERS_OPTION, wholeNumber(1, 256))
+  .option('--json', 'print one JSON object, with times in nanoseconds')
+  .addHelpText(
+    'after',
+    "\nExamples:\n  strobe link scorep-run/ --base https://example.org/strobe/\n  strobe link run.prv.gz --from 2s --to 2.1s --ranks 0-7\n  strobe report 'https://example.org/strobe/#v=1&data=…'",
+  )
+  .action(async (paths, options, command: Command) => {
+    if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
+    return (await import('./link')).link(paths, options);
   });
 
 program

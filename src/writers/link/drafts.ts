@@ -9,7 +9,7 @@ import type { Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { LinkChoice, LinkPart, Reductions } from './choices';
-import { coarserTimes, hasFinerTimes, timesNamedIn } from './coarserTimes';
+import { coarserTimes, formatResolution, hasFinerTimes, timesNamedIn } from './coarserTimes';
 import { fewerTotals, pairsAmong } from './fewerTotals';
 import { lessDepth } from './lessDepth';
 import { prune } from './prune';
@@ -122,7 +122,9 @@ export class Drafts {
     const { resolutionNs } = plan;
     if (resolutionNs && hasFinerTimes(trace, resolutionNs, oddNs)) {
       trace = coarserTimes(trace, resolutionNs, oddNs);
-      lost.push(`times finer than ${formatDuration(resolutionNs)}`);
+      lost.push(
+        resolutionNs === 1 ? 'fractions of a nanosecond' : `times finer than ${formatResolution(resolutionNs)}`,
+      );
     }
     const leftOut = [...new Set([...(trace.excerpt?.leftOut ?? []), ...lost])];
     return { trace: prune({ ...trace, excerpt: { startNs, endNs, leftOut, digest } }), leftOut, oddNs };

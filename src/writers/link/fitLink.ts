@@ -3,15 +3,16 @@ import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../../model/link/en
 import { counted, formatCount } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
-import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { Link, LinkChoice, LinkOffer, LinkPart } from './choices';
+import { formatResolution } from './coarserTimes';
 import { type Digests, type Draft, Drafts, type Plan } from './drafts';
+import { typicalSpanNs } from './survey';
 
 /** Fewer no longer show how ranks work together, so time is given up before they are. */
 const ENOUGH_RANKS = 8;
-/** Steps of time across the window: too fine to see even when zoomed in tenfold, and about a pixel. */
-const [FINE_STEPS, COARSE_STEPS] = [20_000, 2000];
+/** Times are rounded to no more than about a pixel of the window, and a typical span keeps a few steps. */
+const [STEPS_IN_WINDOW, STEPS_IN_SPAN] = [2000, 4];
 const WINDOW_SHRINKS_BY = 0.8;
 
 const lengthOf = ({ startNs, endNs }: TimeRange): number => endNs - startNs;
@@ -22,11 +23,6 @@ function resolutionsUpTo(mostNs: number): number[] {
   for (let power = 1; power <= mostNs; power *= 10) all.push(2 * power, 5 * power, 10 * power);
   return all.filter((ns) => ns === 1 || ns <= mostNs);
 }
-
-const coarser = (plan: Plan, steps: number): Plan => ({
-  ...plan,
-  resolutionNs: Math.max(plan.resolutionNs ?? 0, ...resolutionsUpTo(lengthOf(plan.range) / steps)),
-});
 
 const lacking = (plan: Plan, ...parts: LinkPart[]): Plan => ({
   ...plan,
@@ -90,39 +86,28 @@ class Fitter {
   *offers(): Task<LinkOffer[]> {
     const { asked, drafts } = this;
     const extras = this.extras();
-    const lean = lacking(asked, ...extras);
-    const coarse = resolutionsUpTo((10 * lengthOf(asked.range)) / COARSE_STEPS)
-      .filter((resolutionNs) => resolutionNs > (asked.resolutionNs ?? 0))
-      .map((resolutionNs) => ({ ...asked, resolutionNs }));
+    const mostNs = (10 * lengthOf(asked.range)) / STEPS_IN_WINDOW;
+    const resolutions = resolutionsUpTo(mostNs).filter((ns) => ns > (asked.resolutionNs ?? 0));
     const noun = drafts.trace.rankCount > 0 ? 'rank' : 'lane';
     const words = (parts: LinkPart[]) => new Intl.ListFormat('en-GB').format(parts).replace('sites', 'call sites');
-    const kinds: [LinkOffer['kind'], Plan[], (plan: Plan) => string][] = [
-      [
-        'extras',
-        extras.map((_, last) => lacking(asked, ...extras.slice(0, last + 1))),
-        ({ without = [] }) => `Without ${words(extras.filter((part) => without.includes(part)))}`,
-      ],
-      [
-        'ranks',
-        this.fewerRanks(asked, 1),
-        ({ ranks = 0 }) => `${formatCount(ranks)} of ${counted(drafts.units.length, noun)}`,
-      ],
-      ['depth', this.lessDepth(asked), ({ depth = 0 }) => `${counted(depth, 'level')} of calls`],
-      ['times', coarse, ({ resolutionNs = 0 }) => `Times rounded to ${formatDuration(resolutionNs)}`],
-    ];
     const offers: LinkOffer[] = [];
-    for (const [kind, plans, describe] of kinds) {
-      let draft = yield* this.mildest(plans);
-      let label = draft && describe(draft.plan);
-      if (!draft && kind !== 'extras' && extras.length > 0) {
-        draft = yield* this.mildest(plans.map((plan) => ({ ...plan, without: lean.without })));
-        label = draft && `${describe(draft.plan)}, without ${words(extras)}`;
-      }
-      // With the extras gone it would fit anyway.
-      if (!draft || !label || (offers[0]?.kind === 'extras' && draft.plan.without === lean.without)) continue;
-      const { range: _, ...reductions } = draft.plan;
-      offers.push({ kind, label, reductions, characters: draft.payload.length });
+    const offer = (kind: LinkOffer['kind'], label: string, { plan: { range: _, ...reductions }, payload }: Draft) =>
+      offers.push({ kind, label, reductions, characters: payload.length });
+    for (const parts of [...extras.map((part) => [part]), ...(extras.length > 1 ? [extras] : [])]) {
+      const draft = offers.length === 0 && (yield* this.attempt(lacking(asked, ...parts)));
+      if (draft) offer('extras', `Without ${words(parts)}`, draft);
     }
+    // If leaving out the extras is not enough, they go first, or little would be left of what matters more.
+    const gone = offers.length === 0 ? extras : [];
+    const also = gone.length > 0 ? `, without ${words(gone)}` : '';
+    const lean = lacking(asked, ...gone);
+    const ranks = yield* this.mildest(this.fewerRanks(lean, 1));
+    if (ranks)
+      offer('ranks', `${formatCount(ranks.plan.ranks ?? 0)} of ${counted(drafts.units.length, noun)}${also}`, ranks);
+    const depth = yield* this.mildest(this.lessDepth(lean));
+    if (depth) offer('depth', `${counted(depth.plan.depth ?? 0, 'level')} of calls${also}`, depth);
+    const times = yield* this.mildest(resolutions.map((resolutionNs) => ({ ...lean, resolutionNs })));
+    if (times) offer('times', `Times rounded to ${formatResolution(times.plan.resolutionNs ?? 0)}${also}`, times);
     return offers;
   }
 
@@ -153,12 +138,16 @@ class Fitter {
     if (drafts.trace.timeAxis === 'none') return [];
     const hasThreads = drafts.lanesOf(lacking(asked, 'threads')).length < drafts.lanesOf(asked).length;
     const dropping = (part: LinkPart) => (plan: Plan) => lacking(plan, part);
+    const spanNs = typicalSpanNs(drafts.trace, drafts.window, drafts.lanesOf(asked));
+    const coarser = (fineness: number) => (plan: Plan) => {
+      const mostNs = Math.min(lengthOf(plan.range) / STEPS_IN_WINDOW, spanNs / STEPS_IN_SPAN) / fineness;
+      return { ...plan, resolutionNs: Math.max(plan.resolutionNs ?? 0, ...resolutionsUpTo(mostNs)) };
+    };
     return [
-      (plan) => ({ ...plan, resolutionNs: plan.resolutionNs ?? 1 }),
       ...this.extras().map(dropping),
-      (plan) => coarser(plan, FINE_STEPS),
+      coarser(10),
       dropping('detail'),
-      (plan) => coarser(plan, COARSE_STEPS),
+      coarser(1),
       ...(hasThreads ? [dropping('threads')] : []),
     ];
   }
@@ -189,10 +178,12 @@ export function* fitLink(trace: Trace, choice: LinkChoice, digests: Digests): Ta
   const drafts = new Drafts(trace, choice, digests);
   const range = { startNs: drafts.window.startNs, endNs: drafts.window.endNs };
   const asked: Plan = { range, lanes, ranks, depth, resolutionNs: resolutionNs && Math.ceil(resolutionNs), without };
-  const fitter = new Fitter(drafts, asked, mostCharacters);
-  const whole = yield* fitter.attempt(asked);
+  // A fraction of a nanosecond, as converting a clock's ticks leaves one, takes more room than all the rest of a time.
+  const rounded = { ...asked, resolutionNs: asked.resolutionNs || 1 };
+  const fitter = new Fitter(drafts, rounded, mostCharacters);
+  const whole = (yield* fitter.attempt(asked)) ?? (yield* fitter.attempt(rounded));
   const fitting = whole ?? (choice.asAsked ? undefined : yield* fitter.automatic());
-  const draft = fitting ?? (yield* drafts.make(asked, MOST_LINK_CHARACTERS));
+  const draft = fitting ?? (yield* drafts.make(rounded, MOST_LINK_CHARACTERS));
   const { range: covered, ...reductions } = draft?.plan ?? asked;
   return {
     payload: draft?.payload,

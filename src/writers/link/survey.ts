@@ -18,6 +18,7 @@ export interface Amounts {
 }
 
 const MESSAGES_LOOKED_AT = 64;
+const SPANS_SAMPLED = 1009;
 
 const between = (times: Float64Array, { startNs, limitNs }: CutWindow): number =>
   firstAtLeast(times, limitNs) - firstAtLeast(times, startNs);
@@ -44,6 +45,24 @@ export function amountsIn(trace: Trace, window: CutWindow, lanes: number[], dept
     sum.hasSites ||= spans.site.length > 0;
   }
   return sum;
+}
+
+/** The median length of a sample of the window's spans; infinite if it has none. */
+export function typicalSpanNs({ batches }: Trace, window: CutWindow, lanes: number[]): number {
+  const rows = lanes.flatMap((lane) => {
+    const { rows, spans } = batches[lane];
+    return rows.map((row) => ({ spans, touching: spansTouching(spans, row, window) }));
+  });
+  const stride = Math.ceil(rows.reduce((sum, { touching: [first, end] }) => sum + end - first, 1) / SPANS_SAMPLED);
+  const lengths: number[] = [];
+  let skip = 0;
+  for (const { spans, touching } of rows) {
+    let span = touching[0] + skip;
+    for (; span < touching[1]; span += stride) lengths.push(spans.endNs[span] - spans.startNs[span]);
+    skip = span - touching[1];
+  }
+  const sorted = lengths.filter((ns) => ns > 0).sort((a, b) => a - b);
+  return sorted[sorted.length >> 1] ?? Number.POSITIVE_INFINITY;
 }
 
 /** Lanes that are not a rank's main thread, but belong to it. */

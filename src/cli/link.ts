@@ -1,0 +1,130 @@
+import type { Engine, Link, LinkPart, LoopMethod, OpenTrace, Seen, TraceInfo } from '../engine/api';
+import { coverage, coveredRange } from '../model/excerpt';
+import { counted, formatCount } from '../model/quantities';
+import type { TimeRange } from '../model/scope';
+import { formatDuration, formatInstant } from '../model/time';
+import { NO_TIME_AXIS } from '../model/traffic';
+import { writeFragment } from '../share/fragment';
+import { dataLink, payloadRoom } from '../share/link';
+import { DEFAULT_VIEW } from '../share/view';
+import { findInputs } from './inputs';
+import { printAndExit, startEngine } from './process';
+import { printable, progressLine } from './terminal';
+
+export interface LinkOptions {
+  base?: string;
+  from?: number;
+  to?: number;
+  /** From 1, in time order. */
+  loop?: number;
+  method?: LoopMethod;
+  limit: number;
+  /** The first and the last of each stretch. */
+  ranks?: [number, number][];
+  depth?: number;
+  resolution?: number;
+  without?: LinkPart[];
+  /** Whether more may be left out than was asked. */
+  fit: boolean;
+  run?: string;
+  workers?: number;
+  align?: boolean;
+  json?: boolean;
+}
+
+interface Part {
+  range: TimeRange;
+  /** Follows "It carries". */
+  what: string;
+  seen?: Seen;
+}
+
+async function choosePart(engine: Engine, { handle, info }: OpenTrace, options: LinkOptions): Promise<Part> {
+  const { from, to, method } = options;
+  const all = coveredRange(info);
+  const hasWindow = from !== undefined || to !== undefined;
+  if (info.timeAxis === 'none') {
+    if (hasWindow || options.loop) throw new Error(`${NO_TIME_AXIS}, so --from, --to and --loop do not apply.`);
+    return { range: all, what: 'the totals of traffic' };
+  }
+  const structure = await engine.analyse(handle, 'structure', { scope: {}, method });
+  const seen = { scope: {}, structure };
+  if (hasWindow) return { range: { startNs: from ?? 0, endNs: to ?? all.endNs }, what: 'the window', seen };
+  const { loops } = structure;
+  const lengths = loops.map(({ startNs, endNs }) => endNs - startNs);
+  const loop = loops[(options.loop ?? lengths.indexOf(Math.max(...lengths)) + 1) - 1];
+  if (!loop && options.loop) {
+    throw new Error(`There is no loop ${options.loop}. The trace has ${counted(loops.length, 'loop')}.`);
+  }
+  if (!loop) return { range: all, what: 'the trace, which has no loop,', seen };
+  const { startNs, endNs, firstIteration, iterations } = loop.representative;
+  if (!options.loop && coverage(info, loop.representative) !== 'all') return { range: all, what: 'the excerpt', seen };
+  const [first, last] = [firstIteration + 1, firstIteration + iterations].map(formatCount);
+  const which = iterations === 1 ? `iteration ${first}` : `iterations ${first} to ${last}`;
+  return { range: { startNs, endNs }, what: `${which} of ${formatCount(loop.iterations)},`, seen };
+}
+
+function lanesOfRanks({ lanes, rankCount }: TraceInfo, stretches: [number, number][]): number[] {
+  const missing = stretches.flat().find((rank) => rank >= rankCount);
+  if (missing !== undefined)
+    throw new Error(`There is no rank ${missing}. The trace has ${counted(rankCount, 'rank')}.`);
+  const isWanted = (rank: number) => stretches.some(([first, last]) => rank >= first && rank <= last);
+  return [...lanes.keys()].filter((lane) => isWanted(lanes[lane].rank));
+}
+
+function describe(url: string, { range, leftOut }: Link, part: Part): string[] {
+  const lengthNs = range.endNs - range.startNs;
+  const [from, to] = [range.startNs, range.endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
+  const isPart = range.startNs > part.range.startNs && range.endNs < part.range.endNs;
+  const when = lengthNs > 0 ? ` from ${from} to ${to} (${formatDuration(lengthNs)})` : '';
+  return [
+    `${counted(url.length, 'character')}. It carries ${isPart ? 'part of ' : ''}${part.what}${when}.`,
+    leftOut.length > 0 ? `Left out: ${leftOut.join('; ')}.` : 'Nothing in it is left out.',
+  ];
+}
+
+export async function link(paths: string[], options: LinkOptions): Promise<void> {
+  const { base = '', limit, depth, resolution: resolutionNs, without, run, workers } = options;
+  const { inputs } = findInputs(paths);
+  const engine = startEngine();
+  let text: string;
+  try {
+    const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const trace = options.align ? await engine.align(recorded) : recorded;
+    const { handle, info } = trace;
+    const lanes = options.ranks && lanesOfRanks(info, options.ranks);
+    const part = await choosePart(engine, trace, options);
+    const { range, seen } = part;
+    // An excerpt opens on its range, so only a view that came with the trace has anything to add.
+    const view = info.view ?? writeFragment(DEFAULT_VIEW);
+    const room = { mostCharacters: payloadRoom(base, limit), asAsked: !options.fit };
+    const made = await engine.link(handle, { range, view, seen, lanes, depth, resolutionNs, without, ...room });
+    const url = made.payload && dataLink(base, made.payload);
+    if (!url || !made.fits) {
+      const has = url ? ` With all that was asked for it has ${formatCount(url.length)}.` : '';
+      const advice = options.fit ? 'Raise --limit' : 'Raise --limit, leave out more';
+      throw new Error(
+        `The link does not fit in ${counted(limit, 'character')}.${has} ${advice}, or send a file from "strobe export".`,
+      );
+    }
+    const warnings = info.diagnostics.map(({ message }) => message);
+    if (trace.runs.length > 1 && run === undefined) {
+      warnings.push(
+        `The input holds ${trace.runs.length} runs, and ${trace.run} was taken. Choose another with --run.`,
+      );
+    }
+    if (!base) {
+      const how =
+        'Paste it into the URL box of any Strobe, or give the address of one with --base or STROBE_PUBLIC_URL';
+      warnings.push(`The link has no address. ${how}.`);
+    }
+    progressLine.clear();
+    const lines = [...describe(url, made, part), ...warnings.map((warning) => `Warning: ${warning}`)];
+    if (!options.json) process.stderr.write(`${lines.map(printable).join('\n')}\n`);
+    const { leftOut } = made;
+    text = options.json ? JSON.stringify({ url, characters: url.length, ...made.range, leftOut, warnings }) : url;
+  } finally {
+    progressLine.clear();
+  }
+  printAndExit(text);
+}
