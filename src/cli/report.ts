@@ -1,4 +1,5 @@
 import type { Engine, LoopMethod, OpenTrace, Structure } from '../engine/api';
+import { excerptWindow } from '../model/cut/excerptOf';
 import type { Scope } from '../model/scope';
 import type { EventDetail } from '../model/sink';
 import { formatDuration } from '../model/time';
@@ -26,7 +27,10 @@ export function scopeOf({ from, to }: Pick<ReportOptions, 'from' | 'to'>, { info
   if (from !== undefined && from > 0 && from >= info.durationNs) {
     throw new Error(`--from is past the end of the trace, which lasts ${formatDuration(info.durationNs)}.`);
   }
-  return { ranges: [{ startNs: from ?? 0, endNs: to ?? info.durationNs }] };
+  const range = { startNs: from ?? 0, endNs: to ?? info.durationNs };
+  if (!info.excerpt) return { ranges: [range] };
+  const { startNs, endNs } = excerptWindow(info, range);
+  return { ranges: [{ startNs, endNs }] };
 }
 
 /** The keys that totals can feed. */
@@ -77,7 +81,10 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
   try {
     const opened = await openFor(engine, paths, options);
     const asked = REPORT_KEYS.filter(
-      (key) => key === 'warnings' || (only?.includes(key) ?? SECTIONS[key].applies(opened.info)),
+      (key) =>
+        key === 'warnings' ||
+        (key === 'excerpt' && opened.info.excerpt) ||
+        (only?.includes(key) ?? SECTIONS[key].applies(opened.info)),
     );
     const [trace, keys] = withoutTimedKeys(opened, asked, only !== undefined);
     const scope = scopeOf(options, trace);

@@ -2,6 +2,7 @@ import { cellSection } from './sections/cell';
 import { clockSection } from './sections/clock';
 import { efficiencySection } from './sections/efficiency';
 import { eventsSection, samplesSection } from './sections/events';
+import { excerptSection } from './sections/excerpt';
 import { findingsSection } from './sections/findings';
 import { blockSection, irqSection, syscallsSection } from './sections/latencies';
 import { loopsSection } from './sections/loops';
@@ -15,6 +16,7 @@ import { warningsSection } from './sections/warnings';
 
 /** The keys of `strobe report`, in the order printed. */
 export const SECTIONS = {
+  excerpt: excerptSection,
   summary: summarySection,
   profile: profileSection,
   matrix: matrixSection,

@@ -99,6 +99,8 @@ export class Store {
   align(handle: Handle, aligned: Handle, shared: boolean, forTimeline?: boolean): Promise<TraceInfo | undefined> {
     const { trace: recorded, pool } = this.find(handle);
     return this.jobs.run(aligned, async (signal) => {
+      // Its range and its digest are in the times that it was made with.
+      if (recorded.excerpt) return undefined;
       const { align } = await import('../analysis/clocks/align');
       const trace = await runInSlices(align(recorded, new Arena(shared)), signal);
       if (trace === recorded) return undefined;

@@ -148,9 +148,17 @@ const HEAD = `v=${FRAGMENT_VERSION}&`;
 /** The fragment of a link that is to be sent. Its reader can tell whether all of it arrived. */
 export const writeSealedFragment = (view: View): string => HEAD + seal(writeFragment(view).slice(HEAD.length));
 
-/** Fields of a view from their words, as a finding names them. */
-export const readSettings = (settings: Record<string, string[]>): Partial<View> =>
-  Object.fromEntries(Object.entries(settings).map(([key, words]) => [key, FIELDS[key as keyof View].read(words)]));
+/** Fields of a view from their words, as a finding names them. One from a link may be of another version, or damaged. */
+export function readSettings(settings: Record<string, string[]>): Partial<View> {
+  const fields = Object.entries(settings).flatMap(([key, words]) => {
+    try {
+      return Object.hasOwn(FIELDS, key) ? [[key, FIELDS[key as keyof View].read(words)]] : [];
+    } catch {
+      return [];
+    }
+  });
+  return Object.fromEntries(fields);
+}
 
 /** Of a key that comes twice only the last counts, so a long fragment cannot ask for a costly field again and again. */
 const textsByKey = (fields: string): Map<string, string> =>

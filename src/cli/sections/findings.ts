@@ -18,10 +18,11 @@ export const findingsSection: Section = {
   async compute(subject) {
     const { engine, trace, scope } = subject;
     const found = await engine.analyse(trace.handle, 'findings', { scope, structure: await subject.structure() });
+    const isWindow = trace.info.excerpt ? trace.info.excerpt.digest.within : scope.ranges;
     return {
       json: found.map(toJson),
       lines: () => {
-        const lines = found.flatMap((finding) => toLines(finding, scope.ranges ? 'the window' : 'the run'));
+        const lines = found.flatMap((finding) => toLines(finding, isWindow ? 'the window' : 'the run'));
         return headed('Findings', lines.length > 0 ? lines : ['None.']);
       },
     };

@@ -23,7 +23,7 @@ export const summarySection: Section = {
     const { durationNs, spans, messages, messageBytes } = await engine.analyse(handle, 'summary', { scope });
     const nodes = info.lanes.filter(({ kind }) => kind === 'node').length;
     const threads = info.lanes.filter(isSystemThread).length;
-    const window = scope.ranges?.[0];
+    const window = scope.ranges?.[0] ?? info.excerpt;
     return {
       json: {
         format: info.format,

@@ -64,8 +64,9 @@ export function* cutTrace(trace: Trace, wanted: TimeRange): Task<Trace> {
     yield to;
   }
   const { startNs: offsetNs = 0, runDurationNs = trace.durationNs } = trace.cutOf ?? {};
+  const { excerpt: _, ...whole } = trace;
   return {
-    ...trace,
+    ...whole,
     originNs: trace.originNs + BigInt(startNs),
     durationNs: endNs - startNs,
     cutOf: { startNs: offsetNs + startNs, endNs: offsetNs + endNs, runDurationNs },

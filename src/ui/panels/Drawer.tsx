@@ -2,6 +2,7 @@ import { ChevronsDown, ChevronsUp } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { Contained } from '../controls/Contained';
+import { WithinExcerpt } from '../excerpt/WithinExcerpt';
 import { CommandButton } from '../shell/Header';
 import { setView, useApp, useTrace, useView } from '../state/store';
 import { useViolations } from './clocks/AlignOffer';
@@ -58,7 +59,13 @@ export function Drawer(): ReactNode {
         </div>
       </div>
       <Tabs.Content className="panel" value={id} hidden={!isOpen}>
-        <Contained key={id}>{isOpen && isDrawn && <Body />}</Contained>
+        <Contained key={id}>
+          {isOpen && isDrawn && (
+            <WithinExcerpt panel={id}>
+              <Body />
+            </WithinExcerpt>
+          )}
+        </Contained>
       </Tabs.Content>
     </Tabs.Root>
   );

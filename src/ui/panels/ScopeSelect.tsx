@@ -3,16 +3,17 @@ import { counted, formatCount } from '../../model/quantities';
 import type { ScopeChoice } from '../../share/view';
 import { Select } from '../controls/Select';
 import { chooseScope } from '../state/scope';
-import { useApp, useView } from '../state/store';
+import { useApp, useTrace, useView } from '../state/store';
 import { stretchesOf } from '../timeline/StructureRow';
 
 export function ScopeSelect(): ReactNode {
   const [scope, selection, marks] = [useView('scope'), useView('selection'), useView('marks')];
+  const { excerpt } = useTrace().info;
   const structure = useApp((state) => state.structure.value);
   const lanes =
     selection?.kind === 'range' && selection.lanes.length > 0 ? `, ${counted(selection.lanes.length, 'lane')}` : '';
   const choices: [ScopeChoice, string | false][] = [
-    [{ kind: 'trace' }, 'whole trace'],
+    [{ kind: 'trace' }, excerpt ? 'whole excerpt' : 'whole trace'],
     [{ kind: 'window' }, 'what is in view'],
     [{ kind: 'selection' }, selection !== undefined && `selection${lanes}`],
     [{ kind: 'marks' }, marks.length > 0 && counted(marks.length, 'marked range')],

@@ -33,7 +33,7 @@ export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: L
 function describe({ info }: OpenTrace): string {
   const many = (count: number, noun: string) =>
     count > 0 && (count < 1e5 ? counted(count, noun) : `${formatQuantity(count)} ${noun}s`);
-  const { rankCount, durationNs, counts, format, cutOf, cell } = info;
+  const { rankCount, durationNs, counts, format, cutOf, cell, excerpt } = info;
   const ofKind = (wanted: LaneKind) => info.lanes.filter(({ kind }) => kind === wanted).length;
   if (info.totals) {
     const sum = (of: 'messages' | 'bytes') => info.totals?.reduce((total, kind) => total + kind[of], 0) ?? 0;
@@ -41,6 +41,7 @@ function describe({ info }: OpenTrace): string {
     return [formatName(format), ...sizes, formatBytes(sum('bytes')), 'no time axis'].filter(Boolean).join(' · ');
   }
   const isSystem = info.hosts !== undefined;
+  const [spans, messages, , , events] = excerpt?.digest.counts ?? [counts.spans, counts.messages, 0, 0, counts.events];
   const hostCount = info.hosts?.length ?? 0;
   const parts = [
     cell?.isSimulated ? `${formatName(format)} (simulated)` : formatName(format),
@@ -52,11 +53,9 @@ function describe({ info }: OpenTrace): string {
     info.timeAxis === 'logical'
       ? 'logical time'
       : `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
-    ...(isSystem
-      ? [many(counts.events, 'event')]
-      : [many(counts.spans, 'span'), many(counts.messages, cell ? 'mailbox word' : 'message')]),
+    ...(isSystem ? [many(events, 'event')] : [many(spans, 'span'), many(messages, cell ? 'mailbox word' : 'message')]),
   ];
-  return parts.filter(Boolean).join(' · ');
+  return (excerpt ? 'Excerpt of: ' : '') + parts.filter(Boolean).join(' · ');
 }
 
 export function Header(): ReactNode {

@@ -1,6 +1,8 @@
 import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { TraceInfo } from '../../engine/api';
 import type { Diagnostic } from '../../model/diagnostics';
+import { ExcerptNotice } from '../excerpt/ExcerptNotice';
 import { AlignOffer, useViolations } from '../panels/clocks/AlignOffer';
 import { UnfitView } from '../share/UnfitView';
 import { TraceProvider, useApp } from '../state/store';
@@ -61,6 +63,16 @@ function ClockNotice({ isAligned }: { isAligned: boolean }): ReactNode {
   );
 }
 
+function OfExcerpt({ info }: { info: TraceInfo }): ReactNode {
+  const [isDismissed, setDismissed] = useState(false);
+  if (isDismissed || !info.excerpt) return null;
+  return (
+    <Notice isCalm onClose={() => setDismissed(true)}>
+      <ExcerptNotice info={info} excerpt={info.excerpt} />
+    </Notice>
+  );
+}
+
 /** Why an input did not open, what is wrong with a link or the clocks, and what was dropped from a damaged trace. */
 export function Notices(): ReactNode {
   const [error, linkProblem, trace] = [useApp((s) => s.error), useApp((s) => s.linkProblem), useApp((s) => s.trace)];
@@ -78,6 +90,7 @@ export function Notices(): ReactNode {
           <UnfitView view={unfit} />
         </Notice>
       )}
+      {trace && <OfExcerpt key={`excerpt ${trace.handle}`} info={trace.info} />}
       {trace && (
         <TraceProvider value={trace.recorded ?? trace}>
           <ClockNotice key={trace.handle} isAligned={trace.recorded !== undefined} />

@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { OpenTrace } from '../../engine/api';
+import { coverage } from '../../model/excerpt';
 import { pushTo } from '../../model/lists';
 import { formatBytes } from '../../model/quantities';
-import type { TimeRange } from '../../model/scope';
+import { scopeRanges, type TimeRange, totalNs } from '../../model/scope';
 import { formatDuration } from '../../model/time';
 import { NO_TIME_AXIS } from '../../model/traffic';
 import { closeDialog, Dialog } from '../controls/Dialog';
@@ -29,13 +30,17 @@ function partsOnOffer({ info }: OpenTrace): Part[] {
     range.endNs > range.startNs ? [{ label, detail: formatDuration(range.endNs - range.startNs), range }] : [];
   const loops = structure.value?.loops ?? [];
   return [
-    ...loops.map(({ representative }, loop): Part => {
+    ...loops.flatMap(({ representative }, loop): Part | Part[] => {
+      if (coverage(info, representative) !== 'all') return [];
       const label = `${nameIterations(representative)}${loops.length > 1 ? ` of loop ${loop + 1}` : ''}, to stand for the loop`;
       return { label, detail: describeRepresentative(representative), range: representative };
     }),
     ...(view.selection ? lasting('The time of the selection', rangeOfSelection(view.selection)) : []),
     ...(view.window ? lasting('What is in view', currentWindow()) : []),
-    { label: 'The whole run', detail: formatDuration(info.durationNs) },
+    {
+      label: info.excerpt ? 'The whole excerpt' : 'The whole run',
+      detail: formatDuration(totalNs(scopeRanges(info, {}))),
+    },
   ];
 }
 

@@ -16,7 +16,7 @@ function confine({ startNs, endNs }: TimeRange, durationNs: number): TimeRange {
 
 export function windowOf(state: AppState): TimeRange {
   const durationNs = wholeNs(state);
-  return confine(state.view.window ?? { startNs: 0, endNs: durationNs }, durationNs);
+  return confine(state.view.window ?? state.trace?.info.excerpt ?? { startNs: 0, endNs: durationNs }, durationNs);
 }
 
 export const currentWindow = (): TimeRange => windowOf(useApp.getState());
@@ -33,7 +33,9 @@ function place(range: TimeRange): void {
   const { startNs, endNs } = confine(range, durationNs);
   // Digits far below a pixel would only lengthen the link.
   const round = (ns: number) => (endNs - startNs > 1e5 ? Math.round(ns) : Math.round(ns * 1e5) / 1e5);
-  setView({ window: endNs - startNs >= durationNs ? undefined : { startNs: round(startNs), endNs: round(endNs) } });
+  // An excerpt opens on its own range, so for it the whole run is a window like any other.
+  const isDefault = endNs - startNs >= durationNs && !useApp.getState().trace?.info.excerpt;
+  setView({ window: isDefault ? undefined : { startNs: round(startNs), endNs: round(endNs) } });
 }
 
 export function setWindow(range: TimeRange): void {

@@ -8,6 +8,7 @@ import { Canvas, pointIn } from '../charts/Canvas';
 import { pixelRatio, unmagnified } from '../charts/magnification';
 import { useSize } from '../charts/useSize';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
+import { ExcerptMark } from '../excerpt/ExcerptMark';
 import { currentWindow, setWindow } from '../state/navigation';
 import { useApp, useTrace } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
@@ -105,7 +106,7 @@ export function Overview(): ReactNode {
   const palette = usePalette();
   const isDrawn = useApp((state) => state.isDrawn);
   const spes = useApp(({ view }) => view.spes);
-  const shares = useAnalysis('shares', isDrawn ? { scope: { lanes: workingLanes(info, spes) } } : undefined).value;
+  const shares = useAnalysis('overview', isDrawn ? { lanes: workingLanes(info, spes) } : undefined).value;
   const [measure, { width }] = useSize();
   const tip = (event: MouseEvent) => {
     if (!shares || event.buttons !== 0) return undefined;
@@ -118,7 +119,7 @@ export function Overview(): ReactNode {
   };
   return (
     <div className="axis-row overview">
-      <span className="axis-title">Whole run</span>
+      <span className="axis-title">Whole run {info.excerpt && <span className="excerpt-key">this excerpt</span>}</span>
       <div
         ref={measure}
         className="axis-plot"
@@ -132,6 +133,7 @@ export function Overview(): ReactNode {
           draw={(context) => shares && drawStack(context, shares, width, palette)}
         />
         <Brush width={width} durationNs={Math.max(1, info.durationNs)} />
+        <ExcerptMark />
         <NoteMarks />
       </div>
     </div>

@@ -10,6 +10,7 @@ import { isSystemThread, type Loss } from '../../model/system';
 import { formatDuration, formatInstant } from '../../model/time';
 import { NONE, ONE_SIDED } from '../../model/trace';
 import { TipText } from '../controls/Tooltip';
+import { NOT_INCLUDED } from '../excerpt/veil';
 import { runAt } from '../state/cellRuns';
 import { counterChoices } from '../state/lookups';
 import { engine } from '../state/store';
@@ -67,6 +68,10 @@ function nearestArrow(scene: Scene, x: number, y: number): Target | undefined {
 export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y: number): Promise<Target | undefined> {
   const { layout, fetched, scrollTop } = scene;
   if (y + scrollTop >= layout.height || !fetched) return undefined;
+  const { excerpt } = scene.info;
+  if (excerpt && (timeAt(scene, x) < excerpt.startNs || timeAt(scene, x) > excerpt.endNs)) {
+    return { kind: 'notes', lane: layout.rows[rowAt(scene, y)].lane, notes: [NOT_INCLUDED] };
+  }
   const arrow = nearestArrow(scene, x, y);
   if (arrow) return arrow;
   const row = rowAt(scene, y);

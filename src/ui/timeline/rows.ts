@@ -3,6 +3,7 @@ import type { Layer, TraceInfo } from '../../engine/api';
 import { isContainer } from '../../model/lanes';
 import { NONE } from '../../model/trace';
 import type { View } from '../../share/view';
+import { leftOutLanes } from '../excerpt/leftOutLanes';
 import { counterChoices, laneHasCounter, lanesOfKeys, trackOfName } from '../state/lookups';
 import { perTrace } from '../state/store';
 import { lanesOfOtherSide } from './sides';
@@ -73,7 +74,7 @@ class RowList {
     this.subLanes = choices.subLanes;
     this.collapsed = new Set(lanes(choices.collapsed));
     this.expanded = new Set(lanes(choices.expanded));
-    this.absent = new Set([...lanes([...choices.hidden, ...choices.pinned]), ...otherSide]);
+    this.absent = new Set([...lanes([...choices.hidden, ...choices.pinned]), ...otherSide, ...leftOutLanes(info)]);
     this.place = new Map(lanes(choices.order).map((lane, place) => [lane, place]));
     this.layer = { track: trackOfName(info, choices.track) };
     this.counters = counterChoices(info).flatMap(({ name, counter }) =>

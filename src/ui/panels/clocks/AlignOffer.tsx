@@ -27,6 +27,14 @@ function showClocks(): void {
 export function AlignOffer({ clocks, isAligned }: { clocks: Clocks; isAligned: boolean }): ReactNode {
   const [isWanted, isWaiting] = [useView('aligned'), useAligning(({ view }) => view !== undefined)];
   const violations = describeViolations(clocks);
+  if (useTrace().info.excerpt) {
+    return (
+      <p>
+        In this excerpt, {violations}. Times on different lanes cannot be compared, and only the whole trace can be
+        aligned.
+      </p>
+    );
+  }
   const isFutile = isWanted && !isAligned;
   return (
     <p className="align-offer" aria-busy={isWaiting}>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { hasEfficiency, type Loop } from '../../../engine/api';
 import { Awaited, Placeholder } from '../../controls/Contained';
+import { useHeldIterations } from '../../excerpt/iterations';
 import { useScope } from '../../state/scope';
 import { useLoop } from '../../state/structure';
 import { useAnalysis } from '../../state/useAnalysis';
@@ -11,17 +12,19 @@ import { UsefulByRank } from './UsefulByRank';
 import './efficiency.css';
 
 /** It asks apart from the tree, so that a change of the scope's time does not replay the loop again. */
-function OfLoop({ loop: { boundariesNs }, index }: { loop: Loop; index: number }): ReactNode {
-  const request = { scope: { ranges: [], lanes: useScope().lanes }, boundariesNs };
+function OfLoop({ loop, index }: { loop: Loop; index: number }): ReactNode {
+  const [{ first, boundariesNs }, { lanes }] = [useHeldIterations(loop), useScope()];
+  const request = boundariesNs && { scope: { ranges: [], lanes }, boundariesNs };
   const [answer, replay] = [
     useAnalysis('efficiency', request),
-    useAnalysis('idealReplay', { ...request, scope: { ranges: [] } }),
+    useAnalysis('idealReplay', request && { ...request, scope: { ranges: [] } }),
   ];
+  if (!request) return null;
   return (
     <Awaited answer={{ ...answer, pending: answer.pending || replay.pending }}>
       {({ iterations, threading }) =>
         iterations && (
-          <IterationFactors times={iterations} idealNs={replay.value?.iterationsNs} {...{ threading, index }} />
+          <IterationFactors times={iterations} idealNs={replay.value?.iterationsNs} {...{ threading, index, first }} />
         )
       }
     </Awaited>

@@ -30,6 +30,8 @@ interface Props {
   threading: Efficiency['threading'];
   /** The loop's number. */
   index: number;
+  /** The number of the first of these iterations. */
+  first: number;
 }
 
 function shownIterations({ runNs, useful, hybrid }: Times<Float64Array>): number[] {
@@ -51,12 +53,12 @@ function seriesOf(tree: FactorRow[]): number[] {
   return [...tree.keys()].filter((i) => i === 0 || (Number.isFinite(tree[i].value) && !isSplit(i)));
 }
 
-export function IterationFactors({ times, idealNs, threading, index }: Props): ReactNode {
+export function IterationFactors({ times, idealNs, threading, index, first }: Props): ReactNode {
   const palette = usePalette();
   const hasOtherLoops = useApp((state) => (state.structure.value?.loops.length ?? 0) > 1);
   const count = times.runNs.length;
   const { points, whole } = useMemo(() => {
-    const tree = (first: number, end?: number) => factorTree(iterationModel(times, idealNs, first, end), threading);
+    const tree = (from: number, end?: number) => factorTree(iterationModel(times, idealNs, from, end), threading);
     return { points: shownIterations(times).map((at) => ({ at, tree: tree(at) })), whole: tree(0, count) };
   }, [times, idealNs, threading, count]);
   const series = seriesOf(whole);
@@ -90,21 +92,21 @@ export function IterationFactors({ times, idealNs, threading, index }: Props): R
       ))}
       label="Efficiencies by iteration"
       left={52}
-      x={iterationAxis(count)}
+      x={iterationAxis(count, first)}
       y={{ domain: [lowest, Math.min(1.5, Math.max(1, ...values)) + 0.02], format: formatShare }}
       draw={draw}
       tip={(at) => {
         const point = pointAt(at);
         const lines = series.map((i) => `${point.tree[i].label}: ${formatFactor(point.tree[i].value)}`);
-        const title = `Iteration ${formatCount(point.at + 1)}${together > 1 ? `, the worst of ${formatCount(together)} here` : ''}`;
+        const title = `Iteration ${formatCount(first + point.at + 1)}${together > 1 ? `, the worst of ${formatCount(together)} here` : ''}`;
         return <TipText {...{ title, lines }} />;
       }}
-      onPick={(at) => goToIteration(index, pointAt(at).at)}
+      onPick={(at) => goToIteration(index, first + pointAt(at).at)}
     >
       {(frame) => (
         <>
           <line className="marked" x2={frame.width} y1={frame.y(ACCEPTABLE)} y2={frame.y(ACCEPTABLE)} />
-          <ScopeMark {...{ index, frame }} />
+          <ScopeMark {...{ index, frame, first }} />
         </>
       )}
     </Plot>

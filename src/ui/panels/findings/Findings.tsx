@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
+import { coverage } from '../../../model/excerpt';
 import { formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
 import { Awaited } from '../../controls/Contained';
+import { viewsOfFinding } from '../../excerpt/findingViews';
 import { setWindow, showRange } from '../../state/navigation';
 import { ignoreFailure, setView, useApp, useTrace, useView } from '../../state/store';
 import { clearWakePath, showWakePath } from '../../state/wakePath';
@@ -42,7 +44,9 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
   const { title, share, evidence, advice, view, cut } = finding;
   const trace = useTrace();
   const { info } = trace;
-  const whole = useView('detectIn') ? 'window' : info.cutOf ? 'cut' : 'run';
+  const { views, note } = viewsOfFinding(info, view);
+  const detectIn = useView('detectIn');
+  const whole = (info.excerpt ? info.excerpt.digest.within : detectIn) ? 'window' : info.cutOf ? 'cut' : 'run';
   return (
     <li className="finding" aria-current={isMarked || undefined} ref={isMarked ? bringIntoSight : undefined}>
       <h3>
@@ -55,11 +59,14 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
       </h3>
       <p className="muted">{evidence}</p>
       {advice && <p>{advice}</p>}
+      {note && <p className="muted">{note}</p>}
       <p className="finding-links">
-        <button type="button" className="link" onClick={() => show(info, view)}>
-          {view.label}
-        </button>
-        {cut && (
+        {views.map((own) => (
+          <button key={own.label} type="button" className="link" onClick={() => show(info, own)}>
+            {own.label}
+          </button>
+        ))}
+        {cut && coverage(info, cut) === 'all' && (
           <button
             type="button"
             className="link"
@@ -68,7 +75,11 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
             Save as a cut
           </button>
         )}
-        <button type="button" className="link" onClick={() => void addFinding(trace, finding).catch(ignoreFailure)}>
+        <button
+          type="button"
+          className="link"
+          onClick={() => void addFinding(trace, { ...finding, view: views[0] ?? view }).catch(ignoreFailure)}
+        >
           Add as a step
         </button>
         <button

@@ -6,9 +6,10 @@ import { formatDuration, formatInstant } from '../../../model/time';
 import { NONE } from '../../../model/trace';
 import { Key } from '../../charts/legends';
 import { Plot } from '../../charts/Plot';
-import { Awaited } from '../../controls/Contained';
+import { Awaited, Placeholder } from '../../controls/Contained';
 import { Segmented } from '../../controls/Select';
 import { TipText } from '../../controls/Tooltip';
+import { NO_WHOLE_ITERATION, useHeldIterations } from '../../excerpt/iterations';
 import { showRange } from '../../state/navigation';
 import { useScope } from '../../state/scope';
 import { selectSpan } from '../../state/selection';
@@ -44,12 +45,13 @@ function FoldPlot({ fold, loop }: { fold: Fold; loop: Loop }): ReactNode {
   const { info, handle } = useTrace();
   const [palette, style] = [usePalette(), useView('foldStyle')];
   const { rows, columns, categories } = fold;
+  const { first } = useHeldIterations(loop);
   const cellAt = (ns: number, down: number) => [
     Math.max(0, Math.min(rows.length - 1, Math.floor(down))),
     Math.max(0, Math.min(columns - 1, Math.floor((ns / loop.periodNs) * columns))),
   ];
   const showInRepresentative = async (ns: number, down: number) => {
-    const { firstIteration } = loop.representative;
+    const firstIteration = info.excerpt ? first : loop.representative.firstIteration;
     const [startNs, endNs] = loop.boundariesNs.subarray(firstIteration, firstIteration + 2);
     const atNs = startNs + (ns / loop.periodNs) * (endNs - startNs);
     showRange({ startNs, endNs }, 0);
@@ -116,7 +118,9 @@ function FoldPlot({ fold, loop }: { fold: Fold; loop: Loop }): ReactNode {
 }
 
 function Folded({ loop }: { loop: Loop }): ReactNode {
-  const answer = useAnalysis('fold', { boundariesNs: loop.boundariesNs, lanes: useScope().lanes });
+  const [{ boundariesNs }, { lanes }] = [useHeldIterations(loop), useScope()];
+  const answer = useAnalysis('fold', boundariesNs && { boundariesNs, lanes });
+  if (!boundariesNs) return <Placeholder>{NO_WHOLE_ITERATION}</Placeholder>;
   return <Awaited answer={answer}>{(fold) => <FoldPlot fold={fold} loop={loop} />}</Awaited>;
 }
 

@@ -6,7 +6,7 @@ import { counted } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { Select } from '../../controls/Select';
-import { setView, useApp, useView } from '../../state/store';
+import { setView, useApp, useTrace, useView } from '../../state/store';
 import { describeLoop, redetect, useLoop } from '../../state/structure';
 
 const METHOD_LABELS: Record<LoopMethod, string> = {
@@ -27,6 +27,7 @@ function Undo({ text, onClick }: { text: string; onClick(): void }): ReactNode {
 /** What the user has overruled, each with a way back. */
 export function Overrides(): ReactNode {
   const [marker, detectIn, { length }] = [useView('marker'), useView('detectIn'), useView('detectOn')];
+  if (useTrace().info.excerpt) return null;
   return (
     <>
       {marker && (
@@ -47,6 +48,7 @@ export function Overrides(): ReactNode {
 
 export function MethodSelect(): ReactNode {
   const word = useView('method');
+  if (useTrace().info.excerpt) return null;
   const options = LOOP_METHODS.map((value) => ({ value, label: METHOD_LABELS[value] }));
   const choose = (method: LoopMethod) =>
     redetect({ method: method === 'auto' ? undefined : method, marker: undefined });
@@ -83,6 +85,7 @@ export function WithLoop({
 }): ReactNode {
   const answer = useApp((state) => state.structure);
   const { loop, index } = useLoop();
+  const { excerpt } = useTrace().info;
   return (
     <Awaited answer={answer}>
       {(structure) =>
@@ -92,7 +95,7 @@ export function WithLoop({
           <Placeholder>
             <strong>No periodic structure</strong>
             <span>{structure.reason}</span>
-            <span>
+            <span hidden={excerpt !== undefined}>
               If you know better, select a span and use it as the iteration marker, or click a peak under Phases.
             </span>
           </Placeholder>

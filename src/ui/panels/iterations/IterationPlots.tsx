@@ -10,6 +10,7 @@ import { Key, Ramp, rampPixels } from '../../charts/legends';
 import { drawCells } from '../../charts/marks';
 import { type AxisSpec, type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
+import { useAveragedOver } from '../../excerpt/iterations';
 import { useTrace, useView } from '../../state/store';
 import { goToIteration } from '../../state/structure';
 import { usePalette } from '../../theme/colours';
@@ -24,21 +25,31 @@ const countOf = ({ boundariesNs }: Loop): number => boundariesNs.length - 1;
 const durationOf = ({ boundariesNs }: Loop, iteration: number): number =>
   boundariesNs[iteration + 1] - boundariesNs[iteration];
 
-/** Iteration i, which users know as i + 1, covers i to i + 1. */
-export function iterationAxis(count: number): AxisSpec {
+/** Iteration i, which users know as i + 1, covers i to i + 1; counted from `first`. */
+export function iterationAxis(count: number, first = 0): AxisSpec {
   const round = (length: number) =>
     ticks(0, count, Math.min(count, length / 70)).filter((tick) => tick > 1 && Number.isInteger(tick));
   return {
     domain: [0, count],
     ticks: (length) => [1, ...round(length)].map((tick) => tick - 0.5),
-    format: (tick) => formatCount(tick + 0.5),
+    format: (tick) => formatCount(first + tick + 0.5),
   };
 }
 
-export function ScopeMark({ index, frame: { x, height } }: { index: number; frame: Frame }): ReactNode {
+export function ScopeMark({
+  index,
+  frame: { x, height },
+  first = 0,
+}: {
+  index: number;
+  frame: Frame;
+  first?: number;
+}): ReactNode {
   const scope = useView('scope');
   if (scope.kind !== 'iteration' || scope.loop !== index) return null;
-  const [left, right] = [x(scope.iteration), x(scope.iteration + 1)];
+  const at = scope.iteration - first;
+  if (at < 0 || at >= x.domain()[1]) return null;
+  const [left, right] = [x(at), x(at + 1)];
   return (
     <rect
       x={left - 1}
@@ -65,6 +76,7 @@ function iterationNear(loop: Loop, at: number, { width }: Frame): number {
 export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: number[] }): ReactNode {
   const palette = usePalette();
   const count = countOf(loop);
+  const [{ excerpt }, averaged] = [useTrace().info, useAveragedOver(index)];
   const longestNs = useMemo(
     () => loop.boundariesNs.reduce((most, _, i) => (durationOf(loop, i) > most ? durationOf(loop, i) : most), 0),
     [loop],
@@ -93,7 +105,9 @@ export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: numbe
   return (
     <Plot
       className="durations"
-      title="Duration by iteration"
+      title={
+        averaged > 1 ? `Duration, as the mean of each ${formatCount(averaged)} iterations` : 'Duration by iteration'
+      }
       note={
         <>
           <Key colour={palette.accent}>representative</Key>{' '}
@@ -102,7 +116,8 @@ export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: numbe
       }
       label="Duration by iteration"
       left={LANE_AXIS_WIDTH}
-      x={{ domain: [0, count] }}
+      // The map below lends its axis, unless it is of an excerpt's iterations alone.
+      x={excerpt ? iterationAxis(count) : { domain: [0, count] }}
       y={{ domain: [0, longestNs], format: (ns) => formatInstant(ns, longestNs / 100) }}
       draw={draw}
       tip={(at, _, frame) => {
@@ -130,16 +145,23 @@ function scaleOf(sample: Float32Array): { low: number; high: number; isCut: bool
 }
 
 export function HeatMap({
-  loop,
   index,
+  first,
   map,
   title,
   format,
-}: OfLoop & { map: IterationMap; title: string; format(value: number): string }): ReactNode {
+}: {
+  index: number;
+  first: number;
+  map: IterationMap;
+  title: string;
+  format(value: number): string;
+}): ReactNode {
   const { info } = useTrace();
   const palette = usePalette();
   const { rows, columnStarts, values } = map;
   const columns = columnStarts.length - 1;
+  const count = columnStarts[columns];
   const { picture, low, high, isCut } = useMemo(() => {
     const every = Math.ceil(values.length / 20_000) | 1;
     const sample = values.filter((value, i) => i % every === 0 && !Number.isNaN(value));
@@ -161,25 +183,23 @@ export function HeatMap({
       note={<Ramp low={format(low)} high={`${isCut ? '≥ ' : ''}${format(high)}`} colours={palette.ramp} />}
       label={title}
       left={LANE_AXIS_WIDTH}
-      x={iterationAxis(countOf(loop))}
+      x={iterationAxis(count, first)}
       y={laneAxis(info, rows)}
       draw={(context, frame) => drawCells(context, picture, frame)}
       tip={(at, down) => {
         const [row, column] = [Math.max(0, Math.min(rows.length - 1, Math.floor(down))), columnAt(at)];
-        const [first, end] = [columnStarts[column], columnStarts[column + 1]];
+        const [from, end] = [first + columnStarts[column], first + columnStarts[column + 1]];
         const which =
-          end - first > 1
-            ? `iterations ${formatCount(first + 1)}–${formatCount(end)}`
-            : `iteration ${formatCount(end)}`;
+          end - from > 1 ? `iterations ${formatCount(from + 1)}–${formatCount(end)}` : `iteration ${formatCount(end)}`;
         return (
           rows[row] && (
             <TipText title={format(values[row * columns + column])} lines={[`${nameRow(info, rows[row])}, ${which}`]} />
           )
         );
       }}
-      onPick={(at) => goToIteration(index, Math.min(countOf(loop) - 1, Math.floor(at)))}
+      onPick={(at) => goToIteration(index, first + Math.min(count - 1, Math.floor(at)))}
     >
-      {(frame) => <ScopeMark {...{ index, frame }} />}
+      {(frame) => <ScopeMark {...{ index, frame, first }} />}
     </Plot>
   );
 }

@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import { IPC, type IterationMeasure, type Loop, type Structure, type TraceInfo } from '../../../engine/api';
 import { formatQuantity } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
-import { Awaited } from '../../controls/Contained';
+import { Awaited, Placeholder } from '../../controls/Contained';
 import { Select } from '../../controls/Select';
+import { NO_WHOLE_ITERATION, useAveragedOver, useHeldIterations } from '../../excerpt/iterations';
 import { counterChoices } from '../../state/lookups';
 import { useScope } from '../../state/scope';
 import { setView, useTrace, useView } from '../../state/store';
@@ -54,8 +55,10 @@ function Controls(): ReactNode {
 function Iterations({ loop, index, structure }: { loop: Loop; index: number; structure: Structure }): ReactNode {
   const { measure, label, format } = useMeasure(useTrace().info).chosen;
   const request = { boundariesNs: loop.boundariesNs, lanes: useScope().lanes };
-  const map = useAnalysis('iterationMap', { ...request, measure });
-  const unusual = useAnalysis('unusualIterations', request);
+  const [{ first, boundariesNs }, isAveraged] = [useHeldIterations(loop), useAveragedOver(index) > 1];
+  const map = useAnalysis('iterationMap', boundariesNs && { ...request, boundariesNs, measure });
+  const unusual = useAnalysis('unusualIterations', isAveraged ? undefined : request);
+  const title = `${label} by lane${boundariesNs === loop.boundariesNs ? '' : ', in this excerpt'}`;
   return (
     <div className="iterations">
       <div className="side left">
@@ -64,12 +67,18 @@ function Iterations({ loop, index, structure }: { loop: Loop; index: number; str
       </div>
       <div className="iteration-plots">
         <DurationPlot {...{ loop, index }} unusual={unusual.value?.listed.map(({ iteration }) => iteration) ?? []} />
-        <Awaited answer={map}>
-          {(value) => <HeatMap {...{ loop, index, format }} map={value} title={`${label} by lane`} />}
-        </Awaited>
+        {boundariesNs ? (
+          <Awaited answer={map}>{(value) => <HeatMap {...{ index, first, format, title }} map={value} />}</Awaited>
+        ) : (
+          <Placeholder>{NO_WHOLE_ITERATION}</Placeholder>
+        )}
       </div>
       <div className="side right">
-        <Awaited answer={unusual}>{(value) => <UnusualList unusual={value} loop={index} />}</Awaited>
+        {isAveraged ? (
+          <Placeholder>The excerpt has only mean durations, so it cannot list unusual iterations.</Placeholder>
+        ) : (
+          <Awaited answer={unusual}>{(value) => <UnusualList unusual={value} loop={index} />}</Awaited>
+        )}
       </div>
     </div>
   );

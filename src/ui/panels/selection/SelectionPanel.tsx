@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { MAILBOXES } from '../../../model/cell';
+import { coverage } from '../../../model/excerpt';
 import { fullLaneName } from '../../../model/lanes';
 import { oneSidedName } from '../../../model/oneSided';
 import { formatBytes, formatCount, formatShare } from '../../../model/quantities';
@@ -8,6 +9,7 @@ import { formatDuration, formatInstant } from '../../../model/time';
 import { NONE } from '../../../model/trace';
 import type { Selection } from '../../../share/view';
 import { Awaited, Placeholder } from '../../controls/Contained';
+import { NotIncluded } from '../../excerpt/WithinExcerpt';
 import { laneOfKey, lanesOfKeys, spanOfSelection } from '../../state/lookups';
 import { showRange } from '../../state/navigation';
 import { setView, useTrace, useView } from '../../state/store';
@@ -83,6 +85,8 @@ function SelectedRange({ selection }: Of<'range'>): ReactNode {
   const summary = useAnalysis('summary', { scope }).value;
   const shares = useAnalysis('shares', { scope }).value;
   const totalNs = shares?.categoryNs.reduce((a, b) => a + b) ?? 0;
+  if (info.excerpt && coverage(info, range) === 'none')
+    return <NotIncluded what="The selected time" excerpt={info.excerpt} />;
   const findLoops = () => {
     redetect({ detectIn: range, detectOn: selection.lanes });
     setView({ tab: 'iterations' });
@@ -96,6 +100,7 @@ function SelectedRange({ selection }: Of<'range'>): ReactNode {
             ['Duration', formatInstant(range.endNs - range.startNs)],
             ['Start', formatInstant(range.startNs)],
             ['End', formatInstant(range.endNs)],
+            ['In the excerpt', coverage(info, range) === 'some' && summary && formatInstant(summary.durationNs)],
             ['Lanes', scope.lanes?.length ?? 'all'],
             ['Spans', summary && formatCount(summary.spans)],
             [

@@ -1,0 +1,26 @@
+import { useMemo } from 'react';
+import type { Loop } from '../../engine/api';
+import { coveredIterations } from '../../model/excerpt';
+import { useTrace } from '../state/store';
+
+export interface HeldIterations {
+  /** From 0. */
+  first: number;
+  /** Absent if there is none. */
+  boundariesNs?: Float64Array;
+}
+
+/** The iterations of a loop that the trace has the records of: all, unless it is an excerpt. */
+export function useHeldIterations({ boundariesNs }: Loop): HeldIterations {
+  const { info } = useTrace();
+  return useMemo(() => {
+    if (!info.excerpt) return { first: 0, boundariesNs };
+    const { first, end } = coveredIterations(info, boundariesNs);
+    return { first, boundariesNs: first < end ? boundariesNs.slice(first, end + 1) : undefined };
+  }, [info, boundariesNs]);
+}
+
+/** Over how many iterations the digest has averaged a loop's durations. */
+export const useAveragedOver = (loop: number): number => useTrace().info.excerpt?.digest.loops[loop]?.every ?? 1;
+
+export const NO_WHOLE_ITERATION = 'This excerpt holds no whole iteration of the loop.';
