@@ -68,7 +68,7 @@ class Fitter {
         const draft = yield* this.attempt(apply(fewer));
         if (draft) [best, taken] = [draft, fewer];
       }
-      return best;
+      return yield* this.withFinestTimes(best);
     }
     const lean = apply(steps);
     const few = { ...lean, ...(this.unitCount > ENOUGH_RANKS && { ranks: ENOUGH_RANKS }) };
@@ -109,6 +109,14 @@ class Fitter {
     const times = yield* this.mildest(resolutions.map((resolutionNs) => ({ ...lean, resolutionNs })));
     if (times) offer('times', `Times rounded to ${formatResolution(times.plan.resolutionNs ?? 0)}${also}`, times);
     return offers;
+  }
+
+  /** A step rounds times as far as the eye allows, which is often further than the room asks. */
+  private *withFinestTimes(draft: Draft): Task<Draft> {
+    const resolutions = resolutionsUpTo(draft.plan.resolutionNs ?? 0).filter(
+      (ns) => ns > (this.asked.resolutionNs ?? 0),
+    );
+    return (yield* this.mildest(resolutions.map((resolutionNs) => ({ ...draft.plan, resolutionNs })))) ?? draft;
   }
 
   /** The first that fits of plans that get ever smaller. */
