@@ -46,7 +46,7 @@ interface ChosenLoop {
   loop: Loop;
 }
 
-async function chooseLoop(engine: Engine, { handle }: OpenTrace, options: CutOptions): Promise<ChosenLoop> {
+export async function chooseLoop(engine: Engine, { handle }: OpenTrace, options: CutOptions): Promise<ChosenLoop> {
   const { loops, reason } = await engine.analyse(handle, 'structure', { scope: {}, method: options.method });
   if (loops.length === 0) {
     const advice = 'Choose a window with --from and --to, or the whole trace with --from 0s.';

@@ -7,6 +7,7 @@ import { TRAFFIC_KINDS, type TrafficKind } from '../model/traffic';
 import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../share/link';
 import { readPublicAddress } from '../share/publicAddress';
 import { cut, isCutPath } from './cut';
+import { EXPORT_EXTENSIONS, exportWriterOf } from './exportFormats';
 import { partList, rankList } from './linkOptions';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
@@ -29,6 +30,11 @@ const wholeNumber = (least: number, most: number) => (text: string) => {
 
 function cutPath(path: string): string {
   if (!isCutPath(path)) throw new InvalidArgumentError('It must end in .prv or .strobe.');
+  return path;
+}
+
+function exportPath(path: string): string {
+  if (!exportWriterOf(path)) throw new InvalidArgumentError(`It must end in ${EXPORT_EXTENSIONS.join(' or ')}.`);
   return path;
 }
 
@@ -179,6 +185,34 @@ program
   .action(async (paths, options, command: Command) => {
     if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
     return (await import('./link')).link(paths, options);
+  });
+
+program
+  .command('export')
+  .description('save the trace with its story as one HTML file that opens anywhere, or as .strobe')
+  .argument('<path...>', 'trace files, folders or archives; files that belong to a named one are found beside it')
+  .requiredOption('-o, --output <file>', `its extension gives the format: ${EXPORT_EXTENSIONS.join(', ')}`, exportPath)
+  .option('--view <link>', 'take the view, notes and story from this link (default: those of a .strobe file)')
+  .option('--from <time>', "keep only a window, with the whole run's overview and findings: 1.5s, 200ms", time)
+  .option('--to <time>', 'end of the window', time)
+  .addOption(new Option('--representative', 'keep only the iterations that stand for a loop').conflicts(['from', 'to']))
+  .addOption(
+    new Option('--loop <number>', 'which loop, from 1 in time order (default: the one that covers most time)')
+      .argParser(wholeNumber(1, 1_000_000))
+      .conflicts(['from', 'to']),
+  )
+  .addOption(methodOption().conflicts(['from', 'to']))
+  .option(...ALIGN_OPTION)
+  .option(...RUN_OPTION)
+  .option(...WORKERS_OPTION, wholeNumber(1, 256))
+  .option('--json', 'print one JSON object, with times in nanoseconds')
+  .addHelpText(
+    'after',
+    '\nExamples:\n  strobe export scorep-run/ -o run.html\n  strobe export talk.strobe --representative -o talk.html',
+  )
+  .action(async (paths, options, command: Command) => {
+    if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
+    return (await import('./export')).exportTrace(paths, options);
   });
 
 program

@@ -6,6 +6,9 @@ import { enclosed } from './viewerFile';
 export const MOST_HTML_RECORDS = 30_000_000;
 export const MOST_HTML_TRACE_BYTES = 100_000_000;
 
+/** A `<meta>` of this name tells an export from the bare viewer. */
+export const EXPORT_MARK = 'strobe-export';
+
 /** The type of the inert `<script>` elements that each hold a stretch of the `.strobe` file, in base64. */
 export const CARRIED_TYPE = 'application/x-strobe';
 const STRETCH_BYTES = 3 << 13;
@@ -47,6 +50,7 @@ export async function writeHtmlFile(
   write(`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="${EXPORT_MARK}" content="1">
 <title>${asText(title)} · Strobe</title>
 ${enclosed(app)}
 </head><body><div id="root" data-state="loading"></div>

@@ -1,12 +1,24 @@
 /** The view that a file stores. */
+import { counted } from '../model/quantities';
+import type { TimeRange } from '../model/scope';
 import { readFragment, writeFragment } from './fragment';
 import { fieldsOfStep, viewOfStep } from './steps';
 import type { View } from './view';
 
-export const hasNotesOrStory = ({ notes, story }: View): boolean => notes.length + story.length > 0;
+/** "2 notes and a story of 3 steps"; empty if there is neither. */
+export const describeAdditions = ({ notes, story }: Pick<View, 'notes' | 'story'>): string =>
+  [notes.length > 0 && counted(notes.length, 'note'), story.length > 0 && `a story of ${counted(story.length, 'step')}`]
+    .filter(Boolean)
+    .join(' and ');
 
-/** A file holds one run, under the file's own name. So it takes that run's notes and steps, and they name no run. */
-export function viewToStore(view: View, { run, runs }: { run: string; runs: string[] }): string {
+const windowOn = (part: TimeRange, window?: TimeRange): TimeRange =>
+  window && window.startNs < part.endNs && window.endNs > part.startNs ? window : part;
+
+/**
+ * A file holds one run, under the file's own name. So it takes that run's notes and steps, and they name no run. If it
+ * holds only a `part`, it opens where there is something to see.
+ */
+export function viewToStore(view: View, { run, runs }: { run: string; runs: string[] }, part?: TimeRange): string {
   const isOfRun = (named?: string) => runs.length === 1 || (named ? run.endsWith(named) : run === runs[0]);
   const notes = view.notes.flatMap(({ run: named, ...note }) => (isOfRun(named) ? [note] : []));
   const story = view.story.flatMap((step) => {
@@ -15,7 +27,8 @@ export function viewToStore(view: View, { run, runs }: { run: string; runs: stri
     return [own.run === undefined ? step : { ...step, view: fieldsOfStep({ ...own, run: undefined }) }];
   });
   const step = story.length === view.story.length ? view.step : undefined;
-  return writeFragment({ ...view, notes, story, step, of: undefined, fingerprint: undefined, run: undefined });
+  const window = part ? windowOn(part, view.window) : view.window;
+  return writeFragment({ ...view, window, notes, story, step, of: undefined, fingerprint: undefined, run: undefined });
 }
 
 /** The stored view stands in for an address that only says which trace is meant. */

@@ -163,6 +163,11 @@ export const COMMANDS = {
     run: onTrace(() => useApp.setState({ dialog: { kind: 'save' } })),
   },
   ...SHARE_COMMANDS,
+  saveHtml: {
+    title: 'Save as one HTML file…',
+    group: 'Page',
+    run: onTrace(() => useApp.setState({ dialog: { kind: 'save', format: 'html' } })),
+  },
   ...CELL_COMMANDS,
   ...WAITS_COMMANDS,
   ...EFFICIENCY_COMMANDS,

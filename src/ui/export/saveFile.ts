@@ -30,10 +30,8 @@ export function writeWithView(
 ): Promise<void> {
   // A whole trace can be aligned again as it opens, and so keeps both clocks. An excerpt has too few messages for that.
   const { handle } = range ? trace : (trace.recorded ?? trace);
-  const view = withPanes(currentView());
   const shown = range && { startNs: range.startNs, endNs: range.endNs };
-  const isInSight = shown && view.window && view.window.startNs < shown.endNs && view.window.endNs > shown.startNs;
-  const stored = viewToStore(shown && !isInSight ? { ...view, window: shown } : view, trace);
+  const stored = viewToStore(withPanes(currentView()), trace, shown);
   const name = stemOf(trace, range && 'excerpt');
   const request = { name, range: shown, excerpt: true, seen: seenLoops(), view: stored };
   return engine.write(handle, { format: 'strobe', ...request }, onChunk, signal);

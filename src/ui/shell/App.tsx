@@ -9,10 +9,10 @@ import { FileInputs } from './FileInputs';
 import { Header } from './Header';
 import { Loading } from './Loading';
 import { Notices } from './Notices';
-import { SaveDialog } from './SaveDialog';
 import { Workspace } from './Workspace';
 import './shell.css';
 
+const SaveDialog = lazy(() => import('./SaveDialog'));
 const ShareDialog = lazy(() => import('../share/ShareDialog'));
 
 export function App(): ReactNode {
@@ -33,7 +33,7 @@ export function App(): ReactNode {
         ) : (
           <EmptyPage />
         )}
-        {trace && dialog?.kind === 'save' && <SaveDialog range={dialog.range} />}
+        <Suspense>{trace && dialog?.kind === 'save' && <SaveDialog {...dialog} />}</Suspense>
         <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>
       {dialog?.kind === 'help' && <HelpDialog />}

@@ -1,9 +1,10 @@
 import { cumsum } from 'd3';
 import { ArrowRight, FileUp, FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { hasCarriedTrace } from '../export/carriedTrace';
 import { visitText } from '../share/pasting';
 import { shortTitle } from '../share/shortTitle';
-import { visitUrl } from '../state/address';
+import { visitCarriedTrace, visitUrl } from '../state/address';
 import { useView } from '../state/store';
 import { categoryColour, usePalette } from '../theme/colours';
 import { pickFiles } from './filePicker';
@@ -89,6 +90,11 @@ export function EmptyPage(): ReactNode {
             <button type="button" className="button" onClick={() => pickFiles('folder')}>
               <FolderOpen size={15} aria-hidden /> Choose a folder
             </button>
+            {hasCarriedTrace && (
+              <button type="button" className="button" onClick={visitCarriedTrace}>
+                Open this file’s own trace
+              </button>
+            )}
           </div>
           <dl className="formats">
             {FORMATS.map(([name, files]) => (

@@ -1,16 +1,18 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { OpenTrace } from '../../engine/api';
 import { coverage } from '../../model/excerpt';
-import { pushTo } from '../../model/lists';
 import { formatBytes } from '../../model/quantities';
 import { scopeRanges, type TimeRange, totalNs } from '../../model/scope';
 import { formatDuration } from '../../model/time';
 import { NO_TIME_AXIS } from '../../model/traffic';
+import { describeAdditions } from '../../share/storedView';
 import { closeDialog, Dialog } from '../controls/Dialog';
+import { type SaveFormat, saveTrace } from '../export/saveTrace';
 import { describeRepresentative, nameIterations } from '../panels/iterations/Representative';
+import { describeOutside } from '../share/parts';
 import { currentWindow } from '../state/navigation';
 import { rangeOfSelection } from '../state/selection';
-import { engine, useApp, useTrace } from '../state/store';
+import { currentView, useApp, useTrace } from '../state/store';
 
 interface Part {
   label: string;
@@ -20,6 +22,7 @@ interface Part {
 
 const FORMATS = [
   { format: 'strobe', label: 'Strobe file', detail: 'One compressed .strobe file that keeps everything' },
+  { format: 'html', label: 'HTML file', detail: 'With the app inside: it opens in a browser, with no network' },
   { format: 'paraver', label: 'Paraver trace', detail: 'Three files: .prv, .pcf and .row' },
 ] as const;
 
@@ -44,16 +47,6 @@ function partsOnOffer({ info }: OpenTrace): Part[] {
   ];
 }
 
-export function download(name: string, parts: Blob[]): void {
-  const link = Object.assign(document.createElement('a'), {
-    download: name,
-    // With no type, a browser adds .txt to a name that has no extension.
-    href: URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' })),
-  });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
 function Choice({
   name,
   label,
@@ -72,36 +65,36 @@ function Choice({
   );
 }
 
-/** `range` is the part to offer first. */
-export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
+/** What a file has besides the records. */
+function describeKept(format: SaveFormat, withView: boolean, range: TimeRange | undefined): string {
+  const view = currentView();
+  const additions = describeAdditions(view);
+  if (format === 'paraver' || !withView) return `All lanes are saved${additions && `, without ${additions}`}.`;
+  const outside = range && describeOutside(view, range);
+  return outside ?? `It opens on this view${additions && `, with ${additions}`}.`;
+}
+
+/** `range` is the part to offer first. Who asks for a `format` is first offered the whole run. */
+export default function SaveDialog({ range, format: asked }: { range?: TimeRange; format?: SaveFormat }): ReactNode {
   const trace = useTrace();
   const [parts] = useState(() => partsOnOffer(trace));
-  const [part, setPart] = useState(parts.find((own) => range && own.range?.startNs === range.startNs) ?? parts[0]);
-  const [format, setFormat] = useState<(typeof FORMATS)[number]['format']>('strobe');
+  const first = asked ? parts[parts.length - 1] : parts[0];
+  const [part, setPart] = useState(parts.find((own) => range && own.range?.startNs === range.startNs) ?? first);
+  const [format, setFormat] = useState<SaveFormat>(asked ?? 'strobe');
+  const [wantsView, setWantsView] = useState<boolean>();
   const [written, setWritten] = useState<number>();
   const [error, setError] = useState<string>();
   const writing = useRef<AbortController>(undefined);
   useEffect(() => () => writing.current?.abort(), []);
+  const withView = format === 'html' || (wantsView ?? (!part.range || describeAdditions(currentView()) !== ''));
 
   const save = async () => {
     writing.current = new AbortController();
-    const stem = trace.info.title.replace(/\.[a-z]\w*$/i, '') || 'trace';
-    const window = part.range && { startNs: part.range.startNs, endNs: part.range.endNs };
-    const files = new Map<string, Blob[]>();
-    const take = (name: string, bytes: Uint8Array) => {
-      pushTo(files, name, new Blob([bytes as BlobPart]));
-      setWritten((before = 0) => before + bytes.length);
-    };
+    const { signal } = writing.current;
     setWritten(0);
     setError(undefined);
     try {
-      await engine.write(
-        trace.handle,
-        { format, name: window ? `${stem}.cut` : stem, range: window },
-        take,
-        writing.current.signal,
-      );
-      for (const [name, blobs] of files) download(name, blobs);
+      await saveTrace(trace, format, { range: part.range, withView, signal, onProgress: setWritten });
       closeDialog();
     } catch (failure) {
       setError((failure as Error).message);
@@ -109,7 +102,7 @@ export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
     }
   };
   return (
-    <Dialog title={trace.info.timeAxis === 'none' ? 'Save' : 'Save a cut'}>
+    <Dialog title={trace.info.timeAxis === 'none' || asked ? 'Save' : 'Save a cut'}>
       <fieldset className="choices">
         <legend>Which part</legend>
         {parts.map((own) => (
@@ -118,7 +111,7 @@ export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
       </fieldset>
       <fieldset className="choices">
         <legend>As what</legend>
-        {FORMATS.filter((own) => own.format === 'strobe' || trace.info.timeAxis !== 'none').map((own) => (
+        {FORMATS.filter((own) => own.format !== 'paraver' || trace.info.timeAxis !== 'none').map((own) => (
           <Choice
             key={own.format}
             {...own}
@@ -128,9 +121,24 @@ export function SaveDialog({ range }: { range?: TimeRange }): ReactNode {
           />
         ))}
       </fieldset>
+      <div className="choices">
+        <label className="choice">
+          <input
+            type="checkbox"
+            disabled={format !== 'strobe'}
+            checked={withView && format !== 'paraver'}
+            onChange={({ target }) => setWantsView(target.checked)}
+          />
+          <span>
+            With the view, notes and story
+            <span className="muted">A part then keeps the whole run’s times, overview and findings</span>
+          </span>
+        </label>
+      </div>
       <footer>
         <span className="muted" role="status">
-          {error ?? (written === undefined ? 'All lanes are saved.' : `Writing… ${formatBytes(written)}`)}
+          {error ??
+            (written === undefined ? describeKept(format, withView, part.range) : `Writing… ${formatBytes(written)}`)}
         </span>
         <button type="button" className="button" onClick={closeDialog}>
           Cancel

@@ -4,7 +4,10 @@ import { namedInputs, type PastedLink, SHARED, searchOf } from '../../share/addr
 import { readFragment, writeFragment } from '../../share/fragment';
 import { type DataLink, readDataLink } from '../../share/link';
 import { CUT_SHORT } from '../../share/seal';
+import { orStoredView } from '../../share/storedView';
 import type { View } from '../../share/view';
+import { hasCarriedTrace, takeCarriedTrace } from '../export/carriedTrace';
+import { type DroppedFile, keyOfDrop } from './droppedFiles';
 import { takePanes, withPanes } from './panes';
 import {
   cancelOpening,
@@ -26,7 +29,11 @@ const SETTLE_MS = 300;
 
 /** Dropped files cannot be put in an address, so history entries name them by a key, for as long as the page lives. */
 const dropped = new Map<string, Opening>();
+/** What an HTML export opens, unless the user has gone on to something else. */
+let carried: { files: DroppedFile[] } | undefined;
 let settling: ReturnType<typeof setTimeout> | undefined;
+
+const keyOf = (source: Opening): string | undefined => ('files' in source ? keyOfDrop(source.files) : undefined);
 
 /** Of the open trace and its view. */
 function addressNow(search: string): string {
@@ -41,10 +48,13 @@ function recordView(): void {
   const source = currentOpening();
   if (!trace || !source || loading || useAligning.getState().view) return;
   const data = dataInAddress();
-  const recorded = (data ? viewOfData(data, trace.info) : readFragment(location.hash)).view;
+  const recorded = (
+    data ? viewOfData(data, trace.info) : orStoredView(readFragment(location.hash).view, trace.info.view)
+  ).view;
   if (writeFragment(recorded) === writeFragment(withPanes(view))) return;
   // Neither folding a pane nor a view that has found its trace is a step to go back through.
-  const isSame = writeFragment({ ...recorded, folded: [], fingerprint: undefined }) === writeFragment(view);
+  const isSame =
+    writeFragment({ ...recorded, folded: [], fingerprint: undefined, of: view.of }) === writeFragment(view);
   // After a link that failed to open, the address names another trace than the open one.
   const search = 'search' in source ? source.search : namesInput(location.search) ? '' : location.search;
   history[isSame ? 'replaceState' : 'pushState'](history.state, '', addressNow(search));
@@ -95,7 +105,7 @@ function followView(): void {
   // A fragment that is typed or pasted makes an entry with no state, and is meant for the trace that is open.
   const mayFit = view.fingerprint !== undefined || (view.of ?? currentView().of) === currentView().of;
   const isPasted = history.state === null && location.hash !== '' && mayFit;
-  const files = isPasted ? current : dropped.get(history.state?.drop);
+  const files = (isPasted ? current : dropped.get(history.state?.drop)) ?? (history.state ? undefined : carried);
   const source = namesInput(location.search)
     ? { search: location.search }
     : files && 'files' in files
@@ -108,10 +118,10 @@ function followView(): void {
   else if (!isOpen || view.run !== currentView().run) void openTrace(source, view);
   else {
     cancelOpening();
-    history.replaceState({ drop: [...dropped].find(([, given]) => given === current)?.[0] }, '');
+    history.replaceState({ drop: keyOf(source) }, '');
     useApp.setState({ error: undefined });
     if (view.fingerprint) void applyIfFitting(view);
-    else applyAnyway(view);
+    else applyAnyway(orStoredView(view, useApp.getState().trace?.info.view).view);
   }
 }
 
@@ -123,7 +133,7 @@ function followAddress(): void {
 }
 
 async function visit(source: Opening, view: View): Promise<void> {
-  const drop = 'files' in source ? String(Math.random()) : undefined;
+  const drop = keyOf(source);
   if (drop) dropped.set(drop, source);
   const search = 'search' in source ? source.search : '';
   useApp.setState({ linkProblem: undefined });
@@ -160,12 +170,20 @@ export function visitRun(run: string): void {
   if (source) void visit(source, { ...waitingView(), run });
 }
 
+export function visitCarriedTrace(): void {
+  if (carried) void visit(carried, waitingView());
+}
+
 export function visitEmptyPage(): void {
   history.pushState({}, '', location.pathname);
   followAddress();
 }
 
 export function startFollowingAddress(): void {
+  if (hasCarriedTrace) {
+    carried = { files: takeCarriedTrace() };
+    dropped.set(keyOfDrop(carried.files), carried);
+  }
   addEventListener('popstate', followAddress);
   addEventListener('beforeunload', recordView);
   useApp.subscribe((now, before) => {
@@ -175,4 +193,8 @@ export function startFollowingAddress(): void {
     settling = setTimeout(recordView, SETTLE_MS);
   });
   followAddress();
+  if (carried?.files[0].size === 0) {
+    cancelOpening();
+    useApp.setState({ error: 'This file was cut short before its trace. Ask for it again, or save it again.' });
+  }
 }

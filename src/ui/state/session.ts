@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { create } from 'zustand';
 import type { FileInput, OpenTrace, TraceInfo } from '../../engine/api';
+import { orStoredView } from '../../share/storedView';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { titleOfTrace } from './lookups';
 import { takePanes } from './panes';
@@ -129,10 +130,12 @@ export async function openTrace(source: Opening, wanted: View | ((info: TraceInf
       signal,
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
     });
-    const view = typeof wanted === 'function' ? wanted(recorded.info) : wanted;
+    const { view, problem } =
+      typeof wanted === 'function' ? { view: wanted(recorded.info) } : orStoredView(wanted, recorded.info.view);
     const fit = await orClose(recorded, signal, fitOf(view, recorded));
+    const fresh = { ...DEFAULT_VIEW, run: view.run && recorded.run };
     const own: View = {
-      ...(fit === 'different' ? { ...DEFAULT_VIEW, run: view.run && recorded.run } : view),
+      ...(fit === 'different' ? orStoredView(fresh, recorded.info.view).view : view),
       fingerprint: undefined,
       of: 'files' in source ? titleOfTrace(recorded.info) : undefined,
     };
@@ -140,6 +143,7 @@ export async function openTrace(source: Opening, wanted: View | ((info: TraceInf
     const previous = useApp.getState().trace;
     opened = source;
     useApp.setState({ ...showing(trace, view === DEFAULT_VIEW ? own : takePanes(own)), loading: undefined });
+    if (problem) useApp.setState({ linkProblem: problem });
     tellOfFit(view, fit);
     if (previous) engine.close(previous.handle);
     return true;

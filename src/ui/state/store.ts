@@ -40,7 +40,7 @@ export interface AppState {
     | { kind: 'help' }
     | { kind: 'share'; finding?: string }
     | { kind: 'note'; note: Note }
-    | { kind: 'save'; range?: TimeRange };
+    | { kind: 'save'; range?: TimeRange; format?: 'html' };
   drawerOpen: boolean;
   findingsOpen: boolean;
 }

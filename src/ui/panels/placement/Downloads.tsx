@@ -11,7 +11,7 @@ import {
   recordedHosts,
 } from '../../../engine/api';
 import { Segmented } from '../../controls/Select';
-import { download } from '../../shell/SaveDialog';
+import { download } from '../../export/saveFile';
 import { setView, useView } from '../../state/store';
 
 const PREVIEW_LINES = 4;

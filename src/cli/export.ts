@@ -1,0 +1,113 @@
+import { basename, dirname } from 'node:path';
+import type { Engine, OpenTrace } from '../engine/api';
+import { OutputFiles } from '../engine/host/node/index';
+import { cutWindow } from '../model/cut/window';
+import { coveredRange } from '../model/excerpt';
+import { likeness } from '../model/fingerprint';
+import { counted, formatBytes } from '../model/quantities';
+import type { TimeRange } from '../model/scope';
+import { formatDuration, formatInstant } from '../model/time';
+import { NO_TIME_AXIS } from '../model/traffic';
+import { withChanges } from '../share/changes';
+import { readFragment } from '../share/fragment';
+import { readDataLink } from '../share/link';
+import { describeAdditions, viewToStore } from '../share/storedView';
+import type { View } from '../share/view';
+import { type CutOptions, chooseLoop } from './cut';
+import { type Exported, exportWriterOf } from './exportFormats';
+import { findInputs } from './inputs';
+import { printAndExit, startEngine } from './process';
+import { printable, progressLine } from './terminal';
+
+export interface ExportOptions extends CutOptions {
+  representative?: boolean;
+  /** A link of any kind, or its fragment. */
+  view?: string;
+}
+
+async function viewOfLink(engine: Engine, link: string): Promise<View> {
+  const data = readDataLink(link);
+  const carried = data && (await engine.open([{ link: data.payload }], { workers: 1 }));
+  const fragment = carried
+    ? withChanges(readFragment(carried.info.view ?? '').view, data.fragment)
+    : link.slice(link.indexOf('#') + 1).trim();
+  const { view, problem } = readFragment(fragment);
+  if (problem) throw new Error(`--view cannot be used. ${problem}`);
+  return view;
+}
+
+/** Nothing for the whole trace. */
+async function choosePart(engine: Engine, trace: OpenTrace, options: ExportOptions): Promise<TimeRange | undefined> {
+  const { info } = trace;
+  const { from, to, representative, loop, method } = options;
+  const wantsLoop = representative || loop !== undefined || method !== undefined;
+  if (!wantsLoop && from === undefined && to === undefined) return undefined;
+  if (info.timeAxis === 'none') throw new Error(`${NO_TIME_AXIS}, so it can only be saved whole.`);
+  const wanted = wantsLoop
+    ? (await chooseLoop(engine, trace, options)).loop.representative
+    : { startNs: from ?? 0, endNs: to ?? info.durationNs };
+  const { startNs, endNs } = cutWindow(info, wanted);
+  return startNs === 0 && endNs === info.durationNs ? undefined : { startNs, endNs };
+}
+
+async function warningsOf(engine: Engine, trace: OpenTrace, view: View, run: string | undefined): Promise<string[]> {
+  const warnings = trace.info.diagnostics.map(({ message }) => message);
+  if (trace.runs.length > 1 && run === undefined)
+    warnings.push(
+      `The input holds ${counted(trace.runs.length, 'run')}, and ${trace.run} was taken. Choose with --run.`,
+    );
+  const { fingerprint } = view;
+  if (fingerprint && likeness(fingerprint, await engine.analyse(trace.handle, 'fingerprint', null)) === 'different')
+    warnings.push('The link in --view was made on another trace.');
+  return warnings;
+}
+
+function describePart({ startNs, endNs }: TimeRange, runNs: number): string {
+  const lengthNs = endNs - startNs;
+  if (lengthNs === runNs) return `The whole trace${runNs > 0 ? `: ${formatDuration(runNs)}` : ''}.`;
+  const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
+  return `From ${from} to ${to} of ${formatDuration(runNs)}, with the whole run's overview, loops and findings.`;
+}
+
+export async function exportTrace(paths: string[], options: ExportOptions): Promise<void> {
+  const { output, workers } = options;
+  const { inputs, files: read } = findInputs(paths);
+  const [fileName, write] = [basename(output), exportWriterOf(output)];
+  if (!write) throw new RangeError(`${output} has no writer`);
+  const files = new OutputFiles(dirname(output), [fileName], read);
+  const engine = startEngine();
+  let text: string;
+  try {
+    const linked = options.view === undefined ? undefined : await viewOfLink(engine, options.view);
+    const run = options.run ?? linked?.run;
+    const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const view = linked ?? readFragment(recorded.info.view ?? '').view;
+    const seen = options.align || view.aligned ? await engine.align(recorded) : recorded;
+    const range = await choosePart(engine, seen, options);
+    // As on the page: a whole trace is aligned again as it opens, and so keeps both clocks.
+    const { handle, info } = range || options.align ? seen : recorded;
+    // A view that is left alone keeps the fields that a newer Strobe gave it.
+    const stored = linked || range ? viewToStore(view, recorded, range) : info.view;
+    const request = { format: 'strobe', name: fileName, range, excerpt: true, view: stored } as const;
+    const writeStrobe: Exported['writeStrobe'] = (onChunk) =>
+      engine.write(handle, request, (_, bytes) => onChunk(bytes));
+    await write({ info, range, writeStrobe }, (bytes) => files.append(fileName, bytes));
+
+    const warnings = await warningsOf(engine, recorded, view, run);
+    const [file] = files.keep();
+    const [part, kept] = [range ?? coveredRange(info), readFragment(stored ?? '').view];
+    const [notes, steps, additions] = [kept.notes.length, kept.story.length, describeAdditions(kept)];
+    const lines = [
+      `Wrote ${printable(file.path)} (${formatBytes(file.bytes)})${additions && `, with ${additions}`}.`,
+      describePart(part, info.durationNs),
+      ...warnings.map((warning) => `Warning: ${printable(warning)}`),
+    ];
+    text = options.json
+      ? JSON.stringify({ files: [file], bytes: file.bytes, ...part, notes, steps, warnings })
+      : lines.join('\n');
+  } finally {
+    files.discard();
+    progressLine.clear();
+  }
+  printAndExit(text);
+}

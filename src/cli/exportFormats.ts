@@ -1,0 +1,44 @@
+/** What `strobe export` writes, by the extension of its output. */
+import { existsSync, readFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import type { TraceInfo } from '../engine/api';
+import type { TimeRange } from '../model/scope';
+import { TooLargeForHtml, whyNotHtml, writeHtmlFile } from '../share/htmlFile';
+import { appOf, VIEWER_FILE } from '../share/viewerFile';
+
+export interface Exported {
+  info: TraceInfo;
+  /** Left out for the whole trace. */
+  range?: TimeRange;
+  /** The trace or its excerpt, with its view, as a `.strobe` file. */
+  writeStrobe(onChunk: (bytes: Uint8Array) => void): Promise<void>;
+}
+
+type ExportWriter = (exported: Exported, append: (bytes: Uint8Array) => void) => Promise<void>;
+
+function builtApp(): string {
+  const viewer = new URL(VIEWER_FILE, new URL(/* @vite-ignore */ '../dist/', import.meta.url));
+  const app = existsSync(viewer) && appOf(readFileSync(viewer, 'utf8'));
+  if (!app) throw new Error(`An HTML file needs dist/${VIEWER_FILE}. Run "npm run build" first.`);
+  return app;
+}
+
+const writeHtml: ExportWriter = async ({ info, range, writeStrobe }, append) => {
+  try {
+    const refusal = !range && whyNotHtml(info.counts);
+    if (refusal) throw new TooLargeForHtml(refusal);
+    await writeHtmlFile({ app: builtApp(), title: info.title }, writeStrobe, (text) => append(Buffer.from(text)));
+  } catch (error) {
+    if (!(error instanceof TooLargeForHtml)) throw error;
+    throw new Error(`${error.message} Choose a part with --representative, or with --from and --to.`);
+  }
+};
+
+const WRITERS = new Map<string, ExportWriter>([
+  ['.html', writeHtml],
+  ['.strobe', ({ writeStrobe }, append) => writeStrobe(append)],
+]);
+
+export const EXPORT_EXTENSIONS = [...WRITERS.keys()];
+
+export const exportWriterOf = (path: string): ExportWriter | undefined => WRITERS.get(extname(path).toLowerCase());
