@@ -1,0 +1,65 @@
+import type { Parameter, Routine } from '../ir/routine';
+import { BASIC_TYPES, STATUS_BYTES } from './constants';
+
+export interface MpiRoutine extends Routine {
+  /** What Fortran calls where its parameters differ, or null if it has no such routine. */
+  fortran?: Routine | null;
+}
+
+const ROLES = new Map<string, Parameter['role']>([
+  ['<', 'in'],
+  ['>', 'out'],
+  ['<>', 'inOut'],
+]);
+
+const POINTED_BYTES = new Map([
+  ['int', 4],
+  ['long', 8],
+  ['status', STATUS_BYTES],
+]);
+
+/** A pair may have padding, which makes it at most twice as long. */
+const REACH_BYTES = new Map(
+  Object.values(BASIC_TYPES).map(({ handle, bytes, shape }) => [
+    handle,
+    shape === 'pair' ? 2 ** Math.ceil(Math.log2(bytes)) : bytes,
+  ]),
+);
+
+function parameterOf(word: string, position: number, words: string[]): Parameter {
+  if (word === 'int' || word === 'count') return { role: 'value', type: 'i32' };
+  if (word === 'long') return { role: 'value', type: 'i64' };
+  if (word === 'places') return { role: 'in', type: 'ptr', placesData: true };
+  if (word === 'address' || word === 'unused') return { role: word, type: 'ptr' };
+  const [, arrow = '', what = '', extent] = /^([<>]*)(\w+)(\[\]|\[count\])?$/.exec(word) ?? [];
+  if (what === 'send' || what === 'receive' || what === 'sendReceive') {
+    if (extent !== '[count]') return { role: what, type: 'ptr' };
+    const at = words.indexOf('count', position);
+    return { role: what, type: 'ptr', bytes: (known) => times(known[at], REACH_BYTES.get(known[at + 1] ?? 0)) };
+  }
+  const role = ROLES.get(arrow);
+  const bytes = POINTED_BYTES.get(what);
+  if (!role || !bytes) throw new TypeError(`no parameter is written ${word}`);
+  if (extent === '[]') return { role, type: 'ptr' };
+  const at = words.indexOf('count');
+  return { role, type: 'ptr', bytes: (known) => (extent ? times(known[at], bytes) : bytes) };
+}
+
+function times(count: number | undefined, bytes: number | undefined): number | undefined {
+  return count === undefined || bytes === undefined ? undefined : count * bytes;
+}
+
+/**
+ * A signature has a word for each parameter of the C binding.
+ *
+ * | Word | Parameter |
+ * | --- | --- |
+ * | `int`, `long`, `count` | a value |
+ * | `<int`, `>long`, `<>status` | a pointer to one that is read, written, or both. An array ends in `[]` or `[count]`. |
+ * | `send`, `receive`, `sendReceive` | a payload. With `[count]`, the next `count` and the datatype after it bound it. |
+ * | `places` | an array that only says where a payload lies |
+ * | `address`, `unused` | as those roles |
+ */
+export function parametersOf(signature: string): Parameter[] {
+  return signature.split(' ').filter(Boolean).map(parameterOf);
+}
