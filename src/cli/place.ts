@@ -21,6 +21,7 @@ import {
   WEIGHTS,
 } from '../engine/api';
 import { OutputFiles } from '../engine/host/node/index';
+import { caveatsOf, refusalOf } from '../model/excerptLimits';
 import { counted, formatQuantity } from '../model/quantities';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
@@ -135,9 +136,11 @@ export async function place(paths: string[], options: PlaceOptions): Promise<voi
       onProgress: progressLine.show,
     } as const;
     const trace = await engine.open(inputs, reading);
+    const refusal = refusalOf(trace.info, 'placement');
+    if (refusal) throw new Error(refusal);
     const traffic = await trafficRequest(engine, trace, scopeOf(options, trace), options);
     const placed = await engine.analyse(trace.handle, 'placement', { traffic, topology, method });
-    const warnings = trace.info.diagnostics.map(({ message }) => message);
+    const warnings = [...caveatsOf(trace.info, 'placement'), ...trace.info.diagnostics.map(({ message }) => message)];
     if (trace.runs.length > 1 && run === undefined) {
       warnings.push(
         `The input holds ${trace.runs.length} runs, and ${trace.run} was placed. Choose another with --run.`,

@@ -4,6 +4,7 @@ import type { Scope } from '../model/scope';
 import type { EventDetail } from '../model/sink';
 import { formatDuration } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
+import { limitKeys } from './excerptKeys';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
@@ -86,12 +87,16 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
         (key === 'excerpt' && opened.info.excerpt) ||
         (only?.includes(key) ?? SECTIONS[key].applies(opened.info)),
     );
-    const [trace, keys] = withoutTimedKeys(opened, asked, only !== undefined);
+    if (opened.info.excerpt && (options.align || method)) {
+      throw new Error(`${options.align ? '--align' : '--method'} takes the whole trace, and this is an excerpt.`);
+    }
+    const [trace, possible] = withoutTimedKeys(opened, asked, only !== undefined);
+    const { keys, limits } = limitKeys(trace.info, possible);
     const scope = scopeOf(options, trace);
     let found: Promise<Structure> | undefined;
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
     const traffic = await trafficRequest(engine, trace, scope, options);
-    const subject = { engine, trace, scope, traffic, structure, runWasChosen: run !== undefined };
+    const subject = { engine, trace, scope, traffic, structure, limits, runWasChosen: run !== undefined };
     const sections = await Promise.all(keys.map((key) => SECTIONS[key].compute(subject)));
     output = options.json
       ? JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, sections[i].json])))

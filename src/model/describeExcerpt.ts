@@ -1,18 +1,21 @@
 /** What part of its run an excerpt is, in the words of the page and the command line. */
+
 import { coveredIterations, type Excerpt } from './excerpt';
 import { counted, formatCount } from './quantities';
+import type { TimeRange } from './scope';
 import { formatDuration, formatInstant } from './time';
 
 interface Described {
   durationNs: number;
   excerpt: Excerpt;
+  cutOf?: unknown;
 }
 
 /** Of iterations from 0, up to `end`. */
-export const nameIterationRange = (first: number, end: number): string =>
+const nameIterationRange = (first: number, end: number): string =>
   end - first > 1 ? `Iterations ${formatCount(first + 1)}–${formatCount(end)}` : `Iteration ${formatCount(end)}`;
 
-export function describeCovered({ startNs, endNs }: Excerpt): string {
+export function describeCovered({ startNs, endNs }: TimeRange): string {
   const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, (endNs - startNs) / 100));
   return `${from} to ${to}`;
 }
@@ -22,9 +25,10 @@ const MOSTLY = 0.7;
 
 function describePart(trace: Described, loops: { boundariesNs: Float64Array }[]): string {
   const { excerpt, durationNs } = trace;
+  const whole = trace.cutOf ? 'cut' : 'run';
   const lengthNs = excerpt.endNs - excerpt.startNs;
-  if (lengthNs >= durationNs) return `The whole run of ${formatDuration(durationNs)}.`;
-  const size = `${formatDuration(lengthNs)} of a ${formatDuration(durationNs)} run.`;
+  if (lengthNs >= durationNs) return `The whole ${whole} of ${formatDuration(durationNs)}.`;
+  const size = `${formatDuration(lengthNs)} of a ${formatDuration(durationNs)} ${whole}.`;
   for (const [loop, { boundariesNs }] of loops.entries()) {
     const { first, end } = coveredIterations(trace, boundariesNs);
     if (first === end || boundariesNs[end] - boundariesNs[first] < MOSTLY * lengthNs) continue;
@@ -39,4 +43,12 @@ export function describeExcerpt(trace: Described, loops: { boundariesNs: Float64
   const { leftOut, digest } = trace.excerpt;
   const missing = digest.more ? [...leftOut, counted(digest.more, 'smaller finding')] : leftOut;
   return describePart(trace, loops) + (missing.length > 0 ? ` Left out: ${missing.join('; ')}.` : '');
+}
+
+/** What the loops and findings are of. Nothing if the digest could not be read. */
+export function describeDigest({ excerpt: { digest }, cutOf }: Described): string | undefined {
+  if (digest.counts.every((count) => count === 0)) return undefined;
+  if (!digest.within) return cutOf ? 'the whole cut' : 'the whole run';
+  const [startNs, lengthNs] = digest.within;
+  return `the run from ${describeCovered({ startNs, endNs: startNs + lengthNs })}`;
 }

@@ -74,9 +74,14 @@ export interface DigestFinding {
   settings?: Record<string, string[]>;
 }
 
+/** What can be left out and change a figure. `lanes` are those of no rank that was left out, and `times` are rounded. */
+export type Lack = 'ranks' | 'lanes' | 'depth' | 'times' | 'events';
+
 export interface Excerpt extends TimeRange {
   /** Phrases for the user: "ranks 8 to 63". Lanes that were left out keep their place, and have no record. */
   leftOut: string[];
+  /** The same for programs: each is a `Lack`, or a word of a later version. */
+  lacks?: string[];
   /** The engine checks it as a trace opens, so a reader need not. */
   digest: Digest;
 }

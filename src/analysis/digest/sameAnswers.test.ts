@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import type { Scope, TimeRange } from '../../model/scope';
 import { runToEnd } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { makeTrace } from '../../testing/makeTrace';
 import { readTrace } from '../../testing/openHere';
 import { seededRandom } from '../../testing/random';
 import { checkSound } from '../../testing/soundness';
@@ -12,6 +13,7 @@ import { bursts } from '../bursts/bursts';
 import { cell } from '../cell/cell';
 import { efficiency } from '../efficiency/efficiency';
 import { idealReplay } from '../efficiency/idealReplay';
+import { caveats } from '../efficiency/tree';
 import { eventCounts } from '../events/eventCounts';
 import { summary } from '../summary/summary';
 import { cpuUse } from '../system/cpuUse';
@@ -22,6 +24,7 @@ import { traffic } from '../traffic/traffic';
 import { criticalPath } from '../waits/criticalPath';
 import { randomRun } from '../waits/testRuns';
 import { waits } from '../waits/waits';
+import { longWaits } from '../wakePath/longWaits';
 import { studyRun } from './makeDigest';
 import { makeExcerpt } from './makeExcerpt';
 
@@ -61,6 +64,7 @@ function systemAnswers(trace: Trace, scope: Scope) {
     cpu: JSON.stringify(runToEnd(cpuUse(trace, { scope })), withTexts),
     wakeups: runToEnd(latencies(trace, { scope, of: 'wakeups' })).rows.map(({ label, count }) => [label, count]),
     io: runToEnd(ioUse(trace, { scope })),
+    longWaits: runToEnd(longWaits(trace, scope)).map(({ lane, waitingNs }) => [lane, waitingNs]),
     states: runToEnd(threadStates(trace, { scope })),
     events: runToEnd(eventCounts(trace, { scope })),
   };
@@ -101,6 +105,28 @@ describe('an excerpt, and an excerpt of that, answer as the whole trace does in 
       expect(anyAnswers(part, {})).toEqual(anyAnswers(trace, { ranges: [range] }));
     });
     fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
+  test('after a rank has finished, whose time is then not called untraced', () => {
+    const trace = makeTrace(2, ({ call }) => {
+      for (const [rank, doneNs] of [200, 900].entries()) {
+        call(rank, 'MPI_Init', 0, 10);
+        call(rank, 'MPI_Finalize', doneNs, doneNs + 10);
+      }
+    });
+    const part = runToEnd(makeExcerpt(trace, { range: { startNs: 400, endNs: 500 } }));
+    const times = runToEnd(efficiency(part, { scope: {} }));
+    expect(times.useful).toEqual({ meanNs: 50, maxNs: 100 });
+    expect(caveats(times)).toEqual([]);
+  });
+
+  test('between a DMA command and the wait for it', async () => {
+    const trace = await readTrace('public/samples/simulated-cell-starved.cell.gz');
+    const { examples } = runToEnd(cell(trace, { scope: {} })).dma.bareWaits;
+    const range = { startNs: examples[0].startNs, endNs: examples[0].endNs + 1000 };
+    const bareWaits = (of: Trace) => runToEnd(cell(of, { scope: { ranges: [range] } })).dma.bareWaits;
+    expect(bareWaits(trace).count).toBeGreaterThan(0);
+    expect(bareWaits(runToEnd(makeExcerpt(trace, { range })))).toEqual(bareWaits(trace));
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import { lacks } from '../../model/excerptLimits';
 import { scopeRanges } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
@@ -16,6 +17,7 @@ import { teamOf } from './team';
 /** All ranks are replayed whichever the scope has, since those outside it hold up those within. */
 export function* idealReplay(trace: Trace, { scope, boundariesNs }: EfficiencyRequest): Task<IdealReplay> {
   if (!nameMasks(trace).mpi.includes(1)) return { doubts: ['The trace has no MPI calls.'], lacksRecords: true };
+  if (lacks(trace, 'ranks')) return { doubts: ['That takes the calls of all ranks.'], lacksRecords: true };
   const ranges = ofRanges(scopeRanges(trace, scope));
   const iterations = boundariesNs && betweenEdges(boundariesNs);
   const hull = hullOf(iterations ? [ranges, iterations] : [ranges]);

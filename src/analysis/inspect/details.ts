@@ -31,6 +31,7 @@ export interface MessageDetails extends MessageRef {
 }
 
 export interface SpanDetails extends NamedSpan {
+  /** NaN if it reaches out of an excerpt, which lacks the calls that it makes there. */
   selfNs: number;
   /** As recorded with the call, innermost first. */
   site: Site;
@@ -183,14 +184,15 @@ export function spanDetails(trace: Trace, index: MessageIndex, ref: SpanRef): Sp
     trace.tracks[ref.track].role !== undefined ||
     (isSystemThread(trace.lanes[ref.lane]) && hasRole(trace, 'threadState'));
   const system = isOfSystem ? systemSpanDetails(trace, ref.lane, span) : undefined;
+  const isWhole = !trace.excerpt || (own.startNs >= trace.excerpt.startNs && own.endNs <= trace.excerpt.endNs);
   return {
     ...own,
-    selfNs,
+    selfNs: isWhole ? selfNs : Number.NaN,
     site: trace.sites[spans.site[span]] ?? [],
     parents: parents.reverse(),
     counters: counterIncreases(trace, ref),
     collective: collectiveOf(trace, ref.lane, span),
     messages: system ? wakeupsOf(trace, own, system) : messagesOf(trace, index, ref, span),
-    system,
+    system: system && !isWhole ? { ...system, cpus: [], states: [] } : system,
   };
 }

@@ -34,11 +34,14 @@ export function* longWaits(trace: Trace, scope: Scope): Task<ThreadWaits[]> {
         const { state } = trace.names[name[span]];
         const fromNs = Math.max(range.startNs, startNs[span]);
         const toNs = Math.min(range.endNs, fromNs);
-        if (state === 'running' && sinceNs < toNs) {
+        // An excerpt ends with a thread's first state after its range. If that is a wake-up, the thread will run.
+        const isOver =
+          state === 'running' || (state === 'woken' && startNs[span] >= (trace.excerpt?.endNs ?? Number.NaN));
+        if (isOver && sinceNs < toNs) {
           waitingNs += toNs - sinceNs;
           keepIfLong(longest, sinceNs, toNs);
         }
-        if (state === 'running' || state === 'unknown') sinceNs = Number.NaN;
+        if (isOver || state === 'unknown') sinceNs = Number.NaN;
         else if (Number.isNaN(sinceNs)) sinceNs = fromNs;
         if (fromNs >= range.endNs && !(sinceNs < range.endNs)) break;
         if (state === 'running') runningNs += Math.min(range.endNs, endNs[span]) - fromNs;

@@ -1,4 +1,5 @@
 /** What a thread was waiting for. `docs/wake-path.md` describes the method. */
+import { coveredRange } from '../../model/excerpt';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import type { PathRequest, WakePath } from './results';
@@ -10,10 +11,11 @@ import { Walk } from './walk';
 const MOST_PIECES = 8192;
 const FEWEST_PIECES = 3;
 
-/** The stretch is cut to the trace. */
+/** The stretch is cut to the trace, or to what an excerpt covers. */
 export function* pathOf(trace: Trace, { lane, mostPieces = MOST_PIECES, ...asked }: PathRequest): Task<WakePath> {
-  const startNs = Math.max(0, Math.min(trace.durationNs, asked.startNs));
-  const endNs = Math.max(startNs, Math.min(trace.durationNs, asked.endNs));
+  const covered = coveredRange(trace);
+  const startNs = Math.max(covered.startNs, Math.min(covered.endNs, asked.startNs));
+  const endNs = Math.max(startNs, Math.min(covered.endNs, asked.endNs));
   const tally = new PathTally({ startNs, endNs }, Math.max(FEWEST_PIECES, mostPieces));
   const walk = new Walk(trace, yield* indexWakeups(trace), { lane, startNs, endNs }, tally);
   while (walk.advance(SPANS_PER_SLICE / 4)) yield (walk.nowNs - startNs) / (endNs - startNs);

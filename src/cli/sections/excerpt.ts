@@ -1,28 +1,31 @@
-import { describeExcerpt } from '../../model/describeExcerpt';
+import { describeDigest, describeExcerpt } from '../../model/describeExcerpt';
 import { printable } from '../terminal';
 import { headed, type Section } from './section';
 
 /** It leads every report of an excerpt, whichever keys were asked for. */
 export const excerptSection: Section = {
   applies: ({ excerpt }) => excerpt !== undefined,
-  async compute({ trace: { info }, structure }) {
+  async compute({ trace: { info }, structure, limits }) {
     const { excerpt, durationNs } = info;
     if (!excerpt) return { json: null, lines: () => [] };
     const { loops } = await structure();
     const { startNs, endNs, leftOut, digest } = excerpt;
     const [spans, messages, collectives, counterSamples, events] = digest.counts;
+    const whole = describeDigest({ ...info, excerpt });
     return {
       json: {
         startNs,
         endNs,
         leftOut,
+        limits,
         findingsLeftOut: digest.more ?? 0,
         run: { durationNs, spans, messages, collectives, counterSamples, events },
       },
       lines: () =>
         headed('Excerpt', [
-          printable(describeExcerpt({ durationNs, excerpt }, loops)),
-          'Loops and findings are those of the whole run. All else is of the excerpt alone.',
+          printable(describeExcerpt({ ...info, excerpt }, loops)),
+          ...(whole ? [`Loops and findings are of ${whole}. All else is of the excerpt alone.`] : []),
+          ...limits.map(({ keys, message }) => `${keys.join(', ')}: ${message}`),
         ]),
     };
   },

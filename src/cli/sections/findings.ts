@@ -1,4 +1,5 @@
 import type { Finding } from '../../engine/api';
+import { whyNoFindings } from '../../model/excerptLimits';
 import { formatShare } from '../../model/quantities';
 import { printable } from '../terminal';
 import { headed, type Section } from './section';
@@ -14,7 +15,7 @@ function toLines({ title, share, evidence, advice }: Finding, whole: string): st
 }
 
 export const findingsSection: Section = {
-  applies: ({ counts, totals }) => counts.spans > 0 || totals !== undefined,
+  applies: ({ counts, totals, excerpt }) => counts.spans > 0 || (totals ?? excerpt) !== undefined,
   async compute(subject) {
     const { engine, trace, scope } = subject;
     const found = await engine.analyse(trace.handle, 'findings', { scope, structure: await subject.structure() });
@@ -23,7 +24,7 @@ export const findingsSection: Section = {
       json: found.map(toJson),
       lines: () => {
         const lines = found.flatMap((finding) => toLines(finding, isWindow ? 'the window' : 'the run'));
-        return headed('Findings', lines.length > 0 ? lines : ['None.']);
+        return headed('Findings', lines.length > 0 ? lines : [whyNoFindings(trace.info) ?? 'None.']);
       },
     };
   },

@@ -82,7 +82,7 @@ function toLines({ loops, reason }: Structure): string[] {
 }
 
 export const loopsSection: Section = {
-  applies: ({ counts }) => counts.spans > 0,
+  applies: ({ counts, excerpt }) => counts.spans > 0 || excerpt !== undefined,
   async compute(subject) {
     const structure = await subject.structure();
     return { json: structure.loops.map(toJson), lines: () => toLines(structure) };

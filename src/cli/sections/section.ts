@@ -2,6 +2,12 @@ import type { Engine, OpenTrace, Structure, TraceInfo, TrafficRequest } from '..
 import type { Scope } from '../../model/scope';
 import type { EventDetail } from '../../model/sink';
 
+/** What a part of a run cannot tell of some keys. */
+export interface KeyLimit {
+  keys: string[];
+  message: string;
+}
+
 export interface Subject {
   engine: Engine;
   trace: OpenTrace;
@@ -11,6 +17,7 @@ export interface Subject {
   /** The scope again, with the kinds, communicator and algorithms that were chosen. */
   traffic: TrafficRequest;
   runWasChosen: boolean;
+  limits: KeyLimit[];
 }
 
 /** One key of the report. */

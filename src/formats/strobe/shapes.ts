@@ -41,7 +41,13 @@ const HEADER = v.object({
   cutOf: v.optional(v.object({ startNs: time, endNs: time, runDurationNs: time })),
   // The engine checks the digest, and can do without it.
   excerpt: v.optional(
-    v.object({ startNs: time, endNs: time, leftOut: v.array(v.string()), digest: v.custom<Digest>(() => true) }),
+    v.object({
+      startNs: time,
+      endNs: time,
+      leftOut: v.array(v.string()),
+      lacks: v.optional(v.array(v.string())),
+      digest: v.custom<Digest>(() => true),
+    }),
   ),
   view: v.fallback(maybeText, undefined),
   rankCount: v.pipe(count, v.maxValue(LIMITS.lanes.most)),

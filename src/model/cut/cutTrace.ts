@@ -1,4 +1,5 @@
 import { Arena } from '../columns';
+import { LANES_LEFT_OUT, lacksLanes } from '../excerptLimits';
 import type { TimeRange } from '../scope';
 import { stage, type Task } from '../task';
 import { type Lane, type LaneBatch, type Name, NONE, type Trace } from '../trace';
@@ -64,7 +65,11 @@ export function* cutTrace(trace: Trace, wanted: TimeRange): Task<Trace> {
     yield to;
   }
   const { startNs: offsetNs = 0, runDurationNs = trace.durationNs } = trace.cutOf ?? {};
-  const { excerpt: _, ...whole } = trace;
+  const { excerpt, ...whole } = trace;
+  // A cut has no digest, and nothing but a warning can say what its excerpt lacked.
+  const lacked = excerpt?.lacks ? excerpt.leftOut.join('; ') : undefined;
+  const code = lacksLanes(trace) ? LANES_LEFT_OUT : 'detail-left-out';
+  const warnings = lacked ? [{ code, count: 1, message: `This cut lacks ${lacked}.`, first: {} }] : [];
   return {
     ...whole,
     originNs: trace.originNs + BigInt(startNs),
@@ -73,7 +78,7 @@ export function* cutTrace(trace: Trace, wanted: TimeRange): Task<Trace> {
     lanes: trace.lanes.map((lane) => cutLane(lane, range, names)),
     ...(trace.losses && { losses: cutStretches(trace.losses, range) }),
     ...(trace.cell && { cell: { ...trace.cell, runs: cutStretches(trace.cell.runs, range) } }),
-    diagnostics: cutDiagnostics(trace, range),
+    diagnostics: [...warnings, ...cutDiagnostics(trace, range)],
     names: names.items,
     sites: sites.items,
     texts: texts.items,

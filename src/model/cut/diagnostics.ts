@@ -22,10 +22,11 @@ export const reachesInto = (stretch: TimeRange, { startNs, endNs }: TimeRange): 
 export function cutDiagnostics(
   { diagnostics, losses = [] }: Pick<Trace, 'diagnostics' | 'losses'>,
   range: TimeRange,
+  part = 'cut',
 ): Diagnostic[] {
   const count = losses.filter((loss) => reachesInto(loss, range)).length;
   if (count === losses.length) return diagnostics;
   const others = diagnostics.filter(({ code }) => !LOSS_CODES.includes(code));
-  const message = `The tracer lost records in ${counted(count, 'place')} of this cut.`;
+  const message = `The tracer lost records in ${counted(count, 'place')} of this ${part}.`;
   return count > 0 ? [{ code: LOSSES_IN_CUT, count, message, first: {} }, ...others] : others;
 }

@@ -5,8 +5,9 @@ import { instantLimit, scopeRanges, type TimeRange } from '../scope';
 import { rowsOfRole } from '../system';
 import type { Task } from '../task';
 import { type Communicator, type LaneBatch, NONE, type Trace } from '../trace';
+import { cutDiagnostics } from './diagnostics';
 import { ExcerptCollectives } from './excerpt/collectives';
-import { describeLeftOut } from './excerpt/leftOut';
+import { describeLeftOut, lacking, lanesLacked } from './excerpt/leftOut';
 import { ExcerptMessages } from './excerpt/messages';
 import { excerptCounters, excerptEvents } from './excerpt/series';
 import { ExcerptSpans } from './excerpt/spans';
@@ -83,10 +84,11 @@ export function* excerptOf(trace: Trace, choice: ExcerptChoice, digest: Digest):
   const { startNs, endNs } = range;
   const isKept = (stretch: TimeRange & { lane: number }) =>
     isWanted(stretch.lane) && stretch.startNs <= endNs && stretch.endNs >= startNs;
-  const leftOut = [...(trace.excerpt?.leftOut ?? []), ...describeLeftOut(trace, isWanted)];
+  const excerpt = { leftOut: [], ...trace.excerpt, startNs, endNs, digest };
   return {
     ...trace,
-    excerpt: { startNs, endNs, leftOut, digest },
+    excerpt: lacking(excerpt, describeLeftOut(trace, isWanted), lanesLacked(trace, isWanted)),
+    diagnostics: cutDiagnostics(trace, range, 'excerpt'),
     lanes: trace.lanes.map((own, lane) =>
       isWanted(lane)
         ? { ...own, restName: names.use(own.restName) }

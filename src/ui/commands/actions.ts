@@ -77,10 +77,10 @@ export async function followMessage(trace: OpenTrace, step: 1 | -1): Promise<voi
 
 /** From the iteration that is the scope, else from the one in the middle of the window, else to the loop's first. */
 export function stepIteration(step: 1 | -1): void {
-  const { view, structure } = useApp.getState();
+  const { view, structure, trace } = useApp.getState();
   const loops = structure.value?.loops ?? [];
   const { startNs, endNs } = currentWindow();
-  const middle = view.window && iterationAt(structure.value, (startNs + endNs) / 2);
+  const middle = (view.window ?? trace?.info.excerpt) && iterationAt(structure.value, (startNs + endNs) / 2);
   const from = view.scope.kind === 'iteration' && loops[view.scope.loop] ? view.scope : middle;
   if (!from) goToIteration(chosenLoop(structure.value, view.loop), 0);
   else if (from.iteration + step >= loops[from.loop].boundariesNs.length - 1) goToIteration(from.loop + 1, 0);

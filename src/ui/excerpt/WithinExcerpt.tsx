@@ -1,22 +1,18 @@
 import type { ReactNode } from 'react';
 import { describeCovered } from '../../model/describeExcerpt';
 import { coverage, type Excerpt } from '../../model/excerpt';
+import { caveatsOf, lacksLanes, refusalOf } from '../../model/excerptLimits';
 import { scopeRanges, totalNs } from '../../model/scope';
 import { formatDuration } from '../../model/time';
 import { Placeholder } from '../controls/Contained';
 import { useScope } from '../state/scope';
 import { useTrace } from '../state/store';
+import { leftOutLanes } from './leftOutLanes';
 import { showExcerpt } from './showExcerpt';
 import './excerpt.css';
 
-/** By panel: why an excerpt cannot feed it. */
-const NEEDS_THE_TRACE = new Map([
-  ['clocks', 'Clocks are compared and aligned on the messages of the whole run.'],
-  ['workers', 'This tab shows how a trace’s files are read in parallel.'],
-]);
-
 /** These take no time from the scope. */
-const UNSCOPED = ['iterations', 'fold', 'selection', 'wakePath'];
+const UNSCOPED = ['iterations', 'fold', 'selection'];
 
 export function NotIncluded({ what, excerpt }: { what: string; excerpt: Excerpt }): ReactNode {
   return (
@@ -30,38 +26,37 @@ export function NotIncluded({ what, excerpt }: { what: string; excerpt: Excerpt 
   );
 }
 
-function Guarded({ panel, excerpt, children }: { panel: string; excerpt: Excerpt; children: ReactNode }): ReactNode {
+export function Refused({ reason }: { reason: string }): ReactNode {
+  return (
+    <Placeholder>
+      <strong>This needs the whole trace</strong>
+      <span>{reason}</span>
+    </Placeholder>
+  );
+}
+
+function Guarded({ panel, children }: { panel: string; children: ReactNode }): ReactNode {
   const [{ info }, scope] = [useTrace(), useScope()];
-  const reason = NEEDS_THE_TRACE.get(panel);
-  if (reason) {
-    return (
-      <Placeholder>
-        <strong>This needs the whole trace</strong>
-        <span>{reason}</span>
-      </Placeholder>
-    );
-  }
+  const reason = refusalOf(info, panel);
+  if (reason) return <Refused reason={reason} />;
   const asked = UNSCOPED.includes(panel) ? [] : (scope.ranges ?? []);
-  const insideNs = totalNs(scopeRanges(info, scope));
-  if (asked.length > 0 && asked.every((range) => coverage(info, range) === 'none')) {
-    return <NotIncluded what="The scope" excerpt={excerpt} />;
-  }
+  const isElsewhere = asked.length > 0 && asked.every((range) => coverage(info, range) === 'none');
+  const hasNoLane = panel !== 'selection' && scope.lanes?.every((lane) => leftOutLanes(info).has(lane));
+  if (info.excerpt && (isElsewhere || hasNoLane)) return <NotIncluded what="The scope" excerpt={info.excerpt} />;
+  const [insideNs, askedNs] = [scopeRanges(info, scope), asked].map(totalNs);
+  const clipping = `This is of the ${formatDuration(insideNs)} that the excerpt holds of the scope’s ${formatDuration(askedNs)}.`;
   const isClipped = asked.some((range) => coverage(info, range) !== 'all');
+  const notes = [...(isClipped ? [clipping] : []), ...caveatsOf(info, panel)];
   return (
     <div className="within-excerpt">
-      {isClipped && (
-        <p className="muted">
-          This is of the {formatDuration(insideNs)} that the excerpt holds of the scope’s{' '}
-          {formatDuration(totalNs(asked))}.
-        </p>
-      )}
       <div>{children}</div>
+      {notes.length > 0 && <p role="note">{notes.join(' ')}</p>}
     </div>
   );
 }
 
-/** On an excerpt, a panel says how much of its scope there is, in place of showing what is missing as zeros. */
+/** Around each panel: it says what is missing, where the panel would show that as zeros. */
 export function WithinExcerpt({ panel, children }: { panel: string; children: ReactNode }): ReactNode {
-  const { excerpt } = useTrace().info;
-  return excerpt ? <Guarded {...{ panel, excerpt }}>{children}</Guarded> : children;
+  const { info } = useTrace();
+  return info.excerpt || lacksLanes(info) ? <Guarded panel={panel}>{children}</Guarded> : children;
 }

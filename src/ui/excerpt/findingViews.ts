@@ -36,3 +36,7 @@ export function viewsOfFinding(info: TraceInfo, view: FindingView): ViewsOfFindi
     note: `It shows best at ${formatInstant(place.startNs, info.durationNs / 1000)}, outside this excerpt.`,
   };
 }
+
+/** The view that stands for a finding in a story or a link. */
+export const leadingView = (info: TraceInfo, view: FindingView): FindingView =>
+  viewsOfFinding(info, view).views[0] ?? view;

@@ -1,6 +1,9 @@
 import { useMemo } from 'react';
-import type { Loop } from '../../engine/api';
-import { coveredIterations } from '../../model/excerpt';
+import type { Loop, TraceInfo } from '../../engine/api';
+import { coverage, coveredIterations } from '../../model/excerpt';
+import { formatCount } from '../../model/quantities';
+import type { TimeRange } from '../../model/scope';
+import { formatDuration } from '../../model/time';
 import { useTrace } from '../state/store';
 
 export interface HeldIterations {
@@ -22,5 +25,10 @@ export function useHeldIterations({ boundariesNs }: Loop): HeldIterations {
 
 /** Over how many iterations the digest has averaged a loop's durations. */
 export const useAveragedOver = (loop: number): number => useTrace().info.excerpt?.digest.loops[loop]?.every ?? 1;
+
+export function describeIterationTime(info: TraceInfo, loop: number, range: TimeRange): string {
+  const every = coverage(info, range) === 'all' ? undefined : info.excerpt?.digest.loops[loop]?.every;
+  return formatDuration(range.endNs - range.startNs) + (every ? `, as the mean of ${formatCount(every)}` : '');
+}
 
 export const NO_WHOLE_ITERATION = 'This excerpt holds no whole iteration of the loop.';

@@ -55,7 +55,7 @@ function describe({ info }: OpenTrace): string {
       : `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
     ...(isSystem ? [many(events, 'event')] : [many(spans, 'span'), many(messages, cell ? 'mailbox word' : 'message')]),
   ];
-  return (excerpt ? 'Excerpt of: ' : '') + parts.filter(Boolean).join(' · ');
+  return (excerpt ? 'Excerpt of a run: ' : '') + parts.filter(Boolean).join(' · ');
 }
 
 export function Header(): ReactNode {

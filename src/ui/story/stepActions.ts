@@ -2,6 +2,7 @@ import type { Finding, OpenTrace, Structure } from '../../engine/api';
 import { MOST_STEPS, type Step } from '../../share/settings/story';
 import { fieldsOfStep, viewOfStep } from '../../share/steps';
 import { DEFAULT_VIEW, type View } from '../../share/view';
+import { leadingView } from '../excerpt/findingViews';
 import { pathOfFinding, settingsOfFinding, windowOfFinding } from '../panels/findings/findingView';
 import { currentView, engine, useApp } from '../state/store';
 import { lanesOffPath } from '../state/wakePath';
@@ -25,8 +26,9 @@ function setting(): View {
 
 async function stepOfFinding(trace: OpenTrace, finding: Finding): Promise<Step> {
   const { handle, info } = trace;
-  const view = { ...setting(), ...settingsOfFinding(info, finding.view), window: windowOfFinding(info, finding.view) };
-  const path = pathOfFinding(finding.view);
+  const shown = leadingView(info, finding.view);
+  const view = { ...setting(), ...settingsOfFinding(info, shown), window: windowOfFinding(info, shown) };
+  const path = pathOfFinding(shown);
   if (path) {
     const hidden = lanesOffPath(info, await engine.analyse(handle, 'wakePath', path));
     const wakePath = { ...path, lane: info.lanes[path.lane].key };
@@ -39,7 +41,7 @@ async function stepOfFinding(trace: OpenTrace, finding: Finding): Promise<Step> 
       rowHeight: FITTING_ROW,
     });
   }
-  const panelsOpen = finding.view.panel !== undefined;
+  const panelsOpen = shown.panel !== undefined;
   return { caption: tidyText(captionOf(finding)), view: fieldsOf(trace, view), panelsOpen };
 }
 

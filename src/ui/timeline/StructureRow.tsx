@@ -46,7 +46,8 @@ export const isSameChoice = (a: ScopeChoice, b: ScopeChoice): boolean => JSON.st
 export function toggleStretch({ choice, ...range }: Stretch): void {
   const isScope = isSameChoice(choice, currentView().scope);
   chooseScope(isScope ? { kind: 'trace' } : choice);
-  showRange(isScope ? { startNs: 0, endNs: Number.MAX_SAFE_INTEGER } : range, 0.02);
+  const whole = useApp.getState().trace?.info.excerpt ?? { startNs: 0, endNs: Number.MAX_SAFE_INTEGER };
+  showRange(isScope ? whole : range, 0.02);
 }
 
 export function StructureRow(): ReactNode {

@@ -9,8 +9,9 @@ import { Canvas, pointIn } from '../charts/Canvas';
 import { textWidth } from '../charts/text';
 import { useSize } from '../charts/useSize';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
+import { describeIterationTime } from '../excerpt/iterations';
 import { useWindow } from '../state/navigation';
-import { useApp, useView } from '../state/store';
+import { useApp, useTrace, useView } from '../state/store';
 import { goToIteration, iterationAt, iterationRange } from '../state/structure';
 import { type Palette, usePalette } from '../theme/colours';
 import { attachGestures } from './gestures';
@@ -89,6 +90,7 @@ export function TimeAxis(): ReactNode {
   const palette = usePalette();
   const structure = useApp((state) => state.structure.value);
   const scope = useView('scope');
+  const { info } = useTrace();
   const hasInner = structure?.loops.some(({ inner }) => inner.length > 0);
   const [measure, { width }] = useSize();
   const withGestures = useCallback((element: HTMLDivElement) => attachGestures(element), []);
@@ -101,7 +103,7 @@ export function TimeAxis(): ReactNode {
       range && (
         <TipText
           title={`Iteration ${formatCount(at.iteration + 1)}`}
-          lines={[formatDuration(range.endNs - range.startNs), 'Click to show it and make it the scope']}
+          lines={[describeIterationTime(info, at.loop, range), 'Click to show it and make it the scope']}
         />
       )
     );

@@ -1,8 +1,8 @@
 /** Builds the link for one set of reductions. */
-import { describeLeftOut } from '../../model/cut/excerpt/leftOut';
+import { describeLeftOut, lacking } from '../../model/cut/excerpt/leftOut';
 import { excerptOf, excerptWindow } from '../../model/cut/excerptOf';
 import type { CutWindow } from '../../model/cut/window';
-import type { Digest } from '../../model/excerpt';
+import type { Digest, Lack } from '../../model/excerpt';
 import { counted } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
@@ -110,6 +110,7 @@ export class Drafts {
       lacks('sites') && hasSites && 'call sites',
       lacks('detail') && "some detail of the run's overview, loops and findings",
     ].filter((phrase) => phrase !== false);
+    const lacked: Lack[] = lacks('events') && events > 0 ? ['events'] : [];
     const [ownNs, askedNs] = [endNs - startNs, this.window.endNs - this.window.startNs];
     if (ownNs < askedNs)
       lost.push(`all but the middle ${formatDuration(ownNs)} of the ${formatDuration(askedNs)} chosen`);
@@ -117,6 +118,7 @@ export class Drafts {
     if (plan.depth !== undefined && plan.depth < levels) {
       trace = lessDepth(trace, plan.depth);
       lost.push(`functions below ${counted(plan.depth, 'level')} of calls`);
+      lacked.push('depth');
     }
     const oddNs = [0, startNs, endNs, trace.durationNs, ...timesNamedIn(this.choice.view, trace)];
     const { resolutionNs } = plan;
@@ -125,8 +127,9 @@ export class Drafts {
       lost.push(
         resolutionNs === 1 ? 'fractions of a nanosecond' : `times finer than ${formatResolution(resolutionNs)}`,
       );
+      if (resolutionNs > 1) lacked.push('times');
     }
-    const leftOut = [...new Set([...(trace.excerpt?.leftOut ?? []), ...lost])];
-    return { trace: prune({ ...trace, excerpt: { startNs, endNs, leftOut, digest } }), leftOut, oddNs };
+    const excerpt = lacking({ leftOut: [], ...trace.excerpt, startNs, endNs, digest }, lost, lacked);
+    return { trace: prune({ ...trace, excerpt }), leftOut: excerpt.leftOut, oddNs };
   }
 }

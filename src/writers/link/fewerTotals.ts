@@ -1,5 +1,6 @@
 import { Arena, FLOAT64, INT32 } from '../../model/columns';
 import { takeRows } from '../../model/cut/takeRows';
+import { LANES_LEFT_OUT } from '../../model/excerptLimits';
 import type { Trace } from '../../model/trace';
 
 const PAIR_SCHEMA = { source: INT32, target: INT32, messages: FLOAT64, bytes: FLOAT64 };
@@ -29,6 +30,6 @@ export function fewerTotals(trace: Trace, pairs: number[][], missing: string): T
       isModelled,
       ...takeRows(PAIR_SCHEMA, own, pairs[at], arena),
     })),
-    diagnostics: [...trace.diagnostics, { code: 'left-out', count: 1, message, first: {} }],
+    diagnostics: [...trace.diagnostics, { code: LANES_LEFT_OUT, count: 1, message, first: {} }],
   };
 }

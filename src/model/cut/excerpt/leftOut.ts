@@ -1,3 +1,4 @@
+import type { Excerpt, Lack } from '../../excerpt';
 import { fullLaneName, isContainer } from '../../lanes';
 import { counted } from '../../quantities';
 import type { Trace } from '../../trace';
@@ -17,17 +18,33 @@ function describeRanks(ranks: number[]): string {
   return `${ranks.length === 1 ? 'rank' : 'ranks'} ${new Intl.ListFormat('en-GB').format(words)}`;
 }
 
-/** Phrases for the lanes with records that are not wanted. */
-export function describeLeftOut({ lanes }: Trace, isWanted: (lane: number) => boolean): string[] {
+/** The ranks, and the other lanes, that have records and are not wanted. */
+function unwanted({ lanes }: Trace, isWanted: (lane: number) => boolean): { ranks: Set<number>; others: number[] } {
   const gone = [...lanes.keys()].filter(
     (lane) => !isWanted(lane) && !isContainer(lanes[lane]) && !Number.isNaN(lanes[lane].firstNs),
   );
   const ranks = new Set(gone.filter((lane) => lanes[lane].kind === 'rank').map((lane) => lanes[lane].rank));
-  const others = gone.filter((lane) => !ranks.has(lanes[lane].rank));
+  return { ranks, others: gone.filter((lane) => !ranks.has(lanes[lane].rank)) };
+}
+
+export function lanesLacked(trace: Trace, isWanted: (lane: number) => boolean): Lack[] {
+  const { ranks, others } = unwanted(trace, isWanted);
+  return [...(ranks.size > 0 ? (['ranks'] as const) : []), ...(others.length > 0 ? (['lanes'] as const) : [])];
+}
+
+/** Phrases for the lanes with records that are not wanted. */
+export function describeLeftOut(trace: Trace, isWanted: (lane: number) => boolean): string[] {
+  const { ranks, others } = unwanted(trace, isWanted);
   return [
     ...(ranks.size > 0 ? [describeRanks([...ranks])] : []),
     ...(others.length > 2
       ? [counted(others.length, ranks.size > 0 ? 'other lane' : 'lane')]
-      : others.map((lane) => fullLaneName(lanes, lane))),
+      : others.map((lane) => fullLaneName(trace.lanes, lane))),
   ];
+}
+
+/** With more that it lacks. An excerpt of an excerpt lacks all that the first one did. */
+export function lacking(excerpt: Excerpt, phrases: string[], words: string[]): Excerpt {
+  const lacks = [...new Set([...(excerpt.lacks ?? []), ...words])];
+  return { ...excerpt, leftOut: [...new Set([...excerpt.leftOut, ...phrases])], ...(lacks.length > 0 && { lacks }) };
 }

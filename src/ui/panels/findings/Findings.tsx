@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
 import { coverage } from '../../../model/excerpt';
+import { whyNoFindings } from '../../../model/excerptLimits';
 import { formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
 import { Awaited } from '../../controls/Contained';
-import { viewsOfFinding } from '../../excerpt/findingViews';
+import { leadingView, viewsOfFinding } from '../../excerpt/findingViews';
 import { setWindow, showRange } from '../../state/navigation';
 import { ignoreFailure, setView, useApp, useTrace, useView } from '../../state/store';
 import { clearWakePath, showWakePath } from '../../state/wakePath';
@@ -24,7 +25,8 @@ function show(info: TraceInfo, view: FindingView): void {
 }
 
 /** The link is made of the view at once, so the window does not glide there. */
-function openShare(info: TraceInfo, { title, view }: Finding, name: string): void {
+function openShare(info: TraceInfo, { title, view: own }: Finding, name: string): void {
+  const view = leadingView(info, own);
   show(info, view);
   setWindow(windowOfFinding(info, view) ?? { startNs: 0, endNs: info.durationNs });
   setView({ finding: name });
@@ -75,11 +77,7 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
             Save as a cut
           </button>
         )}
-        <button
-          type="button"
-          className="link"
-          onClick={() => void addFinding(trace, { ...finding, view: views[0] ?? view }).catch(ignoreFailure)}
-        >
+        <button type="button" className="link" onClick={() => void addFinding(trace, finding).catch(ignoreFailure)}>
           Add as a step
         </button>
         <button
@@ -112,9 +110,10 @@ export function Findings(): ReactNode {
       {(findings) =>
         findings.length === 0 ? (
           <p className="muted">
-            {structure.value?.loops.length || info.totals || hasRole(info, 'threadState')
-              ? 'Nothing stands out.'
-              : noLoop}
+            {whyNoFindings(info) ??
+              (structure.value?.loops.length || info.totals || hasRole(info, 'threadState')
+                ? 'Nothing stands out.'
+                : noLoop)}
           </p>
         ) : (
           <ol>

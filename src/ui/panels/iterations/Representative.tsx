@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Loop } from '../../../engine/api';
 import { categoryLabels } from '../../../model/category';
+import { coverage } from '../../../model/excerpt';
 import { counted, formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { showRange } from '../../state/navigation';
@@ -24,7 +25,8 @@ const LEAST_SHARE_LISTED = 0.002;
 
 /** The iterations that stand for a loop, and how far they are from the whole of it. */
 export function Representative({ part }: { part: Part }): ReactNode {
-  const [palette, labels] = [usePalette(), categoryLabels(useTrace().info)];
+  const { info } = useTrace();
+  const [palette, labels] = [usePalette(), categoryLabels(info)];
   return (
     <section className="representative" aria-label="Representative part">
       <h3>
@@ -36,13 +38,17 @@ export function Representative({ part }: { part: Part }): ReactNode {
           Show
         </button>
         {' · '}
-        <button
-          type="button"
-          className="link"
-          onClick={() => useApp.setState({ dialog: { kind: 'save', range: part } })}
-        >
-          Save as a cut
-        </button>
+        {coverage(info, part) !== 'all' ? (
+          <span className="muted">not all in this excerpt</span>
+        ) : (
+          <button
+            type="button"
+            className="link"
+            onClick={() => useApp.setState({ dialog: { kind: 'save', range: part } })}
+          >
+            Save as a cut
+          </button>
+        )}
       </p>
       <table>
         <thead>

@@ -4,6 +4,7 @@ import { categoryLabels } from '../../../model/category';
 import { MAILBOXES } from '../../../model/cell';
 import { fullLaneName } from '../../../model/lanes';
 import { counted, formatBytes, formatCount } from '../../../model/quantities';
+import { scopeRanges, totalNs } from '../../../model/scope';
 import { isSystemThread } from '../../../model/system';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { describeFrame, NONE } from '../../../model/trace';
@@ -27,7 +28,9 @@ function MessageLine({ message, lane }: { message: MessageDetails; lane: number 
   return (
     <li className="spread">
       {Number.isNaN(sendNs + receiveNs) ? (
-        <span>{text}, other end not recorded</span>
+        <span>
+          {text}, other end {info.excerpt ? 'not in this excerpt' : 'not recorded'}
+        </span>
       ) : (
         <button type="button" className="link" onClick={() => selectMessage(info, message)}>
           {text}
@@ -106,6 +109,7 @@ export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
             ['Lane', fullLaneName(info.lanes, lane)],
             ['Duration', formatInstant(endNs - startNs)],
             ['Self', selfNs < endNs - startNs && formatDuration(selfNs)],
+            ['In the excerpt', Number.isNaN(selfNs) && formatDuration(totalNs(scopeRanges(info, { ranges: [span] })))],
             ['Start', formatInstant(startNs)],
             ['End', formatInstant(endNs)],
             ['Category', categoryLabels(info)[category]],

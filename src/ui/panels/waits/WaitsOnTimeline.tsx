@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { WAIT_LABELS, WAIT_MEANINGS, WAIT_PATTERNS } from '../../../engine/api';
+import { refusalOf } from '../../../model/excerptLimits';
 import { formatShare } from '../../../model/quantities';
 import { commandItem } from '../../commands/commands';
 import { Menu } from '../../controls/Menu';
@@ -93,12 +94,13 @@ function useWaitOverlays(waits: boolean, path: boolean): void {
 }
 
 export function WaitsOnTimeline(): ReactNode {
-  const [waits, path] = [useView('showWaits'), useView('showCriticalPath')];
+  const hasPath = !refusalOf(useTrace().info, 'criticalPath');
+  const [waits, path] = [useView('showWaits'), useView('showCriticalPath') && hasPath];
   useWaitOverlays(waits, path);
   const shown = waits ? (path ? 'both' : 'on') : path ? 'path' : 'off';
   const switches = [
     { ...commandItem('toggleWaits'), checked: waits },
-    { ...commandItem('toggleCriticalPath'), checked: path },
+    ...(hasPath ? [{ ...commandItem('toggleCriticalPath'), checked: path }] : []),
   ];
   return (
     <Menu

@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import { canWait, type WaitGap } from '../../../engine/api';
+import { refusalOf } from '../../../model/excerptLimits';
 import { WAITS_PARTS } from '../../../share/settings/waits';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { Segmented } from '../../controls/Select';
+import { Refused } from '../../excerpt/WithinExcerpt';
 import { useScope } from '../../state/scope';
 import { chooseAligned } from '../../state/session';
-import { setView, useView } from '../../state/store';
+import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import type { PanelSpec } from '../panel';
 import { PathProfile } from './PathProfile';
@@ -26,7 +28,8 @@ const PARTS = {
 const SUMS = { ranks: ByRank, calls: ByCall, causes: ByCause, longest: Longest };
 
 function Gaps({ gaps }: { gaps: WaitGap[] }): ReactNode {
-  const canAlign = !useView('aligned') && gaps.some(({ code }) => code === 'clocks');
+  const { info } = useTrace();
+  const canAlign = !useView('aligned') && !refusalOf(info, 'clocks') && gaps.some(({ code }) => code === 'clocks');
   if (gaps.length === 0) return null;
   return (
     <p className="wait-gaps" role="note">
@@ -59,7 +62,9 @@ function Sums({ part }: { part: keyof typeof SUMS }): ReactNode {
 }
 
 function Path(): ReactNode {
-  const answer = useAnalysis('criticalPath', { scope: { ranges: useScope().ranges } });
+  const [{ ranges }, refusal] = [useScope(), refusalOf(useTrace().info, 'criticalPath')];
+  const answer = useAnalysis('criticalPath', refusal ? undefined : { scope: { ranges } });
+  if (refusal) return <Refused reason={refusal} />;
   return (
     <Awaited answer={answer}>
       {(path) => (

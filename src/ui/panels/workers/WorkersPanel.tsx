@@ -11,4 +11,4 @@ const Body = (): ReactNode => (
   </div>
 );
 
-export const workersPanel: PanelSpec = { id: 'workers', title: 'Workers', applies: () => true, Body };
+export const workersPanel: PanelSpec = { id: 'workers', title: 'Workers', applies: ({ excerpt }) => !excerpt, Body };
