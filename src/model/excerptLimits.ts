@@ -42,7 +42,7 @@ const REFUSALS: Limit[] = [
 
 const CAVEATS: Limit[] = [
   {
-    topics: ['iterations', 'fold', 'profile', 'bursts', 'phases', 'events', 'system', 'cell'],
+    topics: ['profile', 'bursts', 'phases', 'events', 'system', 'cell'],
     holds: lacksLanes,
     text: 'The lanes that were left out are not counted.',
   },

@@ -1,9 +1,11 @@
 /** The receiver of an excerpt gets the answers that its sender had with the excerpt's range as the scope. */
+
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Scope, TimeRange } from '../../model/scope';
 import { runToEnd } from '../../model/task';
 import type { Trace } from '../../model/trace';
+import { fixturePath } from '../../testing/fixtures';
 import { makeTrace } from '../../testing/makeTrace';
 import { readTrace } from '../../testing/openHere';
 import { seededRandom } from '../../testing/random';
@@ -118,6 +120,20 @@ describe('an excerpt, and an excerpt of that, answer as the whole trace does in 
     const times = runToEnd(efficiency(part, { scope: {} }));
     expect(times.useful).toEqual({ meanNs: 50, maxNs: 100 });
     expect(caveats(times)).toEqual([]);
+  });
+
+  test('from the end of one collective to the start of another, which then lack no records', async () => {
+    const trace = await readTrace(fixturePath('otf2/waits'));
+    const { spans, collectives } = trace.batches[trace.lanes.findIndex(({ rank }) => rank === 0)];
+    const study = runToEnd(studyRun(trace));
+    for (let call = 0; call < 6; call++) {
+      const [before, after] = collectives.span.subarray(call);
+      const range = { startNs: spans.endNs[before], endNs: spans.startNs[after] };
+      for (const lanes of [undefined, [trace.lanes.findIndex(({ rank }) => rank === 0)]]) {
+        const { gaps } = runToEnd(waits(runToEnd(makeExcerpt(trace, { range, lanes }, study)), { scope: {} }));
+        expect(gaps.map(({ code }) => code)).not.toContain('no-collectives');
+      }
+    }
   });
 
   test('between a DMA command and the wait for it', async () => {

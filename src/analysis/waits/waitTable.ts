@@ -1,6 +1,8 @@
 /** All the waits of a trace. */
+
 import { Arena, type Batch, FLOAT64, INT32, UINT8 } from '../../model/columns';
 import { coveredRange } from '../../model/excerpt';
+import { instantLimit } from '../../model/scope';
 import { stableOrder } from '../../model/search';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
@@ -42,13 +44,15 @@ function listCalls(trace: Trace, found: FoundWaits, lane: number, census: CallCe
   const { kinds } = found;
   const slots = found.slots[lane];
   const { bareCount, bareNs, recordedCount, recordedNs } = census;
-  const { startNs: fromNs, endNs: toNs } = coveredRange(trace);
+  const covered = coveredRange(trace);
+  const [fromNs, limitNs] = [covered.startNs, instantLimit(trace, covered)];
   let count = 0;
   for (let span = 0; span < slots.length; span++) {
     if (slots[span] > 0) waiting[count++] = span;
     const call = name[span];
-    // A call in the margin of an excerpt need not have its records.
-    if (kinds[call] === OTHER || endNs[span] < fromNs || startNs[span] > toNs) continue;
+    // A call in the margin of an excerpt need not have its records, even if it ends just where the range starts.
+    if (kinds[call] === OTHER || (endNs[span] <= fromNs && startNs[span] < fromNs) || startNs[span] >= limitNs)
+      continue;
     if (slots[span] === 0) {
       bareCount[call]++;
       bareNs[call] += endNs[span] - startNs[span];

@@ -29,7 +29,9 @@ test('a finding that lies elsewhere says so, and offers its panel here and its p
     { window: ms(40, 72), range: ms(70, 72) },
   ]);
   expect(leadingView(info, view)).toEqual(views[0]);
-  expect(viewsOfFinding(info, { ...view, panel: 'wakePath' }).views.map(({ label }) => label)).toEqual(['Show where']);
+  for (const panel of ['wakePath', 'placement']) {
+    expect(viewsOfFinding(info, { ...view, panel }).views.map(({ label }) => label)).toEqual(['Show where']);
+  }
 });
 
 test('a finding about lanes that were left out says so', () => {

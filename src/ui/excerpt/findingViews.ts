@@ -1,5 +1,6 @@
 import type { FindingView, TraceInfo } from '../../engine/api';
 import { coverage } from '../../model/excerpt';
+import { refusalOf } from '../../model/excerptLimits';
 import { scopeRanges, type TimeRange } from '../../model/scope';
 import { formatInstant } from '../../model/time';
 import { leftOutLanes } from './leftOutLanes';
@@ -27,7 +28,7 @@ export function viewsOfFinding(info: TraceInfo, view: FindingView): ViewsOfFindi
     return { views: [{ ...view, window: clip(view.window) ?? covered, range, lanes }] };
   }
   // A wake path is of one moment. Any other panel can say whether the excerpt shows the same.
-  const hasPanel = view.panel !== undefined && view.panel !== 'wakePath';
+  const hasPanel = view.panel !== undefined && view.panel !== 'wakePath' && !refusalOf(info, view.panel);
   const here = hasPanel ? [{ ...view, label: 'Look in the excerpt', window: covered, range: undefined, lanes }] : [];
   if (!isElsewhere) return { views: here, note: 'The lanes that show it were left out of this excerpt.' };
   const both = { startNs: Math.min(place.startNs, covered.startNs), endNs: Math.max(place.endNs, covered.endNs) };

@@ -1,6 +1,7 @@
 import { ChevronsDown, ChevronsUp } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { refusalOf } from '../../model/excerptLimits';
 import { Contained } from '../controls/Contained';
 import { WithinExcerpt } from '../excerpt/WithinExcerpt';
 import { CommandButton } from '../shell/Header';
@@ -31,8 +32,9 @@ export function Drawer(): ReactNode {
   // Whether the Clocks tab applies may be known only once they are counted.
   useViolations();
   const panels = PANELS.filter(({ id, applies }) => applies(info) && (hasTime || TIMELESS.includes(id)));
-  const wanted = tab ? [tab] : hasNoLoop && panels[0].id === 'iterations' ? WITHOUT_LOOP : [];
-  const { id, Body, Controls } = panels.find((panel) => wanted.includes(panel.id)) ?? panels[0];
+  const firstUseful = panels.find((panel) => !refusalOf(info, panel.id)) ?? panels[0];
+  const wanted = tab ? [tab] : hasNoLoop && firstUseful.id === 'iterations' ? WITHOUT_LOOP : [];
+  const { id, Body, Controls } = panels.find((panel) => wanted.includes(panel.id)) ?? firstUseful;
   return (
     <Tabs.Root className="drawer" value={id} onValueChange={(chosen) => setView({ tab: chosen })}>
       <div className="tab-bar">
