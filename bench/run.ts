@@ -3,6 +3,7 @@ import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { browser } from './benchmarks/browser';
 import { clocks } from './benchmarks/clocks';
 import { kernel } from './benchmarks/kernel';
+import { links } from './benchmarks/links';
 import { loops } from './benchmarks/loops';
 import { memory } from './benchmarks/memory';
 import { monitor } from './benchmarks/monitor';
@@ -22,6 +23,7 @@ const MEASUREMENTS: Measurement[] = [
   ...placement,
   ...monitor,
   ...strobeFile,
+  ...links,
   ...browser,
 ];
 

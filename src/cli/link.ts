@@ -4,9 +4,9 @@ import { counted, formatCount } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import { formatDuration, formatInstant } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
-import { writeFragment } from '../share/fragment';
+import { readFragment } from '../share/fragment';
 import { dataLink, payloadRoom } from '../share/link';
-import { DEFAULT_VIEW } from '../share/view';
+import { viewToStore } from '../share/storedView';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine } from './terminal';
@@ -90,13 +90,13 @@ export async function link(paths: string[], options: LinkOptions): Promise<void>
   let text: string;
   try {
     const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
-    const trace = options.align ? await engine.align(recorded) : recorded;
+    const stored = readFragment(recorded.info.view ?? '').view;
+    const trace = options.align || stored.aligned ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
     const lanes = options.ranks && lanesOfRanks(info, options.ranks);
     const part = await choosePart(engine, trace, options);
     const { range, seen } = part;
-    // An excerpt opens on its range, so only a view that came with the trace has anything to add.
-    const view = info.view ?? writeFragment(DEFAULT_VIEW);
+    const view = viewToStore(stored, recorded, range);
     const room = { mostCharacters: payloadRoom(base, limit), asAsked: !options.fit };
     const made = await engine.link(handle, { range, view, seen, lanes, depth, resolutionNs, without, ...room });
     const url = made.payload && dataLink(base, made.payload);

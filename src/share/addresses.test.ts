@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { isLoopback } from '../model/addresses';
+import { fixturePath } from '../testing/fixtures';
 import { linkTo, readPastedLink } from './addresses';
 import { changesFrom, withChanges } from './changes';
 import { readFragment } from './fragment';
@@ -55,4 +57,20 @@ test('changes to a stored view can set a field, and take one away', () => {
   expect(changesFrom(view, moved)).toBe('arrows=0&unset=hidden');
   for (const next of [moved, view, DEFAULT_VIEW])
     expect(readFragment(withChanges(view, changesFrom(view, next)))).toEqual({ view: next });
+});
+
+test('a link of version 1 gives its trace and its view', () => {
+  const pasted = readPastedLink(readFileSync(fixturePath('links/version-1-view.txt'), 'utf8'));
+  expect(pasted.inputs).toEqual([{ kind: 'trace', url: 'samples/lammps-demo.tar.gz' }]);
+  const { view: kept, problem } = readFragment(pasted.fragment);
+  expect(problem).toBeUndefined();
+  expect(kept).toMatchObject({
+    window: { startNs: 186747300, endNs: 191005400 },
+    pinned: ['r7'],
+    hidden: ['r3'],
+    tab: 'profile',
+    scope: { kind: 'iteration', loop: 0, iteration: 82 },
+    notes: [{ text: 'Rank 0 waits for its neighbours’ forces', lanes: ['r0'] }],
+    story: [{ caption: 'One step of the solver, & its halo exchange', view: 'window=186747300,188841600' }],
+  });
 });

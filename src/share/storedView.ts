@@ -11,8 +11,12 @@ export const describeAdditions = ({ notes, story }: Pick<View, 'notes' | 'story'
     .filter(Boolean)
     .join(' and ');
 
-const windowOn = (part: TimeRange, window?: TimeRange): TimeRange =>
-  window && window.startNs < part.endNs && window.endNs > part.startNs ? window : part;
+/** With no window an excerpt opens on all that it holds. So one is kept only if it is another, and mostly filled. */
+function windowOn(part: TimeRange, window = part): TimeRange | undefined {
+  const insideNs = Math.min(window.endNs, part.endNs) - Math.max(window.startNs, part.startNs);
+  const isSame = window.startNs === part.startNs && window.endNs === part.endNs;
+  return !isSame && 2 * insideNs >= window.endNs - window.startNs ? window : undefined;
+}
 
 /**
  * A file holds one run, under the file's own name. So it takes that run's notes and steps, and they name no run. If it

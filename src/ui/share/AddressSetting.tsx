@@ -43,12 +43,13 @@ export function AddressSetting(): ReactNode {
   const address = usePublicAddress();
   const [isEditing, setEditing] = useState(false);
   if (isEditing) return <AddressForm address={address} onDone={() => setEditing(false)} />;
+  const isLocal = !address || isLoopback(new URL(address));
   return (
-    <p className="muted">
+    <p className={isLocal ? 'share-local' : 'muted'}>
       {address ? (
         <>
           Links open in the Strobe at <span className="share-address">{address}</span>
-          {isLoopback(new URL(address)) && ', which only this machine can reach'}.
+          {isLocal && ', which only this machine can reach'}.
         </>
       ) : (
         'This Strobe runs on your machine alone, so a link to it would open for nobody else. The HTML file opens anywhere.'

@@ -8,7 +8,7 @@ import { lanesOfKeys } from '../state/lookups';
 import { useApp, useTrace } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
 import { LinkBox } from './LinkBox';
-import { describeOutside, viewOn } from './parts';
+import { describeOutside } from './parts';
 import { usePublicAddress } from './publicAddress';
 import { usePart } from './usePart';
 import { useSharedView } from './useSharedView';
@@ -56,7 +56,7 @@ export function DataLink(): ReactNode {
   const [trace, address = '', view, focus] = [useTrace(), usePublicAddress(), useSharedView(), useFocus()];
   const isStudied = useApp((state) => !state.structure.pending) || trace.info.timeAxis === 'none';
   const [{ range }, partControl] = usePart();
-  const stored = viewToStore(viewOn(view, range, trace.info), trace);
+  const stored = viewToStore(view, trace, range);
   const request = { range, view: stored, mostCharacters: payloadRoom(address), focus, seen: seenLoops() };
   const { link, error, control } = useFitted(isStudied ? request : undefined);
   const outside = link && trace.info.timeAxis !== 'none' && describeOutside(view, link.range);

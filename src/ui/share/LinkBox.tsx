@@ -13,9 +13,7 @@ export function LinkBox({ link, hasLimit }: { link?: string; hasLimit?: boolean 
     <>
       {isLong && <p className="share-warning">Chat and mail programs may cut a link of this length short.</p>}
       {!address && (
-        <p className="share-warning">
-          With no public address this cannot be clicked. Its receiver has to paste it into a Strobe of their own.
-        </p>
+        <p className="muted">This has no address, so its receiver must paste it into a Strobe of their own.</p>
       )}
       <CopyBox label="Link" text={link} action={address ? 'Copy link' : 'Copy'}>
         {link && (

@@ -27,6 +27,7 @@ function waysToShare(info: TraceInfo): Way[] {
   const [inputs, source] = [publicInputs(), currentOpening()];
   const carried =
     info.timeAxis === 'none' ? 'Holds the traffic' : 'Holds a part of the run, its overview and its findings';
+  const fields = info.counts.events > 0 ? ', the fields of events' : '';
   const ways: (Way | false | undefined)[] = [
     inputs && {
       id: 'url',
@@ -39,7 +40,7 @@ function waysToShare(info: TraceInfo): Way[] {
       id: 'data',
       icon: Database,
       title: 'Link that carries the data',
-      reveals: `${carried}. Nothing is uploaded, but whoever has the link can read the times, and the names of functions, files and hosts.`,
+      reveals: `${carried}. Nothing is uploaded, but whoever has the link can read the times${fields}, and the names of functions, files and hosts.`,
       body: <DataLink />,
     },
     // What came in a link is in no file that a receiver could have.
@@ -84,6 +85,7 @@ export default function ShareDialog({ finding }: { finding?: string }): ReactNod
             </>
           )}
         </p>
+        <AddressSetting />
         <fieldset ref={list} className="share-ways" aria-label="How to share">
           {ways.map(({ id, icon: Icon, title, reveals }) => (
             <label key={id}>
@@ -97,7 +99,6 @@ export default function ShareDialog({ finding }: { finding?: string }): ReactNod
         <section key={way.id} className="share-result" aria-label={way.title}>
           {way.body}
         </section>
-        <AddressSetting />
       </div>
     </Dialog>
   );

@@ -49,12 +49,6 @@ export function partsOf(info: TraceInfo, structure: Structure | undefined, view:
   return [...(isWindowBest ? [...window, ...iterations] : [...iterations, ...window]), ...all, ...selection];
 }
 
-/** The view, moved to `range` unless that fills most of its window already. */
-export function viewOn(view: View, range: TimeRange, { durationNs }: TraceInfo): View {
-  const window = view.window ?? { startNs: 0, endNs: durationNs };
-  return 2 * lengthOf(overlap(window, range)) >= lengthOf(window) ? view : { ...view, window: range };
-}
-
 /** A sentence about the notes, steps and selection that the receiver of `range` will find no data under. */
 export function describeOutside({ notes, story, selection }: View, range: TimeRange): string | undefined {
   const isOutside = (place?: TimeRange) => place !== undefined && lengthOf(overlap(place, range)) < 0;

@@ -114,8 +114,11 @@ function followView(): void {
   const isOpen =
     source === current ||
     (source && current && 'search' in source && 'search' in current && source.search === current.search);
-  if (!source) closeTrace(view);
-  else if (!isOpen || view.run !== currentView().run) void openTrace(source, view);
+  if (!source) {
+    closeTrace(view);
+    // With no file to ask for, nothing of the link is left.
+    if (problem && view.of === undefined) useApp.setState({ error: problem, linkProblem: undefined });
+  } else if (!isOpen || view.run !== currentView().run) void openTrace(source, view);
   else {
     cancelOpening();
     history.replaceState({ drop: keyOf(source) }, '');
