@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Browser } from '@playwright/test';
 import { fixturePath } from '../src/testing/fixtures';
+import { skewedRunFiles } from '../src/testing/skewedRun';
 import { App } from './support/app';
 import { type Host, startHost } from './support/host';
 import { ENGINE, expect, test } from './support/test';
@@ -132,6 +133,19 @@ test('a sample is shared by its address, on a finding, or as data made to fit', 
   expect((await linkOf(app, 'Link that carries the data')).length).toBeLessThanOrEqual(8000);
   await app.select('To fit').selectOption('everything');
   await expect(dialog).toContainText(/Nothing of this part is left out.*may cut a link of this length short/);
+});
+
+test('aligned clocks and a topology travel with the data', async ({ app, host, browser }) => {
+  const clock = (rank: number, ns: number) => ns + 3 * MS * rank;
+  const run = skewedRunFiles({ seed: 1, ranks: 4, iterations: 40, strides: [1, -1], collectives: [], clock });
+  await app.open(Object.fromEntries(run), { aligned: true, tab: 'placement', topology: '2x2' });
+  await app.button('Share').click();
+  await setAddress(app, host.url);
+  await asReceiver(browser, host, await linkOf(app, 'Link that carries the data'), async (receiver) => {
+    await receiver.expectTrace('41.7 ms');
+    await expect(receiver.page.getByRole('textbox', { name: 'Topology' })).toHaveValue('2x2');
+    await expect(receiver.notice).toHaveText([/An excerpt/]);
+  });
 });
 
 test('a link of version 1 opens when it is pasted into any Strobe', async ({ app, page }) => {

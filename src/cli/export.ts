@@ -3,18 +3,15 @@ import type { Engine, OpenTrace } from '../engine/api';
 import { OutputFiles } from '../engine/host/node/index';
 import { cutWindow } from '../model/cut/window';
 import { coveredRange } from '../model/excerpt';
-import { likeness } from '../model/fingerprint';
-import { counted, formatBytes } from '../model/quantities';
+import { formatBytes } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import { formatDuration, formatInstant } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
-import { withChanges } from '../share/changes';
 import { readFragment } from '../share/fragment';
-import { readDataLink } from '../share/link';
 import { describeAdditions, viewToStore } from '../share/storedView';
-import type { View } from '../share/view';
 import { type CutOptions, chooseLoop } from './cut';
 import { type Exported, exportWriterOf } from './exportFormats';
+import { viewOfLink, warningsOf } from './givenView';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine } from './terminal';
@@ -23,17 +20,6 @@ export interface ExportOptions extends CutOptions {
   representative?: boolean;
   /** A link of any kind, or its fragment. */
   view?: string;
-}
-
-async function viewOfLink(engine: Engine, link: string): Promise<View> {
-  const data = readDataLink(link);
-  const carried = data && (await engine.open([{ link: data.payload }], { workers: 1 }));
-  const fragment = carried
-    ? withChanges(readFragment(carried.info.view ?? '').view, data.fragment)
-    : link.slice(link.indexOf('#') + 1).trim();
-  const { view, problem } = readFragment(fragment);
-  if (problem) throw new Error(`--view cannot be used. ${problem}`);
-  return view;
 }
 
 /** Nothing for the whole trace. */
@@ -48,18 +34,6 @@ async function choosePart(engine: Engine, trace: OpenTrace, options: ExportOptio
     : { startNs: from ?? 0, endNs: to ?? info.durationNs };
   const { startNs, endNs } = cutWindow(info, wanted);
   return startNs === 0 && endNs === info.durationNs ? undefined : { startNs, endNs };
-}
-
-async function warningsOf(engine: Engine, trace: OpenTrace, view: View, run: string | undefined): Promise<string[]> {
-  const warnings = trace.info.diagnostics.map(({ message }) => message);
-  if (trace.runs.length > 1 && run === undefined)
-    warnings.push(
-      `The input holds ${counted(trace.runs.length, 'run')}, and ${trace.run} was taken. Choose with --run.`,
-    );
-  const { fingerprint } = view;
-  if (fingerprint && likeness(fingerprint, await engine.analyse(trace.handle, 'fingerprint', null)) === 'different')
-    warnings.push('The link in --view was made on another trace.');
-  return warnings;
 }
 
 function describePart({ startNs, endNs }: TimeRange, runNs: number): string {

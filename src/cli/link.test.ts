@@ -3,6 +3,9 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { readLink } from '../formats/link/readLink';
+import { runToEnd } from '../model/task';
+import { readDataLink } from '../share/link';
 import { fixturePath } from '../testing/fixtures';
 
 const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
@@ -39,6 +42,12 @@ describe.concurrent('strobe link', () => {
     const { url, leftOut } = await json('link', KEPT, '--base', BASE, '--limit', '2500', '--ranks', '0-2,7');
     expect(url.length).toBeLessThanOrEqual(2500);
     expect(leftOut).toContain('ranks 3 to 6');
+  });
+
+  test('carries the notes and story of another link', async () => {
+    const { url } = await json('link', LOOPING, '--view', '#v=1&tab=fold&story=Look,tab~waits,1');
+    const { view } = runToEnd(readLink(readDataLink(url)?.payload ?? ''));
+    expect(view).toBe('v=1&tab=fold&story=Look,tab~waits,1');
   });
 
   test.each([

@@ -7,12 +7,15 @@ import { NO_TIME_AXIS } from '../model/traffic';
 import { readFragment } from '../share/fragment';
 import { dataLink, payloadRoom } from '../share/link';
 import { viewToStore } from '../share/storedView';
+import { viewOfLink, warningsOf } from './givenView';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine } from './terminal';
 
 export interface LinkOptions {
   base?: string;
+  /** A link of any kind, or its fragment. */
+  view?: string;
   from?: number;
   to?: number;
   /** From 1, in time order. */
@@ -84,13 +87,15 @@ function describe(url: string, { range, leftOut }: Link, part: Part): string[] {
 }
 
 export async function link(paths: string[], options: LinkOptions): Promise<void> {
-  const { base = '', limit, depth, resolution: resolutionNs, without, run, workers } = options;
+  const { base = '', limit, depth, resolution: resolutionNs, without, workers } = options;
   const { inputs } = findInputs(paths);
   const engine = startEngine();
   let text: string;
   try {
+    const linked = options.view === undefined ? undefined : await viewOfLink(engine, options.view);
+    const run = options.run ?? linked?.run;
     const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
-    const stored = readFragment(recorded.info.view ?? '').view;
+    const stored = linked ?? readFragment(recorded.info.view ?? '').view;
     const trace = options.align || stored.aligned ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
     const lanes = options.ranks && lanesOfRanks(info, options.ranks);
@@ -107,12 +112,7 @@ export async function link(paths: string[], options: LinkOptions): Promise<void>
         `The link does not fit in ${counted(limit, 'character')}.${has} ${advice}, or send a file from "strobe export".`,
       );
     }
-    const warnings = info.diagnostics.map(({ message }) => message);
-    if (trace.runs.length > 1 && run === undefined) {
-      warnings.push(
-        `The input holds ${trace.runs.length} runs, and ${trace.run} was taken. Choose another with --run.`,
-      );
-    }
+    const warnings = await warningsOf(engine, recorded, stored, run);
     if (!base) {
       const how =
         'Paste it into the URL box of any Strobe, or give the address of one with --base or STROBE_PUBLIC_URL';

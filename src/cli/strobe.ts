@@ -73,6 +73,10 @@ function publicUrl(text: string): string | undefined {
 const RUN_OPTION = ['--run <path>', 'which run to read if the input holds several (default: the first)'] as const;
 const WORKERS_OPTION = ['--workers <count>', 'threads to read with (default: one a core)'] as const;
 const ALIGN_OPTION = ['--align', 'correct the clocks first, if any message arrives before it is sent'] as const;
+const VIEW_OPTION = [
+  '--view <link>',
+  'take the view, notes and story from this link (default: those of a .strobe file)',
+] as const;
 const COMMUNICATOR_OPTION = ['--communicator <name>', 'count only its traffic; a name or a number'] as const;
 const ALGORITHM_OPTION = ['--algorithm <list>', 'how to model collectives: allreduce=ring,bcast=binomial'] as const;
 
@@ -168,6 +172,7 @@ program
       .conflicts(['from', 'to']),
   )
   .addOption(methodOption())
+  .option(...VIEW_OPTION)
   .option('--limit <characters>', 'of the whole link', wholeNumber(100, MOST_LINK_CHARACTERS), USUAL_LINK_CHARACTERS)
   .option('--ranks <list>', 'only these: 0,4-7', rankList)
   .option('--depth <levels>', 'only so many levels of functions; MPI calls stay', wholeNumber(1, 10_000))
@@ -192,7 +197,7 @@ program
   .description('save the trace with its story as one HTML file that opens anywhere, or as .strobe')
   .argument('<path...>', 'trace files, folders or archives; files that belong to a named one are found beside it')
   .requiredOption('-o, --output <file>', `its extension gives the format: ${EXPORT_EXTENSIONS.join(', ')}`, exportPath)
-  .option('--view <link>', 'take the view, notes and story from this link (default: those of a .strobe file)')
+  .option(...VIEW_OPTION)
   .option('--from <time>', "keep only a window, with the whole run's overview and findings: 1.5s, 200ms", time)
   .option('--to <time>', 'end of the window', time)
   .addOption(new Option('--representative', 'keep only the iterations that stand for a loop').conflicts(['from', 'to']))

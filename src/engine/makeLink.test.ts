@@ -92,18 +92,26 @@ describe('a link that carries data', () => {
     expect(lanesWithSpans(opened)).toContain(11);
   });
 
-  it('offers fewer ranks, less depth and coarser times, each of which fits', () => {
+  it('offers fewer ranks, less depth, coarser times and a shorter window, each of which fits', () => {
     const mostCharacters = Math.floor(0.7 * linked(NOISY).length);
     const { offers, fits } = linked(NOISY, { mostCharacters, withOffers: true, asAsked: true });
-    expect([fits, offers.map(({ kind }) => kind)]).toEqual([false, ['ranks', 'depth', 'times']]);
-    const made = offers.map(({ reductions }) => linked(NOISY, { mostCharacters, ...reductions, asAsked: true }));
-    expect(made.map((link) => [link.fits, link.leftOut.length])).toEqual(new Array(3).fill([true, 1]));
+    expect([fits, offers.map(({ kind }) => kind)]).toEqual([false, ['ranks', 'depth', 'times', 'window']]);
+    const made = offers.map(({ reductions, range }) =>
+      linked(NOISY, { mostCharacters, range, ...reductions, asAsked: true }),
+    );
+    expect(made.map((link) => [link.fits, link.leftOut.length])).toEqual([...new Array(3).fill([true, 1]), [true, 0]]);
     expect(Object.keys(profileByName(made[1].opened)).sort()).toEqual(['Calls: MPI_Test', 'Calls: solve']);
   });
 
   it('holds totals that have no time', async () => {
     const trace = await readTrace({ monitored: pairedMonitorFile(ROUND_ROBIN) });
     expect(linked(trace).opened.totals).toEqual(trace.totals);
-    expect(linked(trace, { ranks: 2 }).opened.diagnostics.at(-1)?.message).toMatch(/leaves out the traffic of ranks/);
+    expect(linked(trace, { ranks: 2 }).opened.diagnostics[0].message).toMatch(/leaves out the traffic of ranks/);
+    const { totals = [], diagnostics } = linked(trace, { without: ['detail'] }).opened;
+    const errors = totals.flatMap(({ bytes }, at) =>
+      [...bytes].map((own, i) => own / (trace.totals?.[at].bytes[i] ?? 0) - 1),
+    );
+    expect(Math.max(...errors.map(Math.abs))).toSatisfy((most: number) => most > 0 && most <= 1 / 32);
+    expect(diagnostics[0].message).toContain('rounded by up to 3%');
   });
 });

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { isLoopback } from '../model/addresses';
 import { fixturePath } from '../testing/fixtures';
-import { linkTo, readPastedLink } from './addresses';
+import { readPastedLink } from './addresses';
 import { changesFrom, withChanges } from './changes';
 import { readFragment } from './fragment';
+import { linkTo } from './linkTo';
 import { readPublicAddress } from './publicAddress';
 import { DEFAULT_VIEW } from './view';
 

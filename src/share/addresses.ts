@@ -1,7 +1,5 @@
 /** Whole links: the app's address, a query that names the trace's files, and a fragment. */
-import { writeSealedFragment } from './fragment';
 import { dataLink, readDataLink } from './link';
-import type { View } from './view';
 
 /** A query's first parameter in a link that has a fragment. Without it, a link cut before its `#` would look whole. */
 export const SHARED = 'shared';
@@ -24,15 +22,9 @@ const escaped = (url: string): string =>
     .replaceAll('%3A', ':')
     .replace(/[*~'()!]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
 
-const parameters = (inputs: NamedInput[]): string[] => inputs.map(({ kind, url }) => `${kind}=${escaped(url)}`);
+export const parameters = (inputs: NamedInput[]): string[] => inputs.map(({ kind, url }) => `${kind}=${escaped(url)}`);
 
 export const searchOf = (inputs: NamedInput[]): string => (inputs.length > 0 ? `?${parameters(inputs).join('&')}` : '');
-
-/** With no inputs, a link that has the view alone. */
-export function linkTo(app: string, inputs: NamedInput[], view: View): string {
-  const search = inputs.length > 0 ? `?${[SHARED, ...parameters(inputs)].join('&')}` : '';
-  return `${app}${search}#${writeSealedFragment(view)}`;
-}
 
 export interface PastedLink {
   /** The address of the copy of the app that the link names, if it names one. */

@@ -2,7 +2,7 @@
 import { readFingerprint, writeFingerprint } from '../model/fingerprint';
 import * as codecs from './codecs';
 import { type Codec, type Codecs, readCount, readNumber, readRange, readText, writeRange } from './codecs';
-import { CUT_SHORT, isSealed, seal, unseal } from './seal';
+import { CUT_SHORT, isSealed, unseal } from './seal';
 import { CELL_CODECS } from './settings/cell';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
 import { PANEL_CODECS } from './settings/panels';
@@ -143,10 +143,7 @@ export function writeFragment(view: View): string {
   return fields.length > 0 ? [`v=${FRAGMENT_VERSION}`, ...fields].join('&') : '';
 }
 
-const HEAD = `v=${FRAGMENT_VERSION}&`;
-
-/** The fragment of a link that is to be sent. Its reader can tell whether all of it arrived. */
-export const writeSealedFragment = (view: View): string => HEAD + seal(writeFragment(view).slice(HEAD.length));
+export const HEAD = `v=${FRAGMENT_VERSION}&`;
 
 /** Fields of a view from their words, as a finding names them. One from a link may be of another version, or damaged. */
 export function readSettings(settings: Record<string, string[]>): Partial<View> {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readFragment, writeFragment, writeSealedFragment } from './fragment';
-import { MOST_FIELD_CHARACTERS, seal } from './seal';
+import { readFragment, writeFragment } from './fragment';
+import { seal, writeSealedFragment } from './linkTo';
+import { MOST_FIELD_CHARACTERS } from './seal';
 import { DEFAULT_VIEW } from './view';
 
 const plain = { ...DEFAULT_VIEW, window: { startNs: 1000, endNs: 250000 }, hidden: ['r1', 'r12'], tab: 'profile' };

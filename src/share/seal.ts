@@ -6,29 +6,19 @@
  * LENGTH and CHECKSUM are of what lies between them. PACKED is FIELDS as raw DEFLATE, in base64url. The link ends on
  * a letter or a digit, since chat programs take final punctuation for part of the sentence.
  */
-import { deflateRaw, Z_NO_FLUSH, Z_OK, Z_STREAM_END, ZStream, zlibInflate, zlibInflateInit2 } from 'pako';
+import { Z_NO_FLUSH, Z_OK, Z_STREAM_END, ZStream, zlibInflate, zlibInflateInit2 } from 'pako';
 
 /** The longest address that Chromium takes is 2 MiB, so packing lets in no view that could not come unpacked. */
 export const MOST_FIELD_CHARACTERS = 1 << 21;
 
 const SUM_DIGITS = 7;
 const RAW_WINDOW_BITS = -15;
-/** Up to here, a link that can be read is worth more than a slightly shorter one. */
-const LONGEST_ALWAYS_PLAIN = 200;
-/** Markdown takes these for emphasis, and some programs end a link at them. */
-const FRAGILE = /[*~'()!]/;
 
 /** 32-bit FNV-1a. */
-function checksum(text: string): string {
+export function checksum(text: string): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 0).toString(36).padStart(SUM_DIGITS, '0');
-}
-
-function pack(fields: string): string {
-  const bytes = deflateRaw(new TextEncoder().encode(fields), { level: 9 });
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
 /** As much as can be unpacked, up to the limit. */
@@ -43,13 +33,6 @@ function unpack(packed: string): { fields: string; isWhole: boolean } {
   const status = zlibInflate(stream, Z_NO_FLUSH);
   const length = status === Z_OK || status === Z_STREAM_END ? stream.next_out : 0;
   return { fields: new TextDecoder().decode(output.subarray(0, length)), isWhole: status === Z_STREAM_END };
-}
-
-export function seal(fields: string): string {
-  const packed = `z=${pack(fields)}`;
-  const packs = FRAGILE.test(fields) || (fields.length > LONGEST_ALWAYS_PLAIN && packed.length < fields.length);
-  const body = packs ? packed : fields;
-  return `n=${body.length}&${body}&sum=${checksum(body)}`;
 }
 
 export const CUT_SHORT = 'This link was cut short, probably by the program that it was sent with.';

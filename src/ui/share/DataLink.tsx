@@ -41,7 +41,8 @@ function useFitted(request: LinkRequest | undefined): { link?: Link; error?: str
   const offers = offering.pending ? [] : (offering.value?.offers ?? []);
   const offer = offers.find(({ kind }) => kind === way);
   const isChosen = request && isReduced && (offer || way === EVERYTHING.value);
-  const chosen = useAnalysis('link', isChosen ? { ...request, ...offer?.reductions, asAsked: true } : undefined);
+  const asked = offer && { ...offer.reductions, range: offer.range };
+  const chosen = useAnalysis('link', isChosen ? { ...request, ...asked, asAsked: true } : undefined);
   const { value, pending, error } = isChosen ? chosen : automatic;
   const options = [AUTOMATIC, ...offers.map(({ kind, label }) => ({ value: kind, label })), EVERYTHING];
   const control = isReduced && (

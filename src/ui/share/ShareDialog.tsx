@@ -1,10 +1,11 @@
 import { Database, Eye, FileCode, Link2, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { TraceInfo } from '../../engine/api';
+import { describeAdditions } from '../../share/storedView';
 import { Dialog } from '../controls/Dialog';
 import { titleOfTrace } from '../state/lookups';
 import { currentOpening } from '../state/session';
-import { setView, useTrace } from '../state/store';
+import { setView, useApp, useTrace } from '../state/store';
 import { AddressSetting } from './AddressSetting';
 import { DataLink } from './DataLink';
 import { HtmlFile } from './HtmlFile';
@@ -25,9 +26,14 @@ interface Way {
 
 function waysToShare(info: TraceInfo): Way[] {
   const [inputs, source] = [publicInputs(), currentOpening()];
-  const carried =
-    info.timeAxis === 'none' ? 'Holds the traffic' : 'Holds a part of the run, its overview and its findings';
   const fields = info.counts.events > 0 ? ', the fields of events' : '';
+  const [carried, readable] =
+    info.timeAxis === 'none'
+      ? ['the traffic between ranks', 'its amounts, and the names of files and hosts']
+      : [
+          'a part of the run, its overview and its findings',
+          `the times${fields}, and the names of functions, files and hosts`,
+        ];
   const ways: (Way | false | undefined)[] = [
     inputs && {
       id: 'url',
@@ -40,7 +46,7 @@ function waysToShare(info: TraceInfo): Way[] {
       id: 'data',
       icon: Database,
       title: 'Link that carries the data',
-      reveals: `${carried}. Nothing is uploaded, but whoever has the link can read the times${fields}, and the names of functions, files and hosts.`,
+      reveals: `Holds ${carried}. Nothing is uploaded, but whoever has the link can read ${readable}.`,
       body: <DataLink />,
     },
     // What came in a link is in no file that a receiver could have.
@@ -55,7 +61,7 @@ function waysToShare(info: TraceInfo): Way[] {
       id: 'html',
       icon: FileCode,
       title: 'HTML file',
-      reveals: 'Strobe and all the data of the trace, or of a part of it, in one file that opens with no network.',
+      reveals: 'Strobe and all data of the trace, or of a part, in one file that opens offline.',
       body: <HtmlFile />,
     },
   ];
@@ -65,6 +71,7 @@ function waysToShare(info: TraceInfo): Way[] {
 /** `finding` is the title of the one that the view was set to, for as long as this is open. */
 export default function ShareDialog({ finding }: { finding?: string }): ReactNode {
   const [{ info }, address] = [useTrace(), usePublicAddress()];
+  const additions = useApp(({ view }) => describeAdditions(view));
   const ways = waysToShare(info);
   const [chosen, choose] = useState<string>();
   const way = ways.find(({ id }) => id === (chosen ?? (address ? undefined : 'html'))) ?? ways[0];
@@ -77,13 +84,8 @@ export default function ShareDialog({ finding }: { finding?: string }): ReactNod
     <Dialog title={finding === undefined ? 'Share' : 'Share a finding'}>
       <div className="share">
         <p className="share-lead muted">
-          {finding === undefined ? (
-            'The receiver sees this view, with your notes and story.'
-          ) : (
-            <>
-              The receiver sees <strong>{finding}</strong>, with your notes and story.
-            </>
-          )}
+          The receiver sees {finding === undefined ? 'this view' : <strong>{finding}</strong>}
+          {additions && `, with ${additions}`}.
         </p>
         <AddressSetting />
         <fieldset ref={list} className="share-ways" aria-label="How to share">

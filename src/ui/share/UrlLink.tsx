@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { isLoopback } from '../../model/addresses';
-import { linkTo, type NamedInput, namedInputs } from '../../share/addresses';
+import { type NamedInput, namedInputs } from '../../share/addresses';
+import { linkTo } from '../../share/linkTo';
 import { SAMPLES } from '../shell/samples';
 import { currentOpening } from '../state/session';
 import { LinkBox } from './LinkBox';

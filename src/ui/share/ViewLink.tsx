@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { linkTo } from '../../share/addresses';
+import { linkTo } from '../../share/linkTo';
 import { titleOfTrace } from '../state/lookups';
 import { TraceProvider, useTrace } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';

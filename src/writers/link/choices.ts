@@ -1,7 +1,7 @@
 /** What can be asked of a link that carries data, and what comes back. */
 import type { TimeRange } from '../../model/scope';
 
-/** `threads` are a rank's other than its main one. `detail` is that of the digest: its overview, loops and findings. */
+/** `threads` are a rank's other than its main one. `detail` is that of the digest, or the last digits of totals. */
 export const LINK_PARTS = ['counters', 'events', 'sites', 'threads', 'detail'] as const;
 
 export type LinkPart = (typeof LINK_PARTS)[number];
@@ -33,13 +33,14 @@ export interface LinkChoice extends Reductions {
   focus?: number[];
 }
 
-/** One kind of reduction, as mild as it can be, that makes the link fit. */
+/** One kind of reduction, as mild as it can be, that makes the link fit; with lesser ones if it cannot do so alone. */
 export interface LinkOffer {
-  kind: 'extras' | 'ranks' | 'depth' | 'times';
+  kind: 'extras' | 'ranks' | 'depth' | 'times' | 'window';
   /** "16 of 64 ranks". */
   label: string;
   /** With those that were asked for. */
   reductions: Reductions;
+  range: TimeRange;
   characters: number;
 }
 

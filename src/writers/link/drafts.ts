@@ -3,6 +3,7 @@ import { describeLeftOut, lacking } from '../../model/cut/excerpt/leftOut';
 import { excerptOf, excerptWindow } from '../../model/cut/excerptOf';
 import type { CutWindow } from '../../model/cut/window';
 import type { Digest, Lack } from '../../model/excerpt';
+import { LANES_LEFT_OUT } from '../../model/excerptLimits';
 import { counted } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
@@ -10,7 +11,7 @@ import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { LinkChoice, LinkPart, Reductions } from './choices';
 import { coarserTimes, formatResolution, hasFinerTimes, timesNamedIn } from './coarserTimes';
-import { fewerTotals, pairsAmong } from './fewerTotals';
+import { fewerTotals, pairsAmong, roughTotals, withWarning } from './fewerTotals';
 import { lessDepth } from './lessDepth';
 import { prune } from './prune';
 import { type Amounts, amountsIn, isRankThread, keepingOrder } from './survey';
@@ -76,14 +77,21 @@ export class Drafts {
     const lanes = new Set(this.lanesOf(plan));
     const pairs = pairsAmong(this.trace, [...lanes], most + 1);
     if (pairs.flat().length > most) return undefined;
-    const { trace } = this;
-    if (pairs.every(({ length }, at) => length === trace.totals?.[at].source.length)) {
-      return { trace, leftOut: [], oddNs: [] };
+    let { trace } = this;
+    const leftOut: string[] = [];
+    const lose = (smaller: Trace, code: string, lost: string) => {
+      trace = withWarning(smaller, code, lost);
+      leftOut.push(lost);
+    };
+    if (pairs.some(({ length }, at) => length < (trace.totals?.[at].source.length ?? 0))) {
+      // A lane of totals has no times, and would be taken to have had nothing to leave out.
+      const timed = { ...trace, lanes: trace.lanes.map((lane) => ({ ...lane, firstNs: 0 })) };
+      const ranks = describeLeftOut(timed, (lane) => lanes.has(lane)).join(' and ');
+      lose(fewerTotals(trace, pairs), LANES_LEFT_OUT, `the traffic of ${ranks}`);
     }
-    // A lane of totals has no times, and would be taken to have had nothing to leave out.
-    const timed = { ...trace, lanes: trace.lanes.map((lane) => ({ ...lane, firstNs: 0 })) };
-    const missing = `the traffic of ${describeLeftOut(timed, (lane) => lanes.has(lane)).join(' and ')}`;
-    return { trace: fewerTotals(trace, pairs, missing), leftOut: [missing], oddNs: [] };
+    if (plan.without?.includes('detail'))
+      lose(roughTotals(trace), 'rounded', 'exact counts and bytes, which are rounded by up to 3%');
+    return { trace, leftOut, oddNs: [] };
   }
 
   private *excerpt(plan: Plan, most: number) {

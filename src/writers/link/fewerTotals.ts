@@ -1,6 +1,6 @@
 import { Arena, FLOAT64, INT32 } from '../../model/columns';
 import { takeRows } from '../../model/cut/takeRows';
-import { LANES_LEFT_OUT } from '../../model/excerptLimits';
+import { bitLength } from '../../model/link/coder';
 import type { Trace } from '../../model/trace';
 
 const PAIR_SCHEMA = { source: INT32, target: INT32, messages: FLOAT64, bytes: FLOAT64 };
@@ -18,10 +18,29 @@ export function pairsAmong({ totals = [], lanes: all, rankCount }: Trace, lanes:
   });
 }
 
+/** The coder learns the highest five bits of a number, and spends nothing on lower ones that are always 0. */
+function roughAmount(amount: number): number {
+  const step = 2 ** Math.max(0, bitLength(Math.floor(amount)) - 5);
+  return Math.round(amount / step) * step;
+}
+
+export const roughTotals = (trace: Trace): Trace => ({
+  ...trace,
+  totals: trace.totals?.map((own) => ({
+    ...own,
+    messages: own.messages.map(roughAmount),
+    bytes: own.bytes.map(roughAmount),
+  })),
+});
+
 /** Totals have no excerpt that could say what is missing, so a warning does. */
-export function fewerTotals(trace: Trace, pairs: number[][], missing: string): Trace {
+export function withWarning(trace: Trace, code: string, lost: string): Trace {
+  const warning = { code, count: 1, message: `This link leaves out ${lost}.`, first: {} };
+  return { ...trace, diagnostics: [warning, ...trace.diagnostics] };
+}
+
+export function fewerTotals(trace: Trace, pairs: number[][]): Trace {
   const arena = new Arena(false);
-  const message = `This link leaves out ${missing}`;
   return {
     ...trace,
     // The sizes of messages are known only for all ranks together.
@@ -30,6 +49,5 @@ export function fewerTotals(trace: Trace, pairs: number[][], missing: string): T
       isModelled,
       ...takeRows(PAIR_SCHEMA, own, pairs[at], arena),
     })),
-    diagnostics: [...trace.diagnostics, { code: LANES_LEFT_OUT, count: 1, message, first: {} }],
   };
 }

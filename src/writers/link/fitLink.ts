@@ -3,6 +3,7 @@ import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../../model/link/en
 import { counted, formatCount } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
+import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { Link, LinkChoice, LinkOffer, LinkPart } from './choices';
 import { formatResolution } from './coarserTimes';
@@ -91,8 +92,8 @@ class Fitter {
     const noun = drafts.trace.rankCount > 0 ? 'rank' : 'lane';
     const words = (parts: LinkPart[]) => new Intl.ListFormat('en-GB').format(parts).replace('sites', 'call sites');
     const offers: LinkOffer[] = [];
-    const offer = (kind: LinkOffer['kind'], label: string, { plan: { range: _, ...reductions }, payload }: Draft) =>
-      offers.push({ kind, label, reductions, characters: payload.length });
+    const offer = (kind: LinkOffer['kind'], label: string, { plan: { range, ...reductions }, payload }: Draft) =>
+      offers.push({ kind, label, reductions, range, characters: payload.length });
     for (const parts of [...extras.map((part) => [part]), ...(extras.length > 1 ? [extras] : [])]) {
       const draft = offers.length === 0 && (yield* this.attempt(lacking(asked, ...parts)));
       if (draft) offer('extras', `Without ${words(parts)}`, draft);
@@ -101,13 +102,30 @@ class Fitter {
     const gone = offers.length === 0 ? extras : [];
     const also = gone.length > 0 ? `, without ${words(gone)}` : '';
     const lean = lacking(asked, ...gone);
-    const ranks = yield* this.mildest(this.fewerRanks(lean, 1));
-    if (ranks)
-      offer('ranks', `${formatCount(ranks.plan.ranks ?? 0)} of ${counted(drafts.units.length, noun)}${also}`, ranks);
-    const depth = yield* this.mildest(this.lessDepth(lean));
-    if (depth) offer('depth', `${counted(depth.plan.depth ?? 0, 'level')} of calls${also}`, depth);
-    const times = yield* this.mildest(resolutions.map((resolutionNs) => ({ ...lean, resolutionNs })));
-    if (times) offer('times', `Times rounded to ${formatResolution(times.plan.resolutionNs ?? 0)}${also}`, times);
+    const leanest = this.mildSteps().reduce((plan, step) => step(plan), lean);
+    const kinds: [LinkOffer['kind'], (plan: Plan) => Plan[], (plan: Plan) => string][] = [
+      [
+        'ranks',
+        (plan) => this.fewerRanks(plan, 1),
+        ({ ranks = 0 }) => `${formatCount(ranks)} of ${counted(drafts.units.length, noun)}`,
+      ],
+      ['depth', (plan) => this.lessDepth(plan), ({ depth = 0 }) => `${counted(depth, 'level')} of calls`],
+      [
+        'times',
+        (plan) => resolutions.map((resolutionNs) => ({ ...plan, resolutionNs })),
+        ({ resolutionNs = 0 }) => `Times rounded to ${formatResolution(resolutionNs)}`,
+      ],
+      [
+        'window',
+        (plan) => this.shorterRanges().map((range) => ({ ...plan, range })),
+        ({ range }) => `Only the middle ${formatDuration(lengthOf(range))}`,
+      ],
+    ];
+    for (const [kind, plansFrom, describe] of kinds) {
+      const alone = yield* this.mildest(plansFrom(lean));
+      const draft = alone ?? (yield* this.mildest(plansFrom(leanest)));
+      if (draft) offer(kind, describe(draft.plan) + (alone ? also : ', with less detail'), draft);
+    }
     return offers;
   }
 
@@ -143,9 +161,9 @@ class Fitter {
   /** Those that keep every rank and call, the least loss first. */
   private mildSteps(): ((plan: Plan) => Plan)[] {
     const { asked, drafts } = this;
-    if (drafts.trace.timeAxis === 'none') return [];
     const hasThreads = drafts.lanesOf(lacking(asked, 'threads')).length < drafts.lanesOf(asked).length;
     const dropping = (part: LinkPart) => (plan: Plan) => lacking(plan, part);
+    if (drafts.trace.timeAxis === 'none') return [dropping('detail')];
     const spanNs = typicalSpanNs(drafts.trace, drafts.window, drafts.lanesOf(asked));
     const coarser = (fineness: number) => (plan: Plan) => {
       const mostNs = Math.min(lengthOf(plan.range) / STEPS_IN_WINDOW, spanNs / STEPS_IN_SPAN) / fineness;

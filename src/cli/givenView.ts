@@ -1,0 +1,36 @@
+/** `--view LINK`, for the commands that put a view beside a trace. */
+import type { Engine, OpenTrace } from '../engine/api';
+import { likeness } from '../model/fingerprint';
+import { counted } from '../model/quantities';
+import { withChanges } from '../share/changes';
+import { readFragment } from '../share/fragment';
+import { readDataLink } from '../share/link';
+import type { View } from '../share/view';
+
+export async function viewOfLink(engine: Engine, link: string): Promise<View> {
+  const data = readDataLink(link);
+  const carried = data && (await engine.open([{ link: data.payload }], { workers: 1 }));
+  const fragment = carried
+    ? withChanges(readFragment(carried.info.view ?? '').view, data.fragment)
+    : link.slice(link.indexOf('#') + 1).trim();
+  const { view, problem } = readFragment(fragment);
+  if (problem) throw new Error(`--view cannot be used. ${problem}`);
+  return view;
+}
+
+export async function warningsOf(
+  engine: Engine,
+  trace: OpenTrace,
+  view: View,
+  run: string | undefined,
+): Promise<string[]> {
+  const warnings = trace.info.diagnostics.map(({ message }) => message);
+  if (trace.runs.length > 1 && run === undefined)
+    warnings.push(
+      `The input holds ${counted(trace.runs.length, 'run')}, and ${trace.run} was taken. Choose with --run.`,
+    );
+  const { fingerprint } = view;
+  if (fingerprint && likeness(fingerprint, await engine.analyse(trace.handle, 'fingerprint', null)) === 'different')
+    warnings.push('The link in --view was made on another trace.');
+  return warnings;
+}
