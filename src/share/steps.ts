@@ -15,6 +15,6 @@ export const bareView = (view: View): View => ({
 export const fieldsOfStep = (view: View): string => writeFragment(bareView(view)).replace(/^v=\d+&/, '');
 
 export function viewOfStep(step: Step): { view: View; problem?: string } {
-  const { view, problem } = readFragment(`v=${FRAGMENT_VERSION}&${step.view}`);
+  const { view, problem } = readFragment(step.view && `v=${FRAGMENT_VERSION}&${step.view}`);
   return { view: bareView(view), problem };
 }

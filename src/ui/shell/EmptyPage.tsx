@@ -1,15 +1,15 @@
 import { cumsum } from 'd3';
-import { ArrowRight, FileUp, FolderOpen } from 'lucide-react';
+import { FileUp, FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { hasCarriedTrace } from '../export/carriedTrace';
+import { Gallery } from '../gallery/Gallery';
 import { visitText } from '../share/pasting';
 import { shortTitle } from '../share/shortTitle';
-import { visitCarriedTrace, visitUrl } from '../state/address';
+import { visitCarriedTrace } from '../state/address';
 import { useView } from '../state/store';
 import { categoryColour, usePalette } from '../theme/colours';
 import { pickFiles } from './filePicker';
 import { type Motif, ranksMotif } from './motifs';
-import { SAMPLES } from './samples';
 
 const DROP_MOTIF = ranksMotif(5, 5);
 
@@ -106,19 +106,7 @@ export function EmptyPage(): ReactNode {
           </dl>
         </section>
         <UrlBox />
-        {SAMPLES.length > 0 && <h2 className="samples-title">Or try a sample</h2>}
-        <div className="samples">
-          {SAMPLES.map(({ title, facts, about, url, motif }) => (
-            <button key={url} type="button" className="sample" onClick={() => visitUrl(url)}>
-              <Sketch motif={motif} className="sample-motif" />
-              <span>
-                <strong>{title}</strong> <span className="sample-facts muted">{facts}</span>
-              </span>
-              <ArrowRight size={18} aria-hidden />
-              <span className="sample-about muted">{about}</span>
-            </button>
-          ))}
-        </div>
+        <Gallery />
       </div>
     </main>
   );

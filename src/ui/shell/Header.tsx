@@ -12,7 +12,7 @@ import { Select } from '../controls/Select';
 import { visitEmptyPage, visitRun } from '../state/address';
 import { titleOfTrace } from '../state/lookups';
 import { useApp } from '../state/store';
-import { StoryButton } from '../story/StoryButton';
+import { PresentButton } from '../story/PresentButton';
 import { Logo } from './Logo';
 
 export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: LucideIcon }): ReactNode {
@@ -105,7 +105,7 @@ export function Header(): ReactNode {
             </button>
           </>
         )}
-        {trace && <StoryButton />}
+        {trace && <PresentButton />}
         {trace && (
           <button type="button" className="button primary" onClick={commandItem('share').run}>
             <Share2 size={14} aria-hidden /> Share

@@ -5,21 +5,39 @@ import { Drawer } from '../panels/Drawer';
 import { PANELS } from '../panels/registry';
 import { useApp, useTrace } from '../state/store';
 import { useStructureDetection } from '../state/structure';
+import { stepIndex } from '../story/presenting';
 import { SidePane } from '../story/SidePane';
 import { Timeline } from '../timeline/Timeline';
 import { WithoutTime } from './WithoutTime';
 
 const TAB_BAR_HEIGHT = 37;
 
+interface FoldingProps extends PanelProps {
+  flag: 'drawerOpen' | 'findingsOpen';
+  /** While it is given, it takes the place of the size that the user chose. */
+  lentSize?: string;
+}
+
 /** A pane that a command, or dragging its edge, folds away. */
-function FoldingPanel({ flag, children, ...props }: PanelProps & { flag: 'drawerOpen' | 'findingsOpen' }): ReactNode {
+function FoldingPanel({ flag, lentSize, children, ...props }: FoldingProps): ReactNode {
   const isOpen = useApp((state) => state[flag]);
   const panel = useRef<PanelImperativeHandle>(null);
   // The timeline mounts first, so that a trace does not appear in one long task.
   const content = useDeferredValue(children, null);
+  // The library's own `expand` fails once the room has changed around a folded pane, as it does for a presentation.
+  const chosen = useRef({ size: props.defaultSize ?? '50%', isLent: false });
+  const keepsPixels = props.groupResizeBehavior === 'preserve-pixel-size';
   useEffect(() => {
-    if (panel.current?.isCollapsed() === isOpen) panel.current[isOpen ? 'expand' : 'collapse']();
-  }, [isOpen]);
+    if (!panel.current) return;
+    if (!panel.current.isCollapsed() && !chosen.current.isLent) {
+      if (isOpen && !lentSize) return;
+      const { inPixels, asPercentage } = panel.current.getSize();
+      chosen.current.size = keepsPixels ? inPixels : `${asPercentage}%`;
+    }
+    chosen.current.isLent = lentSize !== undefined;
+    if (isOpen) panel.current.resize(lentSize ?? chosen.current.size);
+    else panel.current.collapse();
+  }, [isOpen, lentSize, keepsPixels]);
   return (
     <Panel
       {...props}
@@ -44,6 +62,8 @@ function PanelsOnTimeline(): ReactNode {
 }
 
 function WithTime(): ReactNode {
+  // A step that opens a panel is about that panel.
+  const lentSize = useApp(stepIndex) === undefined ? undefined : '50%';
   return (
     <Group orientation="vertical">
       <Panel id="timeline" minSize={210}>
@@ -54,7 +74,14 @@ function WithTime(): ReactNode {
         </Contained>
       </Panel>
       <Separator className="separator" aria-label="Height of the panels" />
-      <FoldingPanel id="drawer" flag="drawerOpen" defaultSize="41%" minSize={170} collapsedSize={TAB_BAR_HEIGHT}>
+      <FoldingPanel
+        id="drawer"
+        flag="drawerOpen"
+        lentSize={lentSize}
+        defaultSize="41%"
+        minSize={170}
+        collapsedSize={TAB_BAR_HEIGHT}
+      >
         <Drawer />
       </FoldingPanel>
     </Group>

@@ -33,9 +33,11 @@ export function Stage({ children }: { children: ReactNode }): ReactNode {
   return (
     <>
       {!isPresenting && <StoryOffer />}
-      <div className={isPresenting ? 'stage presenting' : 'stage'} style={{ '--scale': scale } as CSSProperties}>
-        {children}
-        {isPresenting && <CaptionBar index={index} />}
+      <div className="stage-room">
+        <div className={isPresenting ? 'stage presenting' : 'stage'} style={{ '--scale': scale } as CSSProperties}>
+          {children}
+          {isPresenting && <CaptionBar index={index} />}
+        </div>
       </div>
       {isBlank && (
         <button

@@ -1,16 +1,18 @@
 import { Play, Presentation, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../model/quantities';
+import { useSampleStory } from '../gallery/sampleStory';
 import { useApp, useView } from '../state/store';
 import { inputKey, undo, useStory } from './edits';
 import { IconButton } from './IconButton';
-import { present, sampleStory } from './presenting';
+import { present } from './presenting';
 
 /** For a story that came with the trace or the link. */
 export function StoryOffer(): ReactNode {
   const [own, input] = [useView('story'), useApp(inputKey)];
   const isKnown = useStory(({ knownOf }) => knownOf === input);
-  const story = own.length > 0 ? own : sampleStory();
+  const ofSample = useSampleStory(({ steps }) => steps);
+  const story = own.length > 0 ? own : ofSample;
   if (isKnown || !story) return null;
   return (
     <section className="story-offer" aria-label="Offer of a story">

@@ -1,10 +1,11 @@
 import { Play, Plus, WandSparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MOST_STEPS } from '../../share/settings/story';
+import { useSampleStory } from '../gallery/sampleStory';
 import { useFindings } from '../panels/findings/useFindings';
 import { ignoreFailure, useApp, useTrace, useView } from '../state/store';
 import { NoteList } from './NoteList';
-import { present, sampleStory } from './presenting';
+import { present } from './presenting';
 import { StepList } from './StepList';
 import { addView, draftStory } from './stepActions';
 
@@ -14,12 +15,13 @@ export function StoryEditor(): ReactNode {
   const { value: findings, pending } = useFindings();
   const draft =
     structure && findings && !pending && (() => void draftStory(trace, structure, findings).catch(ignoreFailure));
+  const ofSample = useSampleStory(({ steps }) => steps);
   const isFull = story.length >= MOST_STEPS;
   return (
     <>
       <section className="story-part" aria-label="Story">
         <div className="story-actions">
-          {(story.length > 0 || sampleStory()) && (
+          {(story.length > 0 || ofSample) && (
             <button type="button" className="button primary" title="Full screen (F5)" onClick={() => present(0)}>
               <Play size={13} aria-hidden /> {story.length > 0 ? 'Present' : 'Play the sample’s story'}
             </button>

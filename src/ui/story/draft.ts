@@ -19,8 +19,13 @@ function fitted(sentences: (string | false | undefined)[]): string {
 const COMFORTABLE = 240;
 
 export function captionOf({ id, title, share, evidence, advice }: Finding): string {
-  if (id === 'loop') return fitted([`The run is ${title}.`, evidence]);
-  const claim = share > 0 ? `${title}, which costs ${formatShare(share)} of the run.` : `${title}.`;
+  if (id === 'loop')
+    return fitted([
+      `Its loop makes ${title}, and these are the ones to look at.`,
+      evidence.replace(/^\S+ of the \w+ repeats\. /, ''),
+    ]);
+  const claim =
+    share > 0 ? `${title}. That costs ${formatShare(share).replace('<', 'under ')} of the run.` : `${title}.`;
   const [fact, remedy] = [evidence, advice].map((text) => text?.split(/(?<=[^.]\.) (?=\p{Lu})/u)[0]);
   return fitted([claim, fact, `${claim} ${fact} ${remedy}`.length <= COMFORTABLE && remedy]);
 }
@@ -31,12 +36,14 @@ export function overviewCaption(info: Sizes, structure: Pick<Structure, 'loops'>
   const { title, rankCount, cpuCount, durationNs, timeAxis } = info;
   const size = rankCount > 0 ? counted(rankCount, 'rank') : cpuCount > 0 && counted(cpuCount, 'CPU');
   const extent =
-    timeAxis === 'none' ? `the traffic between ${size}` : `${formatDuration(durationNs)}${size ? ` on ${size}` : ''}`;
+    timeAxis === 'none'
+      ? `the traffic between ${size}`
+      : `a run of ${formatDuration(durationNs)}${size ? ` on ${size}` : ''}`;
   const costly = findings.filter(({ share }) => share > 0).length;
   return fitted([
-    `This is ${title}: ${extent}.`,
+    `This is ${title}, ${extent}.`,
     structure.loops.length > 1 && `It has ${formatCount(structure.loops.length)} loops.`,
-    costly > 0 && (costly > 1 ? `${formatCount(costly)} things cost it time.` : 'One thing costs it time.'),
+    costly > 0 && `It loses time to ${costly > 1 ? `${formatCount(costly)} things` : 'one thing'}.`,
     findings.every(({ id }) => id === 'loop') && 'Nothing stands out as a fault.',
   ]);
 }

@@ -1,8 +1,7 @@
 /** Present mode. It is on while the view has a step, so that links, reload and Back all lead into it and out of it. */
 import { create } from 'zustand';
 import type { Step } from '../../share/settings/story';
-import { SAMPLES } from '../shell/samples';
-import { currentOpening } from '../state/session';
+import { useSampleStory } from '../gallery/sampleStory';
 import { type AppState, currentView, ignoreFailure, setView, useApp } from '../state/store';
 import { edit, inputKey, useStory } from './edits';
 import { showStep } from './stepActions';
@@ -14,14 +13,8 @@ export function stepIndex({ trace, view: { step, story } }: AppState): number | 
   return trace && step !== undefined && story.length > 0 ? Math.min(step, story.length - 1) : undefined;
 }
 
-/** A sample's story enters the view only when it is played, so that it does not lengthen every link to the sample. */
-export function sampleStory(): Step[] | undefined {
-  const source = currentOpening();
-  const url = source && 'search' in source ? new URLSearchParams(source.search).getAll('trace').join() : undefined;
-  return SAMPLES.find((sample) => sample.url === url)?.story;
-}
-
-export const storyToPlay = (): Step[] => (currentView().story.length > 0 ? currentView().story : (sampleStory() ?? []));
+export const storyToPlay = (): Step[] =>
+  currentView().story.length > 0 ? currentView().story : (useSampleStory.getState().steps ?? []);
 
 /** Needs a click or a key. Where it is refused, as in some frames, the page's own window serves. */
 export function enterFullScreen(): void {

@@ -1,3 +1,4 @@
+import { followSample } from '../gallery/sampleStory';
 import { keepAdditions } from './edits';
 import { followStep } from './presenting';
 import { startPresentKeys } from './presentKeys';
@@ -5,5 +6,6 @@ import { startPresentKeys } from './presentKeys';
 export function startStories(): void {
   keepAdditions();
   followStep();
+  followSample();
   startPresentKeys();
 }

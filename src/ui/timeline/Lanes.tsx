@@ -10,7 +10,7 @@ import { useDrawnPath } from '../state/wakePath';
 import { GUTTER, RIGHT_MARGIN } from './geometry';
 import { attachGestures } from './gestures';
 import { LaneLabels } from './LaneLabels';
-import { layOut } from './layout';
+import { layOut, TALLEST_PRESENTED_ROW } from './layout';
 import { Painter } from './painter';
 import { attachPointing } from './pointing';
 import { buildRows, type RowChoices } from './rows';
@@ -46,6 +46,7 @@ export function Lanes(): ReactNode {
     ),
   );
   const wantedHeight = useView('rowHeight');
+  const tallest = useView('step') === undefined ? undefined : TALLEST_PRESENTED_ROW;
   const [measure, size] = useSize();
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -55,8 +56,8 @@ export function Lanes(): ReactNode {
   const [width, height] = [Math.max(0, size.width - GUTTER - RIGHT_MARGIN), size.height];
   const rows = useMemo(() => buildRows(trace.info, choices), [trace, choices]);
   const layout = useMemo(
-    () => layOut(trace.info, rows, height || 1, wantedHeight),
-    [trace, rows, height, wantedHeight],
+    () => layOut(trace.info, rows, height || 1, wantedHeight, tallest),
+    [trace, rows, height, wantedHeight, tallest],
   );
   const { scrollTop, onScroll } = useScrolling(box, layout, height);
   const scrolled = useMemo(() => ({ layout, scrollTop, width, height }), [layout, scrollTop, width, height]);

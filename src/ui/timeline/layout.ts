@@ -8,6 +8,8 @@ import type { Row } from './rows';
 
 export const TALLEST_ROW = 44;
 const TALLEST_FITTED_ROW = 36;
+/** An audience is better served by a full screen than by room to spare. */
+export const TALLEST_PRESENTED_ROW = 56;
 export const READABLE_ROW = 16;
 const PINNED_ROW = 20;
 /** Pinned rows that would take more of the room than this stay first, but scroll with the rest. */
@@ -46,12 +48,18 @@ export function usualRowHeight({ hosts, lanes }: TraceInfo): number | undefined 
 }
 
 /** With no `wanted` height, lanes share the room. Opening one scrolls the others rather than crushing them. */
-export function layOut(info: TraceInfo, rows: Row[], room: number, chosen: number | undefined): Layout {
+export function layOut(
+  info: TraceInfo,
+  rows: Row[],
+  room: number,
+  chosen: number | undefined,
+  tallest = TALLEST_FITTED_ROW,
+): Layout {
   const wanted = chosen ?? usualRowHeight(info);
   const fixed = rows.map(fixedHeight);
   const sharing = Math.max(1, fixed.filter((height) => !height).length);
   const left = room - fixed.reduce((sum: number, height) => sum + (height ?? 0), 0);
-  const fitted = Math.min(TALLEST_FITTED_ROW, Math.max(left / sharing, Math.min(READABLE_ROW, room / sharing)));
+  const fitted = Math.min(tallest, Math.max(left / sharing, Math.min(READABLE_ROW, room / sharing)));
   const share =
     wanted === undefined ? fitted : Math.max(Math.min(wanted, TALLEST_ROW), Math.min(fitted, room / sharing));
   const laneRowHeight = share >= 10 ? Math.floor(share) : share;
