@@ -8,6 +8,7 @@ import type { Trace } from '../../model/trace';
 import { fixturePath } from '../../testing/fixtures';
 import { makeTrace } from '../../testing/makeTrace';
 import { readTrace } from '../../testing/openHere';
+import { headerLines, stateLine } from '../../testing/paraver';
 import { seededRandom } from '../../testing/random';
 import { checkSound } from '../../testing/soundness';
 import { ANY_GAPS, profileByName, windowedTraces } from '../../testing/writtenTraces';
@@ -120,6 +121,17 @@ describe('an excerpt, and an excerpt of that, answer as the whole trace does in 
     const times = runToEnd(efficiency(part, { scope: {} }));
     expect(times.useful).toEqual({ meanNs: 50, maxNs: 100 });
     expect(caveats(times)).toEqual([]);
+  });
+
+  test('in a gap between the states of a rank, which is then not called useful', async () => {
+    const lines = [
+      ...headerLines({ endNs: 1000, cpusOfNodes: [1], tasks: [{ threads: 1, node: 1 }] }),
+      stateLine({ task: 1 }, 0, 100, 1),
+      stateLine({ task: 1 }, 900, 1000, 1),
+    ];
+    const trace = await readTrace({ 'gap.prv': `${lines.join('\n')}\n` });
+    const part = runToEnd(makeExcerpt(trace, { range: { startNs: 400, endNs: 500 } }));
+    expect(runToEnd(efficiency(part, { scope: {} })).useful).toEqual({ meanNs: 0, maxNs: 0 });
   });
 
   test('from the end of one collective to the start of another, which then lack no records', async () => {

@@ -64,6 +64,9 @@ export function* excerptOf(trace: Trace, choice: ExcerptChoice, digest: Digest):
       for (const row of rowsOfRole(trace, trace.batches[lane], role)) spans[lane].keepNext(row);
     }
     if (trace.lanes[lane].rank !== NONE || trace.lanes[lane].restName !== NONE) spans[lane].keepBurstEnds(endsBurst);
+    for (const row of trace.lanes[lane].rank === NONE ? [] : trace.batches[lane].rows) {
+      if (row.depth === 0 && trace.tracks[row.track].kind === 'state') spans[lane].keepAny(row);
+    }
     spans[lane].settle();
     yield 0.4 + (0.2 * lane) / laneCount;
   }

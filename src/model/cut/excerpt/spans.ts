@@ -63,6 +63,12 @@ export class ExcerptSpans {
     if (end < row.end) this.keep(end);
   }
 
+  /** A rank without states is taken to compute whenever it is outside MPI. So a row of states keeps at least one. */
+  keepAny(row: SpanRow): void {
+    const [first, end] = spansTouching(this.batch.spans, row, this.range);
+    if (first === end) this.keep(Math.min(first, row.end - 1));
+  }
+
   settle(): void {
     if (!this.isWanted) return;
     const inside = this.batch.rows.map((row) => spansTouching(this.batch.spans, row, this.range));
