@@ -45,7 +45,7 @@ export function partsOf(info: TraceInfo, structure: Structure | undefined, view:
   const all = part('all', info.excerpt ? 'All of this excerpt' : 'The whole run', covered);
   if (info.excerpt) return [...all, ...window, ...selection, ...iterations];
   const longestNs = Math.max(MOST_TIMES_REPRESENTATIVE * lengthOf(typical ?? covered), MOST_OF_RUN * info.durationNs);
-  const isWindowBest = window.length > 0 && lengthOf(window[0].range) <= longestNs;
+  const isWindowBest = window.length > 0 && (view.finding !== undefined || lengthOf(window[0].range) <= longestNs);
   return [...(isWindowBest ? [...window, ...iterations] : [...iterations, ...window]), ...all, ...selection];
 }
 
