@@ -9,6 +9,7 @@ const FORMAT_NAMES: Record<string, string> = {
   ftrace: 'ftrace',
   perf: 'perf script',
   'cell-pdt': 'Cell',
+  predicted: 'Prediction',
 };
 
 /** A trace's `format` as people write it. */

@@ -7,6 +7,7 @@ import type { CellTable } from './cell';
 import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
 import type { Diagnostic } from './diagnostics';
 import type { Excerpt } from './excerpt';
+import type { Prediction } from './prediction';
 import type { Loss, ThreadState, WakeCause } from './system';
 import type { TrafficTotals } from './traffic';
 
@@ -268,6 +269,8 @@ export interface Trace {
   losses?: Loss[];
   /** For a run of a Cell processor. */
   cell?: CellTable;
+  /** For a run that was predicted from its source. It holds that source, so no file or link may carry it. */
+  prediction?: Prediction;
   /** By lane. */
   batches: LaneBatch[];
 }

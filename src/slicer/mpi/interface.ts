@@ -1,6 +1,15 @@
 /** MPI, as the front ends see it. */
 import { ADDRESSES, CONSTANTS } from './constants';
-import { type MpiRoutine, parametersOf } from './signature';
+import { COLLECTIVES } from './routines/collectives';
+import { COMMUNICATOR_ROUTINES } from './routines/communicators';
+import { COMPLETIONS } from './routines/completions';
+import { DATATYPE_ROUTINES } from './routines/datatypes';
+import { ENVIRONMENT } from './routines/environment';
+import { GRAPH_ROUTINES } from './routines/graphs';
+import { GRID_ROUTINES } from './routines/grids';
+import { GROUP_ROUTINES } from './routines/groups';
+import { POINT_TO_POINT } from './routines/pointToPoint';
+import type { MpiRoutine } from './signature';
 
 export type { MpiRoutine };
 
@@ -13,32 +22,16 @@ export const MPI_CONSTANTS = prefixed(CONSTANTS);
 /** Each is a `ptr`. */
 export const MPI_ADDRESSES = prefixed(ADDRESSES);
 
-const declare = (name: string, signature: string, traits: Partial<MpiRoutine> = {}): MpiRoutine => ({
-  name: `MPI_${name}`,
-  parameters: parametersOf(signature),
-  run: () => undefined,
-  ...traits,
-});
-
-const TALKS = { communicates: true, blocks: true };
-
 const ROUTINES = [
-  declare('Init', 'unused unused', { communicates: true, fortran: declare('Init', '', { communicates: true }) }),
-  declare('Finalize', '', { ...TALKS, finalizes: true }),
-  declare('Comm_rank', 'int >int'),
-  declare('Comm_size', 'int >int'),
-  declare('Wtime', '', { returns: 'f64', varies: 'clock' }),
-  declare('Send', 'send[count] count int int int int', TALKS),
-  declare('Recv', 'receive[count] count int int int int >status', TALKS),
-  declare('Isend', 'send[count] count int int int int >int', { communicates: true }),
-  declare('Irecv', 'receive[count] count int int int int >int', { communicates: true }),
-  declare('Wait', '<>int >status', TALKS),
-  declare('Waitall', 'count <>int[count] >status[count]', TALKS),
-  declare('Barrier', 'int', TALKS),
-  declare('Bcast', 'sendReceive[count] count int int int', TALKS),
-  declare('Reduce', 'send[count] sendReceive[count] count int int int int', TALKS),
-  declare('Allreduce', 'send[count] sendReceive[count] count int int int', TALKS),
-  declare('Get_processor_name', '>int[] >int', { fortran: declare('Get_processor_name', '>int[] >int int') }),
+  ...POINT_TO_POINT,
+  ...COMPLETIONS,
+  ...COLLECTIVES,
+  ...COMMUNICATOR_ROUTINES,
+  ...GROUP_ROUTINES,
+  ...GRID_ROUTINES,
+  ...GRAPH_ROUTINES,
+  ...DATATYPE_ROUTINES,
+  ...ENVIRONMENT,
 ];
 
 /** By lower-case name. */

@@ -1,5 +1,6 @@
 import type { Parameter, Routine } from '../ir/routine';
 import { BASIC_TYPES, STATUS_BYTES } from './constants';
+import { type Process, processOf } from './process';
 
 export interface MpiRoutine extends Routine {
   /** What Fortran calls where its parameters differ, or null if it has no such routine. */
@@ -60,6 +61,25 @@ function times(count: number | undefined, bytes: number | undefined): number | u
  * | `places` | an array that only says where a payload lies |
  * | `address`, `unused` | as those roles |
  */
-export function parametersOf(signature: string): Parameter[] {
+function parametersOf(signature: string): Parameter[] {
   return signature.split(' ').filter(Boolean).map(parameterOf);
+}
+
+export type Body = (process: Process, ...values: number[]) => number | boolean | undefined;
+
+export type Traits = Omit<MpiRoutine, 'name' | 'parameters' | 'run'>;
+
+/** Of a call that leaves a span and never waits. */
+export const STARTS: Traits = { communicates: true };
+
+/** Of a call that leaves a span and may wait. */
+export const BLOCKS: Traits = { communicates: true, blocks: true };
+
+/** `name` lacks its `MPI_`. */
+export function routine(name: string, signature: string, body: Body, traits: Traits = {}): MpiRoutine {
+  const parameters = parametersOf(signature);
+  const run: Routine['run'] = parameters.some(({ type }) => type === 'i64')
+    ? (rank, ...values) => body(processOf(rank), ...values.map(Number))
+    : (rank, ...values) => body(processOf(rank), ...(values as number[]));
+  return { name: `MPI_${name}`, parameters, run, ...traits };
 }
