@@ -1,0 +1,25 @@
+/** Generated code counts its steps down in `fuel`, a small integer, and reports each time that runs out. */
+
+const STEPS_AT_ONCE = 1 << 22;
+
+/** In steps, of which a statement takes one. */
+const JUMP_COST = 4;
+const LIBRARY_COST = 64;
+const BYTES_A_STEP = 64;
+
+export function declareFuel(supervisor: string): string {
+  return `var fuel=${STEPS_AT_ONCE};
+    function unreported(){return ${STEPS_AT_ONCE}-fuel;}
+    function refuel(){const steps=unreported();fuel=${STEPS_AT_ONCE};${supervisor}.spend(steps);}`;
+}
+
+/** For a call or a round of a loop. */
+export function toll(statements: number): string {
+  return `if((fuel-=${statements + JUMP_COST})<0)refuel();`;
+}
+
+export function spendOnBytes(bytes: number | string): string {
+  return `fuel-=${bytes}/${BYTES_A_STEP}&0xfffffff;`;
+}
+
+export const SPEND_ON_LIBRARY = `fuel-=${LIBRARY_COST};`;
