@@ -16,6 +16,10 @@ export interface Pin extends SourceLine {
   outcome: boolean | number;
 }
 
+export const DEFAULT_MAX_STEPS = 4e10;
+
+export const DEFAULT_MAX_MEMORY_BYTES = 2 ** 30;
+
 export interface PredictionSettings {
   ranks: number;
   /** The command line after the program's name. */
@@ -26,7 +30,7 @@ export interface PredictionSettings {
   pins: Pin[];
   /** The file that rank 0 reads as standard input. */
   input?: string;
-  /** Loop iterations and calls, summed over ranks. */
+  /** Summed over ranks. A statement takes about one. */
   maxSteps?: number;
   /** The variables and heaps of all ranks together. */
   maxMemoryBytes?: number;

@@ -11,3 +11,15 @@ export class Refused extends Error {
     this.refusal = { kind, message, places };
   }
 }
+
+/** Engines differ in its class, and V8 uses that of an access outside the memory. */
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof Error && /call stack|too much recursion/i.test(error.message);
+}
+
+/** Throws again what is a fault of Strobe's own. */
+export function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refused) return error.refusal;
+  if (!isStackOverflow(error)) throw error;
+  return { kind: 'limit', message: 'The source is nested too deeply.', places: [] };
+}

@@ -90,7 +90,10 @@ export class ExpressionWriter {
       case 'select':
         return `(${this.condition(expression.condition)}?${this.value(expression.ifTrue)}:${this.value(expression.ifFalse)})`;
       case 'pure':
-        return this.fit(type, this.call(expression.apply, ...expression.operands.map((operand) => this.value(operand))));
+        return this.fit(
+          type,
+          this.call(expression.apply, ...expression.operands.map((operand) => this.value(operand))),
+        );
     }
   }
 

@@ -57,7 +57,11 @@ export function writeProcedure(context: Context, module: Module): string {
   const taking = live.map((parameter, index) => writer.assign(parameter, `p${index}`)).join('');
   const { graph, rows } = keptGraph(context, module.slicer);
   const vertices = rows.map((row, vertex) => (vertex === 0 ? { code: '' } : vertexOf(row)));
-  const code = structure(graph, vertices, (header, size) => mark(context.nodes[rows[header]].statement.at) + toll(size));
+  const code = structure(
+    graph,
+    vertices,
+    (header, size) => mark(context.nodes[rows[header]].statement.at) + toll(size),
+  );
 
   const { bytes } = places.frame;
   const framing = bytes > 0 ? `${spendOnBytes(bytes)}const F=${memory}.allocate(${bytes});` : '';

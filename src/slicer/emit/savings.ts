@@ -18,7 +18,9 @@ function droppedVariables({ program, live }: Slicer): Variable[] {
   const addressed = new Set(program.tree.contexts.map(({ flow }) => flow.addressed));
   const variables = new Set([...addressed].flatMap((each) => [...each]));
   for (const { variable } of live) if (variable) variables.delete(variable);
-  return [...variables].filter(({ storage, bytes, at }) => storage !== 'constant' && bytes >= LEAST_BYTES && at.line > 0);
+  return [...variables].filter(
+    ({ storage, bytes, at }) => storage !== 'constant' && bytes >= LEAST_BYTES && at.line > 0,
+  );
 }
 
 /** The calls of a procedure take turns with its automatic arrays, so the largest counts. */

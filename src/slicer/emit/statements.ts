@@ -49,7 +49,10 @@ export class StatementWriter {
       case 'copy':
         return withLength(statement.bytes, `${memory}.copy(${value(statement.to)},${value(statement.from)},length);`);
       case 'fill':
-        return withLength(statement.bytes, `${memory}.fill(${value(statement.to)},${expressions.as('u8', statement.byte)},length);`);
+        return withLength(
+          statement.bytes,
+          `${memory}.fill(${value(statement.to)},${expressions.as('u8', statement.byte)},length);`,
+        );
       case 'allocate':
         return this.allocate(node, statement);
       case 'free':
@@ -97,7 +100,12 @@ export class StatementWriter {
     const block = resizes ? `${memory}.resize(${expressions.value(resizes)},length)` : `${memory}.allocate(length)`;
     const holder = endsWithCall ? `a${node.row}` : undefined;
     if (holder) this.automatics.push(holder);
-    const taking = this.withResult(node, result, 'ptr', holder ? `${memory}.free(${holder}),${holder}=${block}` : block);
+    const taking = this.withResult(
+      node,
+      result,
+      'ptr',
+      holder ? `${memory}.free(${holder}),${holder}=${block}` : block,
+    );
     return `{const length=${length};${taking}${resizes ? '' : spendOnBytes('length')}}`;
   }
 
@@ -108,7 +116,9 @@ export class StatementWriter {
       const { parameters, returns } = context.flow.procedure;
       const passed = parameters.flatMap((parameter, index) => {
         if (!slicer.live.has(slicer.program.tree.storageOf(context, parameter))) return [];
-        return slicer.isLiveArgument(node, index) ? this.expressions.as(parameter.type as ScalarType, args[index]) : '0';
+        return slicer.isLiveArgument(node, index)
+          ? this.expressions.as(parameter.type as ScalarType, args[index])
+          : '0';
       });
       const code = `${pausing.has(context) ? 'yield*' : ''}${nameOf(context)}(${['R', ...passed].join(',')})`;
       return this.withResult(node, result, returns ?? 'i32', code);

@@ -10,7 +10,7 @@ export function reversed(graph: Graph, vertices: Iterable<number>): Graph {
 }
 
 /** 1 for each vertex that can be reached from one of `starts`. */
-export function reachable(graph: Graph, starts: number[], seen = new Uint8Array(graph.length)): Uint8Array {
+export function reachable(graph: Graph, starts: number[], seen: Uint8Array = new Uint8Array(graph.length)): Uint8Array {
   const waiting = [...starts];
   for (let vertex = waiting.pop(); vertex !== undefined; vertex = waiting.pop()) {
     if (seen[vertex]) continue;

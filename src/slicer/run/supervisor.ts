@@ -1,6 +1,6 @@
 /** What generated code calls to count its steps, to note what it drops, and to stop. */
 import type { SourceLine } from '../../model/prediction';
-import { Refused } from '../refusal';
+import { isStackOverflow, Refused } from '../refusal';
 import type { Memory } from './memory';
 import { RANK_ENDS, type Rank } from './rank';
 
@@ -51,7 +51,10 @@ export class Supervisor {
   }
 
   failCheck(rank: Rank): never {
-    throw new Refused('abort', `Rank ${rank.index} fails a check, and the program stops: try other ranks or arguments.`);
+    throw new Refused(
+      'abort',
+      `Rank ${rank.index} fails a check, and the program stops: try other ranks or arguments.`,
+    );
   }
 
   failCall(): never {
@@ -69,9 +72,4 @@ export class Supervisor {
     if (!(error instanceof RangeError)) return error;
     return new Refused('fault', 'Memory is used through a null or stray pointer.', places);
   }
-}
-
-/** Engines differ in its class, and V8 uses that of an access outside the memory. */
-export function isStackOverflow(error: unknown): boolean {
-  return error instanceof Error && /call stack|too much recursion/i.test(error.message);
 }

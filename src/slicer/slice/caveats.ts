@@ -6,9 +6,11 @@ import type { Sliced } from './sliceProgram';
 import type { Slicer } from './slicer';
 
 const VARIATIONS = {
-  order: (name: string) => `What ${name} finds depends on timing and decides the pattern, so this is one of several possible runs.`,
+  order: (name: string) =>
+    `What ${name} finds depends on timing and decides the pattern, so this is one of several possible runs.`,
   clock: (name: string) => `A clock (${name}) decides the pattern, so a real run may differ.`,
-  random: (name: string) => `Random numbers (${name}) decide the pattern, so another generator or seed would give another.`,
+  random: (name: string) =>
+    `Random numbers (${name}) decide the pattern, so another generator or seed would give another.`,
   environment: (name: string) => `What ${name} finds on the machine decides the pattern, so a real run may differ.`,
 };
 

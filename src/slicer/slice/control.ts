@@ -131,7 +131,9 @@ class ControlAnalysis {
     const order = forwardOrder(successors, 0);
     const finalizing = order.filter((row) => {
       const statement = body[row];
-      return (statement?.kind === 'library' && statement.routine.finalizes) || this.calls(summary, row, 'returnsFinalized');
+      return (
+        (statement?.kind === 'library' && statement.routine.finalizes) || this.calls(summary, row, 'returnsFinalized')
+      );
     });
     const afterwards = finalizing.flatMap((row) => successors[row]);
     const finalized = reachable(successors, summary.startsFinalized ? [0] : afterwards);

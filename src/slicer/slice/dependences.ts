@@ -99,7 +99,8 @@ export class Dependences {
         return set(statement.variable);
       case 'store': {
         const [target, ...others] = pointers.targets(context, statement.address);
-        const kills = target && others.length === 0 && !target.within && target.period === 0 && tree.isSingle(target.storage);
+        const kills =
+          target && others.length === 0 && !target.within && target.period === 0 && tree.isSingle(target.storage);
         const regions = pointers.regions(context, statement.address, SCALAR_BYTES[statement.value.type]);
         return regions.map((region) => ({ region, kills }));
       }
@@ -129,7 +130,8 @@ export class Dependences {
       const regions = this.pointers.argumentRegions(node.context, call, argument);
       return regions.map((region) => ({ region, through: { node, argument } }));
     });
-    if (routine.state && routine.changesState) writes.push({ region: this.pointers.libraryStorage(routine.state).whole });
+    if (routine.state && routine.changesState)
+      writes.push({ region: this.pointers.libraryStorage(routine.state).whole });
     if (routine.returns === 'ptr') writes.push({ region: this.pointers.libraryStorage(routine).whole });
     return writes;
   }

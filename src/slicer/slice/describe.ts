@@ -85,7 +85,8 @@ export function describeSlice(program: Program, sliced: Sliced): Slice {
     for (const row of order) {
       const node = context.nodes[row];
       const { statement } = node;
-      const jumps = statement.kind === 'return' || statement.kind === 'end' || (statement.kind === 'goto' && statement.written);
+      const jumps =
+        statement.kind === 'return' || statement.kind === 'end' || (statement.kind === 'goto' && statement.written);
       const next = deciders[row].map((each) => context.nodes[each]).find((decider) => needed.has(decider));
       if (jumps && next) show(node, true, { node, tie: 'control', next: slicer.kept.get(next) });
     }
@@ -102,4 +103,3 @@ export function describeSlice(program: Program, sliced: Sliced): Slice {
     costlyConditions: costlyConditions(sliced),
   };
 }
-

@@ -1,4 +1,5 @@
 /** Carries a live use backwards, through calls and callers, to every write that can reach it. */
+import type { Variable } from '../ir/program';
 import { Refused } from '../refusal';
 import type { Context, Node } from './contexts';
 import type { Dependences, Write } from './dependences';
@@ -46,9 +47,11 @@ export class Liveness {
       if (isRemembered && !this.journal.add(known, node)) continue;
 
       if (row === 0) {
-        const index = context === owner ? context.flow.procedure.parameters.findIndex((each) => each === storage.variable) : -1;
+        const index =
+          context === owner ? context.flow.procedure.parameters.indexOf(storage.variable as Variable) : -1;
         if (index >= 0) found.parameter(context, index);
-        if (context !== owner || !tree.isSingle(storage)) for (const call of program.callersOf(context)) waiting.push(call);
+        if (context !== owner || !tree.isSingle(storage))
+          for (const call of program.callersOf(context)) waiting.push(call);
       }
       for (const before of program.controlOf(context).predecessors[row]) {
         const earlier = context.nodes[before];

@@ -92,7 +92,9 @@ export class PointsTo {
 
   /** What an access of so many bytes may touch. */
   regions(context: Context, address: Expression, bytes?: number): Region[] {
-    return distinct(this.targets(context, address).flatMap((target) => (isMemory(target) ? [regionAt(target, bytes)] : [])));
+    return distinct(
+      this.targets(context, address).flatMap((target) => (isMemory(target) ? [regionAt(target, bytes)] : [])),
+    );
   }
 
   /** What a routine may touch through one argument. A datatype made of addresses reaches from any of them to all. */

@@ -103,8 +103,10 @@ export function sliceProgram(program: Dependences, demands: Demands): Sliced {
     const { statement } = node;
     if (statement.kind !== 'allocate' || slicer.live.has(program.pointers.heapOf(node))) continue;
     const loops = repeatingLoops(node);
-    const staysAllocated = !statement.endsWithCall && !statement.resizes && !loops.some((loop) => freeingLoops.has(loop));
-    const makesRows = loops.length === 1 && staysAllocated && !callStack(node).some(({ context }) => context.isRecursive);
+    const staysAllocated =
+      !statement.endsWithCall && !statement.resizes && !loops.some((loop) => freeingLoops.has(loop));
+    const makesRows =
+      loops.length === 1 && staysAllocated && !callStack(node).some(({ context }) => context.isRecursive);
     if (attempt(node, 'size', makesRows || !isInLoop(node)) && makesRows) rowAllocations.add(node);
   }
   for (const node of frees) {

@@ -85,7 +85,7 @@ export class Slicer {
     if (!this.journal.put(this.kept, node, stepAt(node, reason))) return;
     this.heed(this.watcher?.keeps(node));
     this.tasks.push(() => {
-      this.useOperands(node);
+      this.needOperands(node);
       this.keepDeciders(node);
     });
   }
@@ -103,10 +103,10 @@ export class Slicer {
     const isInPlace = own < 0 || pointers.mayBe(context, statement.args[own], 'MPI_IN_PLACE');
     const users = statement.routine.persistent === 'prepares' ? starts : [node];
     this.keep(node, reason);
-    this.usePlaces(node);
+    this.needPlaces(node);
     roles.forEach((role, argument) => {
       if (role !== 'send' && !(receives(role) && isInPlace)) return;
-      this.useArgument(node, argument);
+      this.needArgument(node, argument);
       for (const region of pointers.argumentRegions(context, statement, argument)) {
         for (const user of users) this.read(region, user, step);
       }
@@ -139,12 +139,12 @@ export class Slicer {
     }
   }
 
-  private useOperands(node: Node): void {
+  private needOperands(node: Node): void {
     const { context, statement } = node;
-    if (isLibraryCall(node)) this.useEnvelope(node);
-    else if (statement.kind === 'call') this.use(statement.callee, node);
+    if (isLibraryCall(node)) this.needEnvelope(node);
+    else if (statement.kind === 'call') this.need(statement.callee, node);
     else if (statement.kind !== 'return' && statement.kind !== 'unsupported') {
-      for (const expression of expressionsOf(statement)) this.use(expression, node);
+      for (const expression of expressionsOf(statement)) this.need(expression, node);
     }
     if (statement.kind !== 'copy') return;
     for (const region of this.program.pointers.regions(context, statement.from, numberOf(statement.bytes))) {
@@ -152,44 +152,46 @@ export class Slicer {
     }
   }
 
-  private useEnvelope(node: LibraryNode): void {
+  private needEnvelope(node: LibraryNode): void {
     const { context, statement } = node;
     const { pointers } = this.program;
     statement.args.forEach((pointer, argument) => {
       const { role, placesData } = parameterOf(statement.routine, argument);
       if (placesData) return;
-      if (role === 'value' || role === 'address') this.useArgument(node, argument);
+      if (role === 'value' || role === 'address') this.needArgument(node, argument);
       else if (role === 'in' || role === 'inOut') this.readThrough(node, argument);
       // Being in place changes which of a collective's counts hold.
-      else if ((sends(role) || receives(role)) && pointers.mayBe(context, pointer, 'MPI_IN_PLACE')) this.use(pointer, node);
+      else if ((sends(role) || receives(role)) && pointers.mayBe(context, pointer, 'MPI_IN_PLACE'))
+        this.need(pointer, node);
     });
     if (statement.routine.state) this.read(pointers.libraryStorage(statement.routine.state).whole, node);
   }
 
-  private usePlaces(node: LibraryNode): void {
+  private needPlaces(node: LibraryNode): void {
     node.statement.args.forEach((_, argument) => {
       const { role, placesData } = parameterOf(node.statement.routine, argument);
-      if (placesData && role === 'value') this.useArgument(node, argument);
+      if (placesData && role === 'value') this.needArgument(node, argument);
       else if (placesData) this.readThrough(node, argument);
     });
   }
 
   private readThrough(node: LibraryNode, argument: number): void {
-    this.useArgument(node, argument);
+    this.needArgument(node, argument);
     for (const region of this.program.pointers.argumentRegions(node.context, node.statement, argument)) {
       this.read(region, node);
     }
   }
 
-  private useArgument(node: Node, argument: number, step?: Step): void {
+  private needArgument(node: Node, argument: number, step?: Step): void {
     const { statement } = node;
     if (statement.kind !== 'call' && statement.kind !== 'library') return;
     const live = this.liveArguments.get(node) ?? new Set();
     this.liveArguments.set(node, live);
-    if (argument < statement.args.length && this.journal.add(live, argument)) this.use(statement.args[argument], node, step);
+    if (argument < statement.args.length && this.journal.add(live, argument))
+      this.need(statement.args[argument], node, step);
   }
 
-  private use(expression: Expression, user: Node, step?: Step): void {
+  private need(expression: Expression, user: Node, step?: Step): void {
     const { tree, pointers } = this.program;
     if (expression.kind === 'read') this.read(tree.storageOf(user.context, expression.variable).whole, user, step);
     if (expression.kind === 'load') {
@@ -198,7 +200,7 @@ export class Slicer {
         this.read(region, user, step);
       }
     }
-    for (const operand of operandsOf(expression)) this.use(operand, user, step);
+    for (const operand of operandsOf(expression)) this.need(operand, user, step);
   }
 
   private read(region: Region, user: Node, next = this.kept.get(user)): void {
@@ -211,7 +213,7 @@ export class Slicer {
         parameter: (context, index) => {
           for (const call of this.program.callersOf(context)) {
             this.keep(call, reason);
-            this.useArgument(call, index, stepAt(call, reason));
+            this.needArgument(call, index, stepAt(call, reason));
           }
         },
       }),
@@ -226,11 +228,11 @@ export class Slicer {
     if (!through || !isLibraryCall(through.node)) return;
     const call = through.node;
     const { routine } = call.statement;
-    this.useArgument(call, through.argument);
+    this.needArgument(call, through.argument);
     const { role } = parameterOf(routine, through.argument);
     if (!receives(role) || !this.journal.put(this.receiving, call, stepAt(call, reason))) return;
     this.heed(this.watcher?.marks(call));
-    this.usePlaces(call);
+    this.needPlaces(call);
     const sendsToo = routine.parameters.some((parameter) => sends(parameter.role));
     if (sendsToo && !routine.sendsApart) this.markSend(call, call);
   }
@@ -241,7 +243,7 @@ export class Slicer {
       const node = callee.nodes[row];
       if (node.statement.kind !== 'return' || !node.statement.value) continue;
       this.keep(node, { tie: 'data', next: call, name: callee.flow.procedure.name || undefined });
-      this.use(node.statement.value, node);
+      this.need(node.statement.value, node);
     }
   }
 }

@@ -1,0 +1,106 @@
+/**
+ * Slices a program and runs it. Which sends can reach a marked receive is not guessed from their tags: a run shows it.
+ * One that meets a send without its payload is stopped, and done again with that send marked.
+ */
+import { DEFAULT_MAX_MEMORY_BYTES, DEFAULT_MAX_STEPS } from '../model/prediction';
+import type { Prediction, PredictionSettings, Refusal, Slice, SourceFile } from '../model/prediction';
+import { type Compiled, compile } from './emit/compile';
+import type { Program } from './ir/program';
+import { type JobOutcome, runJob } from './mpi/job';
+import { Refused, refusalOf } from './refusal';
+import { Memory } from './run/memory';
+import { Rank } from './run/rank';
+import { sliceCaveats } from './slice/caveats';
+import type { Node } from './slice/contexts';
+import { Dependences, isLibraryCall } from './slice/dependences';
+import { describeSlice } from './slice/describe';
+import { applyPins } from './slice/pins';
+import { sends } from './slice/pointsTo';
+import { type Demands, type Sliced, sliceProgram } from './slice/sliceProgram';
+
+/** A solver that is kept whole would find its sends one run at a time, so later runs mark a procedure's all at once. */
+const EXACT_RUNS = 4;
+
+export interface PredictionProgress {
+  stage: 'reading' | 'slicing' | 'running';
+  /** Of this run of the slice. */
+  steps: number;
+}
+
+export type Outcome =
+  | { prediction: Prediction; job: Extract<JobOutcome, { kind: 'done' }> }
+  | { refusal: Refusal; slice?: Slice };
+
+function sendsBeside(send: Node, { reached }: Dependences): Node[] {
+  return [...reached].filter(
+    (node) =>
+      node.context.flow === send.context.flow &&
+      isLibraryCall(node) &&
+      node.statement.routine === (isLibraryCall(send) && send.statement.routine) &&
+      node.statement.routine.parameters.some(({ role }) => sends(role)),
+  );
+}
+
+function makeRanks(compiled: Compiled, memory: Memory, files: SourceFile[], settings: PredictionSettings): Rank[] {
+  const { ranks: rankCount, args } = settings;
+  const input = files.find(({ path }) => path === settings.input || path.endsWith(`/${settings.input}`))?.text;
+  if (settings.input !== undefined && input === undefined) {
+    throw new Refused('source', `The standard input, ${settings.input}, is not among the files.`);
+  }
+  const surroundings = { rankCount, args, files, input: input ?? '', memory, sites: compiled.sites };
+  return Array.from({ length: rankCount }, (_, index) => {
+    const rank = new Rank(index, surroundings);
+    rank.statics = memory.allocate(compiled.staticBytes);
+    return rank;
+  });
+}
+
+export function runProgram(
+  program: Program,
+  files: SourceFile[],
+  settings: PredictionSettings,
+  onProgress?: (progress: PredictionProgress) => void,
+): Outcome {
+  let sliced: Sliced | undefined;
+  try {
+    const pinned = applyPins(program.procedures, settings.pins);
+    const dependences = new Dependences(program.entry);
+    const demands: Demands = new Map();
+    for (let run = 1; ; run++) {
+      onProgress?.({ stage: 'slicing', steps: 0 });
+      sliced = sliceProgram(dependences, demands);
+      if (sliced.refusal) throw sliced.refusal;
+      const memory = new Memory(settings.maxMemoryBytes ?? DEFAULT_MAX_MEMORY_BYTES);
+      const compiled = compile(sliced, memory, {
+        rankCount: settings.ranks,
+        maxSteps: settings.maxSteps ?? DEFAULT_MAX_STEPS,
+        onSteps: (steps) => onProgress?.({ stage: 'running', steps }),
+      });
+      onProgress?.({ stage: 'running', steps: 0 });
+      const job = runJob(compiled.program, makeRanks(compiled, memory, files, settings));
+      if (job.kind === 'done') {
+        const droppedArrays = compiled.droppedArrays();
+        const prediction: Prediction = {
+          settings,
+          slice: describeSlice(program, sliced),
+          caveats: [...pinned, ...job.caveats, ...sliceCaveats(sliced)],
+          droppedArrays,
+          droppedBytes: droppedArrays.reduce((sum, { bytes }) => sum + bytes, 0),
+          keptBytes: memory.peakBytes,
+          steps: compiled.steps(),
+        };
+        return { prediction, job };
+      }
+      const known = demands.size;
+      for (const { sendSite, receiveSite } of job.pairs) {
+        const send = compiled.calls[sendSite];
+        for (const node of run < EXACT_RUNS ? [send] : sendsBeside(send, dependences)) {
+          if (!demands.has(node)) demands.set(node, compiled.calls[receiveSite]);
+        }
+      }
+      if (demands.size === known) throw new Error('a marked send came without its payload');
+    }
+  } catch (error) {
+    return { refusal: refusalOf(error), slice: sliced && describeSlice(program, sliced) };
+  }
+}
