@@ -1,6 +1,7 @@
 import type { PredictionSettings, SourceFile } from '../model/prediction';
 import type { Program } from './ir/program';
 import { lowerSources } from './languages';
+import type { JobOptions } from './mpi/job';
 import { refusalOf } from './refusal';
 import { type Outcome, type PredictionProgress, runProgram } from './runProgram';
 
@@ -11,6 +12,7 @@ export function predict(
   files: SourceFile[],
   settings: PredictionSettings,
   onProgress?: (progress: PredictionProgress) => void,
+  options?: JobOptions,
 ): Outcome {
   let program: Program;
   try {
@@ -19,5 +21,5 @@ export function predict(
   } catch (error) {
     return { refusal: refusalOf(error) };
   }
-  return runProgram(program, files, settings, onProgress);
+  return runProgram(program, files, settings, onProgress, options);
 }

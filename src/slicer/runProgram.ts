@@ -2,11 +2,12 @@
  * Slices a program and runs it. Which sends can reach a marked receive is not guessed from their tags: a run shows it.
  * One that meets a send without its payload is stopped, and done again with that send marked.
  */
-import { DEFAULT_MAX_MEMORY_BYTES, DEFAULT_MAX_STEPS } from '../model/prediction';
+
 import type { Prediction, PredictionSettings, Refusal, Slice, SourceFile } from '../model/prediction';
+import { DEFAULT_MAX_MEMORY_BYTES, DEFAULT_MAX_STEPS } from '../model/prediction';
 import { type Compiled, compile } from './emit/compile';
 import type { Program } from './ir/program';
-import { type JobOutcome, runJob } from './mpi/job';
+import { type FinishedJob, type JobOptions, runJob } from './mpi/job';
 import { Refused, refusalOf } from './refusal';
 import { Memory } from './run/memory';
 import { Rank } from './run/rank';
@@ -27,9 +28,7 @@ export interface PredictionProgress {
   steps: number;
 }
 
-export type Outcome =
-  | { prediction: Prediction; job: Extract<JobOutcome, { kind: 'done' }> }
-  | { refusal: Refusal; slice?: Slice };
+export type Outcome = { prediction: Prediction; job: FinishedJob } | { refusal: Refusal; slice?: Slice };
 
 function sendsBeside(send: Node, { reached }: Dependences): Node[] {
   return [...reached].filter(
@@ -60,6 +59,7 @@ export function runProgram(
   files: SourceFile[],
   settings: PredictionSettings,
   onProgress?: (progress: PredictionProgress) => void,
+  options?: JobOptions,
 ): Outcome {
   let sliced: Sliced | undefined;
   try {
@@ -77,7 +77,7 @@ export function runProgram(
         onSteps: (steps) => onProgress?.({ stage: 'running', steps }),
       });
       onProgress?.({ stage: 'running', steps: 0 });
-      const job = runJob(compiled.program, makeRanks(compiled, memory, files, settings));
+      const job = runJob(compiled.program, makeRanks(compiled, memory, files, settings), options);
       if (job.kind === 'done') {
         const droppedArrays = compiled.droppedArrays();
         const prediction: Prediction = {

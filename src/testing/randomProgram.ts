@@ -115,7 +115,11 @@ export function randomProgram(seed: number, observe: Routine): Procedure {
     builder.assign(heap, make.read(result));
   }
   for (const procedure of procedures) {
-    builder.add({ kind: 'call', callee: make.pointerTo(procedure), args: [int(below(9)), make.addressOf(pick(globals))] });
+    builder.add({
+      kind: 'call',
+      callee: make.pointerTo(procedure),
+      args: [int(below(9)), make.addressOf(pick(globals))],
+    });
   }
   builder.add({ kind: 'library', routine: observe, args: [make.read(pick(globals))] });
   return builder.procedure;

@@ -47,8 +47,7 @@ export class Liveness {
       if (isRemembered && !this.journal.add(known, node)) continue;
 
       if (row === 0) {
-        const index =
-          context === owner ? context.flow.procedure.parameters.indexOf(storage.variable as Variable) : -1;
+        const index = context === owner ? context.flow.procedure.parameters.indexOf(storage.variable as Variable) : -1;
         if (index >= 0) found.parameter(context, index);
         if (context !== owner || !tree.isSingle(storage))
           for (const call of program.callersOf(context)) waiting.push(call);

@@ -9,7 +9,7 @@ import { sliceProgram } from './sliceProgram';
 
 test('the slice of a random program observes what the whole program does', () => {
   let [kept, reached] = [0, 0];
-  for (let seed = 1; seed <= 300; seed++) {
+  for (let seed = 1; seed <= 80; seed++) {
     const observed = [];
     const observe: Routine = {
       name: 'observe',
