@@ -69,7 +69,11 @@ const CAVEATS: Limit[] = [
   },
   { topics: ['waits'], holds: always, text: 'Causes are followed back only to the start of the excerpt.' },
   { topics: ['wakePath'], holds: always, text: 'A wait that ends after the excerpt is not followed to its waker.' },
-  { topics: ['wakePath'], holds: lacksLanes, text: 'A path stops at a thread that was left out.' },
+  {
+    topics: ['wakePath'],
+    holds: lacksLanes,
+    text: 'The threads that were left out are not listed, and a path stops at them.',
+  },
   { topics: ['placement'], holds: always, text: 'The placement is for the traffic of the excerpt alone.' },
   { topics: ['phases'], holds: always, text: 'The signal is of the excerpt, which may be too short to show a period.' },
   {

@@ -3,6 +3,7 @@ import { type CpuUse, systemLaneLabel, type ThreadStates, type TraceInfo } from 
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
+import { leftOutLanes } from '../../excerpt/leftOutLanes';
 import { revealLane } from '../../state/reveal';
 import { useScope } from '../../state/scope';
 import { useTrace } from '../../state/store';
@@ -23,6 +24,8 @@ interface ThreadRow extends LabelledRow {
   blockedNs: number;
 }
 
+const formatWait = (ns: number): string => (Number.isNaN(ns) ? '–' : formatDuration(ns));
+
 const TURNS = amountColumn<ThreadRow>('Turns', ({ turns }) => turns, formatCount, {
   spare: 1,
   hint: 'How often it got a CPU',
@@ -31,8 +34,8 @@ const TURNS = amountColumn<ThreadRow>('Turns', ({ turns }) => turns, formatCount
 const THREAD_COLUMNS: Column<ThreadRow>[] = [
   amountColumn('Running', ({ runningNs }) => runningNs, formatDuration, { width: 80, hasBar: true }),
   amountColumn('CPU', ({ share }) => share, formatShare, { width: 50, hint: 'Its share of one CPU' }),
-  amountColumn('Runnable', ({ runnableNs }) => runnableNs, formatDuration, { width: 78, hint: 'Waiting for a CPU' }),
-  amountColumn('Blocked', ({ blockedNs }) => blockedNs, formatDuration, {
+  amountColumn('Runnable', ({ runnableNs }) => runnableNs, formatWait, { width: 78, hint: 'Waiting for a CPU' }),
+  amountColumn('Blocked', ({ blockedNs }) => blockedNs, formatWait, {
     width: 70,
     hint: 'Waiting to be woken. A wait that outlasts the trace is left out.',
   }),
@@ -45,6 +48,8 @@ function threadRows(info: TraceInfo, palette: Palette, use: CpuUse, states: Thre
   return [...new Set([...timeOf.keys(), ...statesOf.keys()])].map((lane) => {
     const [time, own] = [timeOf.get(lane), statesOf.get(lane)];
     const runningNs = (use.cpus.length > 0 ? time?.ns : own?.runningNs) ?? 0;
+    // An excerpt may have a thread's turns on the CPUs, and not its own lane.
+    const absentNs = leftOutLanes(info).has(lane) ? Number.NaN : 0;
     return {
       lane,
       label: systemLaneLabel(info.lanes, lane),
@@ -52,8 +57,8 @@ function threadRows(info: TraceInfo, palette: Palette, use: CpuUse, states: Thre
       runningNs,
       share: runningNs / use.durationNs,
       turns: time?.turns ?? 0,
-      runnableNs: own?.runnableNs ?? 0,
-      blockedNs: own?.blockedNs ?? 0,
+      runnableNs: own?.runnableNs ?? absentNs,
+      blockedNs: own?.blockedNs ?? absentNs,
     };
   });
 }

@@ -75,7 +75,8 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
   const [{ by, sign }, setOrder] = useSortOrder(label, titles, { by: leading?.title ?? head, sign: leading ? -1 : 1 });
   const amount = columns.find(({ title }) => title === by)?.amount;
   const sorted = useMemo(
-    () => rows.toSorted((a, b) => sign * (amount ? amount(a) - amount(b) : naturalOrder(a.label, b.label))),
+    () =>
+      rows.toSorted((a, b) => sign * (amount ? (amount(a) || 0) - (amount(b) || 0) : naturalOrder(a.label, b.label))),
     [rows, amount, sign],
   );
   const table = useVirtualRows(sorted.length);
