@@ -3,6 +3,7 @@ import { startStories } from './story/start';
 import './theme/base.css';
 import './controls/controls.css';
 import './charts/charts.css';
+import './figures/figures.css';
 import { startKeyboard } from './commands/keyboard';
 import { startTakingPastedLinks } from './share/pasting';
 import { App } from './shell/App';

@@ -89,6 +89,8 @@ export interface TrafficDetailRequest extends TrafficViewRequest {
   target: number;
   /** The earliest, the largest or the longest in flight come first. */
   order: 'time' | 'bytes' | 'flight';
+  /** How many messages to list; by default as many as are worth scrolling through. */
+  most?: number;
 }
 
 export interface ListedMessage extends MessageRef {

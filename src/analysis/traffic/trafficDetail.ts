@@ -19,6 +19,7 @@ class Shortlist {
   constructor(
     private readonly trace: Trace,
     private readonly order: TrafficDetailRequest['order'],
+    private readonly most: number,
   ) {}
 
   offer(lane: number, row: number): void {
@@ -26,9 +27,9 @@ class Shortlist {
     const key =
       (this.order === 'time' ? sendNs[row] : this.order === 'bytes' ? -bytes[row] : sendNs[row] - receiveNs[row]) || 0;
     this.offered++;
-    if (key >= this.ceiling || this.kept.push({ key, lane, row }) < 2 * MOST_LISTED) return;
+    if (key >= this.ceiling || this.kept.push({ key, lane, row }) < 2 * this.most) return;
     this.trim();
-    this.ceiling = this.kept[MOST_LISTED - 1].key;
+    this.ceiling = this.kept[this.most - 1].key;
   }
 
   messages(): ListedMessage[] {
@@ -41,7 +42,7 @@ class Shortlist {
   }
 
   private trim(): void {
-    this.kept = this.kept.sort((a, b) => a.key - b.key).slice(0, MOST_LISTED);
+    this.kept = this.kept.sort((a, b) => a.key - b.key).slice(0, this.most);
   }
 }
 
@@ -50,7 +51,7 @@ export function* trafficDetail(trace: Trace, request: TrafficDetailRequest): Tas
   const model = yield* stage(CollectiveModel.of(window), 0, 0.5);
   const tally = new TrafficTally(window, model, request.columns ?? 0);
   const groupOf = rankGroups(trace, request.by)?.groupOf;
-  const list = new Shortlist(trace, request.order);
+  const list = new Shortlist(trace, request.order, request.most ?? MOST_LISTED);
   const takes: Taker = (target, _, __, lane, row) => {
     if ((groupOf?.[target] ?? target) !== request.target) return false;
     if (row !== NONE) list.offer(lane, row);

@@ -11,10 +11,17 @@ export function prepareCanvas(canvas: HTMLCanvasElement, { width, height }: Size
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   context.reset();
   context.scale(pixelRatio(), pixelRatio());
+  return startDrawing(context);
+}
+
+export function startDrawing(context: CanvasRenderingContext2D): CanvasRenderingContext2D {
   context.font = `11px ${FONT}`;
   context.textBaseline = 'middle';
   return context;
 }
+
+/** How each canvas is drawn, so that it can be drawn again into a file. */
+export const drawings = new WeakMap<HTMLCanvasElement, (context: CanvasRenderingContext2D) => void>();
 
 /** A picture from one word a pixel, to be drawn at any scale. */
 export function bitmapOf(width: number, height: number, fill: (pixels: Uint32Array) => void): OffscreenCanvas {
@@ -35,7 +42,9 @@ interface Props extends Size, Omit<CanvasHTMLAttributes<HTMLCanvasElement>, 'wid
 export function Canvas({ width, height, label, draw, style, ...rest }: Props): ReactNode {
   const element = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
-    if (element.current && width > 0 && height > 0) draw(prepareCanvas(element.current, { width, height }));
+    if (!element.current || width <= 0 || height <= 0) return;
+    drawings.set(element.current, draw);
+    draw(prepareCanvas(element.current, { width, height }));
   });
   return <canvas ref={element} role="img" aria-label={label} style={{ width, height, ...style }} {...rest} />;
 }

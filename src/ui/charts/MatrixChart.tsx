@@ -1,3 +1,5 @@
+import { Figure } from './Figure';
+import { usePaper } from '../figures/paper';
 import { range } from 'd3';
 import { Minimize2 } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useState } from 'react';
@@ -43,6 +45,8 @@ interface Props {
 }
 
 const MARGIN = { left: 52, top: 32, right: 68, bottom: 6 };
+const PAPER_SIDE = 512;
+const ON_PAPER = { width: MARGIN.left + PAPER_SIDE + MARGIN.right, height: MARGIN.top + PAPER_SIDE + MARGIN.bottom };
 const STEPS: Record<string, [down: number, across: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -69,7 +73,8 @@ export function MatrixChart(props: Props): ReactNode {
   const { axes = ['Sender', 'Receiver'], nameOf = (index) => `Rank ${index}` } = props;
   const { describe = (entry) => [format(matrix.value[entry])] } = props;
   const palette = usePalette();
-  const [measure, room] = useSize();
+  const [measure, onScreen] = useSize();
+  const room = usePaper() ? ON_PAPER : onScreen;
   const { size } = matrix;
   const cells = useMemo(() => new MatrixCells(matrix, placeOf), [matrix, placeOf]);
   const ownDomain = useMemo(() => valueRange(matrix.value), [matrix]);
@@ -157,7 +162,7 @@ export function MatrixChart(props: Props): ReactNode {
   const spoken = cursor?.every((place) => place < size) ? find(cursor, 0) : undefined;
 
   return (
-    <figure className="plot matrix-chart">
+    <Figure label={label} className="matrix-chart">
       {title && (
         <figcaption style={{ paddingLeft: MARGIN.left }}>
           <h3>{title}</h3>
@@ -233,6 +238,6 @@ export function MatrixChart(props: Props): ReactNode {
           </>
         )}
       </div>
-    </figure>
+    </Figure>
   );
 }

@@ -1,3 +1,5 @@
+import { Figure } from './Figure';
+import { usePaper } from '../figures/paper';
 import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from 'd3';
 import type { MouseEvent, ReactNode } from 'react';
 import { hideTip, showTip } from '../controls/Tooltip';
@@ -13,6 +15,8 @@ export interface AxisSpec {
   format?(value: number): string;
   /** In place of D3's choice. It is given the room, in pixels. */
   ticks?(length: number): number[];
+  /** For a saved figure. On screen there is no room for it. */
+  title?: string;
 }
 
 export interface Frame extends Size {
@@ -26,6 +30,8 @@ interface Props {
   label: string;
   x: AxisSpec;
   y: AxisSpec;
+  /** For a saved figure, where on screen the x axis or the legend is a neighbour's. */
+  alone?: { x?: AxisSpec; legend?: ReactNode };
   /** Room for the y axis, and at the right, in pixels. */
   left?: number;
   right?: number;
@@ -58,15 +64,20 @@ function ticksOf({ ticks, log, format }: AxisSpec, scale: Scale, length: number,
 }
 
 const AXIS_HEIGHT = 18;
+const AXIS_TITLE = 17;
+const LONGEST_TICK = 70;
+/** However little room a plot has on screen. */
+const LEAST_ON_PAPER = { width: 520, height: 220 };
 
 /** The frame of every chart: a heading, two axes, a canvas, and the page's tooltip. It fills the room it is given. */
 export function Plot({
   title,
   note,
   label,
-  x,
+  x: sharedX,
   y,
-  left = 44,
+  alone,
+  left: ticksWidth = 44,
   right = 8,
   className = '',
   draw,
@@ -74,9 +85,16 @@ export function Plot({
   tip,
   onPick,
 }: Props): ReactNode {
-  const [measure, size] = useSize();
+  const [measure, room] = useSize();
+  const isOnPaper = usePaper();
+  const x = (isOnPaper && alone?.x) || sharedX;
+  const [xTitle, yTitle] = isOnPaper ? [x.title, y.title] : [];
+  const left = ticksWidth + (yTitle ? AXIS_TITLE : 0);
+  const size = isOnPaper
+    ? { width: Math.max(room.width, LEAST_ON_PAPER.width), height: Math.max(room.height, LEAST_ON_PAPER.height) }
+    : room;
   const width = Math.max(0, size.width - left - right);
-  const height = Math.max(0, size.height - (x.format ? AXIS_HEIGHT : 0));
+  const height = Math.max(0, size.height - (x.format ? AXIS_HEIGHT : 0) - (xTitle ? AXIS_TITLE : 0));
   const scale = ({ log, domain }: AxisSpec, range: number[]): Scale =>
     log ? scaleLog(domain, range) : scaleLinear(domain, range);
   const frame = { width, height, x: scale(x, [0, width]), y: scale(y, [height, 0]) };
@@ -85,11 +103,11 @@ export function Plot({
     return [frame.x.invert(across), frame.y.invert(down), frame];
   };
   return (
-    <figure className={`plot ${className}`}>
+    <Figure {...{ label, className }}>
       {title && (
         <figcaption style={{ paddingLeft: left, paddingRight: right }}>
           <h3>{title}</h3>
-          <span className="plot-note">{note}</span>
+          <span className="plot-note">{note}{isOnPaper && alone?.legend}</span>
         </figcaption>
       )}
       <div ref={measure} className="plot-body">
@@ -125,12 +143,18 @@ export function Plot({
                     {y.format?.(tick)}
                   </text>
                 ))}
+                {xTitle && (
+                  <text className="axis-name" x={width / 2} y={size.height - 3}>{xTitle}</text>
+                )}
+                {yTitle && (
+                  <text className="axis-name" transform={`translate(${Math.max(11 - left, -LONGEST_TICK)},${height / 2}) rotate(-90)`}>{yTitle}</text>
+                )}
                 {children?.(frame)}
               </g>
             </svg>
           </>
         )}
       </div>
-    </figure>
+    </Figure>
   );
 }

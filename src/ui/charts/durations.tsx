@@ -1,4 +1,5 @@
 /** Charts of how long things take, on a logarithmic axis. */
+import type { TimeRange } from '../../model/scope';
 import { bisectRight } from 'd3';
 import type { ReactNode } from 'react';
 import { counted, formatQuantity } from '../../model/quantities';
@@ -9,7 +10,14 @@ import { type AxisSpec, Plot } from './Plot';
 export const durationAxis = (lowNs: number, highNs: number): AxisSpec => ({
   domain: [lowNs, highNs],
   log: true,
+  title: 'Duration',
   format: (ns) => formatInstant(ns, ns / 100),
+});
+
+export const timeAxis = ({ startNs, endNs }: TimeRange): AxisSpec => ({
+  domain: [startNs, endNs],
+  title: 'Time',
+  format: (ns) => formatInstant(ns, (endNs - startNs) / 100),
 });
 
 export const describeBar = (edgesNs: number[], bar: number): string =>

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type CSSProperties, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { MessageRef } from '../../engine/api';
 import { useSize } from '../charts/useSize';
@@ -85,7 +85,7 @@ export function Lanes(): ReactNode {
   useEffect(() => painter?.showWakePath({ whole, near }), [painter, whole, near]);
 
   return (
-    <div ref={measure} className="lanes">
+    <div ref={measure} className="lanes" style={{ '--drawn-height': `${Math.min(height, layout.height)}px` } as CSSProperties}>
       <div ref={box} className="lanes-scroller" onScroll={onScroll}>
         <div className="lanes-screen" style={{ height }}>
           <LaneLabels scrolled={scrolled} />

@@ -2,7 +2,7 @@
 import type { MessageRef, OpenTrace } from '../../engine/api';
 import { firstAtLeast } from '../../model/search';
 import { NONE } from '../../model/trace';
-import { prepareCanvas } from '../charts/Canvas';
+import { drawings, prepareCanvas } from '../charts/Canvas';
 import { findName, spanOfSelection } from '../state/lookups';
 import { windowOf } from '../state/navigation';
 import { useApp } from '../state/store';
@@ -52,6 +52,9 @@ export class Painter {
     private readonly trace: OpenTrace,
     private readonly onFetched: (result: Fetched | Error) => void,
   ) {
+    drawings.set(canvas, (context) => {
+      if (this.scrolled) this.draw(context, { ...this.compose(this.scrolled), pointed: {} });
+    });
     this.subscriptions = [
       useApp.subscribe((now, before) => {
         if (now.view !== before.view || now.theme !== before.theme || now.structure !== before.structure)
@@ -107,24 +110,27 @@ export class Painter {
     const isComplete = covers(this.fetched, need);
     if (!isComplete) this.fetch(need);
 
-    const context = prepareCanvas(this.canvas, scene);
+    this.draw(prepareCanvas(this.canvas, scene), scene);
+    measure('strobe:paint', start);
+    if (isComplete && !useApp.getState().isDrawn) useApp.setState({ isDrawn: true });
+  }
+
+  private draw(context: CanvasRenderingContext2D, scene: Scene): void {
     context.imageSmoothingEnabled = false;
     this.paintBands(context, scene);
     const overlays = useOverlays.getState();
     for (const overlay of overlays) if (overlay.level < OVER_ARROWS) overlay.paint(context, scene);
     paintLosses(context, scene);
     paintBoundaries(context, scene);
-    if (arrows && this.fetched?.viewport.arrows) paintArrows(context, scene, this.fetched.viewport.arrows);
+    if (scene.view.arrows && this.fetched?.viewport.arrows) paintArrows(context, scene, this.fetched.viewport.arrows);
     for (const overlay of overlays) if (overlay.level >= OVER_ARROWS) overlay.paint(context, scene);
     paintWakePath(context, scene);
     paintSelection(context, scene);
     paintChosenArrows(
       context,
       scene,
-      this.pointed.message ? [...this.selectedMessages, this.pointed.message] : this.selectedMessages,
+      scene.pointed.message ? [...this.selectedMessages, scene.pointed.message] : this.selectedMessages,
     );
-    measure('strobe:paint', start);
-    if (isComplete && !useApp.getState().isDrawn) useApp.setState({ isDrawn: true });
   }
 
   private compose(scrolled: Scrolled): Scene {

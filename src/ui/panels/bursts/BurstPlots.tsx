@@ -72,6 +72,7 @@ export function BurstPlots({ bursts, choice }: { bursts: Bursts; choice: Measure
         label="Bursts of all lanes"
         left={LANE_AXIS_WIDTH}
         x={{ ...x, format: undefined }}
+        alone={{ x }}
         y={{ domain: [0, tallest / whole || 1], format: formatShare, ticks: () => [tallest / whole] }}
         draw={(context, { width, height }) => {
           const step = width / BURST_BINS;

@@ -88,14 +88,14 @@ interface Row {
   count: number;
   /** What the count is a share of. */
   of: number;
-  total: string;
+  total: { bytes?: number; ns?: number };
   show(): void;
 }
 
 const COLUMNS: Column<Row>[] = [
-  { title: 'Count', width: 62, cell: ({ count }) => formatCount(count) },
-  { title: 'Share', width: 52, cell: ({ count, of }) => of > 0 && formatShare(count / of) },
-  { title: 'Total', width: 72, cell: ({ total }) => total },
+  { title: 'Count', width: 62, cell: ({ count }) => formatCount(count), saved: [['Count', ({ count }) => count]] },
+  { title: 'Share', width: 52, cell: ({ count, of }) => of > 0 && formatShare(count / of), saved: [['Share (fraction)', ({ count, of }) => count / of]] },
+  { title: 'Total', width: 72, cell: ({ total: { bytes = 0, ns } }) => (ns === undefined ? formatBytes(bytes) : formatDuration(ns)), saved: [['Total (bytes)', ({ total }) => total.bytes], ['Total (ns)', ({ total }) => total.ns]] },
 ];
 
 export function DmaPart({ report }: { report: CellReport }): ReactNode {
@@ -111,14 +111,14 @@ export function DmaPart({ report }: { report: CellReport }): ReactNode {
     label,
     count: own.count,
     of: dmaCommands,
-    total: formatBytes(own.bytes),
+    total: { bytes: own.bytes },
     show: () => showOne(own),
   });
   const waits = (label: string, { count, totalNs, longest }: typeof dma.waits): Row => ({
     label,
     count,
     of: dma.waits.count,
-    total: formatDuration(totalNs),
+    total: { ns: totalNs },
     show: () => longest && goToStretch(info, longest, 3),
   });
   const examples = dma.bySize.flatMap((bin) => bin.examples);

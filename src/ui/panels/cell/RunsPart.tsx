@@ -21,7 +21,7 @@ const known = (format: (amount: number) => string) => (amount: number) => (amoun
 const bound = (ticks: number | undefined): string => (ticks === undefined ? '?' : formatCount(ticks));
 
 const COLUMNS: Column<Row>[] = [
-  amountColumn('SPE', ({ spe = -1 }) => spe, known(String), { width: 48 }),
+  amountColumn('SPE', ({ spe = -1 }) => spe, known(String), { width: 48, saved: [['SPE', ({ spe }) => spe]] }),
   amountColumn('Start', ({ startNs }) => startNs, formatDuration),
   amountColumn('Length', ({ startNs, endNs }) => endNs - startNs, formatDuration),
 ];
@@ -33,9 +33,11 @@ const CLOCK_COLUMNS: Column<Row>[] = [
     width: 186,
     spare: 1,
     cell: ({ loTicks, hiTicks }) => `${bound(loTicks)} to ${bound(hiTicks)}`,
+ saved: [['Lower bound (ticks)', ({ loTicks }) => loTicks], ['Upper bound (ticks)', ({ hiTicks }) => hiTicks]],
   },
   amountColumn('Clock', ({ uncertaintyNs = -1 }) => uncertaintyNs, known(plusMinus), {
     width: 76,
+ saved: [['Clock uncertainty (ns)', ({ uncertaintyNs }) => uncertaintyNs]],
     hint: 'Half the width of the bounds: its records are drawn in the middle of them',
   }),
   amountColumn('Wraps', ({ wraps }) => wraps, formatCount, {

@@ -58,11 +58,12 @@ export function TimePart({ report }: { report: CellReport }): ReactNode {
       colour: categoryColour(palette, category),
       width: 36 + 6.2 * label.length,
       amount: ({ ns }) => ns[kind],
+      saved: [[`${label} (ns)`, ({ ns }) => ns[kind]], [`${label} (fraction)`, ({ ns }) => ns[kind] / report.scopeNs]],
       cell: ({ ns }) =>
         ns[kind] > 0 && <span title={formatDuration(ns[kind])}>{formatShare(ns[kind] / report.scopeNs)}</span>,
     };
   });
-  const bars = { title: 'Where the time goes', cell: (row: LaneRow) => <Bar {...{ row, report }} /> };
+  const bars = { title: 'Where the time goes', cell: (row: LaneRow) => <Bar {...{ row, report }} />, saved: [] };
   const table = (
     <SortedTable
       label="Time by lane"

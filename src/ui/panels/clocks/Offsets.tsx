@@ -1,4 +1,6 @@
 /** Every clock's offset: in a table, and for many clocks also in a plot. A click goes to the clock's tightest pair. */
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { extent, range } from 'd3';
 import type { ReactNode } from 'react';
 import { type ClockRepair, type ClockRow, describeTie, formatDrift, formatOffset } from '../../../engine/api';
@@ -111,11 +113,12 @@ export function Offsets({ repair }: { repair: ClockRepair }): ReactNode {
   const { clocks } = repair;
   const table = useVirtualRows(clocks.length);
   const columns = columnsOf(repair);
+  const sheet = () => sheetOf(clocks, [['Clock', ({ name }) => name], ['Offset (ns)', ({ offsetNs }) => offsetNs], ['At least (ns)', ({ loNs }) => loNs], ['At most (ns)', ({ hiNs }) => hiNs], ['Drift (ppm)', ({ driftPpm }) => driftPpm], ['Largest shift (ns)', ({ largestShiftNs }) => largestShiftNs], ['Certainty', (clock) => describeTie(clock, repair)]]);
   return (
     <div className="offsets">
       {clocks.length > FEW_CLOCKS && <OffsetPlot repair={repair} />}
       <div ref={table.box} className="table-scroller">
-        <table className="table" aria-label="Clocks">
+        <Table className="table" label="Clocks" sheet={sheet}>
           <thead>
             <tr>
               <th>Clock</th>
@@ -149,7 +152,7 @@ export function Offsets({ repair }: { repair: ClockRepair }): ReactNode {
               </tr>
             );
           })}
-        </table>
+        </Table>
       </div>
     </div>
   );

@@ -1,3 +1,5 @@
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import type { ReactNode } from 'react';
 import {
   ACCEPTABLE,
@@ -46,14 +48,16 @@ export function FactorTree({ times, replay }: { times: Efficiency; replay?: Idea
     formatDuration(runNs),
     replay?.idealNs !== undefined && `${formatDuration(Math.min(runNs, replay.idealNs))} on an ideal network`,
   ];
+  const factors = factorTree(modelOf(times, replay?.idealNs), threading);
+  const sheet = () => sheetOf(factors, [['Factor', ({ label }) => label], ['Depth', ({ depth }) => depth], ['Value (fraction)', ({ value }) => value], ['Meaning', ({ meaning }) => meaning]]);
   return (
     <div className="side left factor-side">
       <h3 className="spread">
         <span>POP efficiencies</span> <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
       </h3>
-      <table className="factor-tree" aria-label="Efficiencies">
+      <Table className="factor-tree" label="Efficiencies" sheet={sheet}>
         <tbody>
-          {factorTree(modelOf(times, replay?.idealNs), threading).map(({ id, label, depth, value, meaning }) => (
+          {factors.map(({ id, label, depth, value, meaning }) => (
             <tr key={id}>
               <th scope="row" style={{ paddingLeft: 12 * depth }} className={depth > 0 ? 'branch' : undefined}>
                 {label}
@@ -70,7 +74,7 @@ export function FactorTree({ times, replay }: { times: Efficiency; replay?: Idea
             </tr>
           ))}
         </tbody>
-      </table>
+      </Table>
       <Notes {...{ times, replay }} />
     </div>
   );

@@ -69,6 +69,7 @@ export function UsefulByRank({ times: { ranks, runNs, useful } }: { times: Effic
       left={52}
       x={{
         domain: [0, count],
+        title: 'Rank',
         ticks: (length) =>
           ticks(0, count - 1, length / 50)
             .filter(Number.isInteger)

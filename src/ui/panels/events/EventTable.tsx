@@ -1,3 +1,5 @@
+import { Table } from '../../controls/Table';
+import { pagedSheet } from '../../figures/sheet';
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { EventDetails, TraceInfo } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
@@ -5,7 +7,7 @@ import { isSystemThread } from '../../../model/system';
 import { useSize } from '../../charts/useSize';
 import { Placeholder } from '../../controls/Contained';
 import { showRange } from '../../state/navigation';
-import { perTrace, useTrace, useView } from '../../state/store';
+import { engine, perTrace, useTrace, useView } from '../../state/store';
 import { threadName } from '../selection/EventFacts';
 import { type Choosing, isSelected, useFollowing } from './choice';
 import { EventPane } from './EventPane';
@@ -16,6 +18,8 @@ const HEADER_HEIGHT = 27;
 /** More would never be in sight. */
 const LONGEST_VALUE = 200;
 const MOST_FIELDS = 24;
+/** The longest page that the engine gives. */
+const SAVED_AT_ONCE = 1000;
 
 /** Threads have a column where they are not simply the lanes that hold the events. */
 const showsThreads = perTrace(
@@ -60,7 +64,7 @@ export function EventTable({
   choice,
   choose,
 }: { list: CountedList } & Pick<Choosing, 'choice' | 'choose'>): ReactNode {
-  const { info } = useTrace();
+  const { info, handle } = useTrace();
   const selection = useView('selection');
   const box = useRef<HTMLDivElement>(null);
   const [measure, { height }] = useSize();
@@ -112,17 +116,27 @@ export function EventTable({
     scrollTo(Math.min(row, Math.max(top, row + 1 - shown)));
   };
 
+  const page = async (from: number) =>
+    (await engine.analyse(handle, 'findEvents', { ...list.request, from, count: SAVED_AT_ONCE })).events;
+  const sheet = () =>
+    pagedSheet(list.total, page, [
+      ['Time (ns)', ({ timeNs }) => timeNs],
+      ['Lane', ({ lane }) => fullLaneName(info.lanes, lane)],
+      ['Thread', (event) => threadName(info, event)],
+      ['Name', ({ name }) => name],
+      ['Fields', ({ fields }) => fields.map(({ name, value }) => `${name}=${value}`).join(' ')],
+    ]);
+
   return (
     <>
       <div className="event-list" ref={measure} aria-busy={pending || isSeeking}>
         <div className="event-scroller" ref={box} onScroll={onScroll}>
           <div className="event-window" style={{ height }}>
-            <table
+            <Table
               className="table"
-              // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: a grid is a table whose rows can be chosen
               role="grid"
               tabIndex={0}
-              aria-label="Events"
+              label="Events" sheet={sheet}
               aria-rowcount={list.total + 1}
               aria-activedescendant={
                 inSight.some(({ row }) => row === current?.row) ? `event-${current?.row}` : undefined
@@ -153,7 +167,7 @@ export function EventTable({
                   </tr>
                 ))}
               </tbody>
-            </table>
+            </Table>
             {(error || list.total === 0) && (
               <Placeholder>
                 {error ??

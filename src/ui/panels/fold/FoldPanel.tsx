@@ -86,7 +86,7 @@ function FoldPlot({ fold, loop }: { fold: Fold; loop: Loop }): ReactNode {
       label="All iterations folded into one"
       left={GUTTER}
       right={RIGHT_MARGIN}
-      x={{ domain: [0, loop.periodNs], format: (ns) => formatInstant(ns, loop.periodNs / 100) }}
+      x={{ domain: [0, loop.periodNs], title: 'Time into the iteration', format: (ns) => formatInstant(ns, loop.periodNs / 100) }}
       y={laneAxis(info, rows)}
       draw={(context, frame) => {
         const isStacked = style === 'stacked' && frame.height / rows.length >= LOWEST_STACKED_ROW;

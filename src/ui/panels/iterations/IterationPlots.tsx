@@ -31,6 +31,7 @@ export function iterationAxis(count: number, first = 0): AxisSpec {
     ticks(0, count, Math.min(count, length / 70)).filter((tick) => tick > 1 && Number.isInteger(tick));
   return {
     domain: [0, count],
+    title: 'Iteration',
     ticks: (length) => [1, ...round(length)].map((tick) => tick - 0.5),
     format: (tick) => formatCount(first + tick + 0.5),
   };
@@ -118,6 +119,7 @@ export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: numbe
       left={LANE_AXIS_WIDTH}
       // The map below lends its axis, unless it is of an excerpt's iterations alone.
       x={excerpt ? iterationAxis(count) : { domain: [0, count] }}
+      alone={{ x: iterationAxis(count) }}
       y={{ domain: [0, longestNs], format: (ns) => formatInstant(ns, longestNs / 100) }}
       draw={draw}
       tip={(at, _, frame) => {

@@ -1,3 +1,5 @@
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import type { ReactNode } from 'react';
 import type { Loop } from '../../../engine/api';
 import { categoryLabels } from '../../../model/category';
@@ -50,7 +52,7 @@ export function Representative({ part }: { part: Part }): ReactNode {
           </button>
         )}
       </p>
-      <table>
+      <Table label="Shares of time" sheet={() => sheetOf(part.shares, [['Category', ({ category }) => labels[category]], ['Part (fraction)', (share) => share.part], ['Loop (fraction)', ({ loop }) => loop]])}>
         <thead>
           <tr className="muted">
             <th>Share of time</th>
@@ -71,7 +73,7 @@ export function Representative({ part }: { part: Part }): ReactNode {
               </tr>
             ))}
         </tbody>
-      </table>
+      </Table>
     </section>
   );
 }

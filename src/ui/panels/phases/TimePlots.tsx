@@ -1,4 +1,5 @@
 /** The signal and the scalogram, on the timeline's axis. */
+import { timeAxis } from '../../charts/durations';
 import { curveStepAfter, range } from 'd3';
 import { type ReactNode, useMemo } from 'react';
 import { type Phases, type Series, SIGNAL_LABELS, type SignalKind } from '../../../engine/api';
@@ -48,6 +49,7 @@ export function SignalPlot({ phases, kind }: { phases: Phases; kind: SignalKind 
       }
       label={`${label} over time`}
       x={{ domain: [startNs, endNs] }}
+      alone={{ x: timeAxis({ startNs, endNs }) }}
       y={{
         domain: [0, points.reduce((most, [, value]) => Math.max(most, value), 0) * 1.05 || 1],
         format: formatQuantity,
@@ -104,9 +106,11 @@ export function ScalogramPlot({ phases: { scalogram, regions } }: { phases: Phas
       }
       label="Scalogram"
       x={{ domain: [startNs, endNs] }}
+      alone={{ x: timeAxis({ startNs, endNs }) }}
       y={{
         domain: [periodsNs[0] / halfStep, periodsNs[rows - 1] * halfStep],
         log: true,
+        title: 'Period',
         format: (ns) => formatInstant(ns, ns / 100),
       }}
       draw={(context, frame) =>

@@ -1,6 +1,8 @@
+import { Figure } from '../../charts/Figure';
+import { usePaper } from '../../figures/paper';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { range } from 'd3';
-import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
 import { currentLabel, nodesOfCores, type Placement, pathTo, ranksOfCores, type Topology } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
 import { firstAtLeast } from '../../../model/search';
@@ -12,6 +14,7 @@ import { partNames, revealRank } from './parts';
 const LINE_HEIGHT = 22;
 const LABEL_WIDTH = 104;
 const SCROLLBAR_WIDTH = 18;
+const MOST_LINES_ON_PAPER = 64;
 const STATES = { moved: 'Changes node', kept: 'Keeps its node', spare: 'Spare' };
 
 /** The first core of each line, and then the end. The cores of one parent are dealt evenly over lines of their own. */
@@ -52,7 +55,12 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
     estimateSize: () => LINE_HEIGHT,
     overscan: 4,
   });
-  const topLine = Math.round((lines.scrollOffset ?? 0) / LINE_HEIGHT);
+  const isOnPaper = usePaper();
+  const scrolledLines = Math.round((lines.scrollOffset ?? 0) / LINE_HEIGHT);
+  const topLine = isOnPaper ? Math.max(0, Math.min(scrolledLines, starts.length - 1 - MOST_LINES_ON_PAPER)) : scrolledLines;
+  const shown = isOnPaper
+    ? range(topLine, Math.min(starts.length - 1, topLine + MOST_LINES_ON_PAPER)).map((index, i) => ({ index, start: i * LINE_HEIGHT }))
+    : lines.getVirtualItems();
 
   const stateOf = (core: number): keyof typeof STATES =>
     rankOf[core] < 0 ? 'spare' : nodeOf[before.coreOfRank[rankOf[core]]] === nodeOf[core] ? 'kept' : 'moved';
@@ -103,8 +111,8 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
   const counts = { moved, kept: after.coreOfRank.length - moved, spare: rankOf.length - after.coreOfRank.length };
 
   return (
-    <figure ref={measure} className="plot machine-tree">
-      <figcaption>
+    <Figure label="Ranks by core" className="machine-tree">
+      <figcaption ref={measure}>
         <h3>Ranks by core</h3>
         <span className="plot-note">
           {(['moved', 'kept', 'spare'] as const).map((state) => (
@@ -113,7 +121,7 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
             </span>
           ))}
         </span>
-        <span className="placement-field">
+        <span className="placement-field on-screen">
           <input
             aria-label="Find a rank"
             placeholder="Find a rank"
@@ -131,8 +139,8 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
         tabIndex={0}
         onKeyDown={onKeyDown}
       >
-        <div style={{ height: lines.getTotalSize() }}>
-          {lines.getVirtualItems().map(({ index, start }) => (
+        <div style={{ height: lines.getTotalSize(), '--drawn-height': `${shown.length * LINE_HEIGHT}px` } as CSSProperties}>
+          {shown.map(({ index, start }) => (
             <div key={index} className="machine-line" style={{ top: start, height: LINE_HEIGHT }}>
               {pathTo(topology, starts[index]).map((vertex) => {
                 const begins = topology.firstCore[vertex] === starts[index];
@@ -168,6 +176,6 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
         </div>
       </div>
       <output className="muted clip">{at !== undefined && [about(at).title, ...about(at).lines].join('. ')}</output>
-    </figure>
+    </Figure>
   );
 }

@@ -1,3 +1,5 @@
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { type ReactNode, useMemo } from 'react';
 import { durationBin, type ProfileRow } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
@@ -91,10 +93,20 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
       </button>
     </th>
   );
+  const placeOf = ({ name, callers }: ProfileRow) => {
+    const { file, line } = info.names[name];
+    return callers ? callers.map(describeFrame).join(' ← ') : file && `${file}:${line}`;
+  };
+  const sheet = () =>
+    sheetOf(rows, [
+      ['Name', ({ name }) => info.names[name].text],
+      [rows[0].callers ? 'Called from' : 'Source', placeOf],
+      ...Object.entries(COLUMNS).map(([title, amount]): SheetColumn<ProfileRow> => [title === 'Count' ? title : `${title} (ns)`, amount]),
+    ]);
   return (
     <div className="profile">
       <div ref={table.box} className="table-scroller">
-        <table className="table names" aria-label="Profile">
+        <Table className="table names" label="Profile" sheet={sheet}>
           <thead>
             <tr>
               {heading('Name')}
@@ -137,7 +149,7 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
               </tr>
             );
           })}
-        </table>
+        </Table>
       </div>
       {chosen && <Occurrences key={`${chosen.name}/${chosen.caller}`} row={chosen} scope={scope} />}
     </div>

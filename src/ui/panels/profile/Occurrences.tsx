@@ -34,16 +34,18 @@ export function Occurrences({ row, scope }: { row: ProfileRow; scope: Scope }): 
             <>
               <Plot
                 title="Durations"
-                note="click a bar for its spans"
+                note={<span className="on-screen">click a bar for its spans</span>}
                 label="Histogram of the durations"
                 left={34}
                 x={{
                   domain: [edgesNs[0], edgesNs[counts.length]],
                   log: true,
+                  title: 'Duration',
                   format: (ns) => formatInstant(ns, ns / 100),
                 }}
                 y={{
                   domain: [0, Math.max(1, ...counts)],
+ title: 'Spans',
                   format: (count) => (Number.isInteger(count) ? formatQuantity(count) : ''),
                 }}
                 draw={(context, { x, y, height }) => {

@@ -1,3 +1,6 @@
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
+import { range } from 'd3';
 import { type ReactNode, useMemo } from 'react';
 import type { LaneTable } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
@@ -32,6 +35,8 @@ const FORMATS: Record<Measure, (value: number) => string> = {
   count: (count) => (Number.isInteger(count) ? count.toLocaleString('en') : formatQuantity(count)),
   mean: formatDuration,
 };
+
+const UNITS: Record<Measure, string> = { share: 'fraction of time', self: 'self ns', total: 'total ns', count: 'count', mean: 'mean ns' };
 
 function valuesOf(table: LaneTable, measure: Measure, scopeNs: number): Float64Array {
   if (measure === 'share') return table.selfNs.map((ns) => ns / scopeNs);
@@ -94,11 +99,16 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
       ))}
     </tr>
   );
+  const sheet = () =>
+    sheetOf(range(lanes.length), [
+      ['Lane', (row) => fullLaneName(info.lanes, lanes[row])],
+      ...columns.map(({ name }, column): SheetColumn<number> => [`${info.names[name].text} (${UNITS[measure]})`, (row) => values[row * names.length + column]]),
+    ]);
   return (
     <div ref={box} className="table-scroller">
-      <table
+      <Table
         className="table ranks"
-        aria-label="Profile by rank"
+        label="Profile by rank" sheet={sheet}
         style={{ width: LANE_COLUMN + NAME_COLUMN * names.length }}
       >
         <thead>
@@ -139,7 +149,7 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
           {footer('Max', ({ max }) => format(max))}
           {footer('Mean / max', ({ mean, max }) => (max > 0 ? (mean / max).toFixed(2) : '–'), '1 is a perfect balance')}
         </tfoot>
-      </table>
+      </Table>
     </div>
   );
 }

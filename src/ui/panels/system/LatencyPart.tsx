@@ -62,6 +62,7 @@ function LatencyView({ of, scope, latencies }: { of: LatencyKind; scope: Scope; 
     hint: `Durations from ${formatDuration(all.minNs)} to ${formatDuration(all.maxNs)}, on a logarithmic axis`,
     width: SPARK_WIDTH + 14,
     spare: 4,
+    saved: [['Min (ns)', ({ minNs }) => minNs]],
     cell: (row) => (
       <Spark
         counts={row.histogram}

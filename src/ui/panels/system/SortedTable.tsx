@@ -1,3 +1,7 @@
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
+import { formatBytes, formatShare } from '../../../model/quantities';
+import { formatDuration } from '../../../model/time';
 import { greatest } from 'd3';
 import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { naturalOrder } from '../../../model/lanes';
@@ -15,19 +19,27 @@ export interface Column<Row> {
   /** What it is sorted by. A column without is not sorted. */
   amount?(row: Row): number;
   cell(row: Row): ReactNode;
+  /** What stands for it in a CSV file. */
+  saved: SheetColumn<Row>[];
   /** Behind the text, a bar as long as the amount. */
   hasBar?: boolean;
   /** Where the table has no room for all, the columns with the highest number go first. One without always stays. */
   spare?: number;
 }
 
-/** A column of one number. */
+const UNITS = new Map([
+  [formatDuration, ' (ns)'],
+  [formatBytes, ' (bytes)'],
+  [formatShare, ' (fraction)'],
+]);
+
+/** A column of one number. One whose `format` is its own needs `saved`, to give the unit. */
 export const amountColumn = <Row,>(
   title: string,
   amount: (row: Row) => number,
   format: (amount: number) => string,
   more?: Partial<Column<Row>>,
-): Column<Row> => ({ title, width: 66, amount, cell: (row) => format(amount(row)), ...more });
+): Column<Row> => ({ title, width: 66, amount, cell: (row) => format(amount(row)), saved: [[title + (UNITS.get(format) ?? ''), amount]], ...more });
 
 export interface LabelledRow {
   /** No two rows have the same. */
@@ -120,10 +132,12 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
       ))}
     </tr>
   );
+  const sheet = () =>
+    sheetOf(total ? [...sorted, total] : sorted, [[head, (row) => row.label], ...columns.flatMap(({ saved }) => saved)]);
   const minWidth = widthOf(shown, LEAST_LABEL_WIDTH);
   return (
     <div ref={table.box} className="table-scroller">
-      <table className="table names" style={{ minWidth }} aria-label={label}>
+      <Table className="table names" style={{ minWidth }} {...{ label, sheet }}>
         <thead>
           <tr>
             {heading({ title: head }, true)}
@@ -132,7 +146,7 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
         </thead>
         {table.rows((index) => line(sorted[index]))}
         {total && <tfoot>{line(total)}</tfoot>}
-      </table>
+      </Table>
     </div>
   );
 }

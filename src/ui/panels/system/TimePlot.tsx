@@ -1,3 +1,4 @@
+import { timeAxis } from '../../charts/durations';
 import type { ComponentProps, ReactNode } from 'react';
 import { lossesIn } from '../../../engine/api';
 import type { TimeRange } from '../../../model/scope';
@@ -28,7 +29,7 @@ function WindowMark({ frame: { x, width, height } }: { frame: Frame }): ReactNod
   const { startNs, endNs } = useWindow();
   const [left, right] = [Math.max(0, x(startNs)), Math.min(width, x(endNs))];
   if (right < left || right - left > width - 1) return null;
-  return <rect className="window-mark" x={left - 1} width={right - left + 2} height={height} rx={1} />;
+  return <rect className="window-mark on-screen" x={left - 1} width={right - left + 2} height={height} rx={1} />;
 }
 
 function LossMarks({ extent, frame: { x, width } }: { extent: TimeRange; frame: Frame }): ReactNode {
@@ -44,12 +45,11 @@ type Props = Omit<ComponentProps<typeof Plot>, 'x' | 'children'> & { extent: Tim
 
 /** A plot over the scope's time, which marks the timeline's window and where records were lost. */
 export function TimePlot({ extent, ...plot }: Props): ReactNode {
-  const { startNs, endNs } = extent;
   return (
     <Plot
       {...plot}
       right={14}
-      x={{ domain: [startNs, endNs], format: (ns) => formatInstant(ns, (endNs - startNs) / 100) }}
+      x={timeAxis(extent)}
     >
       {(frame) => (
         <>

@@ -1,3 +1,5 @@
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { sum } from 'd3';
 import { type ReactNode, useMemo } from 'react';
 import { greatestEntries } from '../../../engine/api';
@@ -22,9 +24,17 @@ export function PairList({
   const [entries, total] = useMemo(() => [greatestEntries(value, MOST_LISTED), sum(value)] as const, [value]);
   const { box, rows } = useVirtualRows(entries.length);
   const { label, format } = MEASURES[measure];
+  const endOf = (index: number) => (groups ? nameOf(index) : index);
+  const sheet = () =>
+    sheetOf(Uint32Array.from(value, (_, entry) => entry).sort((a, b) => value[b] - value[a]), [
+      ['Sender', (entry) => endOf(source[entry])],
+      ['Receiver', (entry) => endOf(target[entry])],
+      [measure === 'wait' ? `${label} (ns)` : label, (entry) => value[entry]],
+      ['Share (fraction)', (entry) => value[entry] / total],
+    ]);
   return (
     <div ref={box} className="table-scroller">
-      <table className="table" aria-label="Heaviest pairs">
+      <Table className="table" label="Heaviest pairs" sheet={sheet}>
         <thead>
           <tr>
             <th>
@@ -50,7 +60,7 @@ export function PairList({
             </tr>
           );
         })}
-      </table>
+      </Table>
     </div>
   );
 }

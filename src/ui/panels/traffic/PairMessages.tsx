@@ -1,6 +1,9 @@
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
+import { fullLaneName } from '../../../model/lanes';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ListedMessage, TraceInfo, TrafficDetail } from '../../../engine/api';
+import type { AnalysisRequest, ListedMessage, TraceInfo, TrafficDetail } from '../../../engine/api';
 import { counted, formatBytes, formatCount } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
 import type { TrafficSettings } from '../../../share/settings/traffic';
@@ -9,7 +12,7 @@ import { Awaited } from '../../controls/Contained';
 import { showRange } from '../../state/navigation';
 import { revealLane, revealSpan } from '../../state/reveal';
 import { rangeOfSelection, select } from '../../state/selection';
-import { type Answer, currentView, setView, useTrace, useView } from '../../state/store';
+import { type Answer, currentView, engine, setView, useTrace, useView } from '../../state/store';
 import { usePalette } from '../../theme/colours';
 import { useVirtualRows } from '../useVirtualRows';
 import { algorithmLabel, describeVolume, familyLabel, kindColour, kindLabel } from './wording';
@@ -41,8 +44,10 @@ const COLUMNS: [order: TrafficSettings['pairOrder'], label: string, sort: 'ascen
   ['flight', 'In flight', 'descending'],
 ];
 
-function MessageTable({ messages, measured }: TrafficDetail): ReactNode {
-  const { info } = useTrace();
+type Request = AnalysisRequest<'trafficDetail'>;
+
+function MessageTable({ messages, measured, request }: TrafficDetail & { request: Request }): ReactNode {
+  const { info, handle } = useTrace();
   const [order, selection] = [useView('pairOrder'), useView('selection')];
   const { box, rows } = useVirtualRows(messages.length);
   const isSelected = ({ sendLane, sendNs, receiveNs }: ListedMessage) =>
@@ -50,10 +55,19 @@ function MessageTable({ messages, measured }: TrafficDetail): ReactNode {
     selection.sendLane === info.lanes[sendLane].key &&
     selection.sendNs === sendNs &&
     selection.receiveNs === receiveNs;
+  const sheet = async () =>
+    sheetOf((await engine.analyse(handle, 'trafficDetail', { ...request, most: measured })).messages, [
+      ['Sender', ({ sendLane }) => fullLaneName(info.lanes, sendLane)],
+      ['Receiver', ({ receiveLane }) => info.lanes[receiveLane] && fullLaneName(info.lanes, receiveLane)],
+      ['Sent at (ns)', ({ sendNs }) => sendNs],
+      ['Size (bytes)', ({ bytes }) => (info.lacksSizes ? undefined : bytes)],
+      ['In flight (ns)', ({ sendNs, receiveNs }) => receiveNs - sendNs],
+      ['Tag', ({ tag, kind }) => (kind === 'oneSided' ? 'one-sided' : tag >= 0 ? tag : undefined)],
+    ]);
   return (
     <>
       <div ref={box} className="table-scroller">
-        <table className="table" aria-label="Messages">
+        <Table className="table" label="Messages" sheet={sheet}>
           <thead>
             <tr>
               {COLUMNS.map(([pairOrder, label, sort]) => (
@@ -80,7 +94,7 @@ function MessageTable({ messages, measured }: TrafficDetail): ReactNode {
               </tr>
             );
           })}
-        </table>
+        </Table>
       </div>
       {measured > messages.length && (
         <p className="muted traffic-note">
@@ -95,10 +109,12 @@ function MessageTable({ messages, measured }: TrafficDetail): ReactNode {
 export function PairMessages({
   title,
   note,
+  request,
   answer,
 }: {
   title: string;
   note?: string;
+  request: Request;
   answer: Answer<TrafficDetail>;
 }): ReactNode {
   const { info } = useTrace();
@@ -153,7 +169,7 @@ export function PairMessages({
                 <li className="muted">The input holds totals, and not the messages themselves.</li>
               )}
             </ul>
-            {detail.measured > 0 && <MessageTable {...detail} />}
+            {detail.measured > 0 && <MessageTable {...detail} request={request} />}
           </>
         )}
       </Awaited>

@@ -79,7 +79,8 @@ function Views({ traffic, view }: { traffic: TrafficOverview; view: TrafficView 
   ];
   const matrix = useMemo(() => matrixOf(traffic, measure), [traffic, measure]);
   const pair = wanted?.every((index) => index < traffic.ranks) ? wanted : undefined;
-  const detail = useAnalysis('trafficDetail', pair && { ...request, source: pair[0], target: pair[1], order });
+  const pairRequest = pair && { ...request, source: pair[0], target: pair[1], order };
+  const detail = useAnalysis('trafficDetail', pairRequest);
   const pairName = pair?.map(nameOf).join(' → ');
   const ofPair = detail.value?.overTime && detail.value.kinds.length > 0 ? detail.value : undefined;
   const { kinds, overTime } = ofPair ?? traffic;
@@ -121,11 +122,12 @@ function Views({ traffic, view }: { traffic: TrafficOverview; view: TrafficView 
         {kinds.length === 0 && <Placeholder>No such traffic in this window.</Placeholder>}
       </div>
       <div className="traffic-list">
-        {pair && pairName ? (
+        {pair && pairName && pairRequest ? (
           <PairMessages
             key={pairName}
             title={pairName}
             note={waitNs ? `${nameOf(pair[1])} waits ${formatDuration(waitNs)} for ${nameOf(pair[0])}.` : undefined}
+            request={pairRequest}
             answer={detail}
           />
         ) : (

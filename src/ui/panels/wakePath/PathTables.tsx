@@ -1,5 +1,8 @@
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
+import { inCall, stepLabel } from './wording';
 import { type ReactNode, useMemo } from 'react';
-import type { WakePath } from '../../../engine/api';
+import type { Step, TraceInfo, WakePath } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
@@ -8,6 +11,8 @@ import { setView, useTrace, useView } from '../../state/store';
 import { useVirtualRows } from '../useVirtualRows';
 import { goToPiece } from './goToPiece';
 import { StepLabel } from './StepLabel';
+
+const describeStep = (info: TraceInfo, step: Step): string => stepLabel(info, step) + inCall(info, step.call);
 
 /** The row takes the click; the button is there for the keyboard. */
 function ThreadCell({ lane }: { lane: number }): ReactNode {
@@ -25,9 +30,10 @@ function ThreadCell({ lane }: { lane: number }): ReactNode {
 export function StepTable({ path: { steps, startNs, endNs } }: { path: WakePath }): ReactNode {
   const trace = useTrace();
   const table = useVirtualRows(steps.length);
+  const sheet = () => sheetOf(steps, [['Thread', ({ lane }) => fullLaneName(trace.info.lanes, lane)], ['Time went to', (step) => describeStep(trace.info, step)], ['Total (ns)', ({ ns }) => ns], ['Share (fraction)', ({ ns }) => ns / (endNs - startNs)], ['Pieces', ({ count }) => count]]);
   return (
     <div ref={table.box} className="table-scroller">
-      <table className="table wake-table" aria-label="Time by thread and cause">
+      <Table className="table wake-table" label="Time by thread and cause" sheet={sheet}>
         <thead>
           <tr>
             <th>Thread</th>
@@ -53,7 +59,7 @@ export function StepTable({ path: { steps, startNs, endNs } }: { path: WakePath 
             </tr>
           );
         })}
-      </table>
+      </Table>
     </div>
   );
 }
@@ -70,6 +76,7 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
     return isByLength ? all.sort((a, b) => meanNs(b) - meanNs(a)) : all;
   }, [edgesNs, joined, isByLength]);
   const table = useVirtualRows(order.length);
+  const sheet = () => sheetOf(order, [['Thread', (piece) => fullLaneName(trace.info.lanes, steps[step[piece]].lane)], ['Piece', (piece) => describeStep(trace.info, steps[step[piece]])], ['Start (ns)', (piece) => edgesNs[piece]], ['Length (ns)', (piece) => edgesNs[piece + 1] - edgesNs[piece]], ['Pieces joined', (piece) => joined[piece]]]);
   const heading = (label: string, byLength: boolean, width: number) => (
     <th style={{ width }} aria-sort={byLength === isByLength ? (byLength ? 'descending' : 'ascending') : undefined}>
       <button type="button" onClick={() => setOrder({ by: label, sign: byLength ? -1 : 1 })}>
@@ -80,7 +87,7 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
   );
   return (
     <div ref={table.box} className="table-scroller">
-      <table className="table wake-table" aria-label="Pieces of the path">
+      <Table className="table wake-table" label="Pieces of the path" sheet={sheet}>
         <thead>
           <tr>
             <th style={{ width: '28%' }}>Thread</th>
@@ -108,7 +115,7 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
             </tr>
           );
         })}
-      </table>
+      </Table>
     </div>
   );
 }

@@ -1,3 +1,6 @@
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
+import { max, range } from 'd3';
 import type { ReactNode } from 'react';
 import type { ThreadWaits } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
@@ -14,9 +17,21 @@ import { inCall } from './wording';
 function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
   const { info } = useTrace();
   const table = useVirtualRows(threads.length);
+  const waitColumns = (place: number): SheetColumn<ThreadWaits>[] => [
+    [`Wait ${place + 1} start (ns)`, ({ longest }) => longest[place]?.startNs],
+    [`Wait ${place + 1} length (ns)`, ({ longest }) => longest[place] && longest[place].endNs - longest[place].startNs],
+    [`Wait ${place + 1} call`, ({ longest }) => longest[place] && inCall(info, longest[place].call).trim()],
+  ];
+  const sheet = () =>
+    sheetOf(threads, [
+      ['Thread', ({ lane }) => fullLaneName(info.lanes, lane)],
+      ['Running (ns)', ({ runningNs }) => runningNs],
+      ['Waiting (ns)', ({ waitingNs }) => waitingNs],
+      ...range(max(threads, ({ longest }) => longest.length) ?? 0).flatMap(waitColumns),
+    ]);
   return (
     <div ref={table.box} className="table-scroller">
-      <table className="table wake-table wake-waits" aria-label="Threads and their longest waits">
+      <Table className="table wake-table wake-waits" label="Threads and their longest waits" sheet={sheet}>
         <thead>
           <tr>
             <th style={{ width: '26%' }}>Thread</th>
@@ -58,7 +73,7 @@ function WaitTable({ threads }: { threads: ThreadWaits[] }): ReactNode {
             </tr>
           );
         })}
-      </table>
+      </Table>
     </div>
   );
 }

@@ -48,12 +48,25 @@ export function WorkChart(): ReactNode {
   const chunks = counted(items.filter(({ stage }) => stage === 'read').length, 'chunk');
   const duration = (ms: number) => formatDuration(ms * NS_PER_MS);
   const title = `${shown ? 'Read again' : 'Opened'} in ${duration(totalMs)}: ${chunks} on ${counted(workers, 'worker')}`;
+  const stages = WORK_STAGES.map((stage) => {
+          const ms = sum(items, (item) => (item.stage === stage ? lengthMs(item) : 0));
+          return (
+            ms > 0 && (
+              <li key={stage} title={STAGES[stage].what}>
+                <Key colour={colourOf(stage)}>
+                  {STAGES[stage].title} <span className="muted">{duration(ms)}</span>
+                </Key>
+              </li>
+            )
+          );
+        });
   return (
     <div className="work-chart">
       <Plot
         title={title}
         note={<span className="clip">{`workers busy ${formatShare(busy)}, serial work ${duration(serialMs)}`}</span>}
         label={title}
+        alone={{ legend: <ul className="work-stages">{stages}</ul> }}
         left={70}
         right={16}
         x={{ domain: [0, totalMs], format: (ms) => formatInstant(ms * NS_PER_MS, totalMs * 1e4) }}
@@ -85,19 +98,8 @@ export function WorkChart(): ReactNode {
         }}
       />
       <ul className="work-stages" aria-label="Time by stage">
-        {WORK_STAGES.map((stage) => {
-          const ms = sum(items, (item) => (item.stage === stage ? lengthMs(item) : 0));
-          return (
-            ms > 0 && (
-              <li key={stage} title={STAGES[stage].what}>
-                <Key colour={colourOf(stage)}>
-                  {STAGES[stage].title} <span className="muted">{duration(ms)}</span>
-                </Key>
-              </li>
-            )
-          );
-        })}
-      </ul>
+{stages}
+</ul>
     </div>
   );
 }

@@ -1,0 +1,129 @@
+import { Context } from 'svgcanvas';
+import { cutPicture, makeGrey, type Picture } from './pictures';
+import { asXmlText, rounded, roundNumbers, ruler, splitColour, svgElement } from './svg';
+
+const pointOf = (command = ''): number[] => (/^[LM]/.test(command) ? command.slice(1).split(' ').map(Number) : []);
+
+/** Whether the second of three points lies on a level line between the others. */
+function isOnTheWay([a, b, c]: number[][]): boolean {
+  return a[1] !== undefined && a[1] === b[1] && b[1] === c[1] && (b[0] - a[0]) * (c[0] - b[0]) >= 0;
+}
+
+/**
+ * A 2D context that writes SVG, so that a figure is drawn by the code that draws the screen. To svgcanvas it adds what
+ * dense charts need: short output for thousands of marks, bitmaps, and paths that are painted more than once.
+ */
+export class SvgContext extends Context {
+  /** They are written last, once it is known how many there are. */
+  readonly pictures: Picture[] = [];
+  private commands: string[] = [];
+  private rectangles?: { style: string; element: SVGElement; outlines: string[] };
+  private readonly merged: { element: SVGElement; outlines: string[] }[] = [];
+
+  get asCanvas(): CanvasRenderingContext2D {
+    return this as unknown as CanvasRenderingContext2D;
+  }
+
+  append(element: SVGElement): void {
+    this.__closestGroupOrSvg().append(element);
+  }
+
+  override getSvg(): SVGSVGElement {
+    for (const { element, outlines } of this.merged) element.setAttribute('d', outlines.join(''));
+    return super.getSvg();
+  }
+
+  override beginPath(): void {
+    super.beginPath();
+    this.commands = [];
+  }
+
+  /** svgcanvas searches the whole path at each new point, so it is told only that there is one. */
+  protected override __addPathCommand(long: string): void {
+    const command = roundNumbers(long).replace(' ', '');
+    const { commands } = this;
+    const isLine = command[0] === 'L' && commands.at(-1)?.[0] === 'L';
+    if (isLine && isOnTheWay([commands.at(-2), commands.at(-1), command].map(pointOf))) commands.pop();
+    if (!/NaN|Infinity/.test(command)) commands.push(command);
+    this.__currentDefaultPath = commands.length > 0 ? 'M' : '';
+  }
+
+  /** Each use of the path gets an element, or a line would replace the halo under it. */
+  private usePath(use: () => void): void {
+    super.beginPath();
+    this.__currentDefaultPath = this.commands.join('');
+    use();
+  }
+
+  override fill(): void {
+    this.usePath(() => super.fill());
+  }
+
+  override stroke(): void {
+    this.usePath(() => super.stroke());
+  }
+
+  override clip(): void {
+    this.usePath(() => super.clip());
+  }
+
+  private boxOf(x: number, y: number, width: number, height: number): DOMRect {
+    const { a, d, e, f } = this.getTransform();
+    return new DOMRect(a * x + e, d * y + f, a * width, d * height);
+  }
+
+  override fillRect(x: number, y: number, width: number, height: number): void {
+    const { left, top, right, bottom } = this.boxOf(x, y, width, height);
+    if (!(right > left && bottom > top)) return;
+    if (this.globalCompositeOperation === 'color') {
+      const isUnder = ({ box }: Picture) => box.top + box.height / 2 > top && box.top + box.height / 2 < bottom;
+      this.pictures.filter(isUnder).forEach(makeGrey);
+    } else if (typeof this.fillStyle !== 'string') super.fillRect(x, y, width, height);
+    else {
+      const [l, t, r, b] = [left, top, right, bottom].map(rounded);
+      this.addRectangle(this.fillStyle, `M${l} ${t}H${r}V${b}H${l}z`);
+    }
+  }
+
+  /** Opaque ones in a row make one path. The others stay apart, so that they still darken where they overlap. */
+  private addRectangle(colour: string, d: string): void {
+    const style = `${colour} ${this.globalAlpha}`;
+    if (this.rectangles?.style !== style || this.__closestGroupOrSvg().lastChild !== this.rectangles.element) {
+      const { hex, opacity } = splitColour(colour);
+      const alpha = rounded(opacity * this.globalAlpha);
+      const element = svgElement(alpha === 1 ? 'path' : 'g', { fill: hex, 'fill-opacity': alpha });
+      this.rectangles = { style, element, outlines: [] };
+      if (alpha === 1) this.merged.push(this.rectangles);
+      this.append(element);
+    }
+    const { element, outlines } = this.rectangles;
+    if (element.localName === 'g') element.append(svgElement('path', { d }));
+    else outlines.push(d);
+  }
+
+  /** Many programs ignore `dominant-baseline`, so text is placed by its alphabetic baseline. */
+  private toBaseline(): number {
+    const ascent = (textBaseline: CanvasTextBaseline) =>
+      Object.assign(ruler, { font: this.font, textBaseline }).measureText('x').fontBoundingBoxAscent;
+    return ascent('alphabetic') - ascent(this.textBaseline);
+  }
+
+  override fillText(text: string, x: number, y: number): void {
+    super.fillText(asXmlText(text), x, y + this.toBaseline());
+  }
+
+  override strokeText(text: string, x: number, y: number): void {
+    super.strokeText(asXmlText(text), x, y + this.toBaseline());
+  }
+
+  override drawImage(bitmap: OffscreenCanvas, ...numbers: number[]): void {
+    const hasSource = numbers.length === 8;
+    const source = hasSource ? new DOMRect(...numbers.slice(0, 4)) : new DOMRect(0, 0, bitmap.width, bitmap.height);
+    const [x, y, width = bitmap.width, height = bitmap.height] = numbers.slice(hasSource ? 4 : 0);
+    const cells = cutPicture(bitmap, source, this.boxOf(x, y, width, height));
+    if (!cells) return;
+    const holder = svgElement('g', { opacity: this.globalAlpha });
+    this.append(holder);
+    this.pictures.push({ ...cells, holder, isSmooth: this.imageSmoothingEnabled });
+  }
+}
