@@ -4,6 +4,7 @@ import './theme/base.css';
 import './controls/controls.css';
 import './charts/charts.css';
 import './figures/figures.css';
+import './phone/page.css';
 import { startKeyboard } from './commands/keyboard';
 import { startTakingPastedLinks } from './share/pasting';
 import { App } from './shell/App';

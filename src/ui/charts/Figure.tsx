@@ -28,7 +28,12 @@ export function Figure({ label, className = '', children }: Props): ReactNode {
         align="start"
         sections={[items]}
         trigger={
-          <button type="button" className="icon-button save-figure" aria-label="Save this plot" title="Save as SVG or PNG">
+          <button
+            type="button"
+            className="icon-button save-figure"
+            aria-label="Save this plot"
+            title="Save as SVG or PNG"
+          >
             <Download size={12} />
           </button>
         }

@@ -1,11 +1,11 @@
-import { Figure } from './Figure';
-import { usePaper } from '../figures/paper';
 import { range } from 'd3';
 import { Minimize2 } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useState } from 'react';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
+import { usePaper } from '../figures/paper';
 import { type Palette, usePalette } from '../theme/colours';
 import { Canvas, pointIn } from './Canvas';
+import { Figure } from './Figure';
 import { rampPixels } from './legends';
 import { MatrixLegend, matrixScale } from './MatrixLegend';
 import { MatrixCells, type SparseMatrix, type Square, valueRange, zoomed } from './matrixCells';

@@ -1,9 +1,9 @@
-import { Figure } from './Figure';
-import { usePaper } from '../figures/paper';
 import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from 'd3';
 import type { MouseEvent, ReactNode } from 'react';
 import { hideTip, showTip } from '../controls/Tooltip';
+import { usePaper } from '../figures/paper';
 import { Canvas, pointIn } from './Canvas';
+import { Figure } from './Figure';
 import { type Size, useSize } from './useSize';
 
 export type Scale = ScaleContinuousNumeric<number, number>;
@@ -107,7 +107,10 @@ export function Plot({
       {title && (
         <figcaption style={{ paddingLeft: left, paddingRight: right }}>
           <h3>{title}</h3>
-          <span className="plot-note">{note}{isOnPaper && alone?.legend}</span>
+          <span className="plot-note">
+            {note}
+            {isOnPaper && alone?.legend}
+          </span>
         </figcaption>
       )}
       <div ref={measure} className="plot-body">
@@ -119,7 +122,11 @@ export function Plot({
               draw={(context) => draw?.(context, frame)}
               onPointerMove={(event) => showTip(event, tip?.(...dataAt(event)))}
               onPointerLeave={hideTip}
-              onClick={(event) => onPick?.(...dataAt(event))}
+              onClick={(event) => {
+                if ((event.nativeEvent as PointerEvent).pointerType === 'touch')
+                  showTip(event, tip?.(...dataAt(event)));
+                onPick?.(...dataAt(event));
+              }}
             />
             <svg width={size.width} height={size.height} aria-hidden>
               <g transform={`translate(${left},0)`}>
@@ -144,10 +151,17 @@ export function Plot({
                   </text>
                 ))}
                 {xTitle && (
-                  <text className="axis-name" x={width / 2} y={size.height - 3}>{xTitle}</text>
+                  <text className="axis-name" x={width / 2} y={size.height - 3}>
+                    {xTitle}
+                  </text>
                 )}
                 {yTitle && (
-                  <text className="axis-name" transform={`translate(${Math.max(11 - left, -LONGEST_TICK)},${height / 2}) rotate(-90)`}>{yTitle}</text>
+                  <text
+                    className="axis-name"
+                    transform={`translate(${Math.max(11 - left, -LONGEST_TICK)},${height / 2}) rotate(-90)`}
+                  >
+                    {yTitle}
+                  </text>
                 )}
                 {children?.(frame)}
               </g>

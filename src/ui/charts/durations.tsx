@@ -1,8 +1,9 @@
 /** Charts of how long things take, on a logarithmic axis. */
-import type { TimeRange } from '../../model/scope';
+
 import { bisectRight } from 'd3';
 import type { ReactNode } from 'react';
 import { counted, formatQuantity } from '../../model/quantities';
+import type { TimeRange } from '../../model/scope';
 import { formatDuration, formatInstant } from '../../model/time';
 import { TipText } from '../controls/Tooltip';
 import { type AxisSpec, Plot } from './Plot';

@@ -4,6 +4,7 @@ import type { OpenTrace } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import type { Lane } from '../../model/trace';
 import type { MenuItem } from '../controls/Menu';
+import { FIGURE_COMMANDS } from '../figures/commands';
 import { CELL_COMMANDS } from '../panels/cell/commands';
 import { EFFICIENCY_COMMANDS } from '../panels/efficiency/commands';
 import { WAITS_COMMANDS } from '../panels/waits/commands';
@@ -168,6 +169,7 @@ export const COMMANDS = {
     group: 'Page',
     run: onTrace(() => useApp.setState({ dialog: { kind: 'save', format: 'html' } })),
   },
+  ...FIGURE_COMMANDS,
   ...CELL_COMMANDS,
   ...WAITS_COMMANDS,
   ...EFFICIENCY_COMMANDS,

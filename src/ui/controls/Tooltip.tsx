@@ -1,4 +1,4 @@
-import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import { create } from 'zustand';
 
 interface Tip {
@@ -30,6 +30,11 @@ export function Tooltip(): ReactNode {
     const y = tip.y + GAP + offsetHeight < innerHeight ? tip.y + GAP : Math.max(0, tip.y - GAP - offsetHeight);
     style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
   }, [tip]);
+  // A tip that a tap brought up has no pointer to leave with.
+  useEffect(() => {
+    addEventListener('touchstart', hideTip, { capture: true, passive: true });
+    return () => removeEventListener('touchstart', hideTip, { capture: true });
+  }, []);
   return tip ? (
     <div ref={box} className="tooltip" role="tooltip">
       {tip.content}

@@ -49,22 +49,22 @@ export class SvgContext extends Context {
   }
 
   /** Each use of the path gets an element, or a line would replace the halo under it. */
-  private usePath(use: () => void): void {
+  private withPath(use: () => void): void {
     super.beginPath();
     this.__currentDefaultPath = this.commands.join('');
     use();
   }
 
   override fill(): void {
-    this.usePath(() => super.fill());
+    this.withPath(() => super.fill());
   }
 
   override stroke(): void {
-    this.usePath(() => super.stroke());
+    this.withPath(() => super.stroke());
   }
 
   override clip(): void {
-    this.usePath(() => super.clip());
+    this.withPath(() => super.clip());
   }
 
   private boxOf(x: number, y: number, width: number, height: number): DOMRect {

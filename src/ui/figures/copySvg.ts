@@ -1,6 +1,23 @@
 import { asXmlText, roundNumbers, splitColour, svgElement } from './svg';
 
-const SHAPE = ['x', 'y', 'x1', 'y1', 'x2', 'y2', 'cx', 'cy', 'r', 'dx', 'dy', 'width', 'height', 'points', 'd', 'transform'];
+const SHAPE = [
+  'x',
+  'y',
+  'x1',
+  'y1',
+  'x2',
+  'y2',
+  'cx',
+  'cy',
+  'r',
+  'dx',
+  'dy',
+  'width',
+  'height',
+  'points',
+  'd',
+  'transform',
+];
 const PAINT = ['fill', 'fill-opacity', 'stroke', 'opacity'];
 const STROKE = ['stroke-opacity', 'stroke-width', 'stroke-dasharray', 'stroke-linejoin', 'stroke-linecap'];
 const TYPE = ['font-size', 'font-weight', 'text-anchor'];
@@ -15,7 +32,8 @@ function copyOf(source: Element): SVGElement[] {
     const value = source.getAttribute(key);
     if (value !== null) copy.setAttribute(key, roundNumbers(value));
   }
-  const styled = name === 'g' ? ['opacity'] : [...PAINT, ...(style.stroke === 'none' ? [] : STROKE), ...(isText ? TYPE : [])];
+  const styled =
+    name === 'g' ? ['opacity'] : [...PAINT, ...(style.stroke === 'none' ? [] : STROKE), ...(isText ? TYPE : [])];
   for (const key of styled) copy.setAttribute(key, style.getPropertyValue(key).replaceAll('px', ''));
   if (!isText) {
     copy.append(...[...source.children].flatMap(copyOf));

@@ -14,7 +14,11 @@ export function csvCell(value: SheetValue): string {
 const csvLine = (values: SheetValue[]): string => `${values.map(csvCell).join(',')}\r\n`;
 
 /** A blob for each page of rows, so that no string holds a whole table. */
-export async function csvFile({ headers, rowCount, pages }: Sheet, signal: AbortSignal, onProgress: (fraction: number) => void): Promise<Blob> {
+export async function csvFile(
+  { headers, rowCount, pages }: Sheet,
+  signal: AbortSignal,
+  onProgress: (fraction: number) => void,
+): Promise<Blob> {
   const parts = [new Blob([csvLine(headers)])];
   let done = 0;
   for await (const rows of pages) {

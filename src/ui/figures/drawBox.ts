@@ -26,7 +26,11 @@ function hatch(context: CanvasRenderingContext2D, { left, top, width, height }: 
   context.stroke();
 }
 
-function drawBorders(context: CanvasRenderingContext2D, { left, top, right, bottom }: DOMRect, style: CSSStyleDeclaration): void {
+function drawBorders(
+  context: CanvasRenderingContext2D,
+  { left, top, right, bottom }: DOMRect,
+  style: CSSStyleDeclaration,
+): void {
   for (const side of ['top', 'right', 'bottom', 'left']) {
     const thickness = Number.parseFloat(style.getPropertyValue(`border-${side}-width`));
     if (!thickness) continue;

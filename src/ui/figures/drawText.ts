@@ -25,7 +25,12 @@ function linesOf(node: Text, edge: number): Line[] {
 }
 
 /** Text that its element cuts short gets the ellipsis that the page shows. `room` is what its ancestors leave in sight. */
-export function drawText(context: CanvasRenderingContext2D, node: Text, style: CSSStyleDeclaration, room: DOMRect): void {
+export function drawText(
+  context: CanvasRenderingContext2D,
+  node: Text,
+  style: CSSStyleDeclaration,
+  room: DOMRect,
+): void {
   const range = new Range();
   range.selectNode(node);
   const isCut = range.getBoundingClientRect().right > room.right + 0.5;

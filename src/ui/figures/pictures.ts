@@ -15,7 +15,11 @@ export interface Picture extends Cells {
 const MOST_RUNS = 30_000;
 
 /** The whole cells that `source` touches, and where they go if `source` goes to `target`. */
-export function cutPicture(bitmap: OffscreenCanvas, source: DOMRect, target: DOMRect): (Cells & { box: DOMRect }) | undefined {
+export function cutPicture(
+  bitmap: OffscreenCanvas,
+  source: DOMRect,
+  target: DOMRect,
+): (Cells & { box: DOMRect }) | undefined {
   const cut = (start: number, length: number, cells: number, to: number, room: number) => {
     const [first, end] = [Math.max(0, Math.floor(start)), Math.min(cells, Math.ceil(start + length))];
     const scale = room / length;
@@ -43,7 +47,9 @@ export function makeGrey({ pixels }: Picture): void {
 
 function asOutlines(picture: Picture): SVGElement {
   const { box, columns, pixels } = picture;
-  const [across, down] = [box.width / columns, (box.height * columns) / pixels.length].map((scale) => Number(scale.toPrecision(6)));
+  const [across, down] = [box.width / columns, (box.height * columns) / pixels.length].map((scale) =>
+    Number(scale.toPrecision(6)),
+  );
   const transform = `matrix(${across} 0 0 ${down} ${rounded(box.x)} ${rounded(box.y)})`;
   const group = svgElement('g', { transform, 'shape-rendering': 'crispEdges' });
   for (const [pixel, d] of outlinesOf(picture)) {

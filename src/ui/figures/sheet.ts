@@ -13,7 +13,11 @@ export interface Sheet {
 }
 
 /** For rows that have to be asked for. `page` gives those from `first` on, as many as it likes but at least one. */
-export function pagedSheet<Row>(rowCount: number, page: (first: number) => Promise<Row[]>, columns: SheetColumn<Row>[]): Sheet {
+export function pagedSheet<Row>(
+  rowCount: number,
+  page: (first: number) => Promise<Row[]>,
+  columns: SheetColumn<Row>[],
+): Sheet {
   async function* pages() {
     for (let first = 0; first < rowCount; ) {
       const rows = await page(first);

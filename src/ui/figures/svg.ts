@@ -52,7 +52,10 @@ function tidyElement(element: Element): void {
     if (!css || /^(none|url|#\w{6}$)/.test(css)) continue;
     const { hex, opacity } = splitColour(css);
     element.setAttribute(paint, hex);
-    element.setAttribute(`${paint}-opacity`, `${rounded(opacity * Number(element.getAttribute(`${paint}-opacity`) ?? 1))}`);
+    element.setAttribute(
+      `${paint}-opacity`,
+      `${rounded(opacity * Number(element.getAttribute(`${paint}-opacity`) ?? 1))}`,
+    );
   }
   for (const { name, value } of [...element.attributes]) {
     if (ALWAYS_NEEDLESS.includes(name) || NEEDLESS[name]?.includes(value)) element.removeAttribute(name);

@@ -20,12 +20,16 @@ const bringIntoSight = (tab: HTMLElement | null): void =>
   void tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 
 /** The tabs below the timeline. A panel starts its work only once the timeline is drawn. */
-export function Drawer(): ReactNode {
+export function Drawer({
+  isShown,
+}: {
+  /** Where the layout decides this, and not the user. */ isShown?: boolean;
+}): ReactNode {
   const { info } = useTrace();
   const hasTime = info.timeAxis !== 'none';
   const [tab, isOpen, isDrawn] = [
     useView('tab'),
-    useApp((state) => state.drawerOpen) || !hasTime,
+    useApp((state) => isShown ?? state.drawerOpen) || !hasTime,
     useApp((state) => state.isDrawn),
   ];
   const hasNoLoop = useApp((state) => state.structure.value?.loops.length === 0);

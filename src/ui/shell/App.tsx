@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { HelpDialog } from '../commands/HelpDialog';
 import { Contained } from '../controls/Contained';
 import { Tooltip } from '../controls/Tooltip';
+import { SavingBar } from '../figures/SavingBar';
 import { TraceProvider, useApp } from '../state/store';
 import { Stage } from '../story/Stage';
 import { EmptyPage } from './EmptyPage';
@@ -37,6 +38,7 @@ export function App(): ReactNode {
         <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>
       {dialog?.kind === 'help' && <HelpDialog />}
+      <SavingBar />
       <Loading />
       <FileInputs />
       <Tooltip />

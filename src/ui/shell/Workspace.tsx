@@ -1,14 +1,17 @@
-import { type ReactNode, useDeferredValue, useEffect, useRef } from 'react';
+import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useRef } from 'react';
 import { Group, Panel, type PanelImperativeHandle, type PanelProps, Separator } from 'react-resizable-panels';
 import { Contained } from '../controls/Contained';
 import { Drawer } from '../panels/Drawer';
 import { PANELS } from '../panels/registry';
+import { useIsPhone } from '../phone/isPhone';
 import { useApp, useTrace } from '../state/store';
 import { useStructureDetection } from '../state/structure';
 import { stepIndex } from '../story/presenting';
 import { SidePane } from '../story/SidePane';
 import { Timeline } from '../timeline/Timeline';
 import { WithoutTime } from './WithoutTime';
+
+const PhoneWorkspace = lazy(() => import('../phone/PhoneWorkspace'));
 
 const TAB_BAR_HEIGHT = 37;
 
@@ -61,17 +64,19 @@ function PanelsOnTimeline(): ReactNode {
   return PANELS.map(({ id, applies, OnTimeline }) => isDrawn && OnTimeline && applies(info) && <OnTimeline key={id} />);
 }
 
+const TIMELINE = (
+  <Timeline>
+    <PanelsOnTimeline />
+  </Timeline>
+);
+
 function WithTime(): ReactNode {
   // A step that opens a panel is about that panel.
   const lentSize = useApp(stepIndex) === undefined ? undefined : '50%';
   return (
     <Group orientation="vertical">
       <Panel id="timeline" minSize={210}>
-        <Contained>
-          <Timeline>
-            <PanelsOnTimeline />
-          </Timeline>
-        </Contained>
+        <Contained>{TIMELINE}</Contained>
       </Panel>
       <Separator className="separator" aria-label="Height of the panels" />
       <FoldingPanel
@@ -88,27 +93,33 @@ function WithTime(): ReactNode {
   );
 }
 
-export function Workspace(): ReactNode {
+function Panes(): ReactNode {
   const { info } = useTrace();
+  return (
+    <Group orientation="horizontal">
+      <Panel id="views" minSize={320}>
+        {info.timeAxis === 'none' ? <WithoutTime /> : <WithTime />}
+      </Panel>
+      <Separator className="separator" aria-label="Width of the findings" />
+      <FoldingPanel
+        id="findings"
+        flag="findingsOpen"
+        defaultSize={300}
+        minSize={220}
+        maxSize="45%"
+        groupResizeBehavior="preserve-pixel-size"
+      >
+        <SidePane />
+      </FoldingPanel>
+    </Group>
+  );
+}
+
+export function Workspace(): ReactNode {
   return (
     <main className="workspace">
       <StructureDetection />
-      <Group orientation="horizontal">
-        <Panel id="views" minSize={320}>
-          {info.timeAxis === 'none' ? <WithoutTime /> : <WithTime />}
-        </Panel>
-        <Separator className="separator" aria-label="Width of the findings" />
-        <FoldingPanel
-          id="findings"
-          flag="findingsOpen"
-          defaultSize={300}
-          minSize={220}
-          maxSize="45%"
-          groupResizeBehavior="preserve-pixel-size"
-        >
-          <SidePane />
-        </FoldingPanel>
-      </Group>
+      <Suspense>{useIsPhone() ? <PhoneWorkspace timeline={TIMELINE} /> : <Panes />}</Suspense>
     </main>
   );
 }

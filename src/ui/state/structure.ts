@@ -32,10 +32,13 @@ function overrideOf(info: TraceInfo, marker: Marker | undefined, site: number | 
 }
 
 /** Where loops are looked for. */
-export function useDetectionScope(): Scope {
-  const [range, lanes] = [useView('detectIn'), lanesOfKeys(useTrace().info, useView('detectOn'))];
-  return { ...(range && { ranges: [range] }), ...(lanes.length > 0 && { lanes }) };
+export function detectionScope(info: TraceInfo, { detectIn, detectOn }: Pick<View, 'detectIn' | 'detectOn'>): Scope {
+  const lanes = lanesOfKeys(info, detectOn);
+  return { ...(detectIn && { ranges: [detectIn] }), ...(lanes.length > 0 && { lanes }) };
 }
+
+export const useDetectionScope = (): Scope =>
+  detectionScope(useTrace().info, { detectIn: useView('detectIn'), detectOn: useView('detectOn') });
 
 /** Keeps the store's `structure` in step with the view. It waits for the first drawing, which needs the same cores. */
 export function useStructureDetection(): void {

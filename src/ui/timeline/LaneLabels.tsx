@@ -4,6 +4,7 @@ import { fullLaneName } from '../../model/lanes';
 import { NONE } from '../../model/trace';
 import { Menu } from '../controls/Menu';
 import { Numbered } from '../controls/Numbered';
+import { useIsPhone } from '../phone/isPhone';
 import { useTrace, useView } from '../state/store';
 import { canChangePlaces, laneMenu, moveLane, toggleOpen } from './laneActions';
 import { rowAt, rowHeight, rowTop, type Scrolled } from './layout';
@@ -122,9 +123,10 @@ export const LaneLabels = memo(function LaneLabels({ scrolled }: { scrolled: Scr
   const { info } = useTrace();
   const collapsed = useView('collapsed');
   const { layout, height } = scrolled;
+  const isPhone = useIsPhone();
   if (layout.rows.length === 0) return null;
   const [first, last] = [Math.max(layout.pinnedCount, rowAt(scrolled, layout.pinnedHeight)), rowAt(scrolled, height)];
-  const left = info.lanes.some(({ kind }) => kind === 'node') ? NODE_COLUMN : 6;
+  const left = !isPhone && info.lanes.some(({ kind }) => kind === 'node') ? NODE_COLUMN : 6;
   const every =
     layout.laneRowHeight >= LOWEST_LABEL ? 1 : 2 ** Math.ceil(Math.log2(THIN_LABEL_SPACING / layout.laneRowHeight));
 

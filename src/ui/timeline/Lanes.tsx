@@ -7,7 +7,7 @@ import { laneOfKey, spanOfSelection } from '../state/lookups';
 import { useApp, useTrace, useView } from '../state/store';
 import { useQuery } from '../state/useAnalysis';
 import { useDrawnPath } from '../state/wakePath';
-import { GUTTER, RIGHT_MARGIN } from './geometry';
+import { useMargins } from './geometry';
 import { attachGestures } from './gestures';
 import { LaneLabels } from './LaneLabels';
 import { layOut, TALLEST_PRESENTED_ROW } from './layout';
@@ -53,7 +53,8 @@ export function Lanes(): ReactNode {
   const [painter, setPainter] = useState<Painter>();
   const [failure, setFailure] = useState<string>();
 
-  const [width, height] = [Math.max(0, size.width - GUTTER - RIGHT_MARGIN), size.height];
+  const { left, right } = useMargins();
+  const [width, height] = [Math.max(0, size.width - left - right), size.height];
   const rows = useMemo(() => buildRows(trace.info, choices), [trace, choices]);
   const layout = useMemo(
     () => layOut(trace.info, rows, height || 1, wantedHeight, tallest),
@@ -85,7 +86,11 @@ export function Lanes(): ReactNode {
   useEffect(() => painter?.showWakePath({ whole, near }), [painter, whole, near]);
 
   return (
-    <div ref={measure} className="lanes" style={{ '--drawn-height': `${Math.min(height, layout.height)}px` } as CSSProperties}>
+    <div
+      ref={measure}
+      className="lanes"
+      style={{ '--drawn-height': `${Math.min(height, layout.height)}px` } as CSSProperties}
+    >
       <div ref={box} className="lanes-scroller" onScroll={onScroll}>
         <div className="lanes-screen" style={{ height }}>
           <LaneLabels scrolled={scrolled} />

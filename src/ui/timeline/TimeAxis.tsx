@@ -111,7 +111,10 @@ export function TimeAxis(): ReactNode {
   return (
     <div className="axis-row">
       <span className="axis-title">
-        <span>{formatDuration(window.endNs - window.startNs)} in view</span>
+        <span>
+          {formatDuration(window.endNs - window.startNs)}
+          <span className="in-view"> in view</span>
+        </span>
         {structure?.loops.length ? <span>Iterations</span> : null}
         {hasInner && <span>Inner, in one of them</span>}
       </span>

@@ -1,7 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { VEIL } from '../excerpt/veil';
 import { useTrace } from '../state/store';
-import { GUTTER, RIGHT_MARGIN } from './geometry';
+import { useMargins } from './geometry';
 import { Lanes } from './Lanes';
 import { Legend } from './Legend';
 import { Overview } from './Overview';
@@ -11,13 +11,13 @@ import { TimeAxis } from './TimeAxis';
 import { Toolbar } from './Toolbar';
 import './timeline.css';
 
-const MARGINS = { '--gutter': `${GUTTER}px`, '--right-margin': `${RIGHT_MARGIN}px` } as CSSProperties;
-
 /** `children` go in the toolbar. */
 export function Timeline({ children }: { children: ReactNode }): ReactNode {
   useOverlay(useTrace().info.excerpt && VEIL);
+  const { left, right } = useMargins();
+  const margins = { '--gutter': `${left}px`, '--right-margin': `${right}px` } as CSSProperties;
   return (
-    <section className="timeline" aria-label="Timeline" style={MARGINS}>
+    <section className="timeline" aria-label="Timeline" style={margins}>
       <div className="timeline-whole">
         <StructureRow />
         <Overview />

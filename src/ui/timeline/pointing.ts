@@ -13,6 +13,8 @@ import type { Pointed, Scene } from './scene';
 import { isOtherSide } from './sides';
 
 const DRAG_FROM_PIXELS = 4;
+/** A finger wobbles. */
+const PAN_FROM_PIXELS = 10;
 const SNAP_PIXELS = 6;
 
 interface Corner {
@@ -73,13 +75,16 @@ export function attachPointing(canvas: HTMLCanvasElement, trace: OpenTrace, pain
 
   const handlers = {
     pointerdown(event: PointerEvent, scene: Scene, x: number, y: number) {
-      if (event.button !== 0 || event.shiftKey) return;
+      // A second finger makes it a pinch.
+      if (!event.isPrimary) press = undefined;
+      if (event.button !== 0 || event.shiftKey || !event.isPrimary) return;
       press = { x, y, corner: cornerAt(trace, scene, x, y, !event.altKey), isDrag: false };
       if (event.pointerType !== 'touch') canvas.setPointerCapture(event.pointerId);
     },
     async pointermove(event: PointerEvent, scene: Scene, x: number, y: number) {
       const own = ++turn;
-      if (press && (press.isDrag || Math.hypot(x - press.x, y - press.y) >= DRAG_FROM_PIXELS)) {
+      const leastPixels = event.pointerType === 'touch' ? PAN_FROM_PIXELS : DRAG_FROM_PIXELS;
+      if (press && (press.isDrag || Math.hypot(x - press.x, y - press.y) >= leastPixels)) {
         if (event.pointerType === 'touch') press = undefined;
         if (!press) return;
         press.isDrag = true;
@@ -104,7 +109,12 @@ export function attachPointing(canvas: HTMLCanvasElement, trace: OpenTrace, pain
       press = undefined;
       turn++;
       if (!released) return;
-      if (!released.isDrag) return choose(trace, await targetAt(trace, scene, x, y));
+      if (!released.isDrag) {
+        const target = await targetAt(trace, scene, x, y);
+        choose(trace, target);
+        if (event.pointerType === 'touch') showTip(event, target && tipOf(scene, target));
+        return;
+      }
       const drag = dragOf(await released.corner, await cornerAt(trace, scene, x, y, !event.altKey));
       if (drag.endNs > drag.startNs) selectRange(trace.info, drag, lanesOfRows(scene, drag.firstRow, drag.lastRow));
       painter.point({});

@@ -94,8 +94,21 @@ interface Row {
 
 const COLUMNS: Column<Row>[] = [
   { title: 'Count', width: 62, cell: ({ count }) => formatCount(count), saved: [['Count', ({ count }) => count]] },
-  { title: 'Share', width: 52, cell: ({ count, of }) => of > 0 && formatShare(count / of), saved: [['Share (fraction)', ({ count, of }) => count / of]] },
-  { title: 'Total', width: 72, cell: ({ total: { bytes = 0, ns } }) => (ns === undefined ? formatBytes(bytes) : formatDuration(ns)), saved: [['Total (bytes)', ({ total }) => total.bytes], ['Total (ns)', ({ total }) => total.ns]] },
+  {
+    title: 'Share',
+    width: 52,
+    cell: ({ count, of }) => of > 0 && formatShare(count / of),
+    saved: [['Share (fraction)', ({ count, of }) => count / of]],
+  },
+  {
+    title: 'Total',
+    width: 72,
+    cell: ({ total: { bytes = 0, ns } }) => (ns === undefined ? formatBytes(bytes) : formatDuration(ns)),
+    saved: [
+      ['Total (bytes)', ({ total }) => total.bytes],
+      ['Total (ns)', ({ total }) => total.ns],
+    ],
+  },
 ];
 
 export function DmaPart({ report }: { report: CellReport }): ReactNode {

@@ -33,11 +33,14 @@ const CLOCK_COLUMNS: Column<Row>[] = [
     width: 186,
     spare: 1,
     cell: ({ loTicks, hiTicks }) => `${bound(loTicks)} to ${bound(hiTicks)}`,
- saved: [['Lower bound (ticks)', ({ loTicks }) => loTicks], ['Upper bound (ticks)', ({ hiTicks }) => hiTicks]],
+    saved: [
+      ['Lower bound (ticks)', ({ loTicks }) => loTicks],
+      ['Upper bound (ticks)', ({ hiTicks }) => hiTicks],
+    ],
   },
   amountColumn('Clock', ({ uncertaintyNs = -1 }) => uncertaintyNs, known(plusMinus), {
     width: 76,
- saved: [['Clock uncertainty (ns)', ({ uncertaintyNs }) => uncertaintyNs]],
+    saved: [['Clock uncertainty (ns)', ({ uncertaintyNs }) => uncertaintyNs]],
     hint: 'Half the width of the bounds: its records are drawn in the middle of them',
   }),
   amountColumn('Wraps', ({ wraps }) => wraps, formatCount, {

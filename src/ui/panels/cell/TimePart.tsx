@@ -58,7 +58,10 @@ export function TimePart({ report }: { report: CellReport }): ReactNode {
       colour: categoryColour(palette, category),
       width: 36 + 6.2 * label.length,
       amount: ({ ns }) => ns[kind],
-      saved: [[`${label} (ns)`, ({ ns }) => ns[kind]], [`${label} (fraction)`, ({ ns }) => ns[kind] / report.scopeNs]],
+      saved: [
+        [`${label} (ns)`, ({ ns }) => ns[kind]],
+        [`${label} (fraction)`, ({ ns }) => ns[kind] / report.scopeNs],
+      ],
       cell: ({ ns }) =>
         ns[kind] > 0 && <span title={formatDuration(ns[kind])}>{formatShare(ns[kind] / report.scopeNs)}</span>,
     };

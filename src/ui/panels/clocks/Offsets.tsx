@@ -1,13 +1,14 @@
 /** Every clock's offset: in a table, and for many clocks also in a plot. A click goes to the clock's tightest pair. */
-import { Table } from '../../controls/Table';
-import { sheetOf } from '../../figures/sheet';
+
 import { extent, range } from 'd3';
 import type { ReactNode } from 'react';
 import { type ClockRepair, type ClockRow, describeTie, formatDrift, formatOffset } from '../../../engine/api';
 import { formatDuration } from '../../../model/time';
 import { Key } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
+import { Table } from '../../controls/Table';
 import { TipText } from '../../controls/Tooltip';
+import { sheetOf } from '../../figures/sheet';
 import { usePalette } from '../../theme/colours';
 import { useVirtualRows } from '../useVirtualRows';
 import { goToPair } from './goToPair';
@@ -113,7 +114,16 @@ export function Offsets({ repair }: { repair: ClockRepair }): ReactNode {
   const { clocks } = repair;
   const table = useVirtualRows(clocks.length);
   const columns = columnsOf(repair);
-  const sheet = () => sheetOf(clocks, [['Clock', ({ name }) => name], ['Offset (ns)', ({ offsetNs }) => offsetNs], ['At least (ns)', ({ loNs }) => loNs], ['At most (ns)', ({ hiNs }) => hiNs], ['Drift (ppm)', ({ driftPpm }) => driftPpm], ['Largest shift (ns)', ({ largestShiftNs }) => largestShiftNs], ['Certainty', (clock) => describeTie(clock, repair)]]);
+  const sheet = () =>
+    sheetOf(clocks, [
+      ['Clock', ({ name }) => name],
+      ['Offset (ns)', ({ offsetNs }) => offsetNs],
+      ['At least (ns)', ({ loNs }) => loNs],
+      ['At most (ns)', ({ hiNs }) => hiNs],
+      ['Drift (ppm)', ({ driftPpm }) => driftPpm],
+      ['Largest shift (ns)', ({ largestShiftNs }) => largestShiftNs],
+      ['Certainty', (clock) => describeTie(clock, repair)],
+    ]);
   return (
     <div className="offsets">
       {clocks.length > FEW_CLOCKS && <OffsetPlot repair={repair} />}

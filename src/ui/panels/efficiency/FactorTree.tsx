@@ -1,5 +1,3 @@
-import { Table } from '../../controls/Table';
-import { sheetOf } from '../../figures/sheet';
 import type { ReactNode } from 'react';
 import {
   ACCEPTABLE,
@@ -12,6 +10,8 @@ import {
 } from '../../../engine/api';
 import { counted, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { selectRange } from '../../state/selection';
 import { useTrace, useView } from '../../state/store';
 
@@ -49,7 +49,13 @@ export function FactorTree({ times, replay }: { times: Efficiency; replay?: Idea
     replay?.idealNs !== undefined && `${formatDuration(Math.min(runNs, replay.idealNs))} on an ideal network`,
   ];
   const factors = factorTree(modelOf(times, replay?.idealNs), threading);
-  const sheet = () => sheetOf(factors, [['Factor', ({ label }) => label], ['Depth', ({ depth }) => depth], ['Value (fraction)', ({ value }) => value], ['Meaning', ({ meaning }) => meaning]]);
+  const sheet = () =>
+    sheetOf(factors, [
+      ['Factor', ({ label }) => label],
+      ['Depth', ({ depth }) => depth],
+      ['Value (fraction)', ({ value }) => value],
+      ['Meaning', ({ meaning }) => meaning],
+    ]);
   return (
     <div className="side left factor-side">
       <h3 className="spread">

@@ -1,11 +1,11 @@
-import { Table } from '../../controls/Table';
-import { pagedSheet } from '../../figures/sheet';
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { EventDetails, TraceInfo } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { isSystemThread } from '../../../model/system';
 import { useSize } from '../../charts/useSize';
 import { Placeholder } from '../../controls/Contained';
+import { Table } from '../../controls/Table';
+import { pagedSheet } from '../../figures/sheet';
 import { showRange } from '../../state/navigation';
 import { engine, perTrace, useTrace, useView } from '../../state/store';
 import { threadName } from '../selection/EventFacts';
@@ -136,7 +136,8 @@ export function EventTable({
               className="table"
               role="grid"
               tabIndex={0}
-              label="Events" sheet={sheet}
+              label="Events"
+              sheet={sheet}
               aria-rowcount={list.total + 1}
               aria-activedescendant={
                 inSight.some(({ row }) => row === current?.row) ? `event-${current?.row}` : undefined

@@ -1,42 +1,27 @@
 import type { ReactNode } from 'react';
-import type { Finding, FindingView, TraceInfo } from '../../../engine/api';
+import type { Finding, TraceInfo } from '../../../engine/api';
 import { coverage } from '../../../model/excerpt';
 import { whyNoFindings } from '../../../model/excerptLimits';
 import { formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
 import { Awaited } from '../../controls/Contained';
 import { leadingView, viewsOfFinding } from '../../excerpt/findingViews';
-import { setWindow, showRange } from '../../state/navigation';
+import { setWindow } from '../../state/navigation';
 import { ignoreFailure, setView, useApp, useTrace, useView } from '../../state/store';
-import { clearWakePath, showWakePath } from '../../state/wakePath';
 import { addFinding } from '../../story/stepActions';
-import { MARGIN, pathOfFinding, settingsOfFinding, windowOfFinding } from './findingView';
+import { inOrder, nameOf, wholeOf } from './findingOrder';
+import { windowOfFinding } from './findingView';
+import { showFinding } from './showFinding';
 import { useFindings } from './useFindings';
 import './findings.css';
 
-function show(info: TraceInfo, view: FindingView): void {
-  // A path would veil or hide what is to be shown.
-  clearWakePath();
-  setView({ ...settingsOfFinding(info, view), finding: undefined });
-  const path = pathOfFinding(view);
-  if (path) showWakePath(info, path.lane, path);
-  if (view.panel) useApp.setState({ drawerOpen: true });
-  showRange(view.window, MARGIN);
-}
-
 /** The link is made of the view at once, so the window does not glide there. */
-function openShare(info: TraceInfo, { title, view: own }: Finding, name: string): void {
-  const view = leadingView(info, own);
-  show(info, view);
+function openShare(info: TraceInfo, finding: Finding, name: string): void {
+  const view = leadingView(info, finding.view);
+  showFinding(info, finding, view);
   setWindow(windowOfFinding(info, view) ?? { startNs: 0, endNs: info.durationNs });
   setView({ finding: name });
-  useApp.setState({ dialog: { kind: 'share', finding: title } });
-}
-
-/** As `View.finding` has it. */
-function nameOf(finding: Finding, findings: Finding[]): string {
-  const place = findings.filter(({ id }) => id === finding.id).indexOf(finding) + 1;
-  return place > 1 ? `${finding.id}.${place}` : finding.id;
+  useApp.setState({ dialog: { kind: 'share', finding: finding.title } });
 }
 
 const bringIntoSight = (card: HTMLElement | null): void => void card?.scrollIntoView({ block: 'nearest' });
@@ -47,8 +32,7 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
   const trace = useTrace();
   const { info } = trace;
   const { views, note } = viewsOfFinding(info, view);
-  const detectIn = useView('detectIn');
-  const whole = (info.excerpt ? info.excerpt.digest.within : detectIn) ? 'window' : info.cutOf ? 'cut' : 'run';
+  const whole = wholeOf(info, useView('detectIn'));
   return (
     <li className="finding" aria-current={isMarked || undefined} ref={isMarked ? bringIntoSight : undefined}>
       <h3>
@@ -64,7 +48,7 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
       {note && <p className="muted">{note}</p>}
       <p className="finding-links">
         {views.map((own) => (
-          <button key={own.label} type="button" className="link" onClick={() => show(info, own)}>
+          <button key={own.label} type="button" className="link" onClick={() => showFinding(info, finding, own)}>
             {own.label}
           </button>
         ))}
@@ -92,12 +76,6 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
     </li>
   );
 }
-
-/** How far the trace can be trusted, and what the run is made of, come before what is wrong with it. */
-const LEADING = ['loop', 'lost-events'];
-
-const inOrder = (findings: Finding[]): Finding[] =>
-  findings.toSorted((a, b) => LEADING.indexOf(b.id) - LEADING.indexOf(a.id));
 
 export function Findings(): ReactNode {
   const structure = useApp((state) => state.structure);

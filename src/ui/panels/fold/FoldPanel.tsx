@@ -16,7 +16,7 @@ import { selectSpan } from '../../state/selection';
 import { engine, ignoreFailure, setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { usePalette } from '../../theme/colours';
-import { GUTTER, RIGHT_MARGIN } from '../../timeline/geometry';
+import { useMargins } from '../../timeline/geometry';
 import { LoopSelect, Overrides, WithLoop } from '../iterations/Detection';
 import { laneAxis, nameRow } from '../laneNames';
 import type { PanelSpec } from '../panel';
@@ -62,6 +62,7 @@ function FoldPlot({ fold, loop }: { fold: Fold; loop: Loop }): ReactNode {
     });
     if (hit?.span) selectSpan(info, hit.span, { openDetails: false });
   };
+  const margins = useMargins();
   const some = fold.iterations < loop.iterations ? ` of ${formatCount(loop.iterations)}` : '';
   return (
     <Plot
@@ -84,9 +85,12 @@ function FoldPlot({ fold, loop }: { fold: Fold; loop: Loop }): ReactNode {
         </>
       }
       label="All iterations folded into one"
-      left={GUTTER}
-      right={RIGHT_MARGIN}
-      x={{ domain: [0, loop.periodNs], title: 'Time into the iteration', format: (ns) => formatInstant(ns, loop.periodNs / 100) }}
+      {...margins}
+      x={{
+        domain: [0, loop.periodNs],
+        title: 'Time into the iteration',
+        format: (ns) => formatInstant(ns, loop.periodNs / 100),
+      }}
       y={laneAxis(info, rows)}
       draw={(context, frame) => {
         const isStacked = style === 'stacked' && frame.height / rows.length >= LOWEST_STACKED_ROW;

@@ -1,11 +1,11 @@
-import { Table } from '../../controls/Table';
-import { sheetOf } from '../../figures/sheet';
 import type { ReactNode } from 'react';
 import type { Loop } from '../../../engine/api';
 import { categoryLabels } from '../../../model/category';
 import { coverage } from '../../../model/excerpt';
 import { counted, formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { showRange } from '../../state/navigation';
 import { useApp, useTrace } from '../../state/store';
 import { categoryColour, usePalette } from '../../theme/colours';
@@ -52,7 +52,16 @@ export function Representative({ part }: { part: Part }): ReactNode {
           </button>
         )}
       </p>
-      <Table label="Shares of time" sheet={() => sheetOf(part.shares, [['Category', ({ category }) => labels[category]], ['Part (fraction)', (share) => share.part], ['Loop (fraction)', ({ loop }) => loop]])}>
+      <Table
+        label="Shares of time"
+        sheet={() =>
+          sheetOf(part.shares, [
+            ['Category', ({ category }) => labels[category]],
+            ['Part (fraction)', (share) => share.part],
+            ['Loop (fraction)', ({ loop }) => loop],
+          ])
+        }
+      >
         <thead>
           <tr className="muted">
             <th>Share of time</th>

@@ -65,7 +65,12 @@ function PeriodPlot({ title, note, quantity, points, log, region }: Props): Reac
       {...{ title, note }}
       label={title}
       left={34}
-      x={{ domain: [points[0][0], points[points.length - 1][0]], log, title: log ? 'Period' : 'Lag', format: (ns) => formatInstant(ns, ns / 100) }}
+      x={{
+        domain: [points[0][0], points[points.length - 1][0]],
+        log,
+        title: log ? 'Period' : 'Lag',
+        format: (ns) => formatInstant(ns, ns / 100),
+      }}
       y={{ domain: [lowest, 1.12], title: quantity, format: String }}
       draw={(context, frame) => drawCurve(context, frame, points, palette.accent, 0)}
       tip={(ns, _, frame) => {

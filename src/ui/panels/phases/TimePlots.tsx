@@ -1,20 +1,20 @@
 /** The signal and the scalogram, on the timeline's axis. */
-import { timeAxis } from '../../charts/durations';
+
 import { curveStepAfter, range } from 'd3';
 import { type ReactNode, useMemo } from 'react';
 import { type Phases, type Series, SIGNAL_LABELS, type SignalKind } from '../../../engine/api';
 import { formatQuantity, formatShare } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { bitmapOf } from '../../charts/Canvas';
+import { timeAxis } from '../../charts/durations';
 import { Key, Ramp, rampPixels } from '../../charts/legends';
 import { drawCurve, drawStretched } from '../../charts/marks';
 import { Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
 import { glideTo, useWindow } from '../../state/navigation';
 import { usePalette } from '../../theme/colours';
-import { GUTTER, RIGHT_MARGIN } from '../../timeline/geometry';
+import { useMargins } from '../../timeline/geometry';
 
-const MARGINS = { left: GUTTER, right: RIGHT_MARGIN };
 const PERIODS_SHOWN = 6;
 
 const indexAt = ({ startNs, endNs }: { startNs: number; endNs: number }, count: number, ns: number): number =>
@@ -31,6 +31,7 @@ function stepsInSight(series: Series, fromNs: number, toNs: number): [number, nu
 }
 
 export function SignalPlot({ phases, kind }: { phases: Phases; kind: SignalKind }): ReactNode {
+  const margins = useMargins();
   const { startNs, endNs } = useWindow();
   const palette = usePalette();
   const { signal, regions, perturbed, wavelet } = phases;
@@ -38,7 +39,7 @@ export function SignalPlot({ phases, kind }: { phases: Phases; kind: SignalKind 
   const { label, unit } = SIGNAL_LABELS[kind];
   return (
     <Plot
-      {...MARGINS}
+      {...margins}
       className="signal"
       title="Signal"
       note={
@@ -81,6 +82,7 @@ export function SignalPlot({ phases, kind }: { phases: Phases; kind: SignalKind 
 }
 
 export function ScalogramPlot({ phases: { scalogram, regions } }: { phases: Phases }): ReactNode {
+  const margins = useMargins();
   const { startNs, endNs } = useWindow();
   const palette = usePalette();
   const { periodsNs, columns, power } = scalogram;
@@ -96,7 +98,7 @@ export function ScalogramPlot({ phases: { scalogram, regions } }: { phases: Phas
   const halfStep = Math.sqrt(periodsNs[1] / periodsNs[0]);
   return (
     <Plot
-      {...MARGINS}
+      {...margins}
       className="scalogram"
       title="Scalogram"
       note={

@@ -1,13 +1,13 @@
-import { Figure } from '../../charts/Figure';
-import { usePaper } from '../../figures/paper';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { range } from 'd3';
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
 import { currentLabel, nodesOfCores, type Placement, pathTo, ranksOfCores, type Topology } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
 import { firstAtLeast } from '../../../model/search';
+import { Figure } from '../../charts/Figure';
 import { useSize } from '../../charts/useSize';
 import { hideTip, showTip, TipText } from '../../controls/Tooltip';
+import { usePaper } from '../../figures/paper';
 import { useTrace } from '../../state/store';
 import { partNames, revealRank } from './parts';
 
@@ -57,9 +57,14 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
   });
   const isOnPaper = usePaper();
   const scrolledLines = Math.round((lines.scrollOffset ?? 0) / LINE_HEIGHT);
-  const topLine = isOnPaper ? Math.max(0, Math.min(scrolledLines, starts.length - 1 - MOST_LINES_ON_PAPER)) : scrolledLines;
+  const topLine = isOnPaper
+    ? Math.max(0, Math.min(scrolledLines, starts.length - 1 - MOST_LINES_ON_PAPER))
+    : scrolledLines;
   const shown = isOnPaper
-    ? range(topLine, Math.min(starts.length - 1, topLine + MOST_LINES_ON_PAPER)).map((index, i) => ({ index, start: i * LINE_HEIGHT }))
+    ? range(topLine, Math.min(starts.length - 1, topLine + MOST_LINES_ON_PAPER)).map((index, i) => ({
+        index,
+        start: i * LINE_HEIGHT,
+      }))
     : lines.getVirtualItems();
 
   const stateOf = (core: number): keyof typeof STATES =>
@@ -139,7 +144,9 @@ export function MachineTree({ placed }: { placed: Placement }): ReactNode {
         tabIndex={0}
         onKeyDown={onKeyDown}
       >
-        <div style={{ height: lines.getTotalSize(), '--drawn-height': `${shown.length * LINE_HEIGHT}px` } as CSSProperties}>
+        <div
+          style={{ height: lines.getTotalSize(), '--drawn-height': `${shown.length * LINE_HEIGHT}px` } as CSSProperties}
+        >
           {shown.map(({ index, start }) => (
             <div key={index} className="machine-line" style={{ top: start, height: LINE_HEIGHT }}>
               {pathTo(topology, starts[index]).map((vertex) => {

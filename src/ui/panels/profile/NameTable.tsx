@@ -1,5 +1,3 @@
-import { Table } from '../../controls/Table';
-import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { type ReactNode, useMemo } from 'react';
 import { durationBin, type ProfileRow } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
@@ -7,6 +5,8 @@ import type { Scope } from '../../../model/scope';
 import { formatDuration } from '../../../model/time';
 import { describeFrame, type Frame } from '../../../model/trace';
 import { Placeholder } from '../../controls/Contained';
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { nameWords } from '../../state/lookups';
 import { orderAfterClick, useSortOrder } from '../../state/sorting';
 import { setView, useTrace, useView } from '../../state/store';
@@ -101,7 +101,9 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
     sheetOf(rows, [
       ['Name', ({ name }) => info.names[name].text],
       [rows[0].callers ? 'Called from' : 'Source', placeOf],
-      ...Object.entries(COLUMNS).map(([title, amount]): SheetColumn<ProfileRow> => [title === 'Count' ? title : `${title} (ns)`, amount]),
+      ...Object.entries(COLUMNS).map(
+        ([title, amount]): SheetColumn<ProfileRow> => [title === 'Count' ? title : `${title} (ns)`, amount],
+      ),
     ]);
   return (
     <div className="profile">

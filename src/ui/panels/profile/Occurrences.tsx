@@ -45,7 +45,7 @@ export function Occurrences({ row, scope }: { row: ProfileRow; scope: Scope }): 
                 }}
                 y={{
                   domain: [0, Math.max(1, ...counts)],
- title: 'Spans',
+                  title: 'Spans',
                   format: (count) => (Number.isInteger(count) ? formatQuantity(count) : ''),
                 }}
                 draw={(context, { x, y, height }) => {

@@ -1,5 +1,3 @@
-import { Table } from '../../controls/Table';
-import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { range } from 'd3';
 import { type ReactNode, useMemo } from 'react';
 import type { LaneTable } from '../../../engine/api';
@@ -11,6 +9,8 @@ import type { View } from '../../../share/view';
 import { Placeholder } from '../../controls/Contained';
 import { Numbered } from '../../controls/Numbered';
 import type { Option } from '../../controls/Select';
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { nameWords } from '../../state/lookups';
 import { goToSpan } from '../../state/selection';
 import { engine, ignoreFailure, setView, useTrace, useView } from '../../state/store';
@@ -36,7 +36,13 @@ const FORMATS: Record<Measure, (value: number) => string> = {
   mean: formatDuration,
 };
 
-const UNITS: Record<Measure, string> = { share: 'fraction of time', self: 'self ns', total: 'total ns', count: 'count', mean: 'mean ns' };
+const UNITS: Record<Measure, string> = {
+  share: 'fraction of time',
+  self: 'self ns',
+  total: 'total ns',
+  count: 'count',
+  mean: 'mean ns',
+};
 
 function valuesOf(table: LaneTable, measure: Measure, scopeNs: number): Float64Array {
   if (measure === 'share') return table.selfNs.map((ns) => ns / scopeNs);
@@ -102,13 +108,19 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
   const sheet = () =>
     sheetOf(range(lanes.length), [
       ['Lane', (row) => fullLaneName(info.lanes, lanes[row])],
-      ...columns.map(({ name }, column): SheetColumn<number> => [`${info.names[name].text} (${UNITS[measure]})`, (row) => values[row * names.length + column]]),
+      ...columns.map(
+        ({ name }, column): SheetColumn<number> => [
+          `${info.names[name].text} (${UNITS[measure]})`,
+          (row) => values[row * names.length + column],
+        ],
+      ),
     ]);
   return (
     <div ref={box} className="table-scroller">
       <Table
         className="table ranks"
-        label="Profile by rank" sheet={sheet}
+        label="Profile by rank"
+        sheet={sheet}
         style={{ width: LANE_COLUMN + NAME_COLUMN * names.length }}
       >
         <thead>

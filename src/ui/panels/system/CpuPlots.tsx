@@ -65,7 +65,13 @@ export function CpuStack({ use, overTime }: { use: CpuUse; overTime: CpuOverTime
         </>
       }
       label="CPU use over time"
-      alone={{ legend: layers.slice(0, -1).map(({ lane, label, colour }) => <Key key={lane} colour={colour}>{label}</Key>) }}
+      alone={{
+        legend: layers.slice(0, -1).map(({ lane, label, colour }) => (
+          <Key key={lane} colour={colour}>
+            {label}
+          </Key>
+        )),
+      }}
       y={{ domain: [0, max(range(COLUMNS), busyIn) || 1], format: formatQuantity }}
       draw={(context, frame) => drawStack(context, frame, layers)}
       tip={(ns, height) => {

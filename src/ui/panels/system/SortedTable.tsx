@@ -1,11 +1,11 @@
-import { Table } from '../../controls/Table';
-import { type SheetColumn, sheetOf } from '../../figures/sheet';
-import { formatBytes, formatShare } from '../../../model/quantities';
-import { formatDuration } from '../../../model/time';
 import { greatest } from 'd3';
 import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { naturalOrder } from '../../../model/lanes';
+import { formatBytes, formatShare } from '../../../model/quantities';
+import { formatDuration } from '../../../model/time';
 import { useSize } from '../../charts/useSize';
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { orderAfterClick, useSortOrder } from '../../state/sorting';
 import { useVirtualRows } from '../useVirtualRows';
 
@@ -39,7 +39,14 @@ export const amountColumn = <Row,>(
   amount: (row: Row) => number,
   format: (amount: number) => string,
   more?: Partial<Column<Row>>,
-): Column<Row> => ({ title, width: 66, amount, cell: (row) => format(amount(row)), saved: [[title + (UNITS.get(format) ?? ''), amount]], ...more });
+): Column<Row> => ({
+  title,
+  width: 66,
+  amount,
+  cell: (row) => format(amount(row)),
+  saved: [[title + (UNITS.get(format) ?? ''), amount]],
+  ...more,
+});
 
 export interface LabelledRow {
   /** No two rows have the same. */
@@ -133,7 +140,10 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
     </tr>
   );
   const sheet = () =>
-    sheetOf(total ? [...sorted, total] : sorted, [[head, (row) => row.label], ...columns.flatMap(({ saved }) => saved)]);
+    sheetOf(total ? [...sorted, total] : sorted, [
+      [head, (row) => row.label],
+      ...columns.flatMap(({ saved }) => saved),
+    ]);
   const minWidth = widthOf(shown, LEAST_LABEL_WIDTH);
   return (
     <div ref={table.box} className="table-scroller">

@@ -1,8 +1,8 @@
-import { timeAxis } from '../../charts/durations';
 import type { ComponentProps, ReactNode } from 'react';
 import { lossesIn } from '../../../engine/api';
 import type { TimeRange } from '../../../model/scope';
 import { formatInstant } from '../../../model/time';
+import { timeAxis } from '../../charts/durations';
 import { type Frame, Plot } from '../../charts/Plot';
 import { showRange, useWindow } from '../../state/navigation';
 import { useTrace } from '../../state/store';
@@ -46,11 +46,7 @@ type Props = Omit<ComponentProps<typeof Plot>, 'x' | 'children'> & { extent: Tim
 /** A plot over the scope's time, which marks the timeline's window and where records were lost. */
 export function TimePlot({ extent, ...plot }: Props): ReactNode {
   return (
-    <Plot
-      {...plot}
-      right={14}
-      x={timeAxis(extent)}
-    >
+    <Plot {...plot} right={14} x={timeAxis(extent)}>
       {(frame) => (
         <>
           <LossMarks {...{ extent, frame }} />

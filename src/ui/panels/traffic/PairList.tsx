@@ -1,10 +1,10 @@
-import { Table } from '../../controls/Table';
-import { sheetOf } from '../../figures/sheet';
 import { sum } from 'd3';
 import { type ReactNode, useMemo } from 'react';
 import { greatestEntries } from '../../../engine/api';
 import { counted, formatShare } from '../../../model/quantities';
 import type { SparseMatrix } from '../../charts/matrixCells';
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { setView } from '../../state/store';
 import { useVirtualRows } from '../useVirtualRows';
 import type { TrafficView } from './useTrafficView';
@@ -26,12 +26,15 @@ export function PairList({
   const { label, format } = MEASURES[measure];
   const endOf = (index: number) => (groups ? nameOf(index) : index);
   const sheet = () =>
-    sheetOf(Uint32Array.from(value, (_, entry) => entry).sort((a, b) => value[b] - value[a]), [
-      ['Sender', (entry) => endOf(source[entry])],
-      ['Receiver', (entry) => endOf(target[entry])],
-      [measure === 'wait' ? `${label} (ns)` : label, (entry) => value[entry]],
-      ['Share (fraction)', (entry) => value[entry] / total],
-    ]);
+    sheetOf(
+      Uint32Array.from(value, (_, entry) => entry).sort((a, b) => value[b] - value[a]),
+      [
+        ['Sender', (entry) => endOf(source[entry])],
+        ['Receiver', (entry) => endOf(target[entry])],
+        [measure === 'wait' ? `${label} (ns)` : label, (entry) => value[entry]],
+        ['Share (fraction)', (entry) => value[entry] / total],
+      ],
+    );
   return (
     <div ref={box} className="table-scroller">
       <Table className="table" label="Heaviest pairs" sheet={sheet}>

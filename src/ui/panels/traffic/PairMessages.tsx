@@ -1,14 +1,14 @@
-import { Table } from '../../controls/Table';
-import { sheetOf } from '../../figures/sheet';
-import { fullLaneName } from '../../../model/lanes';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AnalysisRequest, ListedMessage, TraceInfo, TrafficDetail } from '../../../engine/api';
+import { fullLaneName } from '../../../model/lanes';
 import { counted, formatBytes, formatCount } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
 import type { TrafficSettings } from '../../../share/settings/traffic';
 import { Key } from '../../charts/legends';
 import { Awaited } from '../../controls/Contained';
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { showRange } from '../../state/navigation';
 import { revealLane, revealSpan } from '../../state/reveal';
 import { rangeOfSelection, select } from '../../state/selection';

@@ -37,7 +37,11 @@ export function ByRank({ waits }: { waits: Waits }): ReactNode {
         head="Rank"
         rows={rows.sort((a, b) => b.ns - a.ns)}
         columns={[
-          amountColumn('Waits', ({ ns }) => ns, formatWaiting, { hasBar: true, width: 84, saved: [['Waits (ns)', ({ ns }) => (ns > 0 || hasAllLanes ? ns : undefined)]] }),
+          amountColumn('Waits', ({ ns }) => ns, formatWaiting, {
+            hasBar: true,
+            width: 84,
+            saved: [['Waits (ns)', ({ ns }) => (ns > 0 || hasAllLanes ? ns : undefined)]],
+          }),
           amountColumn('Causes', ({ causedNs }) => causedNs, formatDuration, {
             width: 84,
             hint: 'The waiting, of any rank, whose root cause is this one',
@@ -142,7 +146,14 @@ export function Longest({ waits: { longest } }: { waits: Waits }): ReactNode {
         textColumn('Pattern', 110, ({ pattern }) => WAIT_LABELS[pattern]),
         textColumn('In', 130, ({ name }) => info.names[name].text),
         textColumn('For', 110, ({ causeLane }) => fullLaneName(info.lanes, causeLane)),
-        amountColumn('Length', ({ startNs, endNs }) => endNs - startNs, formatDuration, { hasBar: true, width: 96, saved: [['Start (ns)', ({ startNs }) => startNs], ['Length (ns)', ({ startNs, endNs }) => endNs - startNs]] }),
+        amountColumn('Length', ({ startNs, endNs }) => endNs - startNs, formatDuration, {
+          hasBar: true,
+          width: 96,
+          saved: [
+            ['Start (ns)', ({ startNs }) => startNs],
+            ['Length (ns)', ({ startNs, endNs }) => endNs - startNs],
+          ],
+        }),
       ]}
       onChoose={(wait) => goToWait(info, wait)}
     />

@@ -12,7 +12,13 @@ export const textColumn = <Row,>(title: string, width: number, text: (row: Row) 
 /** A row's time, with a bar, and its share of `wholeNs`. */
 export const timeColumns = <Row extends { ns: number }>(title: string, wholeNs: number, of: string): Column<Row>[] => [
   amountColumn(title, ({ ns }) => ns, formatDuration, { hasBar: true, width: 96 }),
-  { title: 'Share', hint: `Of ${of}`, width: 62, cell: ({ ns }) => formatShare(ns / wholeNs), saved: [[`Share of ${of} (fraction)`, ({ ns }) => ns / wholeNs]] },
+  {
+    title: 'Share',
+    hint: `Of ${of}`,
+    width: 62,
+    cell: ({ ns }) => formatShare(ns / wholeNs),
+    saved: [[`Share of ${of} (fraction)`, ({ ns }) => ns / wholeNs]],
+  },
 ];
 
 /** A table's rows need labels that differ. */

@@ -1,16 +1,16 @@
-import { Table } from '../../controls/Table';
-import { sheetOf } from '../../figures/sheet';
-import { inCall, stepLabel } from './wording';
 import { type ReactNode, useMemo } from 'react';
 import type { Step, TraceInfo, WakePath } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
+import { Table } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { useSortOrder } from '../../state/sorting';
 import { setView, useTrace, useView } from '../../state/store';
 import { useVirtualRows } from '../useVirtualRows';
 import { goToPiece } from './goToPiece';
 import { StepLabel } from './StepLabel';
+import { inCall, stepLabel } from './wording';
 
 const describeStep = (info: TraceInfo, step: Step): string => stepLabel(info, step) + inCall(info, step.call);
 
@@ -30,7 +30,14 @@ function ThreadCell({ lane }: { lane: number }): ReactNode {
 export function StepTable({ path: { steps, startNs, endNs } }: { path: WakePath }): ReactNode {
   const trace = useTrace();
   const table = useVirtualRows(steps.length);
-  const sheet = () => sheetOf(steps, [['Thread', ({ lane }) => fullLaneName(trace.info.lanes, lane)], ['Time went to', (step) => describeStep(trace.info, step)], ['Total (ns)', ({ ns }) => ns], ['Share (fraction)', ({ ns }) => ns / (endNs - startNs)], ['Pieces', ({ count }) => count]]);
+  const sheet = () =>
+    sheetOf(steps, [
+      ['Thread', ({ lane }) => fullLaneName(trace.info.lanes, lane)],
+      ['Time went to', (step) => describeStep(trace.info, step)],
+      ['Total (ns)', ({ ns }) => ns],
+      ['Share (fraction)', ({ ns }) => ns / (endNs - startNs)],
+      ['Pieces', ({ count }) => count],
+    ]);
   return (
     <div ref={table.box} className="table-scroller">
       <Table className="table wake-table" label="Time by thread and cause" sheet={sheet}>
@@ -76,7 +83,14 @@ export function PieceTable({ path: { steps, pieces, startNs, endNs } }: { path: 
     return isByLength ? all.sort((a, b) => meanNs(b) - meanNs(a)) : all;
   }, [edgesNs, joined, isByLength]);
   const table = useVirtualRows(order.length);
-  const sheet = () => sheetOf(order, [['Thread', (piece) => fullLaneName(trace.info.lanes, steps[step[piece]].lane)], ['Piece', (piece) => describeStep(trace.info, steps[step[piece]])], ['Start (ns)', (piece) => edgesNs[piece]], ['Length (ns)', (piece) => edgesNs[piece + 1] - edgesNs[piece]], ['Pieces joined', (piece) => joined[piece]]]);
+  const sheet = () =>
+    sheetOf(order, [
+      ['Thread', (piece) => fullLaneName(trace.info.lanes, steps[step[piece]].lane)],
+      ['Piece', (piece) => describeStep(trace.info, steps[step[piece]])],
+      ['Start (ns)', (piece) => edgesNs[piece]],
+      ['Length (ns)', (piece) => edgesNs[piece + 1] - edgesNs[piece]],
+      ['Pieces joined', (piece) => joined[piece]],
+    ]);
   const heading = (label: string, byLength: boolean, width: number) => (
     <th style={{ width }} aria-sort={byLength === isByLength ? (byLength ? 'descending' : 'ascending') : undefined}>
       <button type="button" onClick={() => setOrder({ by: label, sign: byLength ? -1 : 1 })}>

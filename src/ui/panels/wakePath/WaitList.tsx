@@ -1,5 +1,3 @@
-import { Table } from '../../controls/Table';
-import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { max, range } from 'd3';
 import type { ReactNode } from 'react';
 import type { ThreadWaits } from '../../../engine/api';
@@ -7,6 +5,8 @@ import { fullLaneName } from '../../../model/lanes';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { commandItem } from '../../commands/commands';
 import { Awaited, Placeholder } from '../../controls/Contained';
+import { Table } from '../../controls/Table';
+import { type SheetColumn, sheetOf } from '../../figures/sheet';
 import { useScope } from '../../state/scope';
 import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';

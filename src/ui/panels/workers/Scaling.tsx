@@ -32,7 +32,7 @@ function Curve({ title, most, value, ideal, format }: CurveProps): ReactNode {
       label={last ? `${title} on ${counted(last.workers, 'worker')}: ${format(value(runs, last))}` : title}
       x={{
         domain: [0.6, most + 0.4],
- title: 'Workers',
+        title: 'Workers',
         format: (workers) => (most > 3 ? String(workers) : counted(workers, 'worker')),
         ticks: () => workerCounts(most),
       }}

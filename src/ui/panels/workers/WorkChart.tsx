@@ -49,17 +49,17 @@ export function WorkChart(): ReactNode {
   const duration = (ms: number) => formatDuration(ms * NS_PER_MS);
   const title = `${shown ? 'Read again' : 'Opened'} in ${duration(totalMs)}: ${chunks} on ${counted(workers, 'worker')}`;
   const stages = WORK_STAGES.map((stage) => {
-          const ms = sum(items, (item) => (item.stage === stage ? lengthMs(item) : 0));
-          return (
-            ms > 0 && (
-              <li key={stage} title={STAGES[stage].what}>
-                <Key colour={colourOf(stage)}>
-                  {STAGES[stage].title} <span className="muted">{duration(ms)}</span>
-                </Key>
-              </li>
-            )
-          );
-        });
+    const ms = sum(items, (item) => (item.stage === stage ? lengthMs(item) : 0));
+    return (
+      ms > 0 && (
+        <li key={stage} title={STAGES[stage].what}>
+          <Key colour={colourOf(stage)}>
+            {STAGES[stage].title} <span className="muted">{duration(ms)}</span>
+          </Key>
+        </li>
+      )
+    );
+  });
   return (
     <div className="work-chart">
       <Plot
@@ -98,8 +98,8 @@ export function WorkChart(): ReactNode {
         }}
       />
       <ul className="work-stages" aria-label="Time by stage">
-{stages}
-</ul>
+        {stages}
+      </ul>
     </div>
   );
 }
