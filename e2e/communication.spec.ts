@@ -81,6 +81,6 @@ test('totals open on the matrix, which zooms from 4,096 ranks to one cell', ENGI
   for (const key of ['ControlOrMeta+a', 'n', 'w', 'ArrowDown', 'm', 'q']) await page.keyboard.press(key);
   await app.expectView({ selection: undefined, window: undefined });
   await expect(matrixOf(app)).toBeVisible();
-  await app.button('Save').click();
+  await app.chooseExport('Save as .strobe…');
   await expect(page.getByRole('dialog')).toContainText('cannot be cut');
 });

@@ -12,7 +12,7 @@ for (const [format, names] of Object.entries(FORMATS)) {
     const downloads: Download[] = [];
     page.on('download', (download) => downloads.push(download));
     await app.open(stencil());
-    await app.button('Save a cut').click();
+    await app.chooseExport('Save a cut…');
     await expect(page.getByRole('radio', { name: /^Iterations .* 2\.00 ms and 56 spans/ })).toBeChecked();
     await page.getByRole('radio', { name: format }).check();
     await app.button('Save').click();

@@ -84,6 +84,11 @@ export class App {
     return this.page.getByRole('button', { name, exact: true });
   }
 
+  async chooseExport(item: string): Promise<void> {
+    await this.button('Export').click();
+    await this.page.getByRole('menuitem', { name: item }).click();
+  }
+
   select(name: string | RegExp): Locator {
     return this.page.getByRole('combobox', { name, exact: true });
   }

@@ -133,3 +133,16 @@ export function manyRanks(): Files {
   for (let rank = 0; rank < 4096; rank++) run.call(rank, 'MPI_Allreduce', (rank < 2048 ? 200 : 800) * US, MS);
   return run.files('many');
 }
+
+/** 256 ranks for 10 ms, which change between computing and reducing about every third pixel. */
+export function restless(): Files {
+  const run = new Run(256, 16);
+  for (let rank = 0; rank < 256; rank++) {
+    const random = seededRandom(rank);
+    for (let ns = 0; ns < 10 * MS; ns += 60 * US) {
+      const startNs = ns + Math.ceil(30 * US * random());
+      run.call(rank, 'MPI_Allreduce', startNs, startNs + 25 * US);
+    }
+  }
+  return run.files('restless');
+}

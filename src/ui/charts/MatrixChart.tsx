@@ -57,7 +57,10 @@ const FACTORS: Record<string, number> = { '+': 2, '=': 2, w: 2, '-': 0.5, s: 0.5
 /** Cells of this many pixels are drawn apart. */
 const LEAST_RULED_CELL = 9;
 
-/** Empty cells are dark in both themes, or the ramp's bright end would not stand out. Its darkest end is left out. */
+/**
+ * Empty cells are dark in both themes, or the ramp's bright end would not stand out; only on paper are they light.
+ * The ramp's darkest end is left out.
+ */
 const EMPTY = '#0b0e16';
 const coloursOf = (palette: Palette) => (fraction: number) => palette.ramp(0.1 + 0.9 * fraction);
 
@@ -74,7 +77,8 @@ export function MatrixChart(props: Props): ReactNode {
   const { describe = (entry) => [format(matrix.value[entry])] } = props;
   const palette = usePalette();
   const [measure, onScreen] = useSize();
-  const room = usePaper() ? ON_PAPER : onScreen;
+  const isOnPaper = usePaper();
+  const room = isOnPaper ? ON_PAPER : onScreen;
   const { size } = matrix;
   const cells = useMemo(() => new MatrixCells(matrix, placeOf), [matrix, placeOf]);
   const ownDomain = useMemo(() => valueRange(matrix.value), [matrix]);
@@ -136,7 +140,7 @@ export function MatrixChart(props: Props): ReactNode {
   };
 
   const draw = (context: CanvasRenderingContext2D) => {
-    context.fillStyle = EMPTY;
+    context.fillStyle = isOnPaper ? palette.trough : EMPTY;
     context.fillRect(0, 0, pixels, pixels);
     paint(context, square, pixels);
     if (cell >= LEAST_RULED_CELL) {
@@ -144,7 +148,7 @@ export function MatrixChart(props: Props): ReactNode {
       strokeGrid(context, [...new Set(lines)], square, pixels, 0);
     }
     blocks.forEach((places, level) => {
-      context.fillStyle = `rgb(255 255 255 / ${0.42 / (1 + 1.5 * level)})`;
+      context.fillStyle = `rgb(${isOnPaper ? '0 0 0' : '255 255 255'} / ${0.42 / (1 + 1.5 * level)})`;
       strokeGrid(context, places, square, pixels, 7);
     });
     const outline = ([down, across]: Pair, dashes: number[]) => {
@@ -162,7 +166,7 @@ export function MatrixChart(props: Props): ReactNode {
   const spoken = cursor?.every((place) => place < size) ? find(cursor, 0) : undefined;
 
   return (
-    <Figure label={label} className="matrix-chart">
+    <Figure label={title ? `Matrix, ${title.toLowerCase()}` : label} className="matrix-chart">
       {title && (
         <figcaption style={{ paddingLeft: MARGIN.left }}>
           <h3>{title}</h3>

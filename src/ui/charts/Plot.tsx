@@ -13,6 +13,8 @@ export interface AxisSpec {
   log?: boolean;
   /** Without it the axis has no ticks. */
   format?(value: number): string;
+  /** For a saved figure, if `format` cuts long labels short. */
+  formatWhole?(value: number): string;
   /** In place of D3's choice. It is given the room, in pixels. */
   ticks?(length: number): number[];
   /** For a saved figure. On screen there is no room for it. */
@@ -30,8 +32,8 @@ interface Props {
   label: string;
   x: AxisSpec;
   y: AxisSpec;
-  /** For a saved figure, where on screen the x axis or the legend is a neighbour's. */
-  alone?: { x?: AxisSpec; legend?: ReactNode };
+  /** For a saved figure, where on screen the neighbours lend it an x axis, a legend or half of its title. */
+  alone?: { title?: string; x?: AxisSpec; legend?: ReactNode };
   /** Room for the y axis, and at the right, in pixels. */
   left?: number;
   right?: number;
@@ -65,7 +67,7 @@ function ticksOf({ ticks, log, format }: AxisSpec, scale: Scale, length: number,
 
 const AXIS_HEIGHT = 18;
 const AXIS_TITLE = 17;
-const LONGEST_TICK = 70;
+const LETTER_WIDTH = 6;
 /** However little room a plot has on screen. */
 const LEAST_ON_PAPER = { width: 520, height: 220 };
 
@@ -77,7 +79,7 @@ export function Plot({
   x: sharedX,
   y,
   alone,
-  left: ticksWidth = 44,
+  left: leftOnScreen = 44,
   right = 8,
   className = '',
   draw,
@@ -89,15 +91,20 @@ export function Plot({
   const isOnPaper = usePaper();
   const x = (isOnPaper && alone?.x) || sharedX;
   const [xTitle, yTitle] = isOnPaper ? [x.title, y.title] : [];
-  const left = ticksWidth + (yTitle ? AXIS_TITLE : 0);
   const size = isOnPaper
     ? { width: Math.max(room.width, LEAST_ON_PAPER.width), height: Math.max(room.height, LEAST_ON_PAPER.height) }
     : room;
-  const width = Math.max(0, size.width - left - right);
   const height = Math.max(0, size.height - (x.format ? AXIS_HEIGHT : 0) - (xTitle ? AXIS_TITLE : 0));
   const scale = ({ log, domain }: AxisSpec, range: number[]): Scale =>
     log ? scaleLog(domain, range) : scaleLinear(domain, range);
-  const frame = { width, height, x: scale(x, [0, width]), y: scale(y, [height, 0]) };
+  const yScale = scale(y, [height, 0]);
+  const formatY = (isOnPaper && y.formatWhole) || y.format;
+  const yTicks = ticksOf(y, yScale, height, 26).map((tick) => ({ tick, text: formatY?.(tick) ?? '' }));
+  const left = isOnPaper
+    ? 12 + LETTER_WIDTH * Math.max(0, ...yTicks.map(({ text }) => text.length)) + (yTitle ? AXIS_TITLE : 0)
+    : leftOnScreen;
+  const width = Math.max(0, size.width - left - right);
+  const frame = { width, height, x: scale(x, [0, width]), y: yScale };
   const dataAt = (event: MouseEvent): [number, number, Frame] => {
     const [across, down] = pointIn(event);
     return [frame.x.invert(across), frame.y.invert(down), frame];
@@ -106,7 +113,7 @@ export function Plot({
     <Figure {...{ label, className }}>
       {title && (
         <figcaption style={{ paddingLeft: left, paddingRight: right }}>
-          <h3>{title}</h3>
+          <h3>{(isOnPaper && alone?.title) || title}</h3>
           <span className="plot-note">
             {note}
             {isOnPaper && alone?.legend}
@@ -139,7 +146,7 @@ export function Plot({
                     </text>
                   </g>
                 ))}
-                {ticksOf(y, frame.y, height, 26).map((tick) => (
+                {yTicks.map(({ tick, text }) => (
                   <text
                     key={tick}
                     className="tick"
@@ -147,7 +154,7 @@ export function Plot({
                     y={Math.min(height - 1, Math.max(9, frame.y(tick) + 3.5))}
                     textAnchor="end"
                   >
-                    {y.format?.(tick)}
+                    {text}
                   </text>
                 ))}
                 {xTitle && (
@@ -156,10 +163,7 @@ export function Plot({
                   </text>
                 )}
                 {yTitle && (
-                  <text
-                    className="axis-name"
-                    transform={`translate(${Math.max(11 - left, -LONGEST_TICK)},${height / 2}) rotate(-90)`}
-                  >
+                  <text className="axis-name" transform={`translate(${11 - left},${height / 2}) rotate(-90)`}>
                     {yTitle}
                   </text>
                 )}

@@ -20,6 +20,14 @@ export function Ramp({ low, high, colours }: { low: string; high: string; colour
   );
 }
 
+export function Keys({ entries }: { entries: { label: string; colour: string }[] }): ReactNode {
+  return entries.map(({ label, colour }) => (
+    <Key key={label} colour={colour}>
+      {label}
+    </Key>
+  ));
+}
+
 /** One entry of a chart's legend. */
 export function Key({ colour, children }: { colour: string; children: ReactNode }): ReactNode {
   return (

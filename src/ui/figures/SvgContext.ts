@@ -2,21 +2,21 @@ import { Context } from 'svgcanvas';
 import { cutPicture, makeGrey, type Picture } from './pictures';
 import { asXmlText, rounded, roundNumbers, ruler, splitColour, svgElement } from './svg';
 
-const pointOf = (command = ''): number[] => (/^[LM]/.test(command) ? command.slice(1).split(' ').map(Number) : []);
+type Point = { command: 'M' | 'L'; x: number; y: number };
 
-/** Whether the second of three points lies on a level line between the others. */
-function isOnTheWay([a, b, c]: number[][]): boolean {
-  return a[1] !== undefined && a[1] === b[1] && b[1] === c[1] && (b[0] - a[0]) * (c[0] - b[0]) >= 0;
-}
+/** Whether `b` lies on a level line from `a` to `c`. */
+const isOnTheWay = (a: Point, b: Point, c: Point): boolean =>
+  b.command === 'L' && c.command === 'L' && a.y === b.y && b.y === c.y && (b.x - a.x) * (c.x - b.x) >= 0;
 
 /**
  * A 2D context that writes SVG, so that a figure is drawn by the code that draws the screen. To svgcanvas it adds what
- * dense charts need: short output for thousands of marks, bitmaps, and paths that are painted more than once.
+ * dense charts need: short output for thousands of marks, bitmaps, and paths that are painted more than once. It can
+ * be moved and scaled, but not rotated.
  */
 export class SvgContext extends Context {
   /** They are written last, once it is known how many there are. */
   readonly pictures: Picture[] = [];
-  private commands: string[] = [];
+  private commands: (Point | string)[] = [];
   private rectangles?: { style: string; element: SVGElement; outlines: string[] };
   private readonly merged: { element: SVGElement; outlines: string[] }[] = [];
 
@@ -38,20 +38,36 @@ export class SvgContext extends Context {
     this.commands = [];
   }
 
-  /** svgcanvas searches the whole path at each new point, so it is told only that there is one. */
-  protected override __addPathCommand(long: string): void {
-    const command = roundNumbers(long).replace(' ', '');
-    const { commands } = this;
-    const isLine = command[0] === 'L' && commands.at(-1)?.[0] === 'L';
-    if (isLine && isOnTheWay([commands.at(-2), commands.at(-1), command].map(pointOf))) commands.pop();
-    if (!/NaN|Infinity/.test(command)) commands.push(command);
-    this.__currentDefaultPath = commands.length > 0 ? 'M' : '';
+  protected override __addPathCommand(command: string): void {
+    this.commands.push(roundNumbers(command));
+  }
+
+  /** svgcanvas would search the whole path at each new point. */
+  private addPoint(command: Point['command'], x: number, y: number): void {
+    if (!Number.isFinite(x + y)) return;
+    const { a, d, e, f } = this.__transformMatrix;
+    const point = { command, x: rounded(a * x + e), y: rounded(d * y + f) };
+    const [before, last] = [this.commands.at(-2), this.commands.at(-1)];
+    if (typeof before === 'object' && typeof last === 'object' && isOnTheWay(before, last, point)) this.commands.pop();
+    this.commands.push(point);
+    this.__currentPosition = { x, y };
+    this.__currentDefaultPath = 'M';
+  }
+
+  override moveTo(x: number, y: number): void {
+    this.addPoint('M', x, y);
+  }
+
+  override lineTo(x: number, y: number): void {
+    this.addPoint(this.commands.length > 0 ? 'L' : 'M', x, y);
   }
 
   /** Each use of the path gets an element, or a line would replace the halo under it. */
   private withPath(use: () => void): void {
     super.beginPath();
-    this.__currentDefaultPath = this.commands.join('');
+    this.__currentDefaultPath = this.commands
+      .map((step) => (typeof step === 'string' ? step : `${step.command}${step.x} ${step.y}`))
+      .join('');
     use();
   }
 
@@ -68,7 +84,7 @@ export class SvgContext extends Context {
   }
 
   private boxOf(x: number, y: number, width: number, height: number): DOMRect {
-    const { a, d, e, f } = this.getTransform();
+    const { a, d, e, f } = this.__transformMatrix;
     return new DOMRect(a * x + e, d * y + f, a * width, d * height);
   }
 

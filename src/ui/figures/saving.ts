@@ -19,7 +19,9 @@ const LONGEST_NAME_PART = 60;
 function fileName(label: string, extension: string): string {
   const { trace } = useApp.getState();
   const words = label.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  return [trace && stemOf(trace), words.join('-').slice(0, LONGEST_NAME_PART), extension].filter(Boolean).join('.');
+  return [trace && stemOf(trace).replace(/[.*]+$/, ''), words.join('-').slice(0, LONGEST_NAME_PART), extension]
+    .filter(Boolean)
+    .join('.');
 }
 
 export async function save(label: string, extension: string, make: (name: string) => Promise<Blob>): Promise<void> {
@@ -57,15 +59,20 @@ interface Savable {
 /** The plots and tables that are on the page. */
 export const savables = new Map<HTMLElement, Savable>();
 
+const LONGEST_IN_MENU = 34;
+
+const itemLabel = (label: string, format: string): string =>
+  `${label.length > LONGEST_IN_MENU ? `${label.slice(0, LONGEST_IN_MENU - 1)}…` : label} as ${format.toUpperCase()}`;
+
 /** A menu item for each format of each, in the order of the page. */
 export function savableItems(): MenuItem[] {
   return [...savables]
     .sort(([a], [b]) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))
     .flatMap(([element, { label, sheet }]) =>
       sheet
-        ? [{ label: `${label} as CSV`, run: () => void saveTable(label, sheet) }]
+        ? [{ label: itemLabel(label, 'csv'), run: () => void saveTable(label, sheet) }]
         : (['svg', 'png'] as const).map((format) => ({
-            label: `${label} as ${format.toUpperCase()}`,
+            label: itemLabel(label, format),
             run: () => void saveFigure(element, label, format),
           })),
     );

@@ -6,11 +6,15 @@ declare module 'svgcanvas' {
   export class Context {
     constructor(size: { width: number; height: number });
     protected __currentDefaultPath: string;
+    protected __currentPosition: { x?: number; y?: number };
+    protected __transformMatrix: DOMMatrix;
     protected __addPathCommand(command: string): void;
     protected __closestGroupOrSvg(): SVGElement;
     getSvg(): SVGSVGElement;
     getTransform(): DOMMatrix;
     beginPath(): void;
+    moveTo(x: number, y: number): void;
+    lineTo(x: number, y: number): void;
     fill(): void;
     stroke(): void;
     clip(): void;

@@ -10,19 +10,23 @@ export function nameRow({ lanes }: TraceInfo, row: number[]): string {
 
 const LABEL_HEIGHT = 13;
 const LONGEST_LABEL = 12;
+const LONGEST_SAVED_LABEL = 30;
+
+const shortened = (name: string, letters: number): string =>
+  name.length > letters ? `…${name.slice(1 - letters)}` : name;
 
 /** An axis of lanes from the top down, with a label on as many rows as have room. */
 export function laneAxis(info: TraceInfo, rows: number[][]): AxisSpec {
+  const nameAt = (tick: number) =>
+    fullLaneName(info.lanes, rows[Math.floor(tick)][0]).replace(/^Rank (\d+) · .*?(\d+)$/, 'Rank $1.$2');
   return {
     domain: [rows.length, 0],
     ticks(length) {
       const every = 2 ** Math.max(0, Math.ceil(Math.log2((LABEL_HEIGHT * rows.length) / length)));
       return rows.flatMap((_, row) => (row % every === 0 ? [row + 0.5] : []));
     },
-    format(tick) {
-      const name = fullLaneName(info.lanes, rows[Math.floor(tick)][0]).replace(/^Rank (\d+) · .*?(\d+)$/, 'Rank $1.$2');
-      return name.length > LONGEST_LABEL ? `…${name.slice(1 - LONGEST_LABEL)}` : name;
-    },
+    format: (tick) => shortened(nameAt(tick), LONGEST_LABEL),
+    formatWhole: (tick) => shortened(nameAt(tick), LONGEST_SAVED_LABEL),
   };
 }
 

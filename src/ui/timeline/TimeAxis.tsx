@@ -10,6 +10,7 @@ import { textWidth } from '../charts/text';
 import { useSize } from '../charts/useSize';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
 import { describeIterationTime } from '../excerpt/iterations';
+import { useIsPhone } from '../phone/isPhone';
 import { useWindow } from '../state/navigation';
 import { useApp, useTrace, useView } from '../state/store';
 import { goToIteration, iterationAt, iterationRange } from '../state/structure';
@@ -87,7 +88,7 @@ function drawIterations(
 /** The window's times and, below them, its iterations by number. */
 export function TimeAxis(): ReactNode {
   const window = useWindow();
-  const palette = usePalette();
+  const [palette, isPhone] = [usePalette(), useIsPhone()];
   const structure = useApp((state) => state.structure.value);
   const scope = useView('scope');
   const { info } = useTrace();
@@ -113,10 +114,10 @@ export function TimeAxis(): ReactNode {
       <span className="axis-title">
         <span>
           {formatDuration(window.endNs - window.startNs)}
-          <span className="in-view"> in view</span>
+          {!isPhone && ' in view'}
         </span>
         {structure?.loops.length ? <span>Iterations</span> : null}
-        {hasInner && <span>Inner, in one of them</span>}
+        {hasInner && <span>Inner{!isPhone && ', in one of them'}</span>}
       </span>
       <div ref={measure} className="axis-plot">
         <div ref={withGestures}>

@@ -104,6 +104,7 @@ export function BurstPlots({ bursts, choice }: { bursts: Bursts; choice: Measure
           />
         }
         label="Bursts by lane"
+        alone={{ title: `Bursts by ${choice.label} and lane` }}
         left={LANE_AXIS_WIDTH}
         x={x}
         y={laneAxis(info, rows)}

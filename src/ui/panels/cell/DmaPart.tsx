@@ -51,6 +51,7 @@ function Bins({ title, bins, keys, describe, onChoose }: BinsProps): ReactNode {
       }
       label={`DMA commands by ${title.toLowerCase()}`}
       left={50}
+      alone={{ title: `DMA by ${title.toLowerCase()}` }}
       x={{
         domain: [-0.5, bins.length - 0.5],
         ticks: (length) =>

@@ -91,6 +91,7 @@ export function IterationFactors({ times, idealNs, threading, index, first }: Pr
         </Key>
       ))}
       label="Efficiencies by iteration"
+      alone={{ title: `Efficiencies${hasOtherLoops ? ` of loop ${index + 1}` : ''} by iteration` }}
       left={52}
       x={iterationAxis(count, first)}
       y={{ domain: [lowest, Math.min(1.5, Math.max(1, ...values)) + 0.02], format: formatShare }}

@@ -66,6 +66,7 @@ export function UsefulByRank({ times: { ranks, runNs, useful } }: { times: Effic
         </>
       }
       label="Useful time by rank"
+      alone={{ title: 'Useful time by rank' }}
       left={52}
       x={{
         domain: [0, count],

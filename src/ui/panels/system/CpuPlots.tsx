@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { type CpuOverTime, type CpuUse, hostPrefix, systemLaneLabel } from '../../../engine/api';
 import { counted, formatQuantity, formatShare } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
-import { Key } from '../../charts/legends';
+import { Key, Keys } from '../../charts/legends';
 import { pixelRatio } from '../../charts/magnification';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
@@ -65,13 +65,7 @@ export function CpuStack({ use, overTime }: { use: CpuUse; overTime: CpuOverTime
         </>
       }
       label="CPU use over time"
-      alone={{
-        legend: layers.slice(0, -1).map(({ lane, label, colour }) => (
-          <Key key={lane} colour={colour}>
-            {label}
-          </Key>
-        )),
-      }}
+      alone={{ legend: <Keys entries={layers.slice(0, -1)} /> }}
       y={{ domain: [0, max(range(COLUMNS), busyIn) || 1], format: formatQuantity }}
       draw={(context, frame) => drawStack(context, frame, layers)}
       tip={(ns, height) => {
@@ -118,6 +112,7 @@ export function CpuBars({ use: { cpus, durationNs } }: { use: CpuUse }): ReactNo
         </>
       }
       label="Use of each CPU"
+      alone={{ title: 'Use of each CPU' }}
       right={14}
       x={{
         domain: [0, cpus.length],

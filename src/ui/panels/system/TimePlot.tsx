@@ -3,9 +3,11 @@ import { lossesIn } from '../../../engine/api';
 import type { TimeRange } from '../../../model/scope';
 import { formatInstant } from '../../../model/time';
 import { timeAxis } from '../../charts/durations';
+import { Key } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
 import { showRange, useWindow } from '../../state/navigation';
 import { useTrace } from '../../state/store';
+import { usePalette } from '../../theme/colours';
 
 /** How many columns a plot over time asks for. */
 export const COLUMNS = 240;
@@ -44,9 +46,18 @@ function LossMarks({ extent, frame: { x, width } }: { extent: TimeRange; frame: 
 type Props = Omit<ComponentProps<typeof Plot>, 'x' | 'children'> & { extent: TimeRange };
 
 /** A plot over the scope's time, which marks the timeline's window and where records were lost. */
-export function TimePlot({ extent, ...plot }: Props): ReactNode {
+export function TimePlot({ extent, alone, ...plot }: Props): ReactNode {
+  const [{ info }, palette] = [useTrace(), usePalette()];
+  const legend = (
+    <>
+      {alone?.legend}
+      {lossesIn(info, { ranges: [extent] }).length > 0 && (
+        <Key colour={palette.warning}>records lost, marked above</Key>
+      )}
+    </>
+  );
   return (
-    <Plot {...plot} right={14} x={timeAxis(extent)}>
+    <Plot {...plot} alone={{ ...alone, legend }} right={14} x={timeAxis(extent)}>
       {(frame) => (
         <>
           <LossMarks {...{ extent, frame }} />

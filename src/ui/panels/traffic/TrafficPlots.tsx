@@ -2,6 +2,7 @@ import { max, range, sum } from 'd3';
 import type { ReactNode } from 'react';
 import { type KindVolume, leastOfSizeClass, type TrafficOverTime } from '../../../engine/api';
 import { counted, formatBytes, formatCount, formatQuantity } from '../../../model/quantities';
+import { Keys } from '../../charts/legends';
 import { pixelRatio } from '../../charts/magnification';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
@@ -52,15 +53,22 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
   const isJoint = sized.some(({ sizesIncludeCollective }) => sizesIncludeCollective);
   const labelOf = (kind: KindVolume) =>
     kind.sizesIncludeCollective ? 'Point-to-point and collective' : kindLabel(kind);
+  const layers = sized.map((kind) => ({
+    label: labelOf(kind),
+    colour: kind.sizesIncludeCollective ? palette.muted : kindColour(palette, kind.kind),
+    values: kind.sizes,
+  }));
   return (
     <Plot
       title="Message sizes"
       note={`messages${of ? `, ${of}` : ''}${isJoint ? ', with collectives' : ''}`}
       label="Message sizes"
+      alone={{ legend: <Keys entries={layers} /> }}
       left={LEFT}
       right={14}
       x={{
         domain: [first, end],
+        title: 'Size',
         format: (edge) => formatEdge(leastOfSizeClass(edge)),
         ticks: (width) =>
           range(first, end + 1).filter((edge) => (edge - 1) % Math.ceil((LABEL_ROOM * (end - first)) / width) === 0),
@@ -69,13 +77,7 @@ export function SizePlot({ kinds, of }: { kinds: KindVolume[]; of?: string }): R
         domain: [0, Math.max(...totals)],
         format: (count) => (Number.isInteger(count) ? formatQuantity(count) : ''),
       }}
-      draw={(context, frame) => {
-        const layers = sized.map(({ kind, sizes, sizesIncludeCollective }) => ({
-          colour: sizesIncludeCollective ? palette.muted : kindColour(palette, kind),
-          values: sizes,
-        }));
-        drawStacked(context, frame, frame.x, layers, 1);
-      }}
+      draw={(context, frame) => drawStacked(context, frame, frame.x, layers, 1)}
       tip={(x) => {
         const bar = Math.max(first, Math.min(end - 1, Math.floor(x)));
         const [least, most] = [leastOfSizeClass(bar), leastOfSizeClass(bar + 1) - 1];
@@ -110,6 +112,12 @@ export function OverTimePlot({ overTime: { extent, series }, kinds, measure, of 
       title="Over time"
       note={`${measure} sent a second${of ? `, ${of}` : ''}`}
       label="Traffic over time"
+      alone={{
+        title: 'Traffic over time',
+        legend: (
+          <Keys entries={kinds.map((kind) => ({ label: kindLabel(kind), colour: kindColour(palette, kind.kind) }))} />
+        ),
+      }}
       extent={extent}
       left={LEFT}
       y={{ domain: [0, peak || 1], format: (rate) => (rate === 0 ? '0' : `${format(rate)}/s`) }}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { fullLaneName } from '../../../model/lanes';
 import { formatDuration } from '../../../model/time';
+import { Keys } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
 import { useTrace } from '../../state/store';
@@ -31,10 +32,12 @@ export function RankBars({ title, note, bars }: { title: string; note: ReactNode
   };
   const barAt = (x: number, frame: Frame) => tallest(frame).get(columnOf(Math.round(x), frame.width));
   const topNs = bars.reduce((most, bar) => Math.max(most, heightOf(bar)), 1);
+  const kinds = bars[0]?.parts.filter((_, part) => bars.some(({ parts }) => parts[part].ns > 0)) ?? [];
   return (
     <Plot
       {...{ title, note }}
       label={`${title}, by rank`}
+      alone={{ legend: <Keys entries={kinds} /> }}
       left={58}
       x={{
         domain: [-0.5, rankCount - 0.5],
