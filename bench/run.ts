@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { browser } from './benchmarks/browser';
 import { clocks } from './benchmarks/clocks';
+import { htmlFile } from './benchmarks/htmlFile';
 import { kernel } from './benchmarks/kernel';
 import { links } from './benchmarks/links';
 import { loops } from './benchmarks/loops';
@@ -24,6 +25,7 @@ const MEASUREMENTS: Measurement[] = [
   ...monitor,
   ...strobeFile,
   ...links,
+  ...htmlFile,
   ...browser,
 ];
 

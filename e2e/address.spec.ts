@@ -31,20 +31,6 @@ test('reload, Back and Forward restore the view', ENGINE, async ({ app, page }) 
   await expectLast();
 });
 
-test('the view of a dropped trace waits through a reload for its files', async ({ app, page, onDisk }) => {
-  const paths = onDisk(stencil());
-  await app.openEmpty();
-  await app.choose(paths);
-  await app.settle();
-  await page.keyboard.press('n');
-  await app.expectView({ scope: { kind: 'iteration', loop: 0, iteration: 0 } });
-  await page.reload();
-  await expect(page.getByRole('heading', { name: /Drop stencil\.prv again/ })).toBeVisible();
-  await app.choose(paths);
-  await app.expectScope('iteration 1');
-  await app.timeline.expectWindow(8 * MS, 9 * MS, 0.25 * MS);
-});
-
 test('Back returns to the trace that was dropped before', async ({ app, page, onDisk }) => {
   await app.openEmpty();
   await app.choose(onDisk(stencil()));
@@ -71,6 +57,8 @@ test('a waiting view is not applied to another OTF2 trace whose anchor has the s
   await app.drop([fixturePath('otf2/waits')]);
   await app.timeline.laneAction('Rank 0', 'Hide');
   await app.expectView({ hidden: ['r0'] });
+  // Without its entry in the history, the address cannot find the kept files.
+  await page.evaluate(() => history.replaceState(null, ''));
   await page.reload();
   await expect(app.button('Choose files')).toBeVisible();
   await app.drop([fixturePath('otf2/every-record')]);

@@ -101,4 +101,9 @@ test('a story goes from the page to .strobe, and through strobe export to HTML',
   const [cutShort] = onDisk({ 'short.html': text.slice(0, text.lastIndexOf('</noscript>')) });
   await page.goto(pathToFileURL(cutShort).href);
   await expect(app.error).toContainText('cut short');
+  const [inScript] = onDisk({ 'half.html': text.slice(0, text.length / 2) });
+  await page.goto(pathToFileURL(inScript).href);
+  expect(await page.evaluate(() => getComputedStyle(document.documentElement, '::before').content)).toMatch(
+    'cut short',
+  );
 });

@@ -23,6 +23,8 @@ export interface Progress {
 export interface LoadOptions extends BuildOptions {
   /** Which run to open if the input holds several: its path, or the end of it. By default the first. */
   run?: string;
+  /** In place of the trace's own. */
+  title?: string;
   /** If there is no such run, open the first and do not fail. */
   orFirstRun?: boolean;
   /** Wait for the workers before starting, so that `work` does not count their start-up. */
@@ -120,5 +122,6 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
     pool.tellAll((worker) => worker.takeLog()),
     signal,
   );
-  return { ...built, run, runs, work: joinWork(sinceMs, log.items, done) };
+  const trace = options.title ? { ...built.trace, title: options.title } : built.trace;
+  return { ...built, trace, run, runs, work: joinWork(sinceMs, log.items, done) };
 }

@@ -26,6 +26,9 @@ const POLICY = [
   "base-uri 'none'",
 ].join('; ');
 
+/** Most of a small export is its script, and without all of that only a style can say so. */
+export const CUT_SHORT_FILE = 'This file was cut short before its trace. Ask for it again, or save it again.';
+
 /** A part of the run may still fit. */
 export class TooLargeForHtml extends Error {}
 
@@ -52,6 +55,7 @@ export async function writeHtmlFile(
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="${EXPORT_MARK}" content="1">
 <title>${asText(title)} · Strobe</title>
+<style>html:not(:has(#root))::before{content:"${CUT_SHORT_FILE}";display:block;margin:2em;font-family:sans-serif}</style>
 ${enclosed(app)}
 </head><body><div id="root" data-state="loading"></div>
 <noscript>This file holds the trace ${asText(title)} and its viewer. Save it, and open it in a browser that runs JavaScript.</noscript>

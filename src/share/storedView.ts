@@ -35,13 +35,17 @@ export function viewToStore(view: View, { run, runs }: { run: string; runs: stri
   return writeFragment({ ...view, window, notes, story, step, of: undefined, fingerprint: undefined, run: undefined });
 }
 
-/** The stored view stands in for an address that only says which trace is meant. */
+/**
+ * The stored view stands in for an address that only says which trace is meant, and the stored notes and story for one
+ * that has none.
+ */
 export function orStoredView(view: View, stored: string | undefined): { view: View; problem?: string } {
+  if (!stored || describeAdditions(view)) return { view };
   const { of, fingerprint, run } = view;
-  if (!stored || writeFragment({ ...view, of: undefined, fingerprint: undefined, run: undefined })) return { view };
-  const read = readFragment(stored);
+  const isBare = !writeFragment({ ...view, of: undefined, fingerprint: undefined, run: undefined });
+  const { view: own, problem } = readFragment(stored);
   return {
-    view: { ...read.view, of, fingerprint, run },
-    problem: read.problem && 'Part of the view in this file cannot be read. A newer Strobe may have saved it.',
+    view: isBare ? { ...own, of, fingerprint, run } : { ...view, notes: own.notes, story: own.story },
+    problem: problem && 'Part of the view in this file cannot be read. A newer Strobe may have saved it.',
   };
 }

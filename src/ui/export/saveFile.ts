@@ -4,6 +4,7 @@ import { viewToStore } from '../../share/storedView';
 import { seenLoops } from '../state/excerpt';
 import { withPanes } from '../state/panes';
 import { currentView, engine } from '../state/store';
+import { storyToPlay } from '../story/presenting';
 
 export function download(name: string, parts: Blob[]): void {
   const link = Object.assign(document.createElement('a'), {
@@ -31,7 +32,9 @@ export function writeWithView(
   // A whole trace can be aligned again as it opens, and so keeps both clocks. An excerpt has too few messages for that.
   const { handle } = range ? trace : (trace.recorded ?? trace);
   const shown = range && { startNs: range.startNs, endNs: range.endNs };
-  const stored = viewToStore(withPanes(currentView()), trace, shown);
+  // A sample's own story tells of the whole run, and is not in the view until it is played.
+  const view = range ? currentView() : { ...currentView(), story: storyToPlay() };
+  const stored = viewToStore(withPanes(view), trace, shown);
   const name = stemOf(trace, range && 'excerpt');
   const request = { name, range: shown, excerpt: true, seen: seenLoops(), view: stored };
   return engine.write(handle, { format: 'strobe', ...request }, onChunk, signal);

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { HelpDialog } from '../commands/HelpDialog';
 import { Contained } from '../controls/Contained';
 import { Tooltip } from '../controls/Tooltip';
+import { isEmbedded } from '../embed/options';
 import { SavingBar } from '../figures/SavingBar';
 import { TraceProvider, useApp } from '../state/store';
 import { Stage } from '../story/Stage';
@@ -13,6 +14,8 @@ import { Notices } from './Notices';
 import { Workspace } from './Workspace';
 import './shell.css';
 
+const EmbedHeader = lazy(() => import('../embed/EmbedHeader'));
+const OfferDialog = lazy(() => import('../embed/OfferDialog'));
 const SaveDialog = lazy(() => import('./SaveDialog'));
 const ShareDialog = lazy(() => import('../share/ShareDialog'));
 
@@ -24,13 +27,15 @@ export function App(): ReactNode {
   }, [trace]);
   return (
     <TraceProvider value={trace}>
-      <Header />
+      <Suspense>{isEmbedded ? <EmbedHeader /> : <Header />}</Suspense>
       <Notices />
       <Contained key={trace?.handle}>
         {trace ? (
           <Stage>
             <Workspace />
           </Stage>
+        ) : isEmbedded ? (
+          <main className="placeholder">No trace is open yet.</main>
         ) : (
           <EmptyPage />
         )}
@@ -38,6 +43,7 @@ export function App(): ReactNode {
         <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>
       {dialog?.kind === 'help' && <HelpDialog />}
+      <Suspense>{dialog?.kind === 'offer' && <OfferDialog offer={dialog.offer} />}</Suspense>
       <SavingBar />
       <Loading />
       <FileInputs />

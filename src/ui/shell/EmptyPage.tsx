@@ -1,8 +1,9 @@
 import { cumsum } from 'd3';
 import { FileUp, FolderOpen } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { hasCarriedTrace } from '../export/carriedTrace';
 import { Gallery } from '../gallery/Gallery';
+import { mayKeep } from '../recent/start';
 import { visitText } from '../share/pasting';
 import { shortTitle } from '../share/shortTitle';
 import { visitCarriedTrace } from '../state/address';
@@ -10,6 +11,8 @@ import { useView } from '../state/store';
 import { categoryColour, usePalette } from '../theme/colours';
 import { pickFiles } from './filePicker';
 import { type Motif, ranksMotif } from './motifs';
+
+const RecentTraces = lazy(() => import('../recent/RecentTraces'));
 
 const DROP_MOTIF = ranksMotif(5, 5);
 
@@ -106,6 +109,7 @@ export function EmptyPage(): ReactNode {
           </dl>
         </section>
         <UrlBox />
+        <Suspense>{mayKeep && <RecentTraces />}</Suspense>
         <Gallery />
       </div>
     </main>

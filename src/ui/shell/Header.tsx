@@ -1,5 +1,6 @@
 import { Keyboard, type LucideIcon, Moon, PanelRight, Share2, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { OpenTrace } from '../../engine/api';
 import { formatCount } from '../../model/quantities';
 import { type CommandName, commandItem } from '../commands/commands';
 import { Select } from '../controls/Select';
@@ -27,6 +28,26 @@ export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: L
   );
 }
 
+export function TraceTitle({ trace }: { trace: OpenTrace }): ReactNode {
+  return (
+    <>
+      {trace.runs.length > 1 ? (
+        <Select
+          label={`Run, of ${formatCount(trace.runs.length)}`}
+          value={trace.run}
+          options={trace.runs.map((run) => ({ value: run, label: run }))}
+          onChange={visitRun}
+        />
+      ) : (
+        <h1 className="clip" title={trace.run}>
+          {titleOfTrace(trace.info)}
+        </h1>
+      )}
+      <span className="header-facts clip muted">{describeTrace(trace.info)}</span>
+    </>
+  );
+}
+
 export function Header(): ReactNode {
   const trace = useApp((state) => state.trace);
   const theme = useApp((state) => state.theme);
@@ -36,23 +57,7 @@ export function Header(): ReactNode {
       <button type="button" className="brand" title="Start page" aria-label="Strobe" onClick={visitEmptyPage}>
         <Logo size={20} /> <span>Strobe</span>
       </button>
-      {trace && (
-        <>
-          {trace.runs.length > 1 ? (
-            <Select
-              label={`Run, of ${formatCount(trace.runs.length)}`}
-              value={trace.run}
-              options={trace.runs.map((run) => ({ value: run, label: run }))}
-              onChange={visitRun}
-            />
-          ) : (
-            <h1 className="clip" title={trace.run}>
-              {titleOfTrace(trace.info)}
-            </h1>
-          )}
-          <span className="header-facts clip muted">{describeTrace(trace.info)}</span>
-        </>
-      )}
+      {trace && <TraceTitle trace={trace} />}
       <span className="header-actions">
         {trace && !isPhone && (
           <>

@@ -4,6 +4,7 @@ import type { TraceInfo } from '../../engine/api';
 import type { Diagnostic } from '../../model/diagnostics';
 import { ExcerptNotice } from '../excerpt/ExcerptNotice';
 import { AlignOffer, useViolations } from '../panels/clocks/AlignOffer';
+import { useKeeping } from '../recent/start';
 import { UnfitView } from '../share/UnfitView';
 import { TraceProvider, useApp } from '../state/store';
 import { useUnfitView } from '../state/waitingView';
@@ -76,6 +77,7 @@ function OfExcerpt({ info }: { info: TraceInfo }): ReactNode {
 /** Why an input did not open, what is wrong with a link or the clocks, and what was dropped from a damaged trace. */
 export function Notices(): ReactNode {
   const [error, linkProblem, trace] = [useApp((s) => s.error), useApp((s) => s.linkProblem), useApp((s) => s.trace)];
+  const notKept = useKeeping((state) => state.problem);
   const unfit = useUnfitView((state) => state.view);
   return (
     <>
@@ -85,6 +87,7 @@ export function Notices(): ReactNode {
         </Notice>
       )}
       {linkProblem && <Notice onClose={() => useApp.setState({ linkProblem: undefined })}>{linkProblem}</Notice>}
+      {notKept && <Notice onClose={() => useKeeping.setState({ problem: undefined })}>{notKept}</Notice>}
       {trace && unfit && (
         <Notice onClose={() => useUnfitView.setState({ view: undefined })}>
           <UnfitView view={unfit} />

@@ -2,13 +2,17 @@
 import type { FileInput, TraceInfo } from '../../engine/api';
 import { namedInputs, type PastedLink, SHARED, searchOf } from '../../share/addresses';
 import { readFragment, writeFragment } from '../../share/fragment';
+import { CUT_SHORT_FILE } from '../../share/htmlFile';
 import { type DataLink, readDataLink } from '../../share/link';
 import { CUT_SHORT } from '../../share/seal';
 import { orStoredView } from '../../share/storedView';
 import type { View } from '../../share/view';
+import { pushAddress } from '../embed/options';
 import { hasCarriedTrace, takeCarriedTrace } from '../export/carriedTrace';
+import { mayKeep } from '../recent/start';
 import { type DroppedFile, keyOfDrop } from './droppedFiles';
 import { takePanes, withPanes } from './panes';
+import { recordOnLeaving } from './reload';
 import {
   cancelOpening,
   closeTrace,
@@ -27,10 +31,10 @@ import { fitOf, tellOfFit, useUnfitView, waitingView } from './waitingView';
 /** A view that has stood this long gets an entry in the history; the steps of a gesture do not. */
 const SETTLE_MS = 300;
 
-/** Dropped files cannot be put in an address, so history entries name them by a key, for as long as the page lives. */
+/** Dropped files cannot be put in an address, so history entries name them by a key: here, and in the browser's storage. */
 const dropped = new Map<string, Opening>();
 /** What an HTML export opens, unless the user has gone on to something else. */
-let carried: { files: DroppedFile[] } | undefined;
+let carried: { files: DroppedFile[]; isCarried: true } | undefined;
 let settling: ReturnType<typeof setTimeout> | undefined;
 
 const keyOf = (source: Opening): string | undefined => ('files' in source ? keyOfDrop(source.files) : undefined);
@@ -57,7 +61,8 @@ function recordView(): void {
     writeFragment({ ...recorded, folded: [], fingerprint: undefined, of: view.of }) === writeFragment(view);
   // After a link that failed to open, the address names another trace than the open one.
   const search = 'search' in source ? source.search : namesInput(location.search) ? '' : location.search;
-  history[isSame ? 'replaceState' : 'pushState'](history.state, '', addressNow(search));
+  if (isSame) history.replaceState(history.state, '', addressNow(search));
+  else pushAddress(history.state, addressNow(search));
 }
 
 /** Shows a view from elsewhere on the open trace. */
@@ -97,6 +102,26 @@ function followData(data: DataLink): void {
   } else void openTrace({ link: data.payload }, viewOn);
 }
 
+async function keeping(): Promise<typeof import('../recent/keeping')> {
+  const loaded = await import('../recent/keeping');
+  loaded.startKeeping();
+  return loaded;
+}
+
+/** Opens files from the browser's storage. If they are not there, the view waits for them on the empty page. */
+async function reopen(key: string, wanted: View, open: (source: Opening, view: View) => unknown): Promise<void> {
+  closeTrace(wanted);
+  const loading = { title: wanted.of ?? 'the trace' };
+  useApp.setState({ loading });
+  const kept = await keeping()
+    .then(({ findKept }) => findKept(key, wanted))
+    .catch(ignoreFailure);
+  if (useApp.getState().loading !== loading) return;
+  if (!kept?.source) return closeTrace(kept?.view ?? wanted);
+  dropped.set(key, kept.source);
+  open(kept.source, kept.view);
+}
+
 function followView(): void {
   const { lostFragment } = takeSharedMark();
   const { view, problem } = readFragment(location.hash);
@@ -114,7 +139,8 @@ function followView(): void {
   const isOpen =
     source === current ||
     (source && current && 'search' in source && 'search' in current && source.search === current.search);
-  if (!source) {
+  if (!source && mayKeep && history.state?.drop) void reopen(history.state.drop, view, openTrace);
+  else if (!source) {
     closeTrace(view);
     // With no file to ask for, nothing of the link is left.
     if (problem && view.of === undefined) useApp.setState({ error: problem, linkProblem: undefined });
@@ -135,12 +161,23 @@ function followAddress(): void {
   else followView();
 }
 
-async function visit(source: Opening, view: View): Promise<void> {
+/** Resolves to whether the trace opened. */
+export async function visit(source: Opening, view: View): Promise<boolean> {
   const drop = keyOf(source);
   if (drop) dropped.set(drop, source);
+  if (drop && mayKeep) keeping().catch(ignoreFailure);
   const search = 'search' in source ? source.search : '';
   useApp.setState({ linkProblem: undefined });
-  if (await openTrace(source, view)) history.pushState({ drop }, '', addressNow(search));
+  const isOpened = await openTrace(source, view);
+  if (isOpened) pushAddress({ drop }, addressNow(search));
+  return isOpened;
+}
+
+/** A recent trace opens on its `last` view, unless a link's view is waiting for its trace. */
+export function visitKept(key: string, last: View): void {
+  const waiting = waitingView();
+  if (waiting.fingerprint) void reopen(key, waiting, (source) => visit(source, waiting));
+  else void reopen(key, last, visit);
 }
 
 export function visitFiles(files: FileInput[]): void {
@@ -164,7 +201,7 @@ export function visitLink({ inputs, isShared, fragment }: PastedLink): void {
   const staysOpen = inputs.length === 0 && !readDataLink(fragment) && useApp.getState().trace !== undefined;
   const search = searchOf(staysOpen ? namedInputs(location.search) : inputs);
   const marked = isShared ? search.replace('?', `?${SHARED}&`) : search;
-  history.pushState(null, '', `${location.pathname}${marked}${fragment && `#${fragment}`}`);
+  pushAddress(null, `${location.pathname}${marked}${fragment && `#${fragment}`}`);
   followAddress();
 }
 
@@ -178,17 +215,17 @@ export function visitCarriedTrace(): void {
 }
 
 export function visitEmptyPage(): void {
-  history.pushState({}, '', location.pathname);
+  pushAddress({}, location.pathname);
   followAddress();
 }
 
 export function startFollowingAddress(): void {
   if (hasCarriedTrace) {
-    carried = { files: takeCarriedTrace() };
+    carried = { files: takeCarriedTrace(), isCarried: true };
     dropped.set(keyOfDrop(carried.files), carried);
   }
   addEventListener('popstate', followAddress);
-  addEventListener('beforeunload', recordView);
+  recordOnLeaving(recordView);
   useApp.subscribe((now, before) => {
     const arePanesSame = now.drawerOpen === before.drawerOpen && now.findingsOpen === before.findingsOpen;
     if (now.view === before.view && arePanesSame) return;
@@ -198,6 +235,6 @@ export function startFollowingAddress(): void {
   followAddress();
   if (carried?.files[0].size === 0) {
     cancelOpening();
-    useApp.setState({ error: 'This file was cut short before its trace. Ask for it again, or save it again.' });
+    useApp.setState({ error: CUT_SHORT_FILE });
   }
 }

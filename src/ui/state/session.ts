@@ -4,13 +4,22 @@ import { create } from 'zustand';
 import type { FileInput, OpenTrace, TraceInfo } from '../../engine/api';
 import { orStoredView } from '../../share/storedView';
 import { DEFAULT_VIEW, type View } from '../../share/view';
+import { hasCarriedTrace } from '../export/carriedTrace';
 import { titleOfTrace } from './lookups';
 import { takePanes } from './panes';
 import { type AppState, currentView, engine, useApp } from './store';
 import { fitOf, tellOfFit, useUnfitView } from './waitingView';
 
+export interface GivenFiles {
+  files: FileInput[];
+  /** From the page that sent them. */
+  title?: string;
+  /** They are part of this page, an HTML export. */
+  isCarried?: boolean;
+}
+
 /** What to open: files that the user gave, what the page's address names, or the payload of a link that carries data. */
-export type Opening = { files: FileInput[] } | { search: string } | { link: string };
+export type Opening = GivenFiles | { search: string } | { link: string };
 
 let opening: AbortController | undefined;
 let opened: Opening | undefined;
@@ -43,6 +52,7 @@ export function namesInput(search: string): boolean {
 
 export async function inputsOf(source: Exclude<Opening, { link: string }>, signal?: AbortSignal): Promise<FileInput[]> {
   if ('files' in source) return source.files;
+  if (hasCarriedTrace) throw new Error('An HTML export uses no network. Download the trace, and drop it here.');
   const parameters = new URLSearchParams(source.search);
   const urls = parameters
     .getAll('trace')
@@ -126,6 +136,7 @@ export async function openTrace(source: Opening, wanted: View | ((info: TraceInf
       run: given.run,
       // A view that waits for its files may be given others.
       orFirstRun: given.of !== undefined,
+      title: 'files' in source ? source.title : undefined,
       forTimeline: true,
       signal,
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),

@@ -15,6 +15,14 @@ export interface Answer<T> {
   pending: boolean;
 }
 
+/** A trace that another site sends, while the user is asked about it. */
+export interface Offer {
+  origin: string;
+  title: string;
+  bytes: number;
+  accept(): void;
+}
+
 export interface AppState {
   trace?: OpenTrace;
   /** Set while an input is being read. The trace that was open stays so until the new one is. */
@@ -38,6 +46,7 @@ export interface AppState {
   theme: 'light' | 'dark';
   dialog?:
     | { kind: 'help' }
+    | { kind: 'offer'; offer: Offer }
     | { kind: 'share'; finding?: string }
     | { kind: 'note'; note: Note }
     | { kind: 'save'; range?: TimeRange; format?: 'html' };
