@@ -10,6 +10,7 @@ import { memory } from './benchmarks/memory';
 import { monitor } from './benchmarks/monitor';
 import { placement } from './benchmarks/placement';
 import { reading } from './benchmarks/reading';
+import { slicing } from './benchmarks/slicing';
 import { strobeFile } from './benchmarks/strobeFile';
 import { waits } from './benchmarks/waits';
 import type { Measurement, Result } from './measurement';
@@ -23,6 +24,7 @@ const MEASUREMENTS: Measurement[] = [
   ...waits,
   ...placement,
   ...monitor,
+  ...slicing,
   ...strobeFile,
   ...links,
   ...htmlFile,

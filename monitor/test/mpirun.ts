@@ -25,9 +25,9 @@ export interface Output {
 }
 
 /** Throws unless it exits with 0. */
-export function run([program, ...args]: string[], cwd?: string): Output {
+export function run([program, ...args]: string[], cwd?: string, timeout = 150_000): Output {
   const env = { ...process.env, ...ONE_MACHINE, STROBE_MONITOR_FILE: undefined, STROBE_MONITOR_ALGORITHMS: undefined };
-  const { status, error, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8', timeout: 150_000 });
+  const { status, error, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8', timeout });
   if (status !== 0) throw new Error(`${program} failed (${error?.message ?? status}):\n${stdout}${stderr}`);
   return { stdout, stderr };
 }
