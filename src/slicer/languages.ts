@@ -1,5 +1,6 @@
 /** Chooses the files that make up the program, and the front end for them. */
 import type { PredictionSettings, SourceFile } from '../model/prediction';
+import { lowerC } from './c/frontEnd';
 import type { FrontEnd, Program } from './ir/program';
 import { Refused } from './refusal';
 
@@ -13,7 +14,7 @@ interface Language {
 }
 
 const LANGUAGES: Language[] = [
-  // { name: 'C', units: /\.c$/i, main: /\bmain\s*\(/, lower: lowerC },
+  { name: 'C', units: /\.c$/i, main: /\bmain\s*\(/, lower: lowerC },
   // { name: 'Fortran', units: /\.(f|for|ftn|fpp|f77|f90|f95|f03|f08)$/i, main: /^[ \t\uFEFF]*program\s+\w/im, lower: lowerFortran },
 ];
 
