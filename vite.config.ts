@@ -14,7 +14,7 @@ const app: UserConfig = {
   plugins: [react()],
   server: { headers: ISOLATION_HEADERS },
   // Left to find the worker's libraries as they are first used, the dev server would reload the page under a drop.
-  optimizeDeps: { entries: ['index.html', 'src/engine/host/browser/worker.ts'] },
+  optimizeDeps: { entries: ['index.html', 'src/engine/host/browser/{worker,slicerWorker}.ts'] },
   preview: { headers: ISOLATION_HEADERS },
   // One classic script, because a page opened from disk can start no other kind of worker.
   worker: { format: 'iife' },
@@ -25,7 +25,7 @@ const app: UserConfig = {
 const viewer: UserConfig = {
   ...app,
   publicDir: false,
-  resolve: { alias: [{ find: /^(.*)\?worker$/, replacement: '$1?worker&inline' }] },
+  resolve: { alias: [{ find: './slicerWorker?worker', replacement: './noSlicer' }, { find: /^(.*)\?worker$/, replacement: '$1?worker&inline' }] },
   plugins: [
     react(),
     viteSingleFile(),
@@ -53,7 +53,7 @@ const cli: UserConfig = {
     minify: true,
     rolldownOptions: {
       optimization: { inlineConst: { mode: 'all', pass: 2 } },
-      input: { strobe: 'src/cli/strobe.ts', worker: 'src/engine/host/node/worker.ts' },
+      input: { strobe: 'src/cli/strobe.ts', worker: 'src/engine/host/node/worker.ts', slicer: 'src/engine/host/node/slicerWorker.ts' },
       output: {
         topLevelVar: false,
         chunkFileNames: '[name]-[hash].js',

@@ -9,6 +9,7 @@ import { readPublicAddress } from '../share/publicAddress';
 import { cut, isCutPath } from './cut';
 import { EXPORT_EXTENSIONS, exportWriterOf } from './exportFormats';
 import { partList, rankList } from './linkOptions';
+import { addPredictCommand } from './predict/command';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
 import { printable } from './terminal';
@@ -245,6 +246,8 @@ program
     if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
     return (await import('./place')).place(paths, options);
   });
+
+addPredictCommand(program);
 
 // Whoever reads the output may stop early, as `head` does.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));

@@ -17,7 +17,10 @@ const CLEAR_LINE = '\r\x1b[K';
 /** Shows on standard error, and only if that is a terminal. */
 export const progressLine = {
   show({ stage, fraction }: Progress): void {
-    if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}${stage} ${Math.round(100 * fraction)}%`);
+    progressLine.say(`${stage} ${Math.round(100 * fraction)}%`);
+  },
+  say(text: string): void {
+    if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}${text}`);
   },
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);

@@ -130,7 +130,7 @@ async function routeSystem(builder: TraceBuilder, readers: Reader[], context: Bu
   return askEach(tasks, (worker, own) => worker.route(own));
 }
 
-async function buildLanes(builder: TraceBuilder, routed: Routed[], context: BuildContext) {
+export async function buildLanes(builder: TraceBuilder, routed: Routed[], context: BuildContext): Promise<Built> {
   const { pool, shared, signal, log, onProgress, cutFor = pool.size } = context;
   const { rules, groups } = log.time('merge', () =>
     builder.deal(

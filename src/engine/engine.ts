@@ -1,11 +1,14 @@
 import { proxy, type Remote, transfer, wrap } from 'comlink';
 import type { TableName } from '../model/arrow';
+import type { PredictionSettings, SourceFile } from '../model/prediction';
 import type { Link } from '../writers/link/choices';
 import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 import { unlessAborted } from './jobs';
 import type { Input, LoadOptions, Progress } from './load';
 import type { LinkRequest } from './makeLink';
-import type { Handle, OpenTrace, Store } from './store';
+import type { Counted, NoPrediction, PredictionProgress, SourceInput, SweepPoint } from './predict/results';
+import type { SlicerWorker } from './predict/slicerWorker';
+import type { Handle, OpenTrace, Predicted, Store } from './store';
 import type { Work } from './workLog';
 import type { WriteRequest } from './writeTrace';
 
@@ -22,12 +25,20 @@ export interface Host {
   cores: number;
   canShareMemory: boolean;
   start(role: Role, onCrash: (cause: string) => void): StartedWorker;
+  /** Starts a `SlicerWorker`. The one-file viewer has none. */
+  startSlicer?(onCrash: (cause: string) => void): StartedWorker;
 }
 
 export interface OpenOptions extends LoadOptions {
   workers?: number;
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+}
+
+export interface SlicerOptions {
+  /** Aborting ends the slicer's worker. */
+  signal?: AbortSignal;
+  onProgress?(progress: PredictionProgress): void;
 }
 
 interface Session {
@@ -57,37 +68,72 @@ export class Engine {
     this.remote();
   }
 
-  async open(inputs: Input[], { workers, signal, onProgress, ...options }: OpenOptions = {}): Promise<OpenTrace> {
-    const handle = ++this.lastNumber;
-    const alive = new AbortController();
-    const onCrash = (cause: string) => this.close(handle, crashError(cause));
-    const size = workers ?? Math.min(this.host.cores, MOST_DEFAULT_WORKERS);
-    const pool = Array.from({ length: size }, () => this.host.start('pool', onCrash));
-    this.sessions.set(handle, { inputs, options, pool, alive });
-    const ports = pool.map(({ port }) => port);
-    const shared = this.host.canShareMemory;
-    // Progress travels on a port of its own, so it can arrive after the result.
-    let isOpening = true;
-    const report = proxy((progress: Progress) => void (isOpening && !alive.signal.aborted && onProgress?.(progress)));
-    try {
-      const opening = unlessAborted(
-        this.remote().open(handle, transfer({ ...options, inputs, ports, shared }, ports), report),
-        alive.signal,
-      );
-      const opened = await (signal ? unlessAborted(opening, signal) : opening);
-      isOpening = false;
-      if (!shared) for (const worker of pool.splice(0)) worker.end();
-      return opened;
-    } catch (error) {
-      this.close(handle);
-      throw error;
-    }
+  /** If the files are a program's source, it fails with an error that `isSourceNotTrace`. */
+  open(inputs: Input[], { workers, signal, onProgress, ...options }: OpenOptions = {}): Promise<OpenTrace> {
+    return this.startSession({ inputs, options }, { workers, signal, onProgress }, (handle, ports, shared, report) =>
+      this.remote().open(handle, transfer({ ...options, inputs, ports, shared }, ports), report),
+    );
+  }
+
+  get canPredict(): boolean {
+    return this.host.startSlicer !== undefined;
+  }
+
+  /** The trace of the program among the inputs, or why there is none. It fails only if they cannot be read. */
+  predict(
+    inputs: SourceInput[],
+    settings: PredictionSettings,
+    { signal, onProgress, forTimeline }: SlicerOptions & Pick<LoadOptions, 'forTimeline'> = {},
+  ): Promise<Predicted | NoPrediction> {
+    return this.withSlicer(signal, async ({ port: slicerPort, end }, stopped) => {
+      const follow = (progress: PredictionProgress) => {
+        // Its memory is better spent on the trace.
+        if (progress.stage === 'building') end();
+        onProgress?.(progress);
+      };
+      const session = { inputs: [], options: { forTimeline } };
+      const { handle, result } = await this.startSession(session, { signal: stopped, onProgress: follow }, async (handle, ports, shared, report) => {
+        const request = transfer({ slicerPort, inputs, settings, forTimeline, ports, shared }, [slicerPort, ...ports]);
+        const result = await this.remote().predict(handle, request, report);
+        return { handle, result };
+      });
+      if ('refusal' in result) this.close(handle);
+      return result;
+    });
+  }
+
+  /** As `predict`, but it only counts the traffic, which takes less time and memory. */
+  count(inputs: SourceInput[], settings: PredictionSettings, options: SlicerOptions = {}): Promise<Counted | NoPrediction> {
+    return this.askSlicer(inputs, options, (slicer, report) => slicer.count(settings, report));
+  }
+
+  /** The traffic for each number of ranks, one after the other. `onPoint` hears of each as it is known. */
+  sweep(
+    inputs: SourceInput[],
+    settings: Omit<PredictionSettings, 'ranks'>,
+    rankCounts: number[],
+    options: SlicerOptions & { onPoint?(point: SweepPoint): void } = {},
+  ): Promise<SweepPoint[]> {
+    return this.askSlicer(inputs, options, async (slicer, report) => {
+      const points: SweepPoint[] = [];
+      for (const ranks of rankCounts) {
+        points.push(await slicer.summarize({ ...settings, ranks }, report));
+        options.onPoint?.(points[points.length - 1]);
+      }
+      return points;
+    });
+  }
+
+  /** The text files among the inputs, as the slicer would get them. They can be given to it in their place. */
+  readSources(inputs: SourceInput[], signal?: AbortSignal): Promise<SourceFile[]> {
+    return this.askSlicer(inputs, { signal }, (slicer) => slicer.files());
   }
 
   /** Reads an open trace's input again on that many workers, once they have started, only to time it. */
   async timeOpening(handle: Handle, workers: number, signal?: AbortSignal): Promise<Work> {
     const session = this.sessions.get(handle);
     if (!session) throw new Error('That trace is no longer open.');
+    if (session.inputs.length === 0) throw new Error('A predicted trace has no files to read again.');
     const again = await this.open(session.inputs, { ...session.options, workers, afterStartUp: true, signal });
     this.close(again.handle);
     return again.work;
@@ -180,6 +226,67 @@ export class Engine {
       void this.store?.remote.close(each);
     }
     if (this.sessions.size === 0) this.endStore();
+  }
+
+  /** Starts a pool, and lets `fill` make a trace with it. */
+  private async startSession<Result, Step>(
+    session: Pick<Session, 'inputs' | 'options'>,
+    { workers, signal, onProgress }: { workers?: number; signal?: AbortSignal; onProgress?(progress: Step): void },
+    fill: (handle: Handle, ports: MessagePort[], shared: boolean, report: (progress: Step) => void) => Promise<Result>,
+  ): Promise<Result> {
+    const handle = ++this.lastNumber;
+    const alive = new AbortController();
+    const onCrash = (cause: string) => this.close(handle, crashError(cause));
+    const size = workers ?? Math.min(this.host.cores, MOST_DEFAULT_WORKERS);
+    const pool = Array.from({ length: size }, () => this.host.start('pool', onCrash));
+    this.sessions.set(handle, { ...session, pool, alive });
+    const ports = pool.map(({ port }) => port);
+    const shared = this.host.canShareMemory;
+    // Progress travels on a port of its own, so it can arrive after the result.
+    let isOpening = true;
+    const report = proxy((progress: Step) => void (isOpening && !alive.signal.aborted && onProgress?.(progress)));
+    try {
+      const opening = unlessAborted(fill(handle, ports, shared, report), alive.signal);
+      const opened = await (signal ? unlessAborted(opening, signal) : opening);
+      isOpening = false;
+      if (!shared) for (const worker of pool.splice(0)) worker.end();
+      return opened;
+    } catch (error) {
+      this.close(handle);
+      throw error;
+    }
+  }
+
+  /** `stopped` aborts with `signal`, and if the worker dies. */
+  private async withSlicer<Result>(
+    signal: AbortSignal | undefined,
+    use: (worker: StartedWorker, stopped: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    signal?.throwIfAborted();
+    const crashed = new AbortController();
+    const worker = this.host.startSlicer?.((cause) => crashed.abort(crashError(cause)));
+    if (!worker) throw new Error('This file holds only the viewer. Predicting from source needs the whole app.');
+    try {
+      return await use(worker, AbortSignal.any([crashed.signal, ...(signal ? [signal] : [])]));
+    } finally {
+      worker.end();
+    }
+  }
+
+  private askSlicer<Result>(
+    inputs: SourceInput[],
+    { signal, onProgress }: SlicerOptions,
+    ask: (slicer: Remote<SlicerWorker>, report: (progress: PredictionProgress) => void) => Promise<Result>,
+  ): Promise<Result> {
+    return this.withSlicer(signal, ({ port }, stopped) => {
+      const slicer = wrap<SlicerWorker>(port);
+      let isAsking = true;
+      const report = proxy((progress: PredictionProgress) => void (isAsking && onProgress?.(progress)));
+      const answer = slicer.read(inputs).then(() => ask(slicer, report));
+      return unlessAborted(answer, stopped).finally(() => {
+        isAsking = false;
+      });
+    });
   }
 
   private async ask<T>(handle: Handle, call: (store: Remote<Store>) => Promise<T>): Promise<T> {

@@ -10,8 +10,10 @@ import type { Trace } from '../model/trace';
 import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
 import { type AnalysisName, QUERIES, type QueryName, runAnalysis } from './analyses';
 import { Jobs, runInSlices } from './jobs';
-import { type Input, type LoadOptions, load, type Progress } from './load';
+import { type Input, type Loaded, type LoadOptions, load, type Progress } from './load';
 import { Pool } from './pool';
+import { loadPredicted, type SlicerRequest } from './predict/loadPredicted';
+import type { Counted, NoPrediction, PredictionProgress } from './predict/results';
 import { moving } from './transfer';
 import type { Work } from './workLog';
 import type { WriteRequest } from './writeTrace';
@@ -37,6 +39,13 @@ export interface OpenRequest extends LoadOptions {
   /** Whether workers can share memory. If so, the pool stays to run analyses. */
   shared: boolean;
 }
+
+/** `prediction` is also in the trace's `info`. */
+export interface Predicted extends Counted {
+  trace: OpenTrace;
+}
+
+export type PredictRequest = SlicerRequest & Pick<OpenRequest, 'ports' | 'shared' | 'forTimeline'>;
 
 interface Held {
   trace: Trace;
@@ -78,18 +87,33 @@ export class Store {
       const pool = new Pool(ports);
       try {
         const context = { pool, shared, readExtent: this.readExtent, signal, onProgress };
-        const { trace: read, tiles, namesInUse, run, runs, work } = await load(inputs, options, context);
+        const loaded = await load(inputs, options, context);
+        const read = loaded.trace;
         const trace = read.excerpt ? (await import('../analysis/digest/checkDigest')).withCheckedDigest(read) : read;
         signal.throwIfAborted();
-        let index: TimelineIndex | undefined;
-        const held: Held = {
-          trace,
-          index: () => (index ??= new TimelineIndex(trace, tiles)),
-          pool: shared ? pool : undefined,
-        };
-        this.held.set(handle, held);
-        return { handle, info: traceInfo(trace, namesInUse), run, runs, work };
+        return this.hold(handle, { ...loaded, trace }, shared ? pool : undefined);
       } finally {
+        if (!this.held.get(handle)?.pool) pool.close();
+      }
+    });
+  }
+
+  /** The handle is also the number of the job. */
+  predict(
+    handle: Handle,
+    { ports, shared, forTimeline, ...request }: PredictRequest,
+    report: (progress: PredictionProgress) => void,
+  ): Promise<Predicted | NoPrediction> {
+    return this.jobs.run(handle, async (signal) => {
+      const pool = new Pool(ports);
+      try {
+        const loaded = await loadPredicted(request, { pool, shared, forTimeline, signal }, report);
+        signal.throwIfAborted();
+        if ('refusal' in loaded) return loaded;
+        const { prediction, traffic } = loaded;
+        return { trace: this.hold(handle, loaded, shared ? pool : undefined), prediction, traffic };
+      } finally {
+        request.slicerPort.close();
         if (!this.held.get(handle)?.pool) pool.close();
       }
     });
@@ -154,6 +178,12 @@ export class Store {
     this.jobs.cancel(handle);
     this.held.get(handle)?.pool?.close();
     this.held.delete(handle);
+  }
+
+  private hold(handle: Handle, { trace, tiles, namesInUse, run, runs, work }: Loaded, pool?: Pool): OpenTrace {
+    let index: TimelineIndex | undefined;
+    this.held.set(handle, { trace, index: () => (index ??= new TimelineIndex(trace, tiles)), pool });
+    return { handle, info: traceInfo(trace, namesInUse), run, runs, work };
   }
 
   private find(handle: Handle): Held {

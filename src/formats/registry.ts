@@ -1,6 +1,7 @@
 import { unsupportedPacking } from '../io/openSources';
 import type { Source } from '../io/source';
 import { naturalOrder } from '../model/lanes';
+import { isSourceName, sourceNotTrace } from '../model/sourceNames';
 import type { Reader, Run, StoredRun } from './reader';
 import { findStoredRuns } from './strobe/reader';
 
@@ -41,7 +42,11 @@ export async function findRuns(sources: Source[]): Promise<(Run | StoredRun)[]> 
   const found = await Promise.all(readers.map((reader) => reader.findRuns(sources)));
   let runs = [...found.flat(), ...findStoredRuns(sources)];
   const given = sources.filter(({ companion }) => !companion);
-  for (const reader of readers) if (runs.length === 0) runs = (await reader.searchRuns?.(given)) ?? [];
+  const program = given.find(({ path }) => isSourceName(path));
+  // A program's input, with three numbers to a line, would pass for a matrix.
+  const searchers = readers.filter(({ id }) => !program || id !== 'matrix');
+  for (const reader of searchers) if (runs.length === 0) runs = (await reader.searchRuns?.(given)) ?? [];
   if (runs.length > 0) return runs.sort((a, b) => naturalOrder(a.path, b.path));
+  if (program) throw sourceNotTrace(program.path);
   throw new Error(readers.map((reader) => reader.explainStrays(given)).find(Boolean) ?? explainUnknown(given));
 }

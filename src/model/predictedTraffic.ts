@@ -21,7 +21,9 @@ export interface AlltoallBytes {
 }
 
 export interface PredictedTraffic extends TrafficSummary {
-  /** A row for each pair that has messages. */
+  /** Messages that no receive takes. */
+  unreceived: number;
+  /** A row for each pair that has messages, by source and then by target. */
   pairs: { source: Int32Array; target: Int32Array; messages: Float64Array; bytes: Float64Array };
   /** By the call's name and then by rank. */
   collectives: Map<string, Float64Array>;

@@ -1,5 +1,6 @@
 /** For tests and benchmarks: the engine and the loader with every worker on the calling thread. */
-import { Engine } from '../engine/engine';
+import { expose } from 'comlink';
+import { Engine, type StartedWorker } from '../engine/engine';
 import { findFiles } from '../engine/host/node/findFiles';
 import { readExtent } from '../engine/host/node/readFile';
 import { type LoadOptions, load } from '../engine/load';
@@ -18,8 +19,15 @@ export function inputsOf(files: Files): InputFile[] {
   });
 }
 
+/** The slicer is loaded on first use, so other tests do not wait for it. */
+function startSlicer(): StartedWorker {
+  const { port1, port2 } = new MessageChannel();
+  void import('../engine/predict/slicerWorker').then(({ SlicerWorker }) => expose(new SlicerWorker(readExtent), port2));
+  return { port: port1, end: () => port2.close() };
+}
+
 export const engineHere = (canShareMemory = false): Engine =>
-  new Engine({ cores: 2, canShareMemory, start: (role) => serveHere(role, readExtent) });
+  new Engine({ cores: 2, canShareMemory, start: (role) => serveHere(role, readExtent), startSlicer });
 
 /** The trace in a path on disk, or in files given by content. */
 export async function readTrace(

@@ -3,7 +3,7 @@ import { formatBytes, formatCount } from '../../model/quantities';
 import { table } from '../terminal';
 import { headed, type Section } from './section';
 
-const MOST_DENSE_RANKS = 1024;
+export const MOST_DENSE_RANKS = 1024;
 const MOST_PRINTED_RANKS = 8;
 const PAIRS_PRINTED = 10;
 

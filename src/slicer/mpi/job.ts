@@ -15,7 +15,7 @@ export interface FinishedJob {
   rankCount: number;
   caveats: Caveat[];
   traffic: PredictedTraffic;
-  /** What `buildTrace` takes. There are no parts if the job only counted. */
+  /** The records of the trace. There are none if the job only counted. */
   parts: PartRecords[];
   communicators: { name: string; ranks: Int32Array }[];
 }

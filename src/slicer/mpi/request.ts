@@ -182,6 +182,7 @@ export class Receive extends Request {
       if (message.data) items.write(owner, message.data);
       else owner.starve(message.site, this.receiveSite);
     }
+    world.tally.received++;
     world.budgets.pending.give(1);
     world.budgets.heldBytes.give(message.data?.length ?? 0);
     world.recorder?.receive(owner, message, this.id);

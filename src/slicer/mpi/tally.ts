@@ -11,6 +11,7 @@ const mix = (hash: number, word: number): number => Math.imul(hash ^ word, 16777
 const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
 
 export class Tally {
+  received = 0;
   /** By sender and then by receiver. */
   private readonly rowOfPair: Map<number, number>[];
   private pairCount = 0;
@@ -60,24 +61,23 @@ export class Tally {
   finish(): PredictedTraffic {
     const { pairCount, collectives, collectiveBytes, sendHash } = this;
     const [source, target] = [new Int32Array(pairCount), new Int32Array(pairCount)];
+    const pairs = { source, target, messages: new Float64Array(pairCount), bytes: new Float64Array(pairCount) };
+    let pair = 0;
     for (const [sender, rows] of this.rowOfPair.entries()) {
-      for (const [receiver, row] of rows) {
-        source[row] = sender;
-        target[row] = receiver;
+      for (const [receiver, row] of [...rows].sort(([a], [b]) => a - b)) {
+        source[pair] = sender;
+        target[pair] = receiver;
+        pairs.messages[pair] = this.messages[row];
+        pairs.bytes[pair++] = this.bytes[row];
       }
     }
-    const pairs = {
-      source,
-      target,
-      messages: this.messages.slice(0, pairCount),
-      bytes: this.bytes.slice(0, pairCount),
-    };
     return {
       messages: sum(pairs.messages),
       bytes: sum(pairs.bytes),
       collectiveCalls: sum(Float64Array.from(collectives.values(), sum)),
       collectiveBytes,
       mostPartners: this.rowOfPair.reduce((most, rows, rank) => Math.max(most, rows.size - Number(rows.has(rank))), 0),
+      unreceived: sum(pairs.messages) - this.received,
       pairs,
       collectives,
       alltoall: [...this.alltoall.values()],

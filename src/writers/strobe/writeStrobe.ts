@@ -77,7 +77,7 @@ function storedTotals({ source, target, messages, bytes, ...rest }: TrafficTotal
   return { ...rest, source: [...source], target: [...target], messages: [...messages], bytes: [...bytes] };
 }
 
-export function storedHeader({ batches, originNs, totals, ...rest }: Trace): StoredHeader {
+export function storedHeader({ batches, originNs, totals, prediction: _, ...rest }: Trace): StoredHeader {
   const spanCounts = batches.map(({ spans }) => spans.name.length);
   return { ...rest, originNs: String(originNs), spanCounts, totals: totals?.map(storedTotals) };
 }

@@ -1,18 +1,21 @@
 import { availableParallelism } from 'node:os';
-import { type TransferListItem, Worker } from 'node:worker_threads';
+import { type ResourceLimits, type TransferListItem, Worker } from 'node:worker_threads';
 import { Engine, type StartedWorker } from '../../engine';
 import { serveHere } from '../../serve';
 import { readExtent } from './readFile';
 
 export { findFiles } from './findFiles';
+export { findSources } from './findSources';
 export { OutputFiles } from './outputFiles';
 
-export function startThread(script: URL, onCrash: (cause: string) => void): StartedWorker {
+/** Readers make few objects, and by default each thread would set 48 MB aside for them. */
+const READER_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 6 };
+
+export function startThread(script: URL, onCrash: (cause: string) => void, resourceLimits = READER_LIMITS): StartedWorker {
   const { port1, port2 } = new MessageChannel();
   const worker = new Worker(script, {
     workerData: { port: port2 },
-    // Readers make few objects, and by default each thread would set 48 MB aside for them.
-    resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    resourceLimits,
     transferList: [port2 as unknown as TransferListItem],
   });
   worker.on('error', (error) => onCrash(error.message));
@@ -20,7 +23,7 @@ export function startThread(script: URL, onCrash: (cause: string) => void): Star
 }
 
 /**
- * `workerScript` is the built `worker.ts`. The store stays on the calling thread: there is no page to keep responsive,
+ * `workerScript` is the built `worker.ts`, beside the slicer's. The store stays on the calling thread: there is no page to keep responsive,
  * and a thread takes 30 ms to start.
  */
 export function nodeEngine(workerScript: URL): Engine {
@@ -28,5 +31,6 @@ export function nodeEngine(workerScript: URL): Engine {
     cores: availableParallelism(),
     canShareMemory: true,
     start: (role, onCrash) => (role === 'store' ? serveHere(role, readExtent) : startThread(workerScript, onCrash)),
+    startSlicer: (onCrash) => startThread(new URL('slicer.js', workerScript), onCrash, {}),
   });
 }
