@@ -25,7 +25,12 @@ const app: UserConfig = {
 const viewer: UserConfig = {
   ...app,
   publicDir: false,
-  resolve: { alias: [{ find: './slicerWorker?worker', replacement: './noSlicer' }, { find: /^(.*)\?worker$/, replacement: '$1?worker&inline' }] },
+  resolve: {
+    alias: [
+      { find: './slicerWorker?worker', replacement: './noSlicer' },
+      { find: /^(.*)\?worker$/, replacement: '$1?worker&inline' },
+    ],
+  },
   plugins: [
     react(),
     viteSingleFile(),
@@ -53,7 +58,11 @@ const cli: UserConfig = {
     minify: true,
     rolldownOptions: {
       optimization: { inlineConst: { mode: 'all', pass: 2 } },
-      input: { strobe: 'src/cli/strobe.ts', worker: 'src/engine/host/node/worker.ts', slicer: 'src/engine/host/node/slicerWorker.ts' },
+      input: {
+        strobe: 'src/cli/strobe.ts',
+        worker: 'src/engine/host/node/worker.ts',
+        slicer: 'src/engine/host/node/slicerWorker.ts',
+      },
       output: {
         topLevelVar: false,
         chunkFileNames: '[name]-[hash].js',

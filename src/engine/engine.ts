@@ -92,19 +92,30 @@ export class Engine {
         onProgress?.(progress);
       };
       const session = { inputs: [], options: { forTimeline } };
-      const { handle, result } = await this.startSession(session, { signal: stopped, onProgress: follow }, async (handle, ports, shared, report) => {
-        const request = transfer({ slicerPort, inputs, settings, forTimeline, ports, shared }, [slicerPort, ...ports]);
-        const result = await this.remote().predict(handle, request, report);
-        return { handle, result };
-      });
+      const { handle, result } = await this.startSession(
+        session,
+        { signal: stopped, onProgress: follow },
+        async (handle, ports, shared, report) => {
+          const request = transfer({ slicerPort, inputs, settings, forTimeline, ports, shared }, [
+            slicerPort,
+            ...ports,
+          ]);
+          const result = await this.remote().predict(handle, request, report);
+          return { handle, result };
+        },
+      );
       if ('refusal' in result) this.close(handle);
       return result;
     });
   }
 
   /** As `predict`, but it only counts the traffic, which takes less time and memory. */
-  count(inputs: SourceInput[], settings: PredictionSettings, options: SlicerOptions = {}): Promise<Counted | NoPrediction> {
-    return this.askSlicer(inputs, options, (slicer, report) => slicer.count(settings, report));
+  count(
+    inputs: SourceInput[],
+    settings: PredictionSettings,
+    options: SlicerOptions = {},
+  ): Promise<Counted | NoPrediction> {
+    return this.askSlicer(inputs, options, async (slicer, report) => slicer.count(settings, report));
   }
 
   /** The traffic for each number of ranks, one after the other. `onPoint` hears of each as it is known. */

@@ -18,13 +18,19 @@ import { findSystemTrouble } from './system/findSystemTrouble';
 import { findTracerLoss } from './tracer';
 import { findTrafficTrouble } from './traffic/findTrafficTrouble';
 
+/** How long things take on a logical time axis says nothing of the run. */
+const timed =
+  (finder: Finder): Finder =>
+  (inquiry, earlier) =>
+    inquiry.trace.timeAxis === 'logical' ? [] : finder(inquiry, earlier);
+
 /** A new kind of finding is one line here. Findings of equal cost keep this order. */
 const FINDERS: Finder[] = [
   findLoops, // loop
-  findSlowRanks, // slow-rank
-  findSlowIterations, // slow-iterations
-  findDrift, // drift
-  findTracerLoss, // tracer
+  timed(findSlowRanks), // slow-rank
+  timed(findSlowIterations), // slow-iterations
+  timed(findDrift), // drift
+  timed(findTracerLoss), // tracer
   findSystemTrouble, // saturated-cpu, cpu-wait, slow-syscalls, slow-disk, lost-events
   findCellAntipatterns,
   findTrafficTrouble,

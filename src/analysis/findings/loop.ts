@@ -13,6 +13,8 @@ const LEAST_ERROR = 0.001;
 /** A category whose share is off by more than this is named, since the figure would be taken for that of the duration. */
 const MOST_UNNAMED_ERROR = 0.03;
 
+const UNTIMED = 'The calls repeat. Time is logical here, so the trace does not say how long an iteration takes.';
+
 const offBy = ({ part, loop }: Representative['shares'][number]): number => Math.abs(part - loop);
 
 function standIns(trace: Trace, { firstIteration, iterations, durationError, shares }: Representative): string {
@@ -30,15 +32,16 @@ function standIns(trace: Trace, { firstIteration, iterations, durationError, sha
 
 export function findLoops({ trace, loops, ranges, runNs }: Inquiry): Finding[] {
   const whole = runNs < trace.durationNs ? 'the scope' : 'the run';
+  const isTimed = trace.timeAxis !== 'logical';
   return loops.map(({ loop, index }) => {
     const { startNs, endNs, iterations } = loop.representative;
     const part = `${formatShare(timeWithin(ranges, loop) / runNs)} of ${whole}`;
     const extent = loops.length > 1 || index > 0 ? `Loop ${index + 1} takes ${part}.` : `${part} repeats.`;
     return {
       id: 'loop',
-      title: `${counted(loop.iterations, 'iteration')} of ${formatDuration(loop.periodNs)}`,
+      title: `${counted(loop.iterations, 'iteration')}${isTimed ? ` of ${formatDuration(loop.periodNs)}` : ''}`,
       share: 0,
-      evidence: `${extent} ${standIns(trace, loop.representative)}`,
+      evidence: isTimed ? `${extent} ${standIns(trace, loop.representative)}` : UNTIMED,
       advice: `Study or share ${iterations === 1 ? 'that iteration' : 'those iterations'} in place of the whole loop.`,
       view: {
         label: iterations === 1 ? 'Show it' : 'Show them',

@@ -26,14 +26,16 @@ function pin(text: string): Pin {
 }
 
 function steps(text: string): number {
-  if (!(Number.isSafeInteger(Number(text)) && Number(text) > 0)) throw new InvalidArgumentError('It must be a count, such as 1e11.');
+  if (!(Number.isSafeInteger(Number(text)) && Number(text) > 0))
+    throw new InvalidArgumentError('It must be a count, such as 1e11.');
   return Number(text);
 }
 
 function memoryBytes(text: string): number {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([MG])B?$/i.exec(text) ?? [];
   const bytes = Math.round(Number(amount) * 2 ** (unit.toUpperCase() === 'G' ? 30 : 20));
-  if (!(bytes >= 2 ** 20 && bytes <= MOST_MEMORY_BYTES + 1)) throw new InvalidArgumentError('It must be a size from 1MB to 4GB.');
+  if (!(bytes >= 2 ** 20 && bytes <= MOST_MEMORY_BYTES + 1))
+    throw new InvalidArgumentError('It must be a size from 1MB to 4GB.');
   return Math.min(bytes, MOST_MEMORY_BYTES);
 }
 
@@ -52,10 +54,18 @@ export function addPredictCommand(program: Command): void {
     .description('work out the communication of a C or Fortran MPI program from its source, for any number of ranks')
     .usage('<source...> --ranks <count> [options] [-- <argument...>]')
     .argument('<source...>', 'source files, folders or archives; the program can read the other text files among them')
-    .requiredOption('-n, --ranks <count>', 'how many ranks; a list such as 8,64,512 shows how the traffic grows', rankCounts)
+    .requiredOption(
+      '-n, --ranks <count>',
+      'how many ranks; a list such as 8,64,512 shows how the traffic grows',
+      rankCounts,
+    )
     .option('-D, --define <name=value>', 'define a macro', repeatable(define))
     .option('-I, --include <folder>', 'look for included files there too', repeatable(String))
-    .option('--pin <file:line=outcome>', 'take a condition as true or false, or as ending its loop after N iterations', repeatable(pin))
+    .option(
+      '--pin <file:line=outcome>',
+      'take a condition as true or false, or as ending its loop after N iterations',
+      repeatable(pin),
+    )
     .option('--input <file>', "rank 0's standard input")
     .option('-o, --output <file>', `write the trace: ${OUTPUT_EXTENSIONS.join(', ')}`, outputPath)
     .option('--max-steps <count>', 'the limit on loop iterations and calls, summed over ranks', steps)

@@ -5,12 +5,14 @@ import { MOST_DENSE_RANKS, matrixJson } from '../sections/matrix';
 
 const MOST_ENTRIES = 2_000_000;
 
-export const describeCaveat = ({ file, line, message }: Caveat): string => (file ? `${file}:${line}: ${message}` : message);
+export const describeCaveat = ({ file, line, message }: Caveat): string =>
+  file ? `${file}:${line}: ${message}` : message;
 
 /** Visits a sender's bytes by receiver, sender after sender, in one array that is used again. */
 function* alltoallRows(tallies: AlltoallBytes[], rankCount: number): Generator<Float64Array> {
   const memberships = Array.from({ length: rankCount }, (): [AlltoallBytes, number][] => []);
-  for (const tally of tallies) for (const [member, rank] of tally.ranks.entries()) memberships[rank].push([tally, member]);
+  for (const tally of tallies)
+    for (const [member, rank] of tally.ranks.entries()) memberships[rank].push([tally, member]);
   const row = new Float64Array(rankCount);
   for (const own of memberships) {
     row.fill(0);
@@ -40,7 +42,8 @@ export function predictionJson({ prediction, traffic }: Counted): object {
   const { settings, slice, caveats, droppedArrays, droppedBytes, keptBytes, steps } = prediction;
   const { pairs, collectives, alltoall, sendHash, ...summary } = traffic;
   const { ranks } = settings;
-  const byName = (of: (calls: Float64Array) => unknown) => Object.fromEntries([...collectives].map(([name, calls]) => [name, of(calls)]));
+  const byName = (of: (calls: Float64Array) => unknown) =>
+    Object.fromEntries([...collectives].map(([name, calls]) => [name, of(calls)]));
   return {
     summary: { ranks, ...summary },
     matrix: matrixJson({ ranks, ...pairs }),
@@ -48,7 +51,14 @@ export function predictionJson({ prediction, traffic }: Counted): object {
     collectivesByRank: byName((calls) => [...calls]),
     ...(alltoall.length > 0 && { alltoallBytes: alltoallJson(alltoall, ranks) }),
     sendHash: [...sendHash],
-    savings: { statements: slice.statementCount, keptStatements: slice.keptCount, droppedBytes, keptBytes, droppedArrays, steps },
+    savings: {
+      statements: slice.statementCount,
+      keptStatements: slice.keptCount,
+      droppedBytes,
+      keptBytes,
+      droppedArrays,
+      steps,
+    },
     costlyConditions: slice.costlyConditions,
     caveats,
     warnings: warningsOf({ prediction, traffic }).map((message) => ({ message })),

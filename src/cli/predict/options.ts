@@ -12,4 +12,3 @@ export interface PredictOptions {
   showSlice?: boolean;
   json?: boolean;
 }
-

@@ -24,15 +24,24 @@ function onProgress({ stage, steps, fraction }: PredictionProgress): void {
   else progressLine.say(steps > 0 ? `${stage}: ${formatQuantity(steps)} steps` : stage);
 }
 
-async function predictAndWrite({ engine, inputs, settings }: Job, output: string, read: InputFile[]): Promise<(Counted & Written) | NoPrediction> {
+async function predictAndWrite(
+  { engine, inputs, settings }: Job,
+  output: string,
+  read: InputFile[],
+): Promise<(Counted & Written) | NoPrediction> {
   const [fileName, name] = [basename(output), basename(output, extname(output))];
   const write = exportWriterOf(output);
-  const files = new OutputFiles(dirname(output), write ? [fileName] : ['.prv', '.pcf', '.row'].map((end) => name + end), read);
+  const files = new OutputFiles(
+    dirname(output),
+    write ? [fileName] : ['.prv', '.pcf', '.row'].map((end) => name + end),
+    read,
+  );
   try {
     const result = await engine.predict(inputs, settings, { onProgress });
     if ('refusal' in result) return result;
     const { handle, info } = result.trace;
-    const writeStrobe = (onChunk: (bytes: Uint8Array) => void) => engine.write(handle, { format: 'strobe', name }, (_, bytes) => onChunk(bytes));
+    const writeStrobe = (onChunk: (bytes: Uint8Array) => void) =>
+      engine.write(handle, { format: 'strobe', name }, (_, bytes) => onChunk(bytes));
     if (write) await write({ info, writeStrobe }, (bytes) => files.append(fileName, bytes));
     else await engine.write(handle, { format: 'paraver', name }, (each, bytes) => files.append(each, bytes));
     return { ...result, files: files.keep() };
@@ -78,7 +87,10 @@ export async function predict(paths: string[], args: string[], options: PredictO
   const slice = 'refusal' in result ? result.slice : result.prediction.slice;
   const listing = options.showSlice && slice ? sliceListing(slice) : [];
   if ('refusal' in result) {
-    return fail(json ? [JSON.stringify({ refusal: result.refusal, costlyConditions: slice?.costlyConditions })] : listing, refusalLines(result));
+    return fail(
+      json ? [JSON.stringify({ refusal: result.refusal, costlyConditions: slice?.costlyConditions })] : listing,
+      refusalLines(result),
+    );
   }
   const wrote = (result.files ?? []).map(({ path, bytes }) => `Wrote ${printable(path)} (${formatBytes(bytes)}).`);
   printAndExit(

@@ -7,7 +7,7 @@ import { unlessAborted } from '../jobs';
 import type { Loaded } from '../load';
 import { joinWork, nowMs, WorkLog } from '../workLog';
 import type { Counted, NoPrediction, PredictionProgress, SourceInput } from './results';
-import type { SlicerWorker } from './slicerWorker';
+import type { Recorded, SlicerWorker } from './slicerWorker';
 
 export interface SlicerRequest {
   /** To the slicer's worker, whose records so pass by the page's thread. */
@@ -28,20 +28,24 @@ export async function loadPredicted(
   let isSlicing = true;
   const relay = proxy((progress: PredictionProgress) => void (isSlicing && report(progress)));
   await unlessAborted(slicer.read(inputs), signal);
-  const recorded = await unlessAborted(slicer.record(settings, relay), signal);
+  const recorded = await unlessAborted<Recorded | NoPrediction>(slicer.record(settings, relay), signal);
   isSlicing = false;
   if ('refusal' in recorded) return recorded;
   log.note('plan', sinceMs, 'Running the slice');
 
   const { layout, parts, prediction, traffic } = recorded;
-  const onProgress = ({ fraction }: { fraction: number }) => report({ stage: 'building', steps: prediction.steps, fraction });
+  const onProgress = ({ fraction }: { fraction: number }) =>
+    report({ stage: 'building', steps: prediction.steps, fraction });
   onProgress({ fraction: 0 });
   const faults = new FaultLog();
   faults.append(recorded.faults);
   const builder = new TraceBuilder(layout, faults);
   for (const part of parts.splice(0)) builder.addPart(part);
   const built = await buildLanes(builder, [], { ...context, log, onProgress });
-  const done = await unlessAborted(pool.tellAll((worker) => worker.takeLog()), signal);
+  const done = await unlessAborted(
+    pool.tellAll((worker) => worker.takeLog()),
+    signal,
+  );
   const [run, work] = [layout.title, joinWork(sinceMs, log.items, done)];
   return { ...built, trace: { ...built.trace, prediction }, run, runs: [run], work, prediction, traffic };
 }

@@ -1,6 +1,6 @@
+import { concat } from '../../io/bytes';
 import { mapConcurrently } from '../../io/mapConcurrently';
 import { type Damage, openSources } from '../../io/openSources';
-import { concat } from '../../io/bytes';
 import type { ReadExtent, Source } from '../../io/source';
 import type { SourceFile } from '../../model/prediction';
 import { isSourceName } from '../../model/sourceNames';
@@ -46,10 +46,12 @@ export async function readSources(inputs: SourceInput[], read: ReadExtent): Prom
     const { path } = source;
     if (isLitter(path)) return [];
     const bytes = await bytesOf(source);
-    if (!bytes && isSourceName(path)) throw new Error(`${path} is not UTF-8 text of at most ${MOST_FILE_BYTES / 1e6} MB.`);
+    if (!bytes && isSourceName(path))
+      throw new Error(`${path} is not UTF-8 text of at most ${MOST_FILE_BYTES / 1e6} MB.`);
     if (!bytes) ignored.push(path);
     totalBytes += bytes?.length ?? 0;
-    if (totalBytes > MOST_BYTES) throw new Error(`The files hold over ${MOST_BYTES / 1e6} MB of text. Give only the program's.`);
+    if (totalBytes > MOST_BYTES)
+      throw new Error(`The files hold over ${MOST_BYTES / 1e6} MB of text. Give only the program's.`);
     return bytes ? [{ path, text: new TextDecoder().decode(bytes) }] : [];
   });
   if (damages.length > 0) throw new Error(`${damages[0].path} cannot be read whole: ${damages[0].cause}.`);

@@ -1,5 +1,5 @@
-import { splitPath } from '../../io/text';
 import type { ReadExtent } from '../../io/source';
+import { splitPath } from '../../io/text';
 import type { PartRecords } from '../../model/build/tableSink';
 import type { FaultTally } from '../../model/diagnostics';
 import type { Caveat, Prediction, PredictionSettings, SourceFile } from '../../model/prediction';
@@ -10,7 +10,14 @@ import { faultsOf, layoutOf } from '../../slicer/mpi/layout';
 import { type Outcome, predict } from '../../slicer/predict';
 import { moving } from '../transfer';
 import { type ReadSources, readSources } from './readSources';
-import { type Counted, MOST_PREDICTED_RANKS, type NoPrediction, type PredictionProgress, type SourceInput, type SweepPoint } from './results';
+import {
+  type Counted,
+  MOST_PREDICTED_RANKS,
+  type NoPrediction,
+  type PredictionProgress,
+  type SourceInput,
+  type SweepPoint,
+} from './results';
 
 export interface Recorded extends Counted {
   layout: Layout;
@@ -61,7 +68,10 @@ export class SlicerWorker {
     const { prediction, job } = outcome;
     const { traffic, parts } = job;
     const [layout, faults] = [layoutOf(job, titleOf(prediction)), faultsOf(prediction.caveats)];
-    return moving({ prediction, traffic, layout, parts, faults }, parts.map(({ runs }) => runs.map(({ words }) => words)));
+    return moving(
+      { prediction, traffic, layout, parts, faults },
+      parts.map(({ runs }) => runs.map(({ words }) => words)),
+    );
   }
 
   count(settings: PredictionSettings, report: Report): Counted | NoPrediction {
@@ -73,7 +83,15 @@ export class SlicerWorker {
     const [{ ranks }, outcome] = [settings, this.count(settings, report)];
     if ('refusal' in outcome) return { ranks, refusal: outcome.refusal };
     const { messages, bytes, collectiveCalls, collectiveBytes, mostPartners } = outcome.traffic;
-    return { ranks, messages, bytes, collectiveCalls, collectiveBytes, mostPartners, caveats: outcome.prediction.caveats };
+    return {
+      ranks,
+      messages,
+      bytes,
+      collectiveCalls,
+      collectiveBytes,
+      mostPartners,
+      caveats: outcome.prediction.caveats,
+    };
   }
 
   private run(settings: PredictionSettings, report: Report, countsOnly: boolean): Outcome {
@@ -89,7 +107,8 @@ export class SlicerWorker {
       report(progress);
     };
     const outcome = predict(this.sources.files, settings, onProgress, { countsOnly });
-    if ('prediction' in outcome) outcome.prediction.caveats.push(...namedButIgnored(this.sources.ignored, outcome.prediction));
+    if ('prediction' in outcome)
+      outcome.prediction.caveats.push(...namedButIgnored(this.sources.ignored, outcome.prediction));
     return outcome;
   }
 }

@@ -101,9 +101,9 @@ export function* findHotSpot(inquiry: Inquiry): Task<Finding[]> {
   ];
 }
 
-/** Totals cannot say what it costs, so it only informs. Modelled traffic is left out: its hub may be the model's. */
+/** Totals and logical times cannot say what it costs, so it only informs. Modelled traffic is left out: its hub may be the model's. */
 export function* findHeavyRank({ trace }: Inquiry): Task<Finding[]> {
-  const kinds = (trace.totals ?? []).filter(({ isModelled }) => !isModelled).map(({ kind }) => kind);
+  const kinds = trace.totals?.filter(({ isModelled }) => !isModelled).map(({ kind }) => kind) ?? ['p2p' as const];
   const pairs = yield* trafficPairs(trace, { scope: {}, kinds });
   const hub = hubOf(pairs, pairs.bytes);
   if (!hub || hub.load < LEAST_BYTES) return [];
@@ -114,11 +114,11 @@ export function* findHeavyRank({ trace }: Inquiry): Task<Finding[]> {
       share: 0,
       evidence:
         `It sends or receives ${formatBytes(hub.load)}, ${formatShare(hub.part)} of all bytes, with ` +
-        `${counted(hub.peers, 'rank')}. A trace would show whether they wait for it.`,
+        `${counted(hub.peers, 'rank')}. ${trace.totals ? 'A' : 'A recorded'} trace would show whether they wait for it.`,
       advice: ADVICE,
       view: {
         label: 'Show the matrix',
-        window: { startNs: 0, endNs: 0 },
+        window: { startNs: 0, endNs: trace.durationNs },
         panel: 'traffic',
         settings: { matrixOf: ['bytes'], matrixBy: ['rank'], kinds },
       },

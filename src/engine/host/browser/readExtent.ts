@@ -10,4 +10,3 @@ export const readExtent: ReadExtent = async (extent) => {
   if (response.status !== 206) throw new Error(`${file} could not be read: its server answered ${response.status}.`);
   return new Uint8Array(await response.arrayBuffer());
 };
-

@@ -17,7 +17,9 @@ const statsOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 
 /** A path that starts with a dot is outside the folder, or hidden in it. */
 const liesIn = (folder: string, file: string): boolean =>
-  !relative(folder, file).split(sep).some((part) => part.startsWith('.'));
+  !relative(folder, file)
+    .split(sep)
+    .some((part) => part.startsWith('.'));
 
 function commonFolder([first, ...others]: string[]): string {
   let folder = first;
@@ -37,7 +39,9 @@ function includedBy(file: string, searched: string[], allowed: string[]): string
       return false;
     }
   };
-  return [...names].flatMap((name) => [dirname(file), ...searched].map((folder) => resolve(folder, name)).find(isAllowed) ?? []);
+  return [...names].flatMap(
+    (name) => [dirname(file), ...searched].map((folder) => resolve(folder, name)).find(isAllowed) ?? [],
+  );
 }
 
 /**
@@ -61,6 +65,10 @@ export function findSources(paths: string[], includeFolders: string[]): FoundSou
   );
   const root = commonFolder([...homes, ...searched]);
   const nameOf = (path: string) => relative(root, path).split(sep).join('/');
-  const files = [...new Set([...named, ...scanned, ...headers])].map((file) => ({ path: nameOf(file), file, size: statSync(file).size }));
+  const files = [...new Set([...named, ...scanned, ...headers])].map((file) => ({
+    path: nameOf(file),
+    file,
+    size: statSync(file).size,
+  }));
   return { files, nameOf };
 }

@@ -11,7 +11,11 @@ export { OutputFiles } from './outputFiles';
 /** Readers make few objects, and by default each thread would set 48 MB aside for them. */
 const READER_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 6 };
 
-export function startThread(script: URL, onCrash: (cause: string) => void, resourceLimits = READER_LIMITS): StartedWorker {
+export function startThread(
+  script: URL,
+  onCrash: (cause: string) => void,
+  resourceLimits = READER_LIMITS,
+): StartedWorker {
   const { port1, port2 } = new MessageChannel();
   const worker = new Worker(script, {
     workerData: { port: port2 },
