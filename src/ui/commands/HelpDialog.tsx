@@ -12,6 +12,14 @@ const GESTURES: [string, string[]][] = [
   ['Zoom to a span', ['double click']],
 ];
 
+const PRESENTING: [string, string[]][] = [
+  ['Next step', ['→', 'Page Down', 'Space']],
+  ['Previous step', ['←', 'Page Up']],
+  ['Back to the step', ['R']],
+  ['Blank the screen', ['B']],
+  ['Stop', ['Esc']],
+];
+
 function Sheet({ title, entries }: { title: string; entries: [string, string[]][] }): ReactNode {
   return (
     <section>
@@ -45,6 +53,7 @@ export function HelpDialog(): ReactNode {
         <Sheet title="Select" entries={entries('Select')} />
         <Sheet title="Pointer" entries={GESTURES} />
         <Sheet title="Page" entries={entries('Page')} />
+        <Sheet title="While presenting" entries={PRESENTING} />
       </div>
     </Dialog>
   );

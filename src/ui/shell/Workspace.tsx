@@ -28,26 +28,20 @@ function FoldingPanel({ flag, lentSize, children, ...props }: FoldingProps): Rea
   // The timeline mounts first, so that a trace does not appear in one long task.
   const content = useDeferredValue(children, null);
   // The library's own `expand` fails once the room has changed around a folded pane, as it does for a presentation.
-  const chosen = useRef({ size: props.defaultSize ?? '50%', isLent: false });
-  const keepsPixels = props.groupResizeBehavior === 'preserve-pixel-size';
+  const chosenSize = useRef(props.defaultSize ?? '50%');
   useEffect(() => {
-    if (!panel.current) return;
-    if (!panel.current.isCollapsed() && !chosen.current.isLent) {
-      if (isOpen && !lentSize) return;
-      const { inPixels, asPercentage } = panel.current.getSize();
-      chosen.current.size = keepsPixels ? inPixels : `${asPercentage}%`;
-    }
-    chosen.current.isLent = lentSize !== undefined;
-    if (isOpen) panel.current.resize(lentSize ?? chosen.current.size);
-    else panel.current.collapse();
-  }, [isOpen, lentSize, keepsPixels]);
+    if (isOpen) panel.current?.resize(lentSize ?? chosenSize.current);
+    else panel.current?.collapse();
+  }, [isOpen, lentSize]);
+  const onResize: PanelProps['onResize'] = ({ inPixels, asPercentage }, _, before) => {
+    if (!before) return;
+    const isFolded = panel.current?.isCollapsed();
+    if (!isFolded && !lentSize)
+      chosenSize.current = props.groupResizeBehavior === 'preserve-pixel-size' ? inPixels : `${asPercentage}%`;
+    useApp.setState({ [flag]: !isFolded });
+  };
   return (
-    <Panel
-      {...props}
-      collapsible
-      panelRef={panel}
-      onResize={(_, __, before) => before && useApp.setState({ [flag]: !panel.current?.isCollapsed() })}
-    >
+    <Panel {...props} collapsible panelRef={panel} onResize={onResize}>
       <Contained>{content}</Contained>
     </Panel>
   );

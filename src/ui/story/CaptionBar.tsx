@@ -1,11 +1,11 @@
 import { ChevronLeft, ChevronRight, Maximize, Undo2, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { useAligning } from '../state/session';
 import { useApp, useView } from '../state/store';
 import { useFlight } from './flight';
 import { IconButton } from './IconButton';
 import { enterFullScreen, goToStep, returnToStep, stopPresenting, useShow } from './presenting';
-import { showsStep } from './stepActions';
+import { lookOfScreen, lookOfStep } from './stepActions';
 
 /** Longer captions get smaller type, so that the bar keeps its height and the timeline does not jump. */
 const LONG_CAPTION = 200;
@@ -15,7 +15,8 @@ export function CaptionBar({ index }: { index: number }): ReactNode {
   const step = story[index];
   const isFullScreen = useShow((state) => state.isFullScreen);
   const [isFlying, isAligning] = [useFlight(({ flight }) => !!flight), useAligning(({ view }) => !!view)];
-  const hasStrayed = useApp((state) => !isFlying && !isAligning && !state.loading && !showsStep(state, step));
+  const look = useMemo(() => lookOfStep(step), [step]);
+  const hasStrayed = useApp((state) => !isFlying && !isAligning && !state.loading && lookOfScreen(state) !== look);
   return (
     <section className="caption-bar" aria-label="Presentation" aria-busy={isFlying || isAligning}>
       <progress aria-hidden value={index + 1} max={story.length} />

@@ -2,11 +2,9 @@ import { type ReactNode, useMemo } from 'react';
 import type { TimeRange } from '../../model/scope';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
 import { useTrace, useView } from '../state/store';
-import { OVER_ARROWS, type Overlay, useOverlay } from '../timeline/overlays';
+import { OVER_SELECTION, type Overlay, useOverlay } from '../timeline/overlays';
 import { describePlace, elsewhere, goToNote } from './noteActions';
 import { type PinnedNote, paintNotes, pinned } from './paintNotes';
-
-const LEVEL = OVER_ARROWS + 90;
 
 function overlayOf(notes: PinnedNote[]): Overlay {
   const tip = (lane: number, pixel: TimeRange) => {
@@ -19,7 +17,7 @@ function overlayOf(notes: PinnedNote[]): Overlay {
     );
     return here.map(({ note }) => `Note: ${note.text}`).join('\n') || undefined;
   };
-  return { level: LEVEL, paint: (context, scene) => paintNotes(context, scene, notes), tip };
+  return { level: OVER_SELECTION, paint: (context, scene) => paintNotes(context, scene, notes), tip };
 }
 
 /** The notes of this run and these clocks: as pins on the overview, in which it goes, and as an overlay on the lanes. */

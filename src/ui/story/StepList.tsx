@@ -1,11 +1,14 @@
 import { Eye, GripVertical, Play, RefreshCw, Trash2 } from 'lucide-react';
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { formatDuration } from '../../model/time';
 import { LONGEST_TEXT, type Step } from '../../share/settings/story';
-import { useTrace, useView } from '../state/store';
+import { viewOfStep } from '../../share/steps';
+import { PANELS } from '../panels/registry';
+import { useApp, useTrace, useView } from '../state/store';
 import { useStory } from './edits';
 import { IconButton } from './IconButton';
 import { present } from './presenting';
-import { deleteStep, moveStep, setCaption, showStep, updateStep } from './stepActions';
+import { deleteStep, lookOfScreen, lookOfStep, moveStep, setCaption, showStep, updateStep } from './stepActions';
 
 /** Typing must not make a new address for every letter, so the text is saved after this pause, or on leaving the field. */
 const PAUSE_MS = 700;
@@ -50,12 +53,22 @@ function Caption({ index, caption }: { index: number; caption: string }): ReactN
   );
 }
 
+/** What a step shows, in a word or two: how much time, and which panel. */
+function summaryOf(step: Step, hasTime: boolean): string {
+  const { window, tab } = viewOfStep(step).view;
+  const time = window ? formatDuration(window.endNs - window.startNs) : 'Whole run';
+  const panel = step.panelsOpen && PANELS.find(({ id }) => id === tab)?.title;
+  return [hasTime && time, panel].filter(Boolean).join(' · ');
+}
+
 const KEY_MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export function StepList(): ReactNode {
   const [trace, story] = [useTrace(), useView('story')];
   const list = useRef<HTMLOListElement>(null);
   const [drag, setDrag] = useState<{ from: number; to: number }>();
+  const looks = useMemo(() => story.map(lookOfStep), [story]);
+  const shownLook = useApp((state) => looks[looks.indexOf(lookOfScreen(state))]);
   const items = () => [...(list.current?.children ?? [])];
 
   const move = (from: number, to: number) => {
@@ -91,7 +104,7 @@ export function StepList(): ReactNode {
     index === drag?.from ? 'moving' : index === drag?.to ? (drag.to < drag.from ? 'above' : 'below') : undefined;
 
   const row = (step: Step, index: number) => (
-    <li key={index} className="step" data-drag={dragState(index)}>
+    <li key={index} className="step" aria-current={looks[index] === shownLook} data-drag={dragState(index)}>
       <div className="step-tools">
         <button
           type="button"
@@ -101,6 +114,7 @@ export function StepList(): ReactNode {
           {...gripOf(index)}
         >
           <GripVertical size={14} aria-hidden /> {index + 1}
+          <span className="clip muted">{summaryOf(step, trace.info.timeAxis !== 'none')}</span>
         </button>
         <IconButton icon={Eye} label={`Show step ${index + 1}`} onClick={() => void showStep(step)} />
         <IconButton icon={Play} label={`Present from step ${index + 1}`} onClick={() => present(index)} />

@@ -23,7 +23,7 @@ export function StoryEditor(): ReactNode {
         <div className="story-actions">
           {(story.length > 0 || ofSample) && (
             <button type="button" className="button primary" title="Full screen (F5)" onClick={() => present(0)}>
-              <Play size={13} aria-hidden /> {story.length > 0 ? 'Present' : 'Play the sample’s story'}
+              <Play size={13} aria-hidden /> {story.length > 0 ? 'Play' : 'Play the sample’s story'}
             </button>
           )}
           <button type="button" className="button" disabled={isFull} title="Shift T" onClick={() => addView(trace)}>
@@ -35,8 +35,8 @@ export function StoryEditor(): ReactNode {
         </div>
         {story.length === 0 && (
           <p className="muted">
-            A story is a row of views, each with a caption. You can present it, and it travels with the view in a link
-            or a saved file.
+            A story is a row of views, each with a caption. Add views and findings, or start from a draft, and then
+            present it. It travels in a link or a saved file.
           </p>
         )}
         {isFull && <p className="muted">A story can have {MOST_STEPS} steps. Delete one to add another.</p>}

@@ -18,33 +18,33 @@ function fitted(sentences: (string | false | undefined)[]): string {
 /** Past this length a caption is read and no longer heard. */
 const COMFORTABLE = 240;
 
-export function captionOf({ id, title, share, evidence, advice }: Finding): string {
-  if (id === 'loop')
-    return fitted([
-      `Its loop makes ${title}, and these are the ones to look at.`,
-      evidence.replace(/^\S+ of the \w+ repeats\. /, ''),
-    ]);
-  const claim =
-    share > 0 ? `${title}. That costs ${formatShare(share).replace('<', 'under ')} of the run.` : `${title}.`;
+/** `whole` is what the finding's cost is a share of. */
+export function captionOf({ id, title, share, evidence, advice }: Finding, whole: string): string {
+  if (id === 'loop') return fitted([`A loop runs for ${title}.`, evidence]);
+  const cost = share > 0 ? ` That costs ${formatShare(share).replace('<', 'under ')} of the ${whole}.` : '';
+  const claim = `${title}.${cost}`;
   const [fact, remedy] = [evidence, advice].map((text) => text?.split(/(?<=[^.]\.) (?=\p{Lu})/u)[0]);
   return fitted([claim, fact, `${claim} ${fact} ${remedy}`.length <= COMFORTABLE && remedy]);
 }
 
-type Sizes = Pick<TraceInfo, 'title' | 'rankCount' | 'cpuCount' | 'durationNs' | 'timeAxis'>;
+type Sizes = Pick<TraceInfo, 'title' | 'rankCount' | 'cpuCount' | 'durationNs' | 'timeAxis' | 'cutOf'>;
 
 export function overviewCaption(info: Sizes, structure: Pick<Structure, 'loops'>, findings: Finding[]): string {
-  const { title, rankCount, cpuCount, durationNs, timeAxis } = info;
+  const { title, rankCount, cpuCount, durationNs, timeAxis, cutOf } = info;
   const size = rankCount > 0 ? counted(rankCount, 'rank') : cpuCount > 0 && counted(cpuCount, 'CPU');
   const extent =
     timeAxis === 'none'
       ? `the traffic between ${size}`
-      : `a run of ${formatDuration(durationNs)}${size ? ` on ${size}` : ''}`;
+      : `a ${cutOf ? 'cut' : 'run'} of ${formatDuration(durationNs)}${size ? ` on ${size}` : ''}`;
   const costly = findings.filter(({ share }) => share > 0).length;
   return fitted([
     `This is ${title}, ${extent}.`,
     structure.loops.length > 1 && `It has ${formatCount(structure.loops.length)} loops.`,
-    costly > 0 && `It loses time to ${costly > 1 ? `${formatCount(costly)} things` : 'one thing'}.`,
-    findings.every(({ id }) => id === 'loop') && 'Nothing stands out as a fault.',
+    costly > 0 &&
+      (costly > 1
+        ? `${formatCount(costly)} findings say where it loses time.`
+        : 'One finding says where it loses time.'),
+    findings.every(({ id }) => id === 'loop') && 'No finding names a fault.',
   ]);
 }
 

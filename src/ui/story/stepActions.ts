@@ -3,8 +3,9 @@ import { MOST_STEPS, type Step } from '../../share/settings/story';
 import { fieldsOfStep, viewOfStep } from '../../share/steps';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { leadingView } from '../excerpt/findingViews';
+import { wholeOf } from '../panels/findings/findingOrder';
 import { pathOfFinding, settingsOfFinding, windowOfFinding } from '../panels/findings/findingView';
-import { currentView, engine, useApp } from '../state/store';
+import { type AppState, currentView, engine, useApp } from '../state/store';
 import { lanesOffPath } from '../state/wakePath';
 import { FITTING_ROW } from '../timeline/layout';
 import { captionOf, findingsToTell, overviewCaption } from './draft';
@@ -42,7 +43,11 @@ async function stepOfFinding(trace: OpenTrace, finding: Finding): Promise<Step> 
     });
   }
   const panelsOpen = shown.panel !== undefined;
-  return { caption: tidyText(captionOf(finding)), view: fieldsOf(trace, view), panelsOpen };
+  return {
+    caption: tidyText(captionOf(finding, wholeOf(info, view.detectIn))),
+    view: fieldsOf(trace, view),
+    panelsOpen,
+  };
 }
 
 /** A full story is only shown, with its limit. */
@@ -62,7 +67,7 @@ export const addFinding = async (trace: OpenTrace, finding: Finding): Promise<vo
 
 export async function draftStory(trace: OpenTrace, structure: Structure, findings: Finding[]): Promise<void> {
   const caption = tidyText(overviewCaption(trace.info, structure, findings));
-  const overview = { caption, view: fieldsOf(trace, setting()), panelsOpen: false };
+  const overview = { caption, view: fieldsOf(trace, setting()), panelsOpen: trace.info.timeAxis === 'none' };
   const steps = await Promise.all(findingsToTell(findings).map((finding) => stepOfFinding(trace, finding)));
   if (useApp.getState().trace !== trace) return;
   edit({ story: [overview, ...steps] }, currentView().story.length > 0 ? 'The draft replaced your steps.' : undefined);
@@ -98,8 +103,10 @@ export function showStep(step: Step): Promise<boolean> {
   return travelTo(view);
 }
 
-/** Scrolling rewrites the first lane on screen as it likes, so that is not compared. */
-export function showsStep({ view, drawerOpen }: { view: View; drawerOpen: boolean }, step: Step): boolean {
-  const compared = (own: View) => fieldsOfStep({ ...own, top: undefined, run: undefined });
-  return drawerOpen === step.panelsOpen && compared(view) === compared(viewOfStep(step).view);
-}
+/** Equal for what looks the same. Scrolling rewrites the first lane on screen as it likes, so that is left out. */
+const lookOf = (view: View, panelsOpen: boolean): string =>
+  `${panelsOpen} ${fieldsOfStep({ ...view, top: undefined, run: undefined })}`;
+
+export const lookOfScreen = ({ view, drawerOpen }: AppState): string => lookOf(view, drawerOpen);
+
+export const lookOfStep = (step: Step): string => lookOf(viewOfStep(step).view, step.panelsOpen);

@@ -20,6 +20,8 @@ export interface Overlay {
 }
 
 export const OVER_ARROWS = 100;
+/** From this level on, a selection does not dim them. */
+export const OVER_SELECTION = 10_000;
 
 /** By level. */
 export const useOverlays = create<Overlay[]>(() => []);

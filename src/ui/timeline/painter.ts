@@ -10,7 +10,7 @@ import { colourByOf } from '../theme/colourBy';
 import { paletteOf } from '../theme/colours';
 import { covers, type Fetched, fetchViewport, type Need } from './fetched';
 import { type Band, bandsOf, inset, type Scrolled } from './layout';
-import { OVER_ARROWS, useOverlays } from './overlays';
+import { OVER_ARROWS, OVER_SELECTION, useOverlays } from './overlays';
 import { paintArrows, paintChosenArrows } from './paintArrows';
 import { type CounterScales, counterScales, paintCounter, paintEvents } from './paintCounters';
 import { paintLosses } from './paintLosses';
@@ -118,14 +118,18 @@ export class Painter {
   private draw(context: CanvasRenderingContext2D, scene: Scene): void {
     context.imageSmoothingEnabled = false;
     this.paintBands(context, scene);
-    const overlays = useOverlays.getState();
-    for (const overlay of overlays) if (overlay.level < OVER_ARROWS) overlay.paint(context, scene);
+    const paintOverlays = (from: number, below: number) => {
+      for (const overlay of useOverlays.getState())
+        if (overlay.level >= from && overlay.level < below) overlay.paint(context, scene);
+    };
+    paintOverlays(Number.NEGATIVE_INFINITY, OVER_ARROWS);
     paintLosses(context, scene);
     paintBoundaries(context, scene);
     if (scene.view.arrows && this.fetched?.viewport.arrows) paintArrows(context, scene, this.fetched.viewport.arrows);
-    for (const overlay of overlays) if (overlay.level >= OVER_ARROWS) overlay.paint(context, scene);
+    paintOverlays(OVER_ARROWS, OVER_SELECTION);
     paintWakePath(context, scene);
     paintSelection(context, scene);
+    paintOverlays(OVER_SELECTION, Number.POSITIVE_INFINITY);
     paintChosenArrows(
       context,
       scene,
