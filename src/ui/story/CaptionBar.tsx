@@ -10,6 +10,9 @@ import { lookOfScreen, lookOfStep } from './stepActions';
 /** Longer captions get smaller type, so that the bar keeps its height and the timeline does not jump. */
 const LONG_CAPTION = 200;
 
+/** No line ends between a number and its unit. */
+const withUnitsKept = (text: string): string => text.replace(/(?<=\d) (?=([nµm]?s|[kMG]?B)\b)/g, '\u00a0');
+
 export function CaptionBar({ index }: { index: number }): ReactNode {
   const story = useView('story');
   const step = story[index];
@@ -21,7 +24,7 @@ export function CaptionBar({ index }: { index: number }): ReactNode {
     <section className="caption-bar" aria-label="Presentation" aria-busy={isFlying || isAligning}>
       <progress aria-hidden value={index + 1} max={story.length} />
       <p className={step.caption.length > LONG_CAPTION ? 'caption long' : 'caption'} aria-live="polite">
-        {step.caption}
+        {withUnitsKept(step.caption)}
       </p>
       <div className="caption-extras">
         {hasStrayed && (
