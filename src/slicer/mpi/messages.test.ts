@@ -85,7 +85,7 @@ describe('matching', () => {
   });
 
   test.each([
-    ['whose result is not used', (rank) => 0, () => NO_DATA],
+    ['whose result is not used', () => 0, () => NO_DATA],
     ['that has one sender', (rank) => (rank.index + 1) % 3, (rank) => rank.room(1)],
   ])('a wildcard %s needs no caveat', (_, targetOf, bufferOf) => {
     const job = runRanks(3, function* (rank) {
@@ -134,11 +134,10 @@ describe('requests', () => {
 
   test('tests fail while nothing else can happen, and the rank goes on', () => {
     const { results } = runRanks(2, function* (rank) {
-      if (rank.index === 1)
-        return (
-          yield* rank.call('Sendrecv_replace', [9], 1, INT, PROC_NULL, 0, 0, 0, WORLD, IGNORE),
-          yield* rank.call('Send', [7], 1, INT, 0, 0, WORLD)
-        );
+      if (rank.index === 1) {
+        yield* rank.call('Sendrecv_replace', [9], 1, INT, PROC_NULL, 0, 0, 0, WORLD, IGNORE);
+        return yield* rank.call('Send', [7], 1, INT, 0, 0, WORLD);
+      }
       const [request, into, out] = [rank.room(1), rank.room(1), rank.room(7)];
       yield* rank.call('Irecv', into, 1, INT, 1, 0, WORLD, request);
       yield* rank.call('Test', request, out, IGNORE);

@@ -7,7 +7,7 @@ export const CALL_NS = 1000;
 export const TRAVEL_NS = 2000;
 
 /** Stands for computation, after a call that may wait. */
-export const COMPUTE_NS = 4000;
+export const COMPUTE_NS = 20_000;
 
 /** After a call that only starts something, so that a series of them reads as one exchange. */
 export const PAUSE_NS = 500;
