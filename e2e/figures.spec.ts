@@ -81,7 +81,7 @@ test('the timeline, a table and the findings are saved whole and light, and name
   const { width, tags, texts, fills } = await readSvg(page, svg.bytes);
   expect(svg.name).toMatch(/run\.timeline\.svg$/);
   expect(SHAPES).toEqual(expect.arrayContaining(tags));
-  expect(texts).toEqual(expect.arrayContaining([NAME, 'Rank', '3', 'iteration 3', '10.5 ms', 'Compute', 'Whole run']));
+  expect(texts).toEqual(expect.arrayContaining([NAME, 'Rank 3', 'iteration 3', '10.5 ms', 'Compute', 'Whole run']));
   expect(texts).not.toContain('Lanes');
   expect(fills).toContain(LIGHT_COMPUTE);
   expect(fills).not.toContain(DARK_COMPUTE);
@@ -136,7 +136,13 @@ test('every plot and table of every panel can be saved', async ({ app, page }) =
       names.push(name);
     }
   }
-  const some = ['duration-by-iteration.svg', 'communication-matrix.svg', 'scalogram.svg', 'efficiencies.csv'];
+  const some = [
+    'duration-by-iteration.svg',
+    'communication-matrix.svg',
+    'scalogram.svg',
+    'efficiencies.csv',
+    'events.csv',
+  ];
   expect(names).toEqual(expect.arrayContaining(some.map((name) => `stencil.${name}`)));
 });
 
@@ -145,7 +151,7 @@ test('a dense timeline stays small, and a long table has the rows that are out o
   const { bytes } = await saved(page, () => app.chooseExport('Timeline as SVG'));
   const { tags, texts } = await readSvg(page, bytes);
   expect(tags).toContain('image');
-  expect(texts).toEqual(expect.arrayContaining(['Rank', 'Collective']));
+  expect(texts).toEqual(expect.arrayContaining(['Rank 0', 'Collective']));
   expect(bytes.length).toBeLessThan(500_000);
 
   const rows = csvParse((await saved(page, () => app.chooseExport('Profile by rank as CSV'))).bytes.toString());

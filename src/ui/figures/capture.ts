@@ -93,6 +93,9 @@ function layOutCopy(figure: HTMLElement): { sheet: HTMLElement; copy: HTMLElemen
     sheet = outer;
   }
   document.body.append(sheet);
+  // A name that keeps its number apart is one text in the file, if all of it fits.
+  const fits = ({ firstElementChild: start }: Element) => start && start.scrollWidth <= start.clientWidth;
+  for (const name of [...copy.querySelectorAll('.numbered')].filter(fits)) name.replaceChildren(name.textContent);
   return { sheet, copy };
 }
 

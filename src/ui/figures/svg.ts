@@ -57,6 +57,8 @@ function tidyElement(element: Element): void {
       `${rounded(opacity * Number(element.getAttribute(`${paint}-opacity`) ?? 1))}`,
     );
   }
+  const weight = Number(element.getAttribute('font-weight'));
+  if (weight) element.setAttribute('font-weight', `${100 * Math.round(weight / 100)}`);
   for (const { name, value } of [...element.attributes]) {
     if (ALWAYS_NEEDLESS.includes(name) || NEEDLESS[name]?.includes(value)) element.removeAttribute(name);
     else if (LENGTHS.includes(name) && element.localName !== 'image') element.setAttribute(name, roundNumbers(value));

@@ -10,7 +10,7 @@ export function nameRow({ lanes }: TraceInfo, row: number[]): string {
 
 const LABEL_HEIGHT = 13;
 const LONGEST_LABEL = 12;
-const LONGEST_SAVED_LABEL = 30;
+const LONGEST_SAVED_LABEL = 36;
 
 const shortened = (name: string, letters: number): string =>
   name.length > letters ? `…${name.slice(1 - letters)}` : name;
