@@ -19,7 +19,7 @@ export function heldMemory(index: TimelineIndex): HeldMemory {
   const indexes = index.bytes();
   const columnBuffers = [...buffersOf(batches)].reduce((sum, { byteLength }) => sum + byteLength, 0);
   return {
-    spans: bytesOf(({ spans }) => Object.values(spans)) + indexes.tiles,
+    spans: bytesOf(({ spans: { args, ...columns } }) => Object.values({ ...columns, ...args })) + indexes.tiles,
     counters: bytesOf(({ counters }) => counters.flatMap(({ timeNs, value }) => [timeNs, value])) + indexes.counters,
     messages: bytesOf(({ sent, unmatched }) => [sent, unmatched].flatMap(Object.values)) + indexes.messages,
     collectives: bytesOf(({ collectives }) => Object.values(collectives)),

@@ -1,7 +1,16 @@
 /** The trace as Apache Arrow tables. Stored columns are wrapped without a copy; only constant ones are filled in. */
-import { Float64, Int32, makeTable, Table, tableToIPC, Utf8, vectorFromArray } from 'apache-arrow';
+import { Float64, Int32, makeData, makeTable, Table, tableToIPC, Utf8, Vector, vectorFromArray } from 'apache-arrow';
 import type { Column } from './columns';
-import { COLLECTIVE_SCHEMA, type LaneBatch, MESSAGE_SCHEMA, type Messages, NONE, type Trace } from './trace';
+import { hasArguments } from './spanArguments';
+import {
+  COLLECTIVE_SCHEMA,
+  type LaneBatch,
+  MESSAGE_SCHEMA,
+  type Messages,
+  NONE,
+  type Spans,
+  type Trace,
+} from './trace';
 
 type Columns = Record<string, Column>;
 
@@ -32,7 +41,20 @@ function emptyColumns<S extends typeof MESSAGE_SCHEMA | typeof COLLECTIVE_SCHEMA
   return Object.fromEntries(Object.entries(schema).map(([key, Type]) => [key, new Type(new ArrayBuffer(0), 0, 0)]));
 }
 
+/** JSON, or empty for a span that has none. */
+function argumentColumn({ name: { length }, args }: Spans): Vector<Utf8> {
+  const { offsets = new Int32Array(length + 1), bytes = new Uint8Array(0) } = args ?? {};
+  return new Vector([makeData({ type: new Utf8(), length, valueOffsets: offsets, data: bytes })]);
+}
+
 function spans(trace: Trace): Table {
+  const table = spanNumbers(trace);
+  if (!hasArguments(trace)) return table;
+  const filled = trace.batches.filter(({ spans }) => spans.name.length > 0);
+  return table.assign(new Table({ args: new Vector(filled.map(({ spans }) => argumentColumn(spans))) }));
+}
+
+function spanNumbers(trace: Trace): Table {
   const [lane, track, depth, name, site] = Array(5).fill(NO_INTEGERS);
   const empty = { lane, track, depth, startNs: NO_FLOATS, endNs: NO_FLOATS, name, site };
   return batched(trace, empty, ({ rows, spans }, lane) => {

@@ -76,6 +76,11 @@ export interface LaneSink {
   leaveAll(ns: number, region: number): void;
   /** A span whose two ends are known. One that overlaps another on its track gets a deeper row: on a stack, it nests. */
   span(startNs: number, endNs: number, region: number): void;
+  /**
+   * Arguments of the span that the record just before entered, left or gave whole: `text` from `from` to `to`, which is
+   * copied. It is a JSON object in UTF-8, not empty, with no white space between tokens. A span's are merged.
+   */
+  args(text: Uint8Array, from: number, to: number): void;
   /** The call site of the span entered at `ns`, be that just before or just after. */
   site(ns: number, site: number): void;
   /** One value for each counter or field of `reading`. */

@@ -30,6 +30,8 @@ export interface StoredHeader extends Omit<Trace, 'batches' | 'originNs' | 'tota
 export interface StoredLane {
   rows: [track: number, depth: number, spans: number][];
   hasSites: boolean;
+  /** The length of its spans' arguments, if they have any. */
+  argumentBytes?: number;
   sent: number;
   unmatched: number;
   collectives: number;
@@ -56,12 +58,16 @@ export interface StoredTable {
 export const STORED_TABLES = {
   spans: { schema: SPAN_SCHEMA, chains: [['startNs', 'endNs']] },
   sites: { schema: { site: INT32 }, chains: [] },
+  argumentOffsets: { schema: { offset: INT32 }, chains: [['offset']] },
   sent: { schema: MESSAGE_SCHEMA, chains: [['sendNs', 'receiveNs'], ['sendSpan'], ['postSpan', 'receiveSpan']] },
   unmatched: { schema: MESSAGE_SCHEMA, chains: [['receiveNs'], ['postSpan', 'receiveSpan']] },
   collectives: { schema: COLLECTIVE_SCHEMA, chains: [['span'], ['instance']] },
   times: { schema: { timeNs: FLOAT64 }, chains: [['timeNs']] },
   values: { schema: { value: FLOAT64 }, chains: [] },
 } satisfies Record<string, StoredTable>;
+
+/** The table of the arguments' text. Its one column holds bytes as they are. */
+export const ARGUMENT_TEXT = 'argumentText';
 
 export type StoredTableName = keyof typeof STORED_TABLES;
 

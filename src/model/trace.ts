@@ -8,6 +8,7 @@ import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
 import type { Diagnostic } from './diagnostics';
 import type { Excerpt } from './excerpt';
 import type { Prediction } from './prediction';
+import type { SpanArguments } from './spanArguments';
 import type { Loss, ThreadState, WakeCause } from './system';
 import type { TrafficTotals } from './traffic';
 
@@ -39,7 +40,7 @@ export interface Lane {
   parent: number;
   /** The world rank that this lane is, or is a thread of. */
   rank: number;
-  /** The operating system's number for a CPU, a thread or a device; or that of an SPE or its context. */
+  /** The operating system's number for a CPU, a thread or a device; or that of an SPE, its context, or a stream's GPU. */
   id?: number;
   /** Of a node: how many cores it has, if the trace says. */
   cores?: number;
@@ -56,9 +57,22 @@ export interface Lane {
   lastNs: number;
 }
 
+/**
+ * What a name is to a program that drives a GPU. On a CPU thread: a framework's `operator`, and a call of the GPU's
+ * `runtime`. On a `gpu` lane, which is one stream: a `kernel` (a collective one has that category), and a `copy` or
+ * fill of memory. On either, an `annotation` is a range that the program named; on a stream it is on a `values` track,
+ * since the stream may be idle in it. A `step` is an annotation on a CPU thread that is one iteration of the program.
+ */
+export const NAME_ROLES = ['operator', 'runtime', 'kernel', 'copy', 'annotation', 'step'] as const;
+
+export type NameRole = (typeof NAME_ROLES)[number];
+
 export interface Name {
   text: string;
   category: Category;
+  /** The tracer's own category for it. */
+  group?: string;
+  role?: NameRole;
   file?: string;
   line?: number;
   /** The tracer is writing its buffer, which disturbs the run. */
@@ -157,18 +171,24 @@ export interface SpanRow {
 }
 
 /** Sorted by track, depth and start. `site` is empty on a lane that has no call sites. */
-export type Spans = Batch<typeof SPAN_SCHEMA> & { site: Int32Array };
+export type Spans = Batch<typeof SPAN_SCHEMA> & { site: Int32Array; args?: SpanArguments };
 
 /**
  * A `wakeup` goes from the thread, or the CPU in an interrupt, that woke a thread, to that thread. It takes no time.
  * `model/cell.ts` describes a `mailbox` message. `model/oneSided.ts` describes a `oneSided` one.
+ * A `flow` says that one span led to another, and a `launch` is the flow from a call of a GPU's runtime to the work that
+ * it queued there. Neither has a size, a tag or a communicator.
  */
-export const MESSAGE_KINDS = ['p2p', 'wakeup', 'mailbox', 'oneSided'] as const;
+export const MESSAGE_KINDS = ['p2p', 'wakeup', 'mailbox', 'oneSided', 'flow', 'launch'] as const;
 
 export const P2P = MESSAGE_KINDS.indexOf('p2p');
 export const WAKEUP = MESSAGE_KINDS.indexOf('wakeup');
 export const MAILBOX = MESSAGE_KINDS.indexOf('mailbox');
 export const ONE_SIDED = MESSAGE_KINDS.indexOf('oneSided');
+export const FLOW = MESSAGE_KINDS.indexOf('flow');
+export const LAUNCH = MESSAGE_KINDS.indexOf('launch');
+
+export const isFlow = (kind: number): boolean => kind === FLOW || kind === LAUNCH;
 
 /** The time of a missing end is NaN. `sendSpan` is on the sending lane; the other two spans are on the receiving one. */
 export const MESSAGE_SCHEMA = {

@@ -2,7 +2,7 @@
 import type { TimeRange } from '../../model/scope';
 import { firstAtLeast } from '../../model/search';
 import type { Task } from '../../model/task';
-import { type LaneBatch, NONE, type SpanRow, type Spans, type Trace, WAKEUP } from '../../model/trace';
+import { isFlow, type LaneBatch, NONE, type SpanRow, type Spans, type Trace, WAKEUP } from '../../model/trace';
 import { Alphabet, spellings } from './alphabet';
 import { inSlices } from './slices';
 
@@ -52,7 +52,7 @@ function* sendPeers({ sent }: LaneBatch, parts: Stretch[], size: number, range: 
   yield* inSlices(from, firstAtLeast(sent.sendNs, range.endNs, from), (first, end) => {
     for (let i = first; i < end; i++) {
       // Whom a call happens to wake depends on timing.
-      if (sent.kind[i] === WAKEUP) continue;
+      if (sent.kind[i] === WAKEUP || isFlow(sent.kind[i])) continue;
       const span = sent.sendSpan[i];
       for (let row = 0, offset = 0; row < parts.length; row++) {
         const part = parts[row];

@@ -1,6 +1,6 @@
 import { type Scope, scopeLanes, scopeRanges, totalNs } from '../../model/scope';
 import type { Task } from '../../model/task';
-import { type Messages, ONE_SIDED, type Trace, WAKEUP } from '../../model/trace';
+import { isFlow, type Messages, ONE_SIDED, type Trace, WAKEUP } from '../../model/trace';
 import { matrix, sentInScope } from '../matrix/matrix';
 import { spanSlices } from '../profile/spanSlices';
 
@@ -25,7 +25,13 @@ function addSends(
 ): void {
   let [messages, bytes] = [0, 0];
   for (let row = first; row < end; row++) {
-    if (sent.kind[row] === WAKEUP || sent.kind[row] === ONE_SIDED || lanes[sent.peer[row]]?.repeats) continue;
+    if (
+      sent.kind[row] === WAKEUP ||
+      sent.kind[row] === ONE_SIDED ||
+      isFlow(sent.kind[row]) ||
+      lanes[sent.peer[row]]?.repeats
+    )
+      continue;
     if (communicator !== undefined && sent.communicator[row] !== communicator) continue;
     messages++;
     bytes += sent.bytes[row];

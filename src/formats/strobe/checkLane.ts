@@ -73,6 +73,10 @@ function checkSpans({ rows, spans }: LaneBatch, { tracks, durationNs, counts }: 
   });
   ensure(areRows(spans.name, 0, counts.names), 'a span has a name that the file lacks');
   ensure(areRows(spans.site, NONE, counts.sites), 'a span has a call site that the file lacks');
+  if (!spans.args) return;
+  const { offsets, bytes } = spans.args;
+  const areInOrder = offsets.every((offset, span) => (span === 0 ? offset === 0 : offset >= offsets[span - 1]));
+  ensure(areInOrder && offsets.at(-1) === bytes.length, 'its arguments are out of order');
 }
 
 function checkMessages({ sent, unmatched }: LaneBatch, lane: number, bounds: Bounds): void {

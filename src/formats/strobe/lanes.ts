@@ -21,9 +21,15 @@ function takeLane(stored: StoredLane, tables: SectionTables, { eventClasses }: B
   const valuesAt = (place: number): Float64Array => tables.take('values', times[place].length).value;
   const hasTimes = ([, place]: [number, number]) => times[place]?.length > 0;
   ensure(stored.counters.every(hasTimes) && stored.events.every(hasTimes), 'a series has no times');
+  const args = stored.argumentBytes && {
+    args: {
+      offsets: tables.take('argumentOffsets', spanCount + 1).offset,
+      bytes: tables.takeText(stored.argumentBytes),
+    },
+  };
   return {
     rows,
-    spans: { ...tables.take('spans', spanCount), ...tables.take('sites', stored.hasSites ? spanCount : 0) },
+    spans: { ...tables.take('spans', spanCount), ...tables.take('sites', stored.hasSites ? spanCount : 0), ...args },
     sent: tables.take('sent', stored.sent),
     unmatched: tables.take('unmatched', stored.unmatched),
     collectives: tables.take('collectives', stored.collectives),

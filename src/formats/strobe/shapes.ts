@@ -6,7 +6,7 @@ import type { Digest } from '../../model/excerpt';
 import { LIMITS } from '../../model/limits';
 import type { StoredDirectory, StoredHeader, StoredTotals } from '../../model/strobeFile';
 import { THREAD_STATES, WAKE_CAUSES } from '../../model/system';
-import { COUNTER_ROLES, FIELD_ROLES, LANE_KINDS, type Lane, NONE, TRACK_ROLES } from '../../model/trace';
+import { COUNTER_ROLES, FIELD_ROLES, LANE_KINDS, type Lane, NAME_ROLES, NONE, TRACK_ROLES } from '../../model/trace';
 import { TRAFFIC_KINDS } from '../../model/traffic';
 import { ensure } from './section';
 
@@ -71,6 +71,8 @@ const HEADER = v.object({
   names: listOf({
     text: v.string(),
     category: v.picklist(CATEGORIES),
+    group: maybeText,
+    role: v.optional(v.picklist(NAME_ROLES)),
     file: maybeText,
     line: maybeNumber,
     flush: maybeFlag,
@@ -154,6 +156,7 @@ const DIRECTORY = v.object({
   lanes: listOf({
     rows: v.array(v.tuple([count, count, count])),
     hasSites: v.boolean(),
+    argumentBytes: v.optional(count),
     sent: count,
     unmatched: count,
     collectives: count,

@@ -1,5 +1,6 @@
-import type { Arena, Batch, Column } from '../../model/columns';
+import { type Arena, type Batch, type Column, UINT8 } from '../../model/columns';
 import {
+  ARGUMENT_TEXT,
   BATCH_ROWS,
   columnGroups,
   FLOAT_BITS,
@@ -57,16 +58,30 @@ function decodeTable(table: StoredTable, batches: ArrowBatch[], arena: Arena): D
   return { columns, length, taken: 0 };
 }
 
+function joinText(batches: ArrowBatch[], arena: Arena): Decoded {
+  const pieces = batches.map((batch) => planesOf(batch, 'text')[0]);
+  const text = arena.column(
+    UINT8,
+    pieces.reduce((sum, { length }) => sum + length, 0),
+  );
+  let length = 0;
+  for (const piece of pieces) {
+    text.set(piece, length);
+    length += piece.length;
+  }
+  return { columns: { text }, length, taken: 0 };
+}
+
 /** The tables of one section, which its lanes take their rows from in turn. */
 export class SectionTables {
   private readonly tables = new Map<string, Decoded>();
 
   constructor(records: Iterable<Uint8Array>, arena: Arena) {
     const batches = Array.from(records, readArrowBatch);
-    for (const [name, table] of Object.entries(STORED_TABLES)) {
-      const own = batches.filter(({ metadata }) => metadata.get('table') === name);
-      this.tables.set(name, decodeTable(table, own, arena));
-    }
+    const of = (name: string) => batches.filter(({ metadata }) => metadata.get('table') === name);
+    for (const [name, table] of Object.entries(STORED_TABLES))
+      this.tables.set(name, decodeTable(table, of(name), arena));
+    this.tables.set(ARGUMENT_TEXT, joinText(of(ARGUMENT_TEXT), arena));
   }
 
   get isUsedUp(): boolean {
@@ -74,12 +89,20 @@ export class SectionTables {
   }
 
   take<Name extends StoredTableName>(name: Name, count: number): Rows<Name> {
+    return this.takeColumns(name, count) as Rows<Name>;
+  }
+
+  takeText(length: number): Uint8Array {
+    return this.takeColumns(ARGUMENT_TEXT, length).text as Uint8Array;
+  }
+
+  private takeColumns(name: string, count: number): Record<string, Column> {
     const table = this.tables.get(name) as Decoded;
     const first = table.taken;
     table.taken += count;
     ensure(table.taken <= table.length, `its table of ${name} is shorter than it says`);
     const rows: Record<string, Column> = {};
     for (const key in table.columns) rows[key] = table.columns[key].subarray(first, table.taken);
-    return rows as Rows<Name>;
+    return rows;
   }
 }

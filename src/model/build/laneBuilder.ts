@@ -2,11 +2,13 @@ import { Arena } from '../columns';
 import type { FaultLog } from '../diagnostics';
 import type { Layout } from '../sink';
 import { type LaneBatch, MESSAGE_SCHEMA, NONE, type Track } from '../trace';
+import { ArgumentRows } from './argumentRows';
 import { CollectiveRows } from './collectiveRows';
 import type { MergedReading, RegionTable } from './dictionary';
 import { NEVER_ENTERED, NEVER_LEFT, STATES_OVERLAP, TIME_STEPS_BACK } from './faults';
 import {
   ADJUST,
+  ARGS,
   CANCEL,
   COLLECTIVE,
   COMPLETE_TRANSFER,
@@ -97,7 +99,8 @@ class Census {
       const kind = words[word] & KIND_MASK;
       const argument = words[word] >> KIND_BITS;
       // Times matter here only to whole spans, but must be those that the second pass will see.
-      if (kind !== MESSAGE && numbers[number] - shiftNs > this.clockNs) this.clockNs = numbers[number] - shiftNs;
+      if (kind !== MESSAGE && kind !== ARGS && numbers[number] - shiftNs > this.clockNs)
+        this.clockNs = numbers[number] - shiftNs;
       if (kind === ENTER) nester.enter(0, renumbering.regions[argument]);
       else if (kind === LEAVE) nester.leave(0, renumbering.regions[argument]);
       else if (kind === SPAN) {
@@ -122,6 +125,7 @@ class Filler {
   readonly messages: MessageEnds;
   readonly collectives: CollectiveRows;
   readonly transfers: TransferRows;
+  readonly args: ArgumentRows;
   stepsBack = 0;
   neverEntered = 0;
   overlaps = 0;
@@ -152,16 +156,27 @@ class Filler {
       loose,
     );
     this.transfers = new TransferRows(byKind[TRANSFER], loose);
+    this.args = new ArgumentRows(byKind[ARGS]);
     this.collectives = new CollectiveRows(byKind[COLLECTIVE], arena);
   }
 
-  fill({ words, numbers, renumbering }: NumberedRun, firstWord: number, endWord: number, firstNumber: number): void {
+  fill(
+    { words, numbers, text, renumbering }: NumberedRun,
+    firstWord: number,
+    endWord: number,
+    firstNumber: number,
+  ): void {
     const { nester, messages } = this;
     const { shiftNs } = this.rules;
     const { regions } = renumbering;
     for (let w = firstWord, n = firstNumber; w < endWord; ) {
       const kind = words[w] & KIND_MASK;
       const argument = words[w] >> KIND_BITS;
+      if (kind === ARGS) {
+        this.args.add(nester.latest, text as Uint8Array, words[w + 1], argument);
+        w += WORDS_OF_KIND[ARGS];
+        continue;
+      }
       let ns = numbers[n] - shiftNs;
       if (kind !== MESSAGE) {
         if (ns < this.clockNs) {
@@ -272,9 +287,10 @@ export function buildLane(
   faults.report(NEVER_LEFT, place, neverLeft.length);
   faults.report(STATES_OVERLAP, place, filler.overlaps);
 
+  const args = filler.args.finish(nester.spans.name.length, arena);
   const batch: LaneBatch = {
     rows,
-    spans: nester.spans,
+    spans: args ? { ...nester.spans, args } : nester.spans,
     sent: filler.messages.sent,
     unmatched: arena.batch(MESSAGE_SCHEMA, 0),
     collectives: filler.collectives.table,

@@ -5,6 +5,7 @@
  */
 import { grown } from '../columns';
 import type { LaneSink } from '../sink';
+import { copyBytes } from '../spanArguments';
 import { NONE, P2P } from '../trace';
 
 export const ENTER = 0;
@@ -25,19 +26,25 @@ export const START_LINK = 14;
 export const END_LINK = 15;
 export const TRANSFER = 16;
 export const COMPLETE_TRANSFER = 17;
+/** It has no time: it belongs to the record before. Its argument is its length, and its second word its place in `text`. */
+export const ARGS = 18;
 
 export const KIND_BITS = 5;
 export const KIND_MASK = 31;
+const MOST_WORDS = 3;
+/** What a record's argument can count. */
+const MOST_ARGS_BYTES = 2 ** (31 - KIND_BITS);
 
 /** Words and numbers in a record, by kind. A `READ` has one more number for each of its values. */
-export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 3, 1, 3, 1, 1, 3, 3, 3, 1);
-export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3, 1, 2, 3, 3, 4, 3);
+export const WORDS_OF_KIND = Uint8Array.of(1, 1, 1, 1, 1, 3, 1, 3, 1, 3, 1, 3, 1, 1, 3, 3, 3, 1, 2);
+export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3, 1, 2, 3, 3, 4, 3, 0);
 
 /** One lane's records from one part. */
 export interface LaneRun {
   lane: number;
   words: Int32Array;
   numbers: Float64Array;
+  text?: Uint8Array;
   /** Whether times never step back. Matched messages are not counted: they are sorted apart. */
   ordered: boolean;
   /** The times of the first and last record that counts for `ordered`. */
@@ -51,7 +58,9 @@ export interface LaneRun {
 export class LaneLog implements LaneSink {
   words = new Int32Array(16);
   numbers = new Float64Array(16);
+  text = new Uint8Array(0);
   wordCount = 0;
+  textLength = 0;
   numberCount = 0;
   private ordered = true;
   private headNs = Number.NaN;
@@ -63,6 +72,7 @@ export class LaneLog implements LaneSink {
   reset(): void {
     this.wordCount = 0;
     this.numberCount = 0;
+    this.textLength = 0;
     this.ordered = true;
     this.headNs = Number.NaN;
     this.tailNs = Number.POSITIVE_INFINITY;
@@ -86,6 +96,17 @@ export class LaneLog implements LaneSink {
     this.begin(SPAN, region, startNs, 2);
     this.numbers[this.numberCount++] = endNs;
     if (endNs > this.maxNs) this.maxNs = endNs;
+  }
+
+  args(text: Uint8Array, from: number, to: number): void {
+    const { textLength } = this;
+    if (to - from >= MOST_ARGS_BYTES) return;
+    if (this.wordCount + 2 > this.words.length) this.words = grown(this.words, 0);
+    if (textLength + to - from > this.text.length) this.text = grown(this.text, textLength + to - from);
+    copyBytes(text, from, to, this.text, textLength);
+    this.words[this.wordCount++] = ((to - from) << KIND_BITS) | ARGS;
+    this.words[this.wordCount++] = textLength;
+    this.textLength += to - from;
   }
 
   site(ns: number, site: number): void {
@@ -146,7 +167,7 @@ export class LaneLog implements LaneSink {
     bytes: number,
     kind = P2P,
   ): void {
-    if (this.numberCount + 4 > this.numbers.length) this.grow(4);
+    this.makeRoom(4);
     this.touch(sendNs);
     this.words[this.wordCount++] = (peer << KIND_BITS) | MESSAGE;
     this.words[this.wordCount++] = tag;
@@ -206,7 +227,7 @@ export class LaneLog implements LaneSink {
   }
 
   private begin(kind: number, argument: number, ns: number, numbers: number): void {
-    if (this.numberCount + numbers > this.numbers.length) this.grow(numbers);
+    this.makeRoom(numbers);
     if (ns < this.tailNs) this.stepBack(ns);
     this.tailNs = ns;
     this.words[this.wordCount++] = (argument << KIND_BITS) | kind;
@@ -230,11 +251,9 @@ export class LaneLog implements LaneSink {
     this.numbers[this.numberCount++] = numberB;
   }
 
-  /** No record has more words than numbers, so room for the one is room for the other. */
-  private grow(numbers: number): void {
-    this.numbers = grown(this.numbers, this.numberCount + numbers);
-    const words = new Int32Array(this.numbers.length);
-    words.set(this.words.subarray(0, this.wordCount));
-    this.words = words;
+  private makeRoom(numbers: number): void {
+    if (this.numberCount + numbers > this.numbers.length)
+      this.numbers = grown(this.numbers, this.numberCount + numbers);
+    if (this.wordCount + MOST_WORDS > this.words.length) this.words = grown(this.words, 0);
   }
 }

@@ -1,6 +1,7 @@
 import { stableOrder } from '../search';
 import type { MergedReading, Renumbering } from './dictionary';
 import {
+  ARGS,
   COLLECTIVE,
   KIND_BITS,
   KIND_MASK,
@@ -67,6 +68,11 @@ export function byTime(runs: NumberedRun[], readings: MergedReading[]): Replay {
   runs.forEach(({ words, numbers, renumbering }, run) => {
     for (let word = 0, number = 0; word < words.length; ) {
       const kind = words[word] & KIND_MASK;
+      if (kind === ARGS) {
+        word += WORDS_OF_KIND[ARGS];
+        endWordOf[count - 1] = word;
+        continue;
+      }
       // A collective refers to the call entered just before it, so the two move as one.
       if (kind !== COLLECTIVE || word === 0 || numbers[number] !== timeNs[count - 1]) {
         runOf[count] = run;

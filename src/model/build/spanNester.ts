@@ -44,6 +44,8 @@ const NO_NUMBERS = new Int32Array(0);
  */
 export class SpanNester {
   spans: Spans = { startNs: NO_TIMES, endNs: NO_TIMES, name: NO_NUMBERS, site: NO_NUMBERS };
+  /** The span last entered, left or placed, which arguments refer to. */
+  latest = NONE;
   private filling = false;
   private readonly stacks: (TrackStack | undefined)[] = [];
   /** The stack last entered or left that calls nest on, which messages and call sites refer to. */
@@ -80,6 +82,7 @@ export class SpanNester {
     stack.size++;
     this.openOfFamily[family]++;
     if (!this.filling) return;
+    this.latest = span;
     this.spans.startNs[span] = ns;
     this.spans.name[span] = regions.name[region];
   }
@@ -87,6 +90,7 @@ export class SpanNester {
   /** Closes the innermost open span of the region's family, if there is one. Spans inside it stay open. */
   leave(ns: number, region: number): boolean {
     const family = this.regions.family[region];
+    this.latest = NONE;
     if (this.openOfFamily[family] === 0) return false;
     this.openOfFamily[family]--;
     const stack = this.stacks[this.regions.track[region]] as TrackStack;
@@ -95,6 +99,7 @@ export class SpanNester {
     while (stack.family[at] !== family) at--;
     if (this.filling) {
       stack.lastLeft = stack.span[at];
+      this.latest = stack.lastLeft;
       this.spans.endNs[stack.lastLeft] = ns;
     }
     if (at < top) for (const column of [stack.family, stack.depth, stack.span]) column.copyWithin(at, at + 1, top + 1);
@@ -124,6 +129,7 @@ export class SpanNester {
     busyUntilNs[depth] = endNs;
     const span = stack.nextSpan[depth]++;
     if (this.filling) {
+      this.latest = span;
       this.spans.startNs[span] = startNs;
       this.spans.endNs[span] = endNs;
       this.spans.name[span] = this.regions.name[region];

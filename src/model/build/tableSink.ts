@@ -132,7 +132,8 @@ export class TableSink implements Sink {
   private takeRuns(lanes: number[]): LaneRun[] {
     const logs = lanes.map((lane) => this.logs[lane] as LaneLog);
     const numberBytes = logs.reduce((sum, log) => sum + 8 * log.numberCount, 0);
-    const buffer = new ArrayBuffer(logs.reduce((sum, log) => sum + 4 * log.wordCount, numberBytes));
+    let textOffset = logs.reduce((sum, log) => sum + 4 * log.wordCount, numberBytes);
+    const buffer = new ArrayBuffer(logs.reduce((sum, log) => sum + log.textLength, textOffset));
     let numberOffset = 0;
     let wordOffset = numberBytes;
     return logs.map((log, i) => {
@@ -140,13 +141,16 @@ export class TableSink implements Sink {
       const words = new Int32Array(buffer, wordOffset, log.wordCount);
       numbers.set(log.numbers.subarray(0, log.numberCount));
       words.set(log.words.subarray(0, log.wordCount));
+      const text = log.textLength > 0 ? new Uint8Array(buffer, textOffset, log.textLength) : undefined;
+      text?.set(log.text.subarray(0, log.textLength));
+      textOffset += log.textLength;
       numberOffset += numbers.byteLength;
       wordOffset += words.byteLength;
       const extent = log.extent();
       log.reset();
       this.spareLogs.push(log);
       this.logs[lanes[i]] = undefined;
-      return { lane: lanes[i], words, numbers, ...extent };
+      return { lane: lanes[i], words, numbers, text, ...extent };
     });
   }
 }

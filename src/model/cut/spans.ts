@@ -1,5 +1,6 @@
 import { type Arena, INT32 } from '../columns';
 import { firstAbove, firstAtLeast } from '../search';
+import { takeArguments } from '../spanArguments';
 import { SPANS_PER_SLICE, type Task } from '../task';
 import { type LaneBatch, type Name, NONE, type Site, SPAN_SCHEMA, type SpanRow, type Spans } from '../trace';
 import type { UsedRows } from './usedRows';
@@ -51,12 +52,14 @@ export class KeptSpans {
     const count = this.rows.at(-1)?.end ?? 0;
     const site = arena.column(INT32, this.spans.site.length > 0 ? count : 0);
     const cut = { ...arena.batch(SPAN_SCHEMA, count), site };
+    const sourceOf = new Int32Array(this.spans.args ? count : 0);
     const copy = (first: number, end: number, shift: number) => {
       const { spans, range } = this;
       for (let i = first; i < end; i++) {
         cut.startNs[i] = Math.max(spans.startNs[i + shift], range.startNs) - range.startNs;
         cut.endNs[i] = Math.min(spans.endNs[i + shift], range.endNs) - range.startNs;
         cut.name[i] = names.use(spans.name[i + shift]);
+        if (spans.args) sourceOf[i] = i + shift;
         if (site.length > 0) site[i] = sites.use(spans.site[i + shift]);
       }
     };
@@ -66,6 +69,6 @@ export class KeptSpans {
         yield from / count;
       }
     }
-    return cut;
+    return { ...cut, ...takeArguments(this.spans, count, (span) => sourceOf[span], arena) };
   }
 }

@@ -1,6 +1,14 @@
 import { makeTable, tableToIPC } from 'apache-arrow';
+import { concat } from '../../io/bytes';
 import type { Column } from '../../model/columns';
-import { BATCH_ROWS, columnGroups, planeName, STORED_TABLES, type StoredTableName } from '../../model/strobeFile';
+import {
+  ARGUMENT_TEXT,
+  BATCH_ROWS,
+  columnGroups,
+  planeName,
+  STORED_TABLES,
+  type StoredTableName,
+} from '../../model/strobeFile';
 import { encodeGroup } from './planes';
 
 /** Some rows of a table. */
@@ -20,6 +28,15 @@ function arrowBatch(name: StoredTableName, columns: Record<string, Float64Array>
   const table = makeTable(fields);
   for (const [key, value] of metadata) table.schema.metadata.set(key, value);
   return tableToIPC(table, 'stream');
+}
+
+export function* textBatches(texts: Uint8Array[]): Generator<Uint8Array> {
+  const text = texts.length === 1 ? texts[0] : concat(texts);
+  for (let at = 0; at < text.length; at += BATCH_ROWS) {
+    const table = makeTable({ [planeName('text', 0)]: text.slice(at, at + BATCH_ROWS) });
+    table.schema.metadata.set('table', ARGUMENT_TEXT);
+    yield tableToIPC(table, 'stream');
+  }
 }
 
 /** The stretches joined, and cut into batches. Each is an Arrow stream of its own, since its planes are its own. */

@@ -12,7 +12,7 @@ import {
 import type { LaneBatch, Trace } from '../../model/trace';
 import type { TrafficTotals } from '../../model/traffic';
 import type { Writing } from '../writing';
-import { arrowBatches, type Stretch } from './batches';
+import { arrowBatches, type Stretch, textBatches } from './batches';
 import { packSection, word } from './section';
 
 /** Enough that a section's fixed costs vanish, and few enough that every worker of a reader gets some. */
@@ -28,12 +28,13 @@ class LaneGroup {
   valueCount = 0;
   private readonly directory: StoredDirectory;
   private readonly tables = new Map<StoredTableName, Stretch[]>();
+  private readonly argumentTexts: Uint8Array[] = [];
 
   constructor(firstLane: number) {
     this.directory = { firstLane, lanes: [] };
   }
 
-  add({ rows, spans: { site, ...spans }, sent, unmatched, collectives, counters, events }: LaneBatch): void {
+  add({ rows, spans: { site, args, ...spans }, sent, unmatched, collectives, counters, events }: LaneBatch): void {
     const times = new Map<Float64Array, number>();
     const placeOf = (timeNs: Float64Array): number => {
       if (!times.has(timeNs)) times.set(timeNs, times.size);
@@ -46,6 +47,7 @@ class LaneGroup {
     this.directory.lanes.push({
       rows: rows.map(({ track, depth, first, end }) => [track, depth, end - first]),
       hasSites: site.length > 0,
+      argumentBytes: args?.bytes.length,
       sent: sent.peer.length,
       unmatched: unmatched.peer.length,
       collectives: collectives.span.length,
@@ -54,6 +56,11 @@ class LaneGroup {
     });
     this.append('spans', spans);
     this.append('sites', { site });
+    if (args) {
+      this.append('argumentOffsets', { offset: args.offsets });
+      this.argumentTexts.push(args.bytes);
+      this.valueCount += args.bytes.length / 8;
+    }
     this.append('sent', sent);
     this.append('unmatched', unmatched);
     this.append('collectives', collectives);
@@ -65,6 +72,7 @@ class LaneGroup {
   *records(): Generator<Uint8Array> {
     yield json(this.directory);
     for (const [name, stretches] of this.tables) yield* arrowBatches(name, stretches);
+    yield* textBatches(this.argumentTexts);
   }
 
   private append(name: StoredTableName, stretch: Stretch): void {

@@ -2,7 +2,7 @@
 import { type Arena, FLOAT64, INT32 } from '../../columns';
 import type { FaultLog } from '../../diagnostics';
 import type { TimeRange } from '../../scope';
-import { LANE_KINDS, type LaneBatch, MESSAGE_SCHEMA, NONE, SPAN_SCHEMA, WAKEUP } from '../../trace';
+import { LANE_KINDS, type LaneBatch, MESSAGE_SCHEMA, NONE, SPAN_SCHEMA, type Spans, WAKEUP } from '../../trace';
 import { NEVER_ENTERED } from '../faults';
 import { addSampledStacks, CallStack } from './callStacks';
 import { CpuHistory, type Gap } from './cpuHistory';
@@ -143,10 +143,18 @@ export class HistoryBuilder {
     let first = own.name.length;
     const total = Object.values(byTrack).reduce((sum, rows) => rows.reduce((n, row) => n + row.length, sum), first);
     if (total === first) return;
-    const spans = { ...arena.batch(SPAN_SCHEMA, total), site: arena.column(INT32, own.site.length > 0 ? total : 0) };
+    const spans: Spans = {
+      ...arena.batch(SPAN_SCHEMA, total),
+      site: arena.column(INT32, own.site.length > 0 ? total : 0),
+    };
     const columns = ['startNs', 'endNs', 'name'] as const;
     for (const key of columns) spans[key].set(own[key]);
     spans.site.fill(NONE).set(own.site);
+    if (own.args) {
+      const { offsets, bytes } = own.args;
+      spans.args = { offsets: arena.column(INT32, total + 1).fill(bytes.length), bytes };
+      spans.args.offsets.set(offsets);
+    }
     for (const [key, rows] of Object.entries(byTrack)) {
       const track = this.rules.words.tracks[key as SystemTrack];
       for (let depth = 0; depth < rows.length && rows[depth].length > 0; depth++) {

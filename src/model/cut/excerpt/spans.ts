@@ -1,5 +1,6 @@
 import { type Arena, INT32 } from '../../columns';
 import { firstAbove, firstAtLeast } from '../../search';
+import { takeArguments } from '../../spanArguments';
 import { type LaneBatch, type Name, NONE, type Site, SPAN_SCHEMA, type SpanRow } from '../../trace';
 import { spansTouching } from '../spans';
 import { takeRows } from '../takeRows';
@@ -94,7 +95,8 @@ export class ExcerptSpans {
       if (first < end) rows.push({ track, depth: above?.track === track ? above.depth + 1 : 0, first, end });
     }
     const site = arena.column(INT32, batch.spans.site.length > 0 ? kept.length : 0);
-    const spans = { ...takeRows(SPAN_SCHEMA, batch.spans, kept, arena), site };
+    const args = takeArguments(batch.spans, kept.length, (span) => kept[span], arena);
+    const spans = { ...takeRows(SPAN_SCHEMA, batch.spans, kept, arena), site, ...args };
     for (let i = 0; i < kept.length; i++) spans.name[i] = names.use(spans.name[i]);
     for (let i = 0; i < site.length; i++) site[i] = sites.use(batch.spans.site[kept[i]]);
     return { rows, spans };
