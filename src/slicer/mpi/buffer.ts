@@ -25,7 +25,7 @@ export class Items {
     const isAbsolute = buffer === BOTTOM || buffer === 0;
     this.hasData = isAbsolute
       ? isWanted(offset + type.trueLower) && offset + type.trueUpper < FIRST_DROPPED
-      : buffer !== NO_DATA;
+      : buffer !== NO_DATA && buffer < FIRST_DROPPED;
     this.address = (isAbsolute ? 0 : buffer) + offset;
   }
 
