@@ -98,7 +98,9 @@ export function runProgram(
           if (!demands.has(node)) demands.set(node, compiled.calls[receiveSite]);
         }
       }
-      if (demands.size === known) throw new Error('a marked send came without its payload');
+      if (demands.size === known) {
+throw new Refused('fault', 'A buffer that is sent is not valid memory.', compiled.sites[job.pairs[0].sendSite]);
+}
     }
   } catch (error) {
     return { refusal: refusalOf(error), slice: sliced && describeSlice(program, sliced) };

@@ -26,8 +26,11 @@ export type JobOutcome = FinishedJob | { kind: 'needsData'; pairs: SitePair[] };
 const CALLS_IN_A_TURN = 200;
 
 /** Ranks that do nothing but poll are taken to be stuck after this many tries in all, or this many each. */
-const MOST_FRUITLESS_POLLS = 1_000_000;
-const FRUITLESS_POLLS_EACH = 200;
+const MOST_FRUITLESS_POLLS = 2_000_000;
+const FRUITLESS_POLLS_EACH = 1000;
+
+/** A rank that has long been spinning may fail so many polls in one turn, which is much faster. */
+const MOST_QUICK_FAILURES = 250;
 
 class Scheduler {
   private readonly coroutines: Generator<undefined, void>[];
@@ -57,9 +60,11 @@ class Scheduler {
         }
       }
       const poller = this.pollers.pop();
-      if (!poller || world.lacks.size > 0 || world.fruitlessPolls++ > patience) return;
+      if (!poller || world.lacks.size > 0 || world.fruitlessPolls > patience) return;
       this.isPolling[poller.index] = 0;
-      if (poller.waiting?.giveUp) this.resume(poller, true);
+      if (!poller.waiting?.giveUp) continue;
+      poller.quickFailures = Math.min(poller.idlePolls, MOST_QUICK_FAILURES);
+      this.resume(poller, true);
     }
   }
 

@@ -41,6 +41,8 @@ export class Process {
   isStarved = false;
   /** Its tests and probes that have failed since it last did anything else. */
   idlePolls = 0;
+  /** How many more may fail without a pause. */
+  quickFailures = 0;
   callsLeft = 0;
   private readonly idleSites: number[] = [];
   private leastEndNs = 0;
@@ -76,7 +78,7 @@ export class Process {
 
   enter(): void {
     this.world.fruitlessPolls = 0;
-    if (this.idlePolls > 0) this.idlePolls = this.idleSites.length = 0;
+    if (this.idlePolls > 0) this.idlePolls = this.quickFailures = this.idleSites.length = 0;
     this.openSpan();
   }
 
@@ -95,6 +97,7 @@ export class Process {
   /** A rank that spins leaves one span for each call in its loop, however often it goes round. */
   failPoll(): void {
     this.idlePolls++;
+    this.world.fruitlessPolls++;
     if (this.idleSites.includes(this.rank.site)) return;
     this.idleSites.push(this.rank.site);
     this.openSpan();
@@ -112,9 +115,14 @@ export class Process {
 
   /** Gives what a routine that `blocks` must: whether the rank is to pause. */
   wait(waiting: Waiting): boolean {
-    if (!waiting.attempt()) this.waiting = waiting;
-    else if (--this.callsLeft <= 0) this.world.schedule(this);
-    else return this.isStarved;
+    if (waiting.attempt()) {
+      if (--this.callsLeft > 0) return this.isStarved;
+      this.world.schedule(this);
+    } else if (waiting.giveUp && this.quickFailures > 0) {
+      this.quickFailures--;
+      waiting.giveUp();
+      return false;
+    } else this.waiting = waiting;
     return true;
   }
 
