@@ -99,8 +99,8 @@ export function runProgram(
         }
       }
       if (demands.size === known) {
-throw new Refused('fault', 'A buffer that is sent is not valid memory.', compiled.sites[job.pairs[0].sendSite]);
-}
+        throw new Refused('fault', 'A buffer that is sent is not valid memory.', compiled.sites[job.pairs[0].sendSite]);
+      }
     }
   } catch (error) {
     return { refusal: refusalOf(error), slice: sliced && describeSlice(program, sliced) };

@@ -67,7 +67,8 @@ function* outermostLoops({ trace, request, lanes, flushes }: Job, ranges: TimeRa
     const isLong = (loop: Found) => iterationsOf(loop) >= FEWEST_BETWEEN_SILENCES;
     if (totalNs(lively) < totalNs(ranges)) loops = (yield* stage(bySequence(lively), 0.7, 0.7)).filter(isLong);
   }
-  if (loops.length > 0 || method === 'sequence') return loops;
+  // Logical time is so even that any calls at all would make a periodic signal.
+  if (loops.length > 0 || method === 'sequence' || trace.timeAxis === 'logical') return loops;
   if (spansWithin(trace, lanes, hull(ranges)) < FEWEST_SPANS) return [];
   return (yield* stage(signalLoops(trace, scope), 0.7, 1)).filter((loop) => isBelievable(trace, loop, hull(ranges)));
 }

@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
   'include/width.h': '#ifndef WIDTH\n#define WIDTH 10\n#endif\n',
   'solver/solver.c': `#include <mpi.h>
 int main(int argc, char **argv) {
-  double u[100], error = 1;
+  double u[10000], error = 1;
   MPI_Init(&argc, &argv);
   while (error > 1e-9) {
     for (int i = 0; i < 100; i++) u[i] = u[i] / 2 + 1;
@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
 }
 `,
   'nosy/nosy.c': '#include "../src/tag.h"\nint main() { return TAG; }\n',
-  'steps.txt': '6\n',
+  'steps.txt': '16\n',
 };
 
 const cwd = mkdtempSync(join(tmpdir(), 'strobe-predict-'));
@@ -71,12 +71,27 @@ const jsonOf = async (running) => JSON.parse((await running).stdout);
 
 describe('strobe predict', () => {
   test('prints the traffic as JSON, for the given defines and arguments', async () => {
-    const hashOf = (target) => [1, 2, 3].flatMap(() => [target, 7, 160]).reduce((hash, word) => Math.imul(hash ^ word, 16777619) >>> 0, 2166136261);
+    const hashOf = (target) =>
+      [1, 2, 3]
+        .flatMap(() => [target, 7, 160])
+        .reduce((hash, word) => Math.imul(hash ^ word, 16777619) >>> 0, 2166136261);
     expect(await jsonOf(ring('--ranks 2 -DWIDTH=20 --json -- 3 --json'))).toMatchObject({
-      matrix: { messages: [[0, 3], [3, 0]], bytes: [[0, 480], [480, 0]] },
+      matrix: {
+        messages: [
+          [0, 3],
+          [3, 0],
+        ],
+        bytes: [
+          [0, 480],
+          [480, 0],
+        ],
+      },
       collectives: { MPI_Bcast: 2, MPI_Alltoall: 2 },
       collectivesByRank: { MPI_Bcast: [1, 1] },
-      alltoallBytes: [[1, 1], [1, 1]],
+      alltoallBytes: [
+        [1, 1],
+        [1, 1],
+      ],
       sendHash: [hashOf(1), hashOf(0)],
       savings: { droppedArrays: [{ name: 'cells', file: 'src/ring.c', bytes: 8000 }] },
       warnings: [],
@@ -93,16 +108,19 @@ describe('strobe predict', () => {
     const predicted = await jsonOf(ring(`--ranks 4 --input steps.txt -o ${output} --json`));
     const { matrix, loops } = await jsonOf(strobe(`report ${output} --only matrix,loops --json`));
     expect(matrix).toEqual(predicted.matrix);
-    expect(loops).toMatchObject([{ iterations: 6 }]);
+    expect(loops).toMatchObject([{ iterations: 16 }]);
   });
 
   test('shows the slice and what it saves', async () => {
     const { stdout } = await ring('--ranks 4 --show-slice');
-    for (const line of [/^\* 14 {4}MPI_Bcast/m, /^\+ 15 /m, /^> 16 /m, /^ {2}17 /m, /cells +src\/ring.c:8 +16 kB/]) expect(stdout).toMatch(line);
+    for (const line of [/^\* 14 {4}MPI_Bcast/m, /^\+ 15 /m, /^> 16 /m, /^ {2}17 /m, /cells +src\/ring.c:8 +16 kB/])
+      expect(stdout).toMatch(line);
   });
 
   test('suggests a pin, and says what a pinned result assumes', async () => {
-    expect((await strobe('predict solver --ranks 2')).stdout).toMatch(/--pin solver.c:5=ITERATIONS +while \(error > 1e-9\)/);
+    expect((await strobe('predict solver --ranks 2')).stdout).toMatch(
+      /--pin solver.c:5=ITERATIONS +while \(error > 1e-9\)/,
+    );
     const pinned = await jsonOf(strobe('predict solver --ranks 2 --pin solver/solver.c:5=12 --json'));
     expect(pinned).toMatchObject({ collectives: { MPI_Allreduce: 24 }, caveats: [{ kind: 'pin', line: 5 }] });
     expect(pinned.warnings[0].message).toMatch(/^solver.c:5: /);
@@ -111,12 +129,13 @@ describe('strobe predict', () => {
   test('sweeps over rank counts, past one that is refused', async () => {
     const { status, stdout } = await ring('--ranks 2,5,64');
     expect(status).toBe(0);
-    for (const line of [/^ +5 +refused$/m, /^ +64 +128 +10.2 kB +1 +128 /m, /Ranks 0-4 are in MPI_Ssend/]) expect(stdout).toMatch(line);
+    for (const line of [/^ +5 +refused$/m, /^ +64 +128 +10.2 kB +1 +128 /m, /Ranks 0-4 are in MPI_Ssend/])
+      expect(stdout).toMatch(line);
   });
 
   test.each([
     ['predict src/ring.c -I include --ranks 5', 1, /deadlocks.*\n {2}src\/ring.c:20: Ranks 0-4 are in MPI_Ssend/],
-    ['predict src/ring.c -I include --ranks 2 --max-steps 1e3 -- 9000', 1, /1,000 steps/],
+    ['predict src/ring.c -I include --ranks 2 --max-steps 1e6 -- 9000000', 1, /1,000,000 steps/],
     ['predict nosy/nosy.c --ranks 1', 1, /nosy.c:1: .*tag.h/],
     ['report solver', 1, /solver.c is a program's source/],
     ['predict solver --ranks 0', 2, /from 1 to 65536/],

@@ -1,15 +1,15 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { concat } from '../../io/bytes';
 import { readLink } from '../../formats/link/readLink';
+import { concat } from '../../io/bytes';
 import { runToEnd } from '../../model/task';
 import { engineHere, inputsOf, readTrace } from '../../testing/openHere';
 import { settingsOf } from '../../testing/slicing';
+import { storedHeader } from '../../writers/strobe/writeStrobe';
 import { isSourceNotTrace } from '../api';
 import { Engine } from '../engine';
 import { readExtent } from '../host/node/readFile';
 import { serveHere } from '../serve';
-import { storedHeader } from '../../writers/strobe/writeStrobe';
 
 const RING = `#include <mpi.h>
 #include <stdio.h>
@@ -60,15 +60,16 @@ describe('a prediction', () => {
   });
 
   test('keeps its caveats in a file and in a link, but not its source', async () => {
-    const { engine, trace } = await predictRing();
+    const { engine, trace, prediction } = await predictRing();
     const chunks = [];
     await engine.write(trace.handle, { format: 'strobe', name: 'ring' }, (_, bytes) => void chunks.push(bytes));
     const range = { startNs: 0, endNs: trace.info.durationNs };
-    const link = await engine.link(trace.handle, { range, mostCharacters: 100_000 });
+    const link = await engine.link(trace.handle, { range, view: '', mostCharacters: 100_000 });
     const { diagnostics } = trace.info;
     expect(diagnostics).toMatchObject([{ first: { file: 'ring.c', line: 17 } }]);
-    expect(JSON.stringify(storedHeader({ ...(await readTrace({ 'a.strobe': concat(chunks) })), prediction: trace.info.prediction }))).not.toContain('confidential');
-    for (const read of [await readTrace({ 'a.strobe': concat(chunks) }), runToEnd(readLink(link.payload))]) {
+    const stored = await readTrace({ 'a.strobe': concat(chunks) });
+    expect(JSON.stringify(storedHeader({ ...stored, prediction }))).not.toContain('confidential');
+    for (const read of [stored, runToEnd(readLink(link.payload))]) {
       expect(read).toMatchObject({ timeAxis: 'logical', diagnostics });
       expect(read.prediction).toBeUndefined();
     }
@@ -92,14 +93,20 @@ describe('a prediction', () => {
     const startSlicer = (onCrash) => {
       const { port1, port2 } = new MessageChannel();
       isRunning = true;
-      port2.onmessage = () => (how === 'aborted' ? controller.abort(new Error('Cancelled.')) : onCrash('out of memory'));
+      port2.onmessage = () =>
+        how === 'aborted' ? controller.abort(new Error('Cancelled.')) : onCrash('out of memory');
       const end = () => {
         isRunning = false;
         port2.close();
       };
       return { port: port1, end };
     };
-    const engine = new Engine({ cores: 1, canShareMemory: false, start: (role) => serveHere(role, readExtent), startSlicer });
+    const engine = new Engine({
+      cores: 1,
+      canShareMemory: false,
+      start: (role) => serveHere(role, readExtent),
+      startSlicer,
+    });
     const predicting = engine.predict([], settingsOf(), { signal: controller.signal });
     await expect(predicting).rejects.toThrow(how === 'aborted' ? 'Cancelled.' : 'A worker stopped: out of memory');
     expect(isRunning).toBe(false);
@@ -108,7 +115,9 @@ describe('a prediction', () => {
 
 test('a sweep has a point or a refusal for each number of ranks', async () => {
   const heard = [];
-  const points = await engineHere().sweep(inputsOf(FOLDER), settingsOf(), [2, 3, 8, 0], { onPoint: (point) => heard.push(point) });
+  const points = await engineHere().sweep(inputsOf(FOLDER), settingsOf(), [2, 3, 8, 0], {
+    onPoint: (point) => heard.push(point),
+  });
   expect(points).toMatchObject([
     { ranks: 2, messages: 40, bytes: 32000, mostPartners: 1, collectiveCalls: 0 },
     { ranks: 3, refusal: { kind: 'deadlock' } },
@@ -119,7 +128,10 @@ test('a sweep has a point or a refusal for each number of ranks', async () => {
 });
 
 test('opening tells source from a trace, even beside numbers that look like a matrix', async () => {
-  const failure = (files) => engineHere().open(inputsOf(files)).catch((error) => error);
+  const failure = (files) =>
+    engineHere()
+      .open(inputsOf(files))
+      .catch((error) => error);
   expect(isSourceNotTrace(await failure(FOLDER))).toBe(true);
   expect(isSourceNotTrace(await failure({ 'notes.txt': 'nothing' }))).toBe(false);
   expect((await engineHere().readSources(inputsOf(FOLDER))).map(({ path }) => path)).toEqual(['ring.c', 'steps.txt']);

@@ -6,7 +6,8 @@ import type { Process } from '../process';
 import { BYTES_AT, CANCELLED_AT, Finished, Receive, type Request, type Slot, writeStatus } from '../request';
 import { BLOCKS, type Body, type MpiRoutine, routine, STARTS } from '../signature';
 
-const POLLED = 'The program uses the answer of a test or probe. Here one fails only when no rank can go on; in a real run it may fail more often.';
+const POLLED =
+  'The program uses the answer of a test or probe. Here one fails only when no rank can go on; in a real run it may fail more often.';
 const ORDERED = 'The program uses the order in which requests complete. Here that is their order in logical time.';
 
 /** What a wait waits for, and a test asks about. */
