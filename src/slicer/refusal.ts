@@ -12,9 +12,12 @@ export class Refused extends Error {
   }
 }
 
-/** Engines differ in its class, and V8 uses that of an access outside the memory. */
+/**
+ * Engines differ in its class, and V8 uses that of an access outside the memory. A regular expression will not do: V8
+ * aborts if it compiles one on a full stack.
+ */
 export function isStackOverflow(error: unknown): boolean {
-  return error instanceof Error && /call stack|too much recursion/i.test(error.message);
+  return error instanceof Error && (error.message.includes('call stack') || error.message.includes('recursion'));
 }
 
 /** Throws again what is a fault of Strobe's own. */

@@ -1,5 +1,7 @@
 /** The functions whose result depends on their arguments alone: those of math.h and ctype.h, and gcc's for bits. */
+
 import type { PureFunction, ScalarType, Value } from '../ir/program';
+import { exp, log, pow } from '../run/elementary';
 
 export interface Pure {
   returns: ScalarType;
@@ -31,14 +33,14 @@ function exponentOf(value: number): number {
 const OF_ONE: Record<string, (value: number) => number> = {
   ...{ fabs: Math.abs, sqrt: Math.sqrt, cbrt: Math.cbrt, floor: Math.floor, ceil: Math.ceil, trunc: Math.trunc },
   ...{ round: roundAway, rint: roundEven, nearbyint: roundEven, logb: exponentOf },
-  ...{ exp: Math.exp, expm1: Math.expm1, exp2: (value) => 2 ** value, exp10: (value) => 10 ** value },
-  ...{ log: Math.log, log2: Math.log2, log10: Math.log10, log1p: Math.log1p },
+  ...{ exp, expm1: Math.expm1, exp2: (value) => pow(2, value), exp10: (value) => pow(10, value) },
+  ...{ log, log2: Math.log2, log10: Math.log10, log1p: Math.log1p },
   ...{ sin: Math.sin, cos: Math.cos, tan: Math.tan, asin: Math.asin, acos: Math.acos, atan: Math.atan },
   ...{ sinh: Math.sinh, cosh: Math.cosh, tanh: Math.tanh, asinh: Math.asinh, acosh: Math.acosh, atanh: Math.atanh },
 };
 
 const OF_TWO: Record<string, (first: number, second: number) => number> = {
-  pow: Math.pow,
+  pow,
   atan2: Math.atan2,
   hypot: Math.hypot,
   copysign: copySign,
