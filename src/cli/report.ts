@@ -37,13 +37,18 @@ export function scopeOf({ from, to }: Pick<ReportOptions, 'from' | 'to'>, { info
 /** The keys that totals can feed. */
 const TIMELESS_KEYS: ReportKey[] = ['summary', 'matrix', 'internalMatrix', 'traffic', 'findings', 'warnings'];
 
+/** The keys that would take logical time for real. */
+const REAL_TIME_KEYS: ReportKey[] = ['waits', 'criticalPath', 'efficiency'];
+
 /** Keys that need time are left out if the trace has none, and a warning says so of those that were named. */
 function withoutTimedKeys(trace: OpenTrace, asked: ReportKey[], wereNamed: boolean): [OpenTrace, ReportKey[]] {
   const { info } = trace;
-  const timed = info.timeAxis === 'none' ? asked.filter((key) => !TIMELESS_KEYS.includes(key)) : [];
+  const isLogical = info.timeAxis === 'logical';
+  const lacksTime = (key: ReportKey) => (isLogical ? REAL_TIME_KEYS.includes(key) : !TIMELESS_KEYS.includes(key));
+  const timed = info.timeAxis === 'real' ? [] : asked.filter(lacksTime);
   const keys = asked.filter((key) => !timed.includes(key));
   if (timed.length === 0 || !wereNamed) return [trace, keys];
-  const message = `${NO_TIME_AXIS}, so it cannot give ${timed.join(', ')}.`;
+  const message = `${isLogical ? "This trace's time is logical" : NO_TIME_AXIS}, so it cannot give ${timed.join(', ')}.`;
   const diagnostics = [...info.diagnostics, { code: 'no-time-axis', count: timed.length, message, first: {} }];
   return [{ ...trace, info: { ...info, diagnostics } }, keys];
 }

@@ -111,6 +111,13 @@ describe('strobe predict', () => {
     expect(loops).toMatchObject([{ iterations: 16 }]);
   });
 
+  test('writes a trace that is not measured for waits', async () => {
+    await ring('--ranks 4 -o logical.strobe');
+    expect(await jsonOf(strobe('report logical.strobe --only waits --json'))).toEqual({
+      warnings: [expect.objectContaining({ message: "This trace's time is logical, so it cannot give waits." })],
+    });
+  });
+
   test('shows the slice and what it saves', async () => {
     const { stdout } = await ring('--ranks 4 --show-slice');
     for (const line of [/^\* 14 {4}MPI_Bcast/m, /^\+ 15 /m, /^> 16 /m, /^ {2}17 /m, /cells +src\/ring.c:8 +16 kB/])
