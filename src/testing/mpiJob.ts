@@ -42,7 +42,7 @@ export class TestRank {
     const place = { file: 'test.c', line: this.line };
     const known = sites.findIndex((site) => site.routine === routine.name && site.line === place.line);
     const frames = [{ function: 'main', ...place }];
-    this.rank.site = known >= 0 ? known : sites.push({ ...place, routine: routine.name, frames, isHeeded: true }) - 1;
+    this.rank.site = known >= 0 ? known : sites.push({ ...place, routine: routine.name, frames }) - 1;
     const result = routine.run(this.rank, ...values.map((value) => (Array.isArray(value) ? this.put(value) : value)));
     if (result === true && !routine.blocks) throw new TypeError(`MPI_${name} pauses, and does not say that it blocks`);
     if (result === true) yield;

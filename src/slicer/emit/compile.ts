@@ -4,7 +4,6 @@ import type { Place } from '../ir/program';
 import type { Memory } from '../run/memory';
 import { type CallSite, RANK_ENDS, type Rank, type RankProgram } from '../run/rank';
 import { type Supervision, Supervisor } from '../run/supervisor';
-import { isHeeded } from '../slice/caveats';
 import { type Context, callStack, type Node, withCallers, writtenPlace } from '../slice/contexts';
 import { isLibraryCall, type LibraryNode } from '../slice/dependences';
 import type { Sliced } from '../slice/sliceProgram';
@@ -52,7 +51,7 @@ function writeFunctions(module: Omit<Module, 'nameOf'>): { code: string; start: 
   return { code: functions.join('\n'), start: nameOf(tree.root) };
 }
 
-function siteOf({ slicer }: Sliced, node: LibraryNode): CallSite {
+function siteOf(node: LibraryNode): CallSite {
   const { file, line } = writtenPlace(node);
   const frames = callStack(node)
     .filter(({ statement }) => statement.at.line > 0)
@@ -61,7 +60,7 @@ function siteOf({ slicer }: Sliced, node: LibraryNode): CallSite {
       file: at.file,
       line: at.line,
     }));
-  return { file, line, routine: node.statement.routine.name, frames, isHeeded: isHeeded(slicer, node) };
+  return { file, line, routine: node.statement.routine.name, frames };
 }
 
 export function compile(
@@ -81,7 +80,7 @@ export function compile(
   const pausing = withCallers(blocking.map(({ context }) => context));
 
   const { code, start } = writeFunctions({ slicer, scope, layout, supervisor, pausing, places, sites, dropped });
-  const whole = `${declareFuel(scope.nameOf(supervisor))}\n${code}\nreturn {start:${start},unreported};`;
+  const whole = `${declareFuel(scope.nameOf(supervisor), supervision.maxSteps)}\n${code}\nreturn {start:${start},unreported};`;
   const generated = scope.run(whole) as Generated;
 
   return {
@@ -94,7 +93,7 @@ export function compile(
       }
     },
     staticBytes: layout.statics.bytes,
-    sites: sites.items.map((node) => siteOf(sliced, node)),
+    sites: sites.items.map(siteOf),
     calls: sites.items,
     steps: () => supervisor.steps + generated.unreported(),
     droppedArrays: () => {

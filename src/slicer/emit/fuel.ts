@@ -7,10 +7,11 @@ const JUMP_COST = 4;
 const LIBRARY_COST = 64;
 const BYTES_A_STEP = 64;
 
-export function declareFuel(supervisor: string): string {
-  return `var fuel=${STEPS_AT_ONCE};
-    function unreported(){return ${STEPS_AT_ONCE}-fuel;}
-    function refuel(){const steps=unreported();fuel=${STEPS_AT_ONCE};${supervisor}.spend(steps);}`;
+export function declareFuel(supervisor: string, maxSteps: number): string {
+  const tank = Math.min(STEPS_AT_ONCE, Math.ceil(maxSteps));
+  return `var fuel=${tank};
+    function unreported(){return ${tank}-fuel;}
+    function refuel(){const steps=unreported();fuel=${tank};${supervisor}.spend(steps);}`;
 }
 
 /** For a call or a round of a loop. */

@@ -7,8 +7,6 @@ export interface CallSite extends SourceLine {
   routine: string;
   /** The call itself and its callers, innermost first. */
   frames: Frame[];
-  /** Something that it sets is live, other than a request: a payload, a status, a flag or an index. */
-  isHeeded: boolean;
 }
 
 /** All that a running program can reach. */

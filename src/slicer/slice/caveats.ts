@@ -15,7 +15,7 @@ const VARIATIONS = {
 };
 
 /** Something that the call sets is live, other than the request of a transfer that it begins. */
-export function isHeeded(slicer: Slicer, node: Node): boolean {
+function isHeeded(slicer: Slicer, node: Node): boolean {
   if (!isLibraryCall(node)) return false;
   const { parameters, blocks, communicates } = node.statement.routine;
   if (slicer.receiving.has(node) || !communicates) return true;
