@@ -3,20 +3,21 @@
 import { coveredIterations, type Excerpt } from './excerpt';
 import { counted, formatCount } from './quantities';
 import type { TimeRange } from './scope';
-import { formatDuration, formatInstant } from './time';
+import { timeWording } from './time';
 
 interface Described {
   durationNs: number;
   excerpt: Excerpt;
   cutOf?: unknown;
+  timeAxis?: string;
 }
 
 /** Of iterations from 0, up to `end`. */
 const nameIterationRange = (first: number, end: number): string =>
   end - first > 1 ? `Iterations ${formatCount(first + 1)}–${formatCount(end)}` : `Iteration ${formatCount(end)}`;
 
-export function describeCovered({ startNs, endNs }: TimeRange): string {
-  const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, (endNs - startNs) / 100));
+export function describeCovered(trace: Pick<Described, 'timeAxis'>, { startNs, endNs }: TimeRange): string {
+  const [from, to] = [startNs, endNs].map((ns) => timeWording(trace).formatInstant(ns, (endNs - startNs) / 100));
   return `${from} to ${to}`;
 }
 
@@ -25,6 +26,7 @@ const MOSTLY = 0.7;
 
 function describePart(trace: Described, loops: { boundariesNs: Float64Array }[]): string {
   const { excerpt, durationNs } = trace;
+  const { formatDuration } = timeWording(trace);
   const whole = trace.cutOf ? 'cut' : 'run';
   const lengthNs = excerpt.endNs - excerpt.startNs;
   if (lengthNs >= durationNs) return `The whole ${whole} of ${formatDuration(durationNs)}.`;
@@ -35,7 +37,7 @@ function describePart(trace: Described, loops: { boundariesNs: Float64Array }[])
     const which = loops.length > 1 ? ` in loop ${loop + 1}` : '';
     return `${nameIterationRange(first, end)} of ${formatCount(boundariesNs.length - 1)}${which}: ${size}`;
   }
-  return `From ${describeCovered(excerpt)}: ${size}`;
+  return `From ${describeCovered(trace, excerpt)}: ${size}`;
 }
 
 /** "Iterations 83–84 of 100: 4.3 ms of a 231 ms run. Left out: ranks 8 to 63." */
@@ -46,9 +48,9 @@ export function describeExcerpt(trace: Described, loops: { boundariesNs: Float64
 }
 
 /** What the loops and findings are of. Nothing if the digest could not be read. */
-export function describeDigest({ excerpt: { digest }, cutOf }: Described): string | undefined {
+export function describeDigest({ excerpt: { digest }, cutOf, timeAxis }: Described): string | undefined {
   if (digest.counts.every((count) => count === 0)) return undefined;
   if (!digest.within) return cutOf ? 'the whole cut' : 'the whole run';
   const [startNs, lengthNs] = digest.within;
-  return `the run from ${describeCovered({ startNs, endNs: startNs + lengthNs })}`;
+  return `the run from ${describeCovered({ timeAxis }, { startNs, endNs: startNs + lengthNs })}`;
 }

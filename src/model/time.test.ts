@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatDuration, formatInstant, parseTime } from './time';
+import { formatDuration, formatInstant, parseTime, timeWording } from './time';
 
 test.each([
   [0, '0'],
@@ -37,3 +37,10 @@ test.each([
   ['1,5s', undefined],
   ['1constructor', undefined],
 ])('%j is read as %s', (text, ns) => expect(parseTime(text)).toBe(ns));
+
+test('a logical axis is written in ticks, never in units of time', () => {
+  const { formatDuration, formatInstant } = timeWording({ timeAxis: 'logical' });
+  expect([0, 1000, 2500, 12_345_000].map(formatDuration)).toEqual(['0', '1 tick', '2.5 ticks', '12,345 ticks']);
+  expect(formatInstant(1250, 10)).toBe('1.25 ticks');
+  expect(timeWording({ timeAxis: 'real' }).formatDuration(2500)).toMatch(/µs$/);
+});

@@ -28,6 +28,29 @@ export function formatInstant(ns: number, stepNs = 1): string {
   return `${whole}${digits && '.'}${digits} ${unit.name}`;
 }
 
+/** A logical time axis counts in these. They order what happens, and measure nothing. */
+export const TICK_NS = 1000;
+
+function formatTicks(ns: number, maximumFractionDigits: number): string {
+  if (!Number.isFinite(ns)) return '–';
+  const text = (ns / TICK_NS).toLocaleString('en', { maximumFractionDigits });
+  return text === '0' ? text : `${text} ${text === '1' ? 'tick' : 'ticks'}`;
+}
+
+const tickDecimals = (stepNs: number): number =>
+  Math.max(0, Math.min(6, Math.ceil(Math.log10(TICK_NS / stepNs) - 1e-9)));
+
+const REAL_WORDING = { formatDuration, formatInstant };
+
+const LOGICAL_WORDING: typeof REAL_WORDING = {
+  formatDuration: (ns) => formatTicks(ns, tickDecimals(Math.abs(ns) / 100)),
+  formatInstant: (ns, stepNs = 1) => formatTicks(ns, tickDecimals(stepNs)),
+};
+
+/** How the times of a trace are written. */
+export const timeWording = ({ timeAxis }: { timeAxis?: string }): typeof REAL_WORDING =>
+  timeAxis === 'logical' ? LOGICAL_WORDING : REAL_WORDING;
+
 const NS_PER_UNIT: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, min: 6e10, h: 3.6e12 };
 
 /** Reads a time with its unit, such as `1.5s` or `200 ms`. */

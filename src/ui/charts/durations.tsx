@@ -4,8 +4,8 @@ import { bisectRight } from 'd3';
 import type { ReactNode } from 'react';
 import { counted, formatQuantity } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
-import { formatDuration, formatInstant } from '../../model/time';
 import { TipText } from '../controls/Tooltip';
+import { formatDuration, formatInstant } from '../state/times';
 import { type AxisSpec, Plot } from './Plot';
 
 export const durationAxis = (lowNs: number, highNs: number): AxisSpec => ({

@@ -7,10 +7,11 @@ import './excerpt.css';
 
 /** Under the overview: where in the run an excerpt lies. */
 export function ExcerptMark(): ReactNode {
-  const { excerpt, durationNs } = useTrace().info;
+  const { info } = useTrace();
+  const { excerpt, durationNs } = info;
   if (!excerpt) return null;
   const percent = (ns: number) => `${(100 * ns) / durationNs}%`;
-  const lines = [describeCovered(excerpt), 'Click to show it'];
+  const lines = [describeCovered(info, excerpt), 'Click to show it'];
   return (
     <button
       type="button"

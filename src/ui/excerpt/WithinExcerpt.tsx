@@ -3,10 +3,10 @@ import { describeCovered } from '../../model/describeExcerpt';
 import { coverage, type Excerpt } from '../../model/excerpt';
 import { caveatsOf, lacksLanes, refusalOf } from '../../model/excerptLimits';
 import { scopeRanges, totalNs } from '../../model/scope';
-import { formatDuration } from '../../model/time';
 import { Placeholder } from '../controls/Contained';
 import { useScope } from '../state/scope';
 import { useTrace } from '../state/store';
+import { formatDuration } from '../state/times';
 import { leftOutLanes } from './leftOutLanes';
 import { showExcerpt } from './showExcerpt';
 import './excerpt.css';
@@ -18,7 +18,7 @@ export function NotIncluded({ what, excerpt }: { what: string; excerpt: Excerpt 
   return (
     <Placeholder>
       <strong>{what} is not in this excerpt</strong>
-      <span>It holds the run from {describeCovered(excerpt)}.</span>
+      <span>It holds the run from {describeCovered(useTrace().info, excerpt)}.</span>
       <button type="button" className="button" onClick={() => showExcerpt(excerpt)}>
         Show the excerpt
       </button>

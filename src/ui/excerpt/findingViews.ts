@@ -2,7 +2,7 @@ import type { FindingView, TraceInfo } from '../../engine/api';
 import { coverage } from '../../model/excerpt';
 import { refusalOf } from '../../model/excerptLimits';
 import { scopeRanges, type TimeRange } from '../../model/scope';
-import { formatInstant } from '../../model/time';
+import { timeWording } from '../../model/time';
 import { leftOutLanes } from './leftOutLanes';
 
 export interface ViewsOfFinding {
@@ -34,7 +34,7 @@ export function viewsOfFinding(info: TraceInfo, view: FindingView): ViewsOfFindi
   const both = { startNs: Math.min(place.startNs, covered.startNs), endNs: Math.max(place.endNs, covered.endNs) };
   return {
     views: [...here, { label: 'Show where', window: both, range: place, lanes, loop: view.loop }],
-    note: `It shows best at ${formatInstant(place.startNs, info.durationNs / 1000)}, outside this excerpt.`,
+    note: `It shows best at ${timeWording(info).formatInstant(place.startNs, info.durationNs / 1000)}, outside this excerpt.`,
   };
 }
 

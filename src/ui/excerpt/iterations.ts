@@ -3,8 +3,8 @@ import type { Loop, TraceInfo } from '../../engine/api';
 import { coverage, coveredIterations } from '../../model/excerpt';
 import { formatCount } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
-import { formatDuration } from '../../model/time';
 import { useTrace } from '../state/store';
+import { formatDuration } from '../state/times';
 
 export interface HeldIterations {
   /** From 0. */

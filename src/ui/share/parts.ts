@@ -3,12 +3,12 @@ import type { Structure, TraceInfo } from '../../engine/api';
 import { coverage, coveredRange } from '../../model/excerpt';
 import { counted } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
-import { formatDuration } from '../../model/time';
 import { viewOfStep } from '../../share/steps';
 import type { View } from '../../share/view';
 import { nameIterations } from '../panels/iterations/Representative';
 import { rangeOfSelection } from '../state/selection';
 import { chosenLoop } from '../state/structure';
+import { formatDuration } from '../state/times';
 
 export interface Part {
   value: 'iterations' | 'window' | 'selection' | 'all';

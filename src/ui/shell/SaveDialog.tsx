@@ -3,7 +3,6 @@ import type { OpenTrace } from '../../engine/api';
 import { coverage } from '../../model/excerpt';
 import { formatBytes } from '../../model/quantities';
 import { scopeRanges, type TimeRange, totalNs } from '../../model/scope';
-import { formatDuration } from '../../model/time';
 import { NO_TIME_AXIS } from '../../model/traffic';
 import { describeAdditions } from '../../share/storedView';
 import { closeDialog, Dialog } from '../controls/Dialog';
@@ -13,6 +12,7 @@ import { describeOutside } from '../share/parts';
 import { currentWindow } from '../state/navigation';
 import { rangeOfSelection } from '../state/selection';
 import { currentView, useApp, useTrace } from '../state/store';
+import { formatDuration } from '../state/times';
 
 interface Part {
   label: string;

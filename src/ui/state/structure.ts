@@ -11,12 +11,12 @@ import {
 import { formatCount } from '../../model/quantities';
 import type { Scope, TimeRange } from '../../model/scope';
 import { firstAbove } from '../../model/search';
-import { formatDuration } from '../../model/time';
 import { NONE } from '../../model/trace';
 import type { Marker, View } from '../../share/view';
 import { findName, laneOfKey, lanesOfKeys } from './lookups';
 import { showRange } from './navigation';
 import { currentView, setView, useApp, useTrace, useView } from './store';
+import { formatDuration } from './times';
 import { useAnalysis, useQuery } from './useAnalysis';
 
 export const signalOf = (word: string | undefined): SignalKind =>

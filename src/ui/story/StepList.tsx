@@ -1,10 +1,10 @@
 import { Eye, GripVertical, Play, RefreshCw, Trash2 } from 'lucide-react';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { formatDuration } from '../../model/time';
 import { LONGEST_TEXT, type Step } from '../../share/settings/story';
 import { viewOfStep } from '../../share/steps';
 import { PANELS } from '../panels/registry';
 import { useApp, useTrace, useView } from '../state/store';
+import { formatDuration } from '../state/times';
 import { useStory } from './edits';
 import { IconButton } from './IconButton';
 import { present } from './presenting';

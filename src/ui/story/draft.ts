@@ -35,7 +35,9 @@ export function overviewCaption(info: Sizes, structure: Pick<Structure, 'loops'>
   const extent =
     timeAxis === 'none'
       ? `the traffic between ${size}`
-      : `a ${cutOf ? 'cut' : 'run'} of ${formatDuration(durationNs)}${size ? ` on ${size}` : ''}`;
+      : timeAxis === 'logical'
+        ? `the predicted communication of ${size}`
+        : `a ${cutOf ? 'cut' : 'run'} of ${formatDuration(durationNs)}${size ? ` on ${size}` : ''}`;
   const costly = findings.filter(({ share }) => share > 0).length;
   return fitted([
     `This is ${title}, ${extent}.`,

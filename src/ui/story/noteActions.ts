@@ -1,7 +1,6 @@
 import type { OpenTrace, TraceInfo } from '../../engine/api';
 import { fullLaneName } from '../../model/lanes';
 import { counted } from '../../model/quantities';
-import { formatDuration, formatInstant } from '../../model/time';
 import { MOST_NOTE_LANES, type Note } from '../../share/settings/story';
 import { DEFAULT_VIEW, type Selection, type View } from '../../share/view';
 import { lanesOfKeys } from '../state/lookups';
@@ -9,6 +8,7 @@ import { currentWindow } from '../state/navigation';
 import { unfold } from '../state/reveal';
 import { rangeOfSelection } from '../state/selection';
 import { currentView, useApp } from '../state/store';
+import { formatDuration, formatInstant } from '../state/times';
 import { pointer } from '../timeline/gestures';
 import { edit } from './edits';
 import { isOpenRun, runOf, travelTo } from './places';

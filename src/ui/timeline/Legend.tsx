@@ -54,6 +54,7 @@ export function Legend(): ReactNode {
         </li>
       )}
       {!overlays.some(({ hidesSpans }) => hidesSpans) && <Spans />}
+      {info.timeAxis === 'logical' && <li className="muted">Logical time: order only, no real durations</li>}
       {overlays.map(({ level, lastLegend }) => (
         <Fragment key={level}>{lastLegend}</Fragment>
       ))}
@@ -75,7 +76,8 @@ function SharesLegend(): ReactNode {
   const entry = (colour: string, label: string, ns: number) => (
     <>
       <i className="swatch" style={{ background: colour }} />
-      <span className="clip">{label}</span> <span className="muted">{formatShare(ns / totalNs)}</span>
+      <span className="clip">{label}</span>{' '}
+      {info.timeAxis === 'real' && <span className="muted">{formatShare(ns / totalNs)}</span>}
     </>
   );
   return (

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Structure } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
-import { formatDuration } from '../../model/time';
 import type { ScopeChoice } from '../../share/view';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
 import { showRange } from '../state/navigation';
 import { chooseScope, PHASE_LABELS } from '../state/scope';
 import { currentView, useApp, useTrace, useView } from '../state/store';
 import { describeLoop } from '../state/structure';
+import { formatDuration } from '../state/times';
 
 export interface Stretch extends TimeRange {
   choice: ScopeChoice;

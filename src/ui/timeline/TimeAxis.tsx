@@ -4,7 +4,6 @@ import type { Loop } from '../../engine/api';
 import { formatCount } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import { firstAbove } from '../../model/search';
-import { formatDuration, formatInstant } from '../../model/time';
 import { Canvas, pointIn } from '../charts/Canvas';
 import { textWidth } from '../charts/text';
 import { useSize } from '../charts/useSize';
@@ -14,6 +13,7 @@ import { useIsPhone } from '../phone/isPhone';
 import { useWindow } from '../state/navigation';
 import { useApp, useTrace, useView } from '../state/store';
 import { goToIteration, iterationAt, iterationRange } from '../state/structure';
+import { formatDuration, formatInstant } from '../state/times';
 import { type Palette, usePalette } from '../theme/colours';
 import { attachGestures } from './gestures';
 

@@ -1,8 +1,8 @@
 import type { SpanRef } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
-import { formatDuration } from '../../model/time';
 import { NONE } from '../../model/trace';
 import { laneOfKey, lanesOfKeys } from '../state/lookups';
+import { formatDuration } from '../state/times';
 import { inset, type Layout, rowHeight, rowTop } from './layout';
 import type { Scene } from './scene';
 

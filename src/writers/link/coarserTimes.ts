@@ -1,10 +1,11 @@
 import { mapTimes, timeColumns } from '../../model/link/ticks';
 import { firstAtLeast } from '../../model/search';
-import { formatDuration } from '../../model/time';
+import { timeWording } from '../../model/time';
 import type { Trace } from '../../model/trace';
 
 /** "2 ms", not "2.00 ms". */
-export const formatResolution = (ns: number): string => formatDuration(ns).replace(/\.0+ /, ' ');
+export const formatResolution = (trace: Trace, ns: number): string =>
+  timeWording(trace).formatDuration(ns).replace(/\.0+ /, ' ');
 
 /**
  * The trace's times that a view names. A selection or a note finds its span or message by exact times, so these must

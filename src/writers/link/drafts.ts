@@ -7,7 +7,7 @@ import { LANES_LEFT_OUT } from '../../model/excerptLimits';
 import { counted } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
-import { formatDuration } from '../../model/time';
+import { timeWording } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { LinkChoice, LinkPart, Reductions } from './choices';
 import { coarserTimes, formatResolution, hasFinerTimes, timesNamedIn } from './coarserTimes';
@@ -120,6 +120,7 @@ export class Drafts {
     ].filter((phrase) => phrase !== false);
     const lacked: Lack[] = lacks('events') && events > 0 ? ['events'] : [];
     const [ownNs, askedNs] = [endNs - startNs, this.window.endNs - this.window.startNs];
+    const { formatDuration } = timeWording(this.trace);
     if (ownNs < askedNs)
       lost.push(`all but the middle ${formatDuration(ownNs)} of the ${formatDuration(askedNs)} chosen`);
 
@@ -133,7 +134,9 @@ export class Drafts {
     if (resolutionNs && hasFinerTimes(trace, resolutionNs, oddNs)) {
       trace = coarserTimes(trace, resolutionNs, oddNs);
       lost.push(
-        resolutionNs === 1 ? 'fractions of a nanosecond' : `times finer than ${formatResolution(resolutionNs)}`,
+        resolutionNs === 1
+          ? 'fractions of a nanosecond'
+          : `times finer than ${formatResolution(this.trace, resolutionNs)}`,
       );
       if (resolutionNs > 1) lacked.push('times');
     }

@@ -3,7 +3,7 @@ import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../../model/link/en
 import { counted, formatCount } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
-import { formatDuration } from '../../model/time';
+import { timeWording } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { Link, LinkChoice, LinkOffer, LinkPart } from './choices';
 import { formatResolution } from './coarserTimes';
@@ -113,12 +113,12 @@ class Fitter {
       [
         'times',
         (plan) => resolutions.map((resolutionNs) => ({ ...plan, resolutionNs })),
-        ({ resolutionNs = 0 }) => `Times rounded to ${formatResolution(resolutionNs)}`,
+        ({ resolutionNs = 0 }) => `Times rounded to ${formatResolution(this.drafts.trace, resolutionNs)}`,
       ],
       [
         'window',
         (plan) => this.shorterRanges().map((range) => ({ ...plan, range })),
-        ({ range }) => `Only the middle ${formatDuration(lengthOf(range))}`,
+        ({ range }) => `Only the middle ${timeWording(this.drafts.trace).formatDuration(lengthOf(range))}`,
       ],
     ];
     for (const [kind, plansFrom, describe] of kinds) {

@@ -3,11 +3,11 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOOP_METHODS, type Loop, type LoopMethod, type Structure } from '../../../engine/api';
 import { counted } from '../../../model/quantities';
-import { formatDuration } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { Select } from '../../controls/Select';
 import { setView, useApp, useTrace, useView } from '../../state/store';
 import { describeLoop, redetect, useLoop } from '../../state/structure';
+import { formatDuration } from '../../state/times';
 
 const METHOD_LABELS: Record<LoopMethod, string> = {
   auto: 'automatic',

@@ -4,7 +4,6 @@ import { type ReactNode, useMemo } from 'react';
 import type { IterationMap, Loop } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
 import { firstAbove } from '../../../model/search';
-import { formatDuration, formatInstant } from '../../../model/time';
 import { bitmapOf } from '../../charts/Canvas';
 import { Key, Ramp, rampPixels } from '../../charts/legends';
 import { drawCells } from '../../charts/marks';
@@ -13,6 +12,7 @@ import { TipText } from '../../controls/Tooltip';
 import { useAveragedOver } from '../../excerpt/iterations';
 import { useTrace, useView } from '../../state/store';
 import { goToIteration } from '../../state/structure';
+import { formatDuration, formatInstant } from '../../state/times';
 import { usePalette } from '../../theme/colours';
 import { LANE_AXIS_WIDTH, laneAxis, nameRow } from '../laneNames';
 
@@ -77,7 +77,8 @@ function iterationNear(loop: Loop, at: number, { width }: Frame): number {
 export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: number[] }): ReactNode {
   const palette = usePalette();
   const count = countOf(loop);
-  const [{ excerpt }, averaged] = [useTrace().info, useAveragedOver(index)];
+  const [{ excerpt, timeAxis }, averaged] = [useTrace().info, useAveragedOver(index)];
+  const what = timeAxis === 'logical' ? 'Logical length' : 'Duration';
   const longestNs = useMemo(
     () => loop.boundariesNs.reduce((most, _, i) => (durationOf(loop, i) > most ? durationOf(loop, i) : most), 0),
     [loop],
@@ -106,19 +107,17 @@ export function DurationPlot({ loop, index, unusual }: OfLoop & { unusual: numbe
   return (
     <Plot
       className="durations"
-      title={
-        averaged > 1 ? `Duration, as the mean of each ${formatCount(averaged)} iterations` : 'Duration by iteration'
-      }
+      title={averaged > 1 ? `${what}, as the mean of each ${formatCount(averaged)} iterations` : `${what} by iteration`}
       note={
         <>
           <Key colour={palette.accent}>representative</Key>{' '}
           {unusual.length > 0 && <Key colour={palette.warning}>unusual</Key>}
         </>
       }
-      label="Duration by iteration"
+      label={`${what} by iteration`}
       left={LANE_AXIS_WIDTH}
-      // The map below lends its axis, unless it is of an excerpt's iterations alone.
-      x={excerpt ? iterationAxis(count) : { domain: [0, count] }}
+      // The map below lends its axis, unless it is missing, or of an excerpt's iterations alone.
+      x={excerpt || timeAxis === 'logical' ? iterationAxis(count) : { domain: [0, count] }}
       alone={{ x: iterationAxis(count) }}
       y={{ domain: [0, longestNs], format: (ns) => formatInstant(ns, longestNs / 100) }}
       draw={draw}

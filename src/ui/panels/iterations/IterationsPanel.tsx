@@ -42,17 +42,41 @@ function useMeasure(info: TraceInfo): { chosen: MeasureChoice; choices: MeasureC
 }
 
 function Controls(): ReactNode {
-  const { chosen, choices } = useMeasure(useTrace().info);
+  const { info } = useTrace();
+  const { chosen, choices } = useMeasure(info);
   return (
     <>
       <Overrides />
       <MethodSelect />
-      <Select label="Map" value={chosen.value} options={choices} onChange={(measure) => setView({ measure })} />
+      {info.timeAxis === 'real' && (
+        <Select label="Map" value={chosen.value} options={choices} onChange={(measure) => setView({ measure })} />
+      )}
     </>
   );
 }
 
-function Iterations({ loop, index, structure }: { loop: Loop; index: number; structure: Structure }): ReactNode {
+interface OfLoop {
+  loop: Loop;
+  index: number;
+  structure: Structure;
+}
+
+/** On a logical time axis no lane is slow, and an iteration is longer only if it has more calls in a row. */
+function UntimedIterations({ loop, index, structure }: OfLoop): ReactNode {
+  return (
+    <div className="iterations">
+      <div className="side left">
+        <StructureTree structure={structure} shown={index} />
+        <Representative part={loop.representative} />
+      </div>
+      <div className="iteration-plots">
+        <DurationPlot {...{ loop, index }} unusual={[]} />
+      </div>
+    </div>
+  );
+}
+
+function Iterations({ loop, index, structure }: OfLoop): ReactNode {
   const { measure, label, format } = useMeasure(useTrace().info).chosen;
   const request = { boundariesNs: loop.boundariesNs, lanes: useScope().lanes };
   const [{ first, boundariesNs }, isAveraged] = [useHeldIterations(loop), useAveragedOver(index) > 1];
@@ -84,13 +108,14 @@ function Iterations({ loop, index, structure }: { loop: Loop; index: number; str
   );
 }
 
-const Body = (): ReactNode => (
-  <WithLoop>
-    {(loop, index, structure) => (
-      <Iterations key={`${loop.startNs}/${loop.iterations}`} {...{ loop, index, structure }} />
-    )}
-  </WithLoop>
-);
+function Body(): ReactNode {
+  const Shown = useTrace().info.timeAxis === 'logical' ? UntimedIterations : Iterations;
+  return (
+    <WithLoop>
+      {(loop, index, structure) => <Shown key={`${loop.startNs}/${loop.iterations}`} {...{ loop, index, structure }} />}
+    </WithLoop>
+  );
+}
 
 export const iterationsPanel: PanelSpec = {
   id: 'iterations',

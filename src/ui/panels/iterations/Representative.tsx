@@ -3,11 +3,11 @@ import type { Loop } from '../../../engine/api';
 import { categoryLabels } from '../../../model/category';
 import { coverage } from '../../../model/excerpt';
 import { counted, formatCount, formatShare } from '../../../model/quantities';
-import { formatDuration } from '../../../model/time';
 import { Table } from '../../controls/Table';
 import { sheetOf } from '../../figures/sheet';
 import { showRange } from '../../state/navigation';
 import { useApp, useTrace } from '../../state/store';
+import { formatDuration } from '../../state/times';
 import { categoryColour, usePalette } from '../../theme/colours';
 
 type Part = Loop['representative'];
@@ -29,12 +29,13 @@ const LEAST_SHARE_LISTED = 0.002;
 export function Representative({ part }: { part: Part }): ReactNode {
   const { info } = useTrace();
   const [palette, labels] = [usePalette(), categoryLabels(info)];
+  const isTimed = info.timeAxis === 'real';
   return (
     <section className="representative" aria-label="Representative part">
       <h3>
         {nameIterations(part)} stand{part.iterations > 1 ? '' : 's'} for it
       </h3>
-      <p className="muted">{describeRepresentative(part)}</p>
+      <p className="muted">{isTimed ? describeRepresentative(part) : `${counted(part.spans, 'call')}.`}</p>
       <p>
         <button type="button" className="link" onClick={() => showRange(part, 0.05)}>
           Show
@@ -52,37 +53,40 @@ export function Representative({ part }: { part: Part }): ReactNode {
           </button>
         )}
       </p>
-      <Table
-        label="Shares of time"
-        sheet={() =>
-          sheetOf(part.shares, [
-            ['Category', ({ category }) => labels[category]],
-            ['Part (fraction)', (share) => share.part],
-            ['Loop (fraction)', ({ loop }) => loop],
-          ])
-        }
-      >
-        <thead>
-          <tr className="muted">
-            <th>Share of time</th>
-            <th>Part</th>
-            <th>Loop</th>
-          </tr>
-        </thead>
-        <tbody>
-          {part.shares
-            .filter(({ part: own, loop }) => Math.max(own, loop) >= LEAST_SHARE_LISTED)
-            .map(({ category, part: own, loop }) => (
-              <tr key={category}>
-                <th>
-                  <i className="swatch" style={{ background: categoryColour(palette, category) }} /> {labels[category]}
-                </th>
-                <td>{percent(own)}</td>
-                <td>{percent(loop)}</td>
-              </tr>
-            ))}
-        </tbody>
-      </Table>
+      {isTimed && (
+        <Table
+          label="Shares of time"
+          sheet={() =>
+            sheetOf(part.shares, [
+              ['Category', ({ category }) => labels[category]],
+              ['Part (fraction)', (share) => share.part],
+              ['Loop (fraction)', ({ loop }) => loop],
+            ])
+          }
+        >
+          <thead>
+            <tr className="muted">
+              <th>Share of time</th>
+              <th>Part</th>
+              <th>Loop</th>
+            </tr>
+          </thead>
+          <tbody>
+            {part.shares
+              .filter(({ part: own, loop }) => Math.max(own, loop) >= LEAST_SHARE_LISTED)
+              .map(({ category, part: own, loop }) => (
+                <tr key={category}>
+                  <th>
+                    <i className="swatch" style={{ background: categoryColour(palette, category) }} />{' '}
+                    {labels[category]}
+                  </th>
+                  <td>{percent(own)}</td>
+                  <td>{percent(loop)}</td>
+                </tr>
+              ))}
+          </tbody>
+        </Table>
+      )}
     </section>
   );
 }

@@ -89,7 +89,7 @@ function Body(): ReactNode {
 export const phasesPanel: PanelSpec = {
   id: 'phases',
   title: 'Phases',
-  applies: ({ counts }) => counts.spans > 0,
+  applies: ({ counts, timeAxis }) => counts.spans > 0 && timeAxis !== 'logical',
   Body,
   Controls,
 };

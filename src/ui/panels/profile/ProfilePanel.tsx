@@ -68,7 +68,7 @@ function Body(): ReactNode {
 export const profilePanel: PanelSpec = {
   id: 'profile',
   title: 'Profile',
-  applies: ({ counts }) => counts.spans > 0,
+  applies: ({ counts, timeAxis }) => counts.spans > 0 && timeAxis !== 'logical',
   Body,
   Controls,
 };

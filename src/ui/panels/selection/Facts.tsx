@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { NamedSpan } from '../../../engine/api';
-import { formatDuration } from '../../../model/time';
 import { bringIntoSight } from '../../state/navigation';
 import { selectSpan } from '../../state/selection';
 import { setView, useTrace } from '../../state/store';
+import { formatDuration } from '../../state/times';
 
 /** Facts without a value are left out. */
 export function Facts({ title, facts }: { title: ReactNode; facts: [label: string, value: ReactNode][] }): ReactNode {

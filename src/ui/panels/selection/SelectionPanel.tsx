@@ -5,7 +5,6 @@ import { fullLaneName } from '../../../model/lanes';
 import { oneSidedName } from '../../../model/oneSided';
 import { formatBytes, formatCount, formatShare } from '../../../model/quantities';
 import { hasRole } from '../../../model/system';
-import { formatDuration, formatInstant } from '../../../model/time';
 import { NONE } from '../../../model/trace';
 import type { Selection } from '../../../share/view';
 import { Awaited, Placeholder } from '../../controls/Contained';
@@ -14,6 +13,7 @@ import { laneOfKey, lanesOfKeys, spanOfSelection } from '../../state/lookups';
 import { showRange } from '../../state/navigation';
 import { setView, useTrace, useView } from '../../state/store';
 import { redetect } from '../../state/structure';
+import { formatDuration, formatInstant } from '../../state/times';
 import { useAnalysis, useQuery } from '../../state/useAnalysis';
 import { NoteButton } from '../../story/NoteButton';
 import { NameLabel } from '../NameLabel';
@@ -59,7 +59,11 @@ function SelectedMessage({ selection }: Of<'message'>): ReactNode {
           ['In flight', formatDuration(receiveNs - sendNs)],
           [
             'Bandwidth',
-            hasSize && !info.cell && receiveNs > sendNs && `${formatBytes((1e9 * bytes) / (receiveNs - sendNs))}/s`,
+            hasSize &&
+              !info.cell &&
+              info.timeAxis === 'real' &&
+              receiveNs > sendNs &&
+              `${formatBytes((1e9 * bytes) / (receiveNs - sendNs))}/s`,
           ],
         ]}
       />
@@ -111,7 +115,7 @@ function SelectedRange({ selection }: Of<'range'>): ReactNode {
             ],
           ]}
         />
-        <section className="facts">
+        <section className="facts" hidden={info.timeAxis === 'logical'}>
           <h3>Where the time goes</h3>
           <ul>
             {shares?.topNames.slice(0, NAMES_LISTED).map(({ name, ns }) => (

@@ -1,12 +1,12 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { lossesIn } from '../../../engine/api';
 import type { TimeRange } from '../../../model/scope';
-import { formatInstant } from '../../../model/time';
 import { timeAxis } from '../../charts/durations';
 import { Key } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
 import { showRange, useWindow } from '../../state/navigation';
 import { useTrace } from '../../state/store';
+import { formatInstant } from '../../state/times';
 import { usePalette } from '../../theme/colours';
 
 /** How many columns a plot over time asks for. */

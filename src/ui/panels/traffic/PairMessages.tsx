@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { AnalysisRequest, ListedMessage, TraceInfo, TrafficDetail } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { counted, formatBytes, formatCount } from '../../../model/quantities';
-import { formatDuration, formatInstant } from '../../../model/time';
+import { TICK_NS } from '../../../model/time';
 import type { TrafficSettings } from '../../../share/settings/traffic';
 import { Key } from '../../charts/legends';
 import { Awaited } from '../../controls/Contained';
@@ -13,6 +13,7 @@ import { showRange } from '../../state/navigation';
 import { revealLane, revealSpan } from '../../state/reveal';
 import { rangeOfSelection, select } from '../../state/selection';
 import { type Answer, currentView, engine, setView, useTrace, useView } from '../../state/store';
+import { formatDuration, formatInstant } from '../../state/times';
 import { usePalette } from '../../theme/colours';
 import { useVirtualRows } from '../useVirtualRows';
 import { algorithmLabel, describeVolume, familyLabel, kindColour, kindLabel } from './wording';
@@ -55,13 +56,14 @@ function MessageTable({ messages, measured, request }: TrafficDetail & { request
     selection.sendLane === info.lanes[sendLane].key &&
     selection.sendNs === sendNs &&
     selection.receiveNs === receiveNs;
+  const [unit, unitNs] = info.timeAxis === 'logical' ? ['ticks', TICK_NS] : ['ns', 1];
   const sheet = async () =>
     sheetOf((await engine.analyse(handle, 'trafficDetail', { ...request, most: measured })).messages, [
       ['Sender', ({ sendLane }) => fullLaneName(info.lanes, sendLane)],
       ['Receiver', ({ receiveLane }) => info.lanes[receiveLane] && fullLaneName(info.lanes, receiveLane)],
-      ['Sent at (ns)', ({ sendNs }) => sendNs],
+      [`Sent at (${unit})`, ({ sendNs }) => sendNs / unitNs],
       ['Size (bytes)', ({ bytes }) => (info.lacksSizes ? undefined : bytes)],
-      ['In flight (ns)', ({ sendNs, receiveNs }) => receiveNs - sendNs],
+      [`In flight (${unit})`, ({ sendNs, receiveNs }) => (receiveNs - sendNs) / unitNs],
       ['Tag', ({ tag, kind }) => (kind === 'oneSided' ? 'one-sided' : tag >= 0 ? tag : undefined)],
     ]);
   return (

@@ -2,10 +2,12 @@ import { max, range, sum } from 'd3';
 import type { ReactNode } from 'react';
 import { type KindVolume, leastOfSizeClass, type TrafficOverTime } from '../../../engine/api';
 import { counted, formatBytes, formatCount, formatQuantity } from '../../../model/quantities';
+import { TICK_NS } from '../../../model/time';
 import { Keys } from '../../charts/legends';
 import { pixelRatio } from '../../charts/magnification';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
+import { useTrace } from '../../state/store';
 import { usePalette } from '../../theme/colours';
 import { COLUMNS, columnAt, describeColumn, showColumn, TimePlot } from '../system/TimePlot';
 import { describeVolume, kindColour, kindLabel } from './wording';
@@ -101,16 +103,17 @@ interface OverTimeProps {
 export function OverTimePlot({ overTime: { extent, series }, kinds, measure, of }: OverTimeProps): ReactNode {
   const palette = usePalette();
   const columnNs = (extent.endNs - extent.startNs) / COLUMNS;
+  const isLogical = useTrace().info.timeAxis === 'logical';
   const layers = series.map((each) => ({
     colour: kindColour(palette, each.kind),
-    values: each[measure].map((value) => (value * 1e9) / columnNs),
+    values: each[measure].map((value) => (value * (isLogical ? TICK_NS : 1e9)) / columnNs),
   }));
   const peak = max(range(COLUMNS), (column) => sum(layers, ({ values }) => values[column]));
   const format = measure === 'bytes' ? formatBytes : formatQuantity;
   return (
     <TimePlot
       title="Over time"
-      note={`${measure} sent a second${of ? `, ${of}` : ''}`}
+      note={`${measure} sent a ${isLogical ? 'tick' : 'second'}${of ? `, ${of}` : ''}`}
       label="Traffic over time"
       alone={{
         title: 'Traffic over time',
@@ -120,7 +123,7 @@ export function OverTimePlot({ overTime: { extent, series }, kinds, measure, of 
       }}
       extent={extent}
       left={LEFT}
-      y={{ domain: [0, peak || 1], format: (rate) => (rate === 0 ? '0' : `${format(rate)}/s`) }}
+      y={{ domain: [0, peak || 1], format: (rate) => (rate === 0 ? '0' : `${format(rate)}${isLogical ? '' : '/s'}`) }}
       draw={(context, frame) => drawStacked(context, frame, (column) => (column * frame.width) / COLUMNS, layers, 0)}
       tip={(ns) => {
         const at = columnAt(extent, ns);

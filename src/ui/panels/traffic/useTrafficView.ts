@@ -21,12 +21,12 @@ export function useTrafficView(): TrafficView {
   const [by, wanted] = [useView('matrixBy'), useView('matrixOf')];
   const groups = useMemo(() => rankGroups(info, by), [info, by]);
   const request = { ...useTrafficRequest(), by: groups && by, columns: COLUMNS };
-  const answer = useAnalysis('traffic', { ...request, withWaits: wanted === 'wait' });
+  const answer = useAnalysis('traffic', { ...request, withWaits: wanted === 'wait' && info.timeAxis === 'real' });
   const kinds = answer.value?.kinds ?? [];
   const lacks = (what: 'bytes' | 'messages') => kinds.length > 0 && kinds.every((kind) => kind[what] === 0);
   const measures: TrafficMeasure[] = [
     ...(['bytes', 'messages'] as const).filter((what) => !lacks(what)),
-    ...(info.timeAxis === 'none' ? [] : ['wait' as const]),
+    ...(info.timeAxis === 'real' ? ['wait' as const] : []),
   ];
   const measure = measures.includes(wanted) ? wanted : measures[0];
   return { request, answer, measures, measure, groups, nameOf: (index) => groups?.names[index] ?? `Rank ${index}` };

@@ -7,12 +7,12 @@ import { commandItem } from '../../commands/commands';
 import { Menu } from '../../controls/Menu';
 import { useShowsBursts } from '../../state/bursts';
 import { useScope } from '../../state/scope';
-import { useTrace, useView } from '../../state/store';
+import { engine, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { type Overlay, useOverlay } from '../../timeline/overlays';
-import { MarkSource, type Marks } from './markSource';
+import { StripSource } from '../../timeline/stripSource';
 import { describePathAt, paintPath } from './paintPath';
-import { describeWaitAt, WaitPicture } from './paintWaits';
+import { describeWaitAt, type Marks, WaitPicture } from './paintWaits';
 import { usePatternColours } from './patterns';
 
 const WAITS_LEVEL = 25;
@@ -50,7 +50,12 @@ function useWaitOverlays(waits: boolean, path: boolean): void {
   const [trace, colours, showsBursts] = [useTrace(), usePatternColours(), useShowsBursts()];
   const [last, setLast] = useState<{ trace: object; marks: Marks }>();
   const source = useMemo(
-    () => new MarkSource(trace, { waits, path }, (marks) => setLast({ trace, marks })),
+    () =>
+      new StripSource(
+        (request) => engine.analyse(trace.handle, 'waitMarks', { ...request, path }),
+        (marks) => setLast({ trace, marks }),
+        waits,
+      ),
     [trace, waits, path],
   );
   const marks = last?.trace === trace ? last.marks : undefined;

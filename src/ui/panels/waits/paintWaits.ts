@@ -1,5 +1,5 @@
 /** Waits in their patterns' colours, over spans that are greyed so that the two sets of colours cannot be confused. */
-import { type TraceInfo, WAIT_LABELS, WAIT_PATTERNS } from '../../../engine/api';
+import { type TraceInfo, WAIT_LABELS, WAIT_PATTERNS, type WaitMarks } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { formatShare } from '../../../model/quantities';
 import type { TimeRange } from '../../../model/scope';
@@ -8,7 +8,9 @@ import { bitmapOf } from '../../charts/Canvas';
 import { inkOn, pixelOf } from '../../theme/colours';
 import { inset } from '../../timeline/layout';
 import type { Scene } from '../../timeline/scene';
-import { type Marks, showsLanes } from './markSource';
+import { type Strips, showsLanes } from '../../timeline/stripSource';
+
+export type Marks = Strips & WaitMarks;
 
 /** Little enough to leave the spans' labels legible. */
 const VEIL = 0.42;

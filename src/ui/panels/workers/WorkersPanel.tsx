@@ -11,4 +11,9 @@ const Body = (): ReactNode => (
   </div>
 );
 
-export const workersPanel: PanelSpec = { id: 'workers', title: 'Workers', applies: ({ excerpt }) => !excerpt, Body };
+export const workersPanel: PanelSpec = {
+  id: 'workers',
+  title: 'Workers',
+  applies: ({ excerpt, prediction }) => !excerpt && !prediction,
+  Body,
+};
