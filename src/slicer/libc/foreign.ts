@@ -7,7 +7,8 @@ export const IDLE_FUNCTIONS = new Map([
   ...giving(
     0,
     `fflush fclose perror setbuf setvbuf setlinebuf ferror fsync warn warnx syslog sleep usleep nanosleep sched_yield
-    signal sigaction alarm setlocale mallopt prefetch setjmp _setjmp sigsetjmp MPI_Pcontrol
+    signal sigaction alarm setlocale mallopt setjmp _setjmp sigsetjmp MPI_Pcontrol
+    __builtin_prefetch
     omp_get_thread_num omp_in_parallel omp_get_dynamic omp_get_nested omp_get_level omp_set_num_threads omp_set_dynamic
     omp_set_nested omp_set_schedule omp_init_lock omp_destroy_lock omp_set_lock omp_unset_lock`,
   ),
@@ -44,5 +45,5 @@ export const WELL_KNOWN = new RegExp(
 /** These communicate, or run the program's code, without being handed anything that shows it. */
 export const COMMUNICATING_LIBRARIES = new RegExp(
   `^${either(`C?blacs_\\w+ p[sdcz]${BLAS}_? C[sdczi](?:ge|tr)(?:sd|rv|bs|br)2d fftw[fl]?_mpi_\\w+ Petsc\\w+ HYPRE_\\w+ ParMETIS_\\w+
-    shmem_\\w+ ncmpi_\\w+ mpi_[a-z_]+_ fork exec[lv]p?e?`)}$`,
+    shmem_\\w+ ncmpi_\\w+ mpi_[a-z_]+_ pthread_create thrd_create fork exec[lv]p?e?`)}$`,
 );

@@ -29,6 +29,7 @@ export const PREDEFINED: SourceFile = {
     __SIZEOF_SIZE_T__ 8 | __SIZEOF_FLOAT__ 4 | __SIZEOF_DOUBLE__ 8 | __SIZE_TYPE__ unsigned long | __PTRDIFF_TYPE__ long
     __ORDER_LITTLE_ENDIAN__ 1234 | __ORDER_BIG_ENDIAN__ 4321 | __BYTE_ORDER__ 1234
     ${KEYWORD_SPELLINGS.join(' | ')} | ${spellings('alignof', '_Alignof')} | ${spellings('complex', '_Complex')}
+    NULL ((void *)0)
     __attribute __attribute__ | __thread _Thread_local | __FUNCTION__ __func__ | __PRETTY_FUNCTION__ __func__
     __builtin_offsetof(type, member) ((unsigned long)&((type *)0)->member) | __builtin_constant_p(value) 0
     __builtin_va_start(list, ...) ((void)((list) = __builtin_arguments)) | __builtin_va_end(list) ((void)0)
@@ -69,7 +70,6 @@ const FORMATS = [...WIDTHS, 'PTR', 'MAX']
   )
   .join('\n');
 
-const NULL = defines('NULL ((void *)0)');
 const SEEKS = defines('SEEK_SET 0 | SEEK_CUR 1 | SEEK_END 2');
 
 /** SimGrid's macros for simulation, as a real run has them. */
@@ -95,7 +95,7 @@ const TEXTS: Record<string, string> = {
     FLT_EPSILON 0x1p-23f | FLT_MIN 0x1p-126f | FLT_MAX 0x1.fffffep127f | FLT_MIN_EXP (-125) | FLT_MAX_EXP 128
     DBL_EPSILON 0x1p-52 | DBL_MIN 0x1p-1022 | DBL_MAX 1.7976931348623157e308 | DBL_MIN_EXP (-1021) | DBL_MAX_EXP 1024
     FLT_MAX_10_EXP 38 | DBL_MAX_10_EXP 308 | FLT_MIN_10_EXP (-37) | DBL_MIN_10_EXP (-307)`),
-  'getopt.h': NULL + defines('no_argument 0 | required_argument 1 | optional_argument 2'),
+  'getopt.h': defines('no_argument 0 | required_argument 1 | optional_argument 2'),
   'inttypes.h': includes('stdint.h') + defines(FORMATS),
   'iso646.h': defines('and && | or || | not ! | not_eq != | xor ^ | bitand & | compl ~'),
   'limits.h': defines(`CHAR_BIT 8 | CHAR_MIN (-128) | CHAR_MAX 127 | SCHAR_MIN (-128) | SCHAR_MAX 127 | UCHAR_MAX 255
@@ -104,14 +104,11 @@ const TEXTS: Record<string, string> = {
     LLONG_MIN (-LLONG_MAX - 1) | LLONG_MAX 9223372036854775807LL | ULLONG_MAX 18446744073709551615ULL
     PATH_MAX 4096 | NAME_MAX 255 | HOST_NAME_MAX 64 | LINE_MAX 2048 | _POSIX_PATH_MAX 256`),
   'linux/limits.h': includes('limits.h'),
-  'malloc.h': NULL,
   'math.h':
     defines(`M_E ${Math.E} | M_LOG2E ${Math.LOG2E} | M_LOG10E ${Math.LOG10E} | M_LN2 ${Math.LN2} | M_LN10 ${Math.LN10}
     M_PI ${Math.PI} | M_PI_2 ${Math.PI / 2} | M_PI_4 ${Math.PI / 4} | M_1_PI ${1 / Math.PI} | M_2_PI ${2 / Math.PI}
     M_2_SQRTPI 1.1283791670955126 | M_SQRT2 ${Math.SQRT2} | M_SQRT1_2 ${Math.SQRT1_2}
     HUGE_VAL 1e999 | HUGE_VALF 1e999f | INFINITY 1e999f | NAN (0.0f / 0.0f)`),
-  'memory.h': NULL,
-  'setjmp.h': '',
   'signal.h':
     defines(`SIGHUP 1 | SIGINT 2 | SIGQUIT 3 | SIGABRT 6 | SIGFPE 8 | SIGKILL 9 | SIGUSR1 10 | SIGSEGV 11 | SIGUSR2 12
     SIGPIPE 13 | SIGALRM 14 | SIGTERM 15 | SIG_DFL ((void *)0) | SIG_IGN ((void *)1) | SIG_ERR ((void *)2)`),
@@ -120,32 +117,26 @@ const TEXTS: Record<string, string> = {
     'va_start __builtin_va_start | va_arg __builtin_va_arg | va_end __builtin_va_end | va_copy __builtin_va_copy',
   ),
   'stdbool.h': defines('bool _Bool | true 1 | false 0 | __bool_true_false_are_defined 1'),
-  'stddef.h': NULL + defines('offsetof __builtin_offsetof'),
+  'stddef.h': defines('offsetof __builtin_offsetof'),
   'stdint.h': defines(`${INTEGER_LIMITS}
     SIZE_MAX UINT64_MAX | UINTPTR_MAX UINT64_MAX | UINTMAX_MAX UINT64_MAX | INTPTR_MAX INT64_MAX | INTMAX_MAX INT64_MAX
     PTRDIFF_MAX INT64_MAX`),
   'stdio.h':
-    NULL +
     SEEKS +
     defines(`EOF (-1) | BUFSIZ 8192 | FILENAME_MAX 4096 | L_tmpnam 20 | _IOFBF 0 | _IOLBF 1 | _IONBF 2
       stdin __standard_input | stdout __standard_output | stderr __standard_output`),
-  'stdlib.h': NULL + defines('EXIT_SUCCESS 0 | EXIT_FAILURE 1 | RAND_MAX 2147483647'),
+  'stdlib.h': defines('EXIT_SUCCESS 0 | EXIT_FAILURE 1 | RAND_MAX 2147483647'),
   'stdnoreturn.h': defines('noreturn _Noreturn'),
-  'string.h': NULL,
-  'strings.h': NULL,
   'sys/param.h':
     includes('limits.h') +
     defines(
       'MIN(a, b) ((a) < (b) ? (a) : (b)) | MAX(a, b) ((a) > (b) ? (a) : (b)) | MAXPATHLEN 4096 | MAXHOSTNAMELEN 64',
     ),
-  'sys/time.h': NULL,
   'tgmath.h': includes('math.h', 'complex.h'),
   'time.h':
-    NULL +
     defines(`CLOCKS_PER_SEC 1000000L | TIME_UTC 1 | CLOCK_REALTIME 0 | CLOCK_MONOTONIC 1 | CLOCK_PROCESS_CPUTIME_ID 2
       CLOCK_THREAD_CPUTIME_ID 3 | CLOCK_MONOTONIC_RAW 4`),
-  'unistd.h':
-    NULL + SEEKS + defines('STDIN_FILENO 0 | STDOUT_FILENO 1 | STDERR_FILENO 2 | F_OK 0 | X_OK 1 | W_OK 2 | R_OK 4'),
+  'unistd.h': SEEKS + defines('STDIN_FILENO 0 | STDOUT_FILENO 1 | STDERR_FILENO 2 | F_OK 0 | X_OK 1 | W_OK 2 | R_OK 4'),
   'values.h': includes('limits.h', 'float.h') + defines('MAXINT INT_MAX | MAXDOUBLE DBL_MAX | MAXFLOAT FLT_MAX'),
 };
 
@@ -162,7 +153,7 @@ export function builtInHeader(name: string): SourceFile | undefined {
 }
 
 const LIBRARY_HEADERS =
-  /^(?:(?:sys|simgrid|xbt|gsl|scorep)\/.*|(?:ctype|fcntl|locale|alloca|libgen|wchar|pthread|sched|omp|mpe\w*|mpio|hdf5\w*|p?netcdf\w*|fftw3?[\w-]*|cblas|lapacke?|mkl\w*|(?:par)?metis|papi|likwid[\w-]*|petsc\w*|HYPRE\w*|[xei]?mmintrin)\.h)$/;
+  /^(?:(?:sys|simgrid|xbt|gsl|scorep)\/.*|(?:ctype|strings?|memory|malloc|setjmp|fcntl|locale|alloca|libgen|wchar|pthread|sched|omp|mpe\w*|mpio|hdf5\w*|p?netcdf\w*|fftw3?[\w-]*|cblas|lapacke?|mkl\w*|(?:par)?metis|papi|likwid[\w-]*|petsc\w*|HYPRE\w*|[xei]?mmintrin)\.h)$/;
 
 /** Whether it is known to be a library's, though it is included in quotes. */
 export function isLibraryHeader(name: string): boolean {

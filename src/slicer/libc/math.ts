@@ -98,9 +98,9 @@ function bitEntries(type: 'u32' | 'u64', suffix: string): Entry[] {
   const digits = (value: Value): string => value.toString(2).padStart(type === 'u32' ? 32 : 64, '0');
   const trailingZeros = (value: Value): number => digits(value).length - 1 - digits(value).lastIndexOf('1');
   return [
-    entry(`popcount${suffix}`, 'i32', [type], (value) => digits(value).replaceAll('0', '').length),
-    entry(`clz${suffix}`, 'i32', [type], (value) => `${digits(value)}1`.indexOf('1')),
-    entry(`ctz${suffix}`, 'i32', [type], trailingZeros),
+    entry(`__builtin_popcount${suffix}`, 'i32', [type], (value) => digits(value).replaceAll('0', '').length),
+    entry(`__builtin_clz${suffix}`, 'i32', [type], (value) => `${digits(value)}1`.indexOf('1')),
+    entry(`__builtin_ctz${suffix}`, 'i32', [type], trailingZeros),
     entry(`ffs${suffix}`, 'i32', [type], (value) => (value === 0 ? 0 : trailingZeros(value) + 1)),
   ];
 }

@@ -21,3 +21,16 @@ test('they stay within two bits of the last of JavaScript, and agree on special 
     { seed: 1, numRuns: 3000 },
   );
 });
+
+test('a whole power is the nearest double', () => {
+  const isNearest = fc.property(
+    fc.integer({ min: -999, max: 999 }),
+    fc.integer({ min: 0, max: 90 }),
+    (base, exponent) => {
+      const exact = BigInt(base) ** BigInt(exponent);
+      const isTie = exact.toString(2).replace(/^-|0+$/g, '').length === 54;
+      if (!isTie) expect(pow(base, exponent)).toBe(Number(exact));
+    },
+  );
+  fc.assert(isNearest, { seed: 8, numRuns: 500 });
+});

@@ -12,16 +12,8 @@ import type { Lowering } from './lowering';
 import { nativeNamed } from './natives';
 import { promoteArgument } from './operators';
 import type { DeclaredFunction, Location, Operand } from './scope';
-import {
-  arrayType,
-  type CType,
-  type FunctionType,
-  foreignType,
-  functionType,
-  isForeign,
-  LONG,
-  scalarOf,
-} from './types';
+import { objectType } from './typeSyntax';
+import { arrayType, type FunctionType, foreignType, functionType, isForeign, LONG, scalarOf } from './types';
 import { converted, NO_VALUE } from './values';
 
 export const ARGUMENT_BYTES = 8;
@@ -119,7 +111,7 @@ function callProcedure(
   operands: Operand[],
 ): Operand {
   const args = operands.map((operand, row) =>
-    row < parameters.length ? converted(cx, operand, parameters[row]) : promoteArgument(operand).value,
+    row < parameters.length ? converted(cx, operand, objectType(parameters[row])) : promoteArgument(operand).value,
   );
   if (isVariadic) {
     const rest = args.splice(parameters.length);
@@ -139,11 +131,12 @@ function callProcedure(
   return result ? { type: returns, value: read(result) } : NO_VALUE;
 }
 
-/** Whether a procedure that is handed a value of the type could communicate with it. */
-function mayServeCommunication(handed: CType): boolean {
+/** Whether a procedure that is handed it could communicate with it. A well-known one takes records as mere data. */
+function mayServeCommunication({ type: handed, value }: Operand, isWellKnown: boolean): boolean {
+  if (value.kind === 'procedure') return true;
   let type = handed;
   while (type.kind === 'pointer' || type.kind === 'array') type = type.kind === 'pointer' ? type.to : type.of;
-  if (type.kind === 'record') return !type.isBuiltIn && type.members !== undefined;
+  if (type.kind === 'record') return !isWellKnown && !type.isBuiltIn && type.members !== undefined;
   return type.kind === 'function' || (type.kind === 'number' && type.isHandle === true);
 }
 
@@ -152,14 +145,12 @@ function callUndefined(cx: Lowering, name: string, { returns, readsOnly }: Funct
     const isConstant = readsOnly?.[row] || (value.kind === 'address' && value.variable.storage === 'constant');
     return !isConstant && (type.kind === 'pointer' || type.kind === 'record' || isForeign(type)) ? value : [];
   });
-  if (/^P?MPIX?_/.test(name) || /^_?(?:sig)?longjmp$/.test(name)) {
+  if (/^P?MPI[XO]?_/.test(name) || /^_?(?:sig)?longjmp$/.test(name)) {
     return cx.unknown(returns, `${quote(name)} is not supported.`, { changes, mayCommunicate: true });
   }
   const isWellKnown = WELL_KNOWN.test(name);
-  const handed = operands
-    .map(({ type }) => type)
-    .filter((type) => !(isWellKnown && type.kind === 'pointer' && type.to.kind === 'record'));
-  if (COMMUNICATING_LIBRARIES.test(name) || handed.some(mayServeCommunication)) {
+
+  if (COMMUNICATING_LIBRARIES.test(name) || operands.some((operand) => mayServeCommunication(operand, isWellKnown))) {
     const reason = `${quote(name)} may communicate, but is defined in none of the files given.`;
     return cx.unknown(returns, reason, { changes, mayCommunicate: true });
   }

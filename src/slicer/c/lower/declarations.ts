@@ -30,7 +30,8 @@ export function lowerDeclaration(cx: Lowering, { specifiers, declarators }: Decl
       const isHandle = cx.scope.isLibrary && type.kind === 'number' && HANDLES.test(name);
       cx.scope.entities.set(name, { kind: 'type', type: isHandle ? { ...type, isHandle } : type });
     } else if (type.kind === 'function') declareFunction(cx, specifiers, declarator, type);
-    else if (isAtFileScope || storage === 'extern') declareShared(cx, storage, declarator, objectType(type));
+    else if (isAtFileScope || storage === 'extern')
+      declareShared(cx, storage, declarator, storage === 'extern' ? type : objectType(type));
     else declareLocal(cx, storage === 'static', declarator, objectType(type));
   }
 }
@@ -74,7 +75,7 @@ function declareShared(
   cx.scope.entities.set(name, entity);
   if (storage === 'extern' && !value) return;
   if (variable.unknown) Object.assign(variable, { unknown: undefined, at: cx.at });
-  if (type.bytes > variable.bytes && variable.type !== storedScalarOf(type)) variable.type = undefined;
+  if (variable.type !== storedScalarOf(type)) variable.type = undefined;
   variable.bytes = Math.max(variable.bytes, type.bytes);
   if (!value) return;
   const before = initialisedAt.get(variable);

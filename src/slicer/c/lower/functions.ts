@@ -6,7 +6,7 @@ import { callDeclared, typeOfFunction } from './calls';
 import type { Lowering } from './lowering';
 import type { DeclaredFunction } from './scope';
 import { closeJumps } from './statements';
-import { parameterType } from './typeSyntax';
+import { objectType, parameterType } from './typeSyntax';
 import { type FunctionType, scalarOf, storedScalarOf, VOID_POINTER } from './types';
 import { storeIn, stringAt } from './values';
 
@@ -34,7 +34,7 @@ export function lowerFunction(
   cx.guarded(() => {
     for (const parameter of parameters) {
       const { name } = parameter.declarator;
-      const own = parameterType(cx, parameter);
+      const own = objectType(parameterType(cx, parameter));
       const variable = cx.variable(name, own);
       const location = { type: own, address: addressOf(variable) };
       entities.set(name, { kind: 'object', ...location });

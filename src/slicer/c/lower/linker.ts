@@ -1,7 +1,7 @@
 import { pointerTo } from '../../ir/expressions';
 import { BUILT_IN, type Place, type Procedure, type Variable } from '../../ir/program';
 import { Refused } from '../../refusal';
-import { Budget } from '../limits';
+import type { Budget } from '../limits';
 import type { FunctionDefinition, Unit } from '../parse/syntax';
 import { quote } from '../preprocess/tokens';
 import { declareFunction, lowerDeclaration } from './declarations';
@@ -11,14 +11,11 @@ import { nativeNamed } from './natives';
 import { type Callable, type DeclaredFunction, type Entity, Scope } from './scope';
 import { derive, hasAttribute, resolveBase } from './typeSyntax';
 
-const MAX_OPERATIONS = 4_000_000;
-
 /**
  * Joins the units and the library. All that the units declare is known before any body is lowered, so a call reaches
  * its definition whether or not it was declared. The library's functions are lowered only if they are used.
  */
 export class Linker {
-  readonly budget = new Budget(MAX_OPERATIONS, 'operations');
   readonly variables = new Map<string, Variable>();
   readonly initialisedAt = new Map<Variable, Place>();
   readonly constructors = new Set<Callable>();
@@ -33,6 +30,7 @@ export class Linker {
   /** Only in a program that `hasExitHandlers` does an exit call anything. */
   constructor(
     library: Unit,
+    readonly budget: Budget,
     private readonly hasExitHandlers: boolean,
   ) {
     this.declare(library, this.library);

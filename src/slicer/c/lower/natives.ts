@@ -141,8 +141,8 @@ const ACTIONS = new Map<string, Native>(
     _exit: exit(false),
     _Exit: exit(false),
     abort: ABORT,
-    trap: ABORT,
-    unreachable: ABORT,
+    __builtin_trap: ABORT,
+    __builtin_unreachable: ABORT,
     err: ABORT,
     errx: ABORT,
     MPI_Abort: ABORT,
@@ -154,8 +154,8 @@ const ACTIONS = new Map<string, Native>(
     fputc: passOn('i32', 0),
     fwrite: passOn('u64', 2),
     write: passOn('i64', 2),
-    expect: passOn('i64', 0),
-    assume_aligned: passOn('ptr', 0),
+    __builtin_expect: passOn('i64', 0),
+    __builtin_assume_aligned: passOn('ptr', 0),
   }),
 );
 
@@ -182,8 +182,11 @@ function fromRoutine(routine: Routine): Native {
   return { type, lower: (cx, args) => callRoutine(cx, routine, args) };
 }
 
-export function nativeNamed(written: string): Native | undefined {
-  const name = written.replace(/^__builtin_|^P(?=MPI_)/, '');
+export function nativeNamed(name: string): Native | undefined {
+  return exactlyNamed(name) ?? exactlyNamed(name.replace(/^__builtin_|^P(?=MPI_)/, ''));
+}
+
+function exactlyNamed(name: string): Native | undefined {
   const action = ACTIONS.get(name);
   if (action) return action;
   const routine = name.startsWith('MPI_') ? MPI_ROUTINES.get(name.toLowerCase()) : ROUTINES.get(name);

@@ -67,7 +67,6 @@ function typeOfWords(words: string[]): CType {
   return (isUnsigned ? [UNSIGNED, UNSIGNED_LONG, UNSIGNED_LONG_LONG] : [INT, LONG, LONG_LONG])[longs];
 }
 
-/** A record is the same type wherever it is completed, so it is bounded when it is laid out. */
 function bounded(cx: Lowering, type: CType): CType {
   if ((type.depth ?? 0) > MAX_NESTING) throw tooDeep('A type is', MAX_NESTING, cx.at);
   if (type.bytes > MAX_OBJECT_BYTES) throw new Refused('limit', 'A type is larger than the limit of 256 TB.', cx.at);
@@ -165,7 +164,7 @@ export function parameterType(cx: Lowering, { specifiers, declarator }: TypeName
   const { derivations } = declarator;
   const outermost =
     derivations.at(-1)?.kind === 'array' ? [...derivations.slice(0, -1), { kind: 'pointer' as const }] : derivations;
-  return objectType(decayed(derive(cx, resolveBase(cx, specifiers), { ...declarator, derivations: outermost }, false)));
+  return decayed(derive(cx, resolveBase(cx, specifiers), { ...declarator, derivations: outermost }, false));
 }
 
 function resolveFunction(cx: Lowering, returns: CType, { parameters, isVariadic }: FunctionSyntax): FunctionType {

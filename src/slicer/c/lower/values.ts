@@ -1,5 +1,5 @@
 /** Reads, writes and converts values. */
-import { binary, constant, convert, element, field, load, truth } from '../../ir/expressions';
+import { binary, constant, convert, element, field, load, operandsOf, truth } from '../../ir/expressions';
 import { BUILT_IN, type Expression, SCALAR_BYTES, type ScalarType } from '../../ir/program';
 import { isFloat } from '../../run/arithmetic';
 import type { Lowering } from './lowering';
@@ -126,13 +126,22 @@ export function conditionOf(cx: Lowering, operand: Operand): Expression {
     : converted(cx, operand, BOOL);
 }
 
+function loads(expression: Expression): boolean {
+  return expression.kind === 'load' || operandsOf(expression).some(loads);
+}
+
+/** An address that copying a member cannot change, as it would in `*node = *node->next`. */
+function steady(cx: Lowering, address: Expression): Expression {
+  return loads(address) ? cx.hold(address) : address;
+}
+
 export function copyRecord(cx: Lowering, to: Expression, from: Expression, record: RecordType): void {
   let spare = MAX_COPIED_MEMBERS;
   function copy(target: Expression, source: Expression, type: CType): void {
     const scalar = storedScalarOf(type);
     const members = type.kind === 'record' && !type.isUnion && type.members;
     if (scalar) cx.store(target, load(scalar, source));
-    else if (members && members.length <= spare) {
+    else if (members && members.length <= spare && !members.some(({ bits }) => bits)) {
       spare -= members.length;
       for (const member of members) {
         copy(memberAt(target, type, member).address, memberAt(source, type, member).address, member.type);
@@ -140,7 +149,7 @@ export function copyRecord(cx: Lowering, to: Expression, from: Expression, recor
     } else if (type.bytes > 0) cx.add({ kind: 'copy', to: target, from: source, bytes: byteCount(type.bytes) });
   }
   if (isIncomplete(record)) throw cx.fault('A record whose members are not declared is copied.');
-  copy(to, from, record);
+  copy(steady(cx, to), steady(cx, from), record);
 }
 
 /** Gives the value that the target then has, unless that `isDiscarded`. */

@@ -213,6 +213,7 @@ export function parseInitialiserList(parser: Parser): InitialiserList {
         parser.expect(']');
       } else break;
     }
+    if (designators.length > MAX_NESTING) throw tooDeep('An initialiser is', MAX_NESTING, parser.token);
     if (designators.length > 0) parser.accept('=');
     return { designators, value: parseInitialiser(parser) };
   });

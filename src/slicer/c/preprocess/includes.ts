@@ -21,6 +21,8 @@ function sharedLength(first: string[], second: string[]): number {
 export class Includes {
   /** The given files that were read. */
   readonly used = new Set<SourceFile>();
+  /** Those that another file includes. */
+  readonly included = new Set<string>();
   private readonly byPath = new Map<string, SourceFile>();
   private readonly byBaseName = new Map<string | undefined, SourceFile[]>();
   private readonly tokens = new Map<SourceFile, Token[]>();
@@ -51,7 +53,7 @@ export class Includes {
     if (builtIn && (from.file === '' || segments(name).at(-1) === 'mpi.h')) return builtIn;
     for (const folder of isQuoted ? [`${from.file}/..`, ...this.folders] : this.folders) {
       const file = this.byPath.get(segments(`${folder}/${name}`).join('/'));
-      if (file && file.path !== from.file) return file;
+      if (file && (isQuoted || file.path !== from.file)) return file;
     }
     return builtIn && !isQuoted ? builtIn : (this.nearestNamesake(name, isQuoted, from) ?? builtIn);
   }
@@ -59,6 +61,7 @@ export class Includes {
   /** Gives nothing for a header of the system or of a well-known library. */
   require(name: string, isQuoted: boolean, from: SourceLine): SourceFile | undefined {
     const file = this.find(name, isQuoted, from);
+    if (file && file.path !== from.file) this.included.add(file.path);
     if (file || !isQuoted || isLibraryHeader(name)) return file;
     throw new Refused('source', `The included file ${quote(name)} is not among the files given.`, from);
   }

@@ -12,6 +12,8 @@ typedef long ssize_t, ptrdiff_t, intptr_t, intmax_t, off_t, off64_t, time_t, clo
 typedef unsigned uint, mode_t, uid_t, gid_t, useconds_t;
 typedef unsigned short ushort;
 typedef int wchar_t, pid_t, clockid_t, sig_atomic_t, omp_lock_t;
+typedef _Bool bool;
+enum { false, true };
 typedef float float_t;
 typedef double double_t;
 typedef __int128 __int128_t, __uint128_t;
