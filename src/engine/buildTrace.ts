@@ -160,7 +160,9 @@ export async function buildLanes(builder: TraceBuilder, routed: Routed[], contex
   const finishing = (fraction: number) => onProgress({ stage: 'building', fraction: 0.8 + 0.2 * fraction });
   const trace = await runInSlices(builder.finish(rules, built, shared), signal, finishing);
   log.note('finish', sinceMs);
-  return { trace, tiles: built.flatMap(({ tiles }) => tiles), namesInUse: built.map(({ namesInUse }) => namesInUse) };
+  const tiles: Tiles[] = [];
+  for (const group of built) for (const [i, own] of group.tiles.entries()) tiles[group.lanes[i].lane] = own;
+  return { trace, tiles, namesInUse: built.map(({ namesInUse }) => namesInUse) };
 }
 
 export async function buildTrace(
@@ -169,7 +171,15 @@ export async function buildTrace(
   context: BuildContext,
 ): Promise<Built> {
   const builder = new TraceBuilder(plan.layout, faults);
+  const before = structuredClone(faults.tallies());
   const readers = await readParts(plan, builder, context);
+  const revised = plan.revise?.(builder.sliceMerge.notes);
+  if (revised) {
+    faults.restore(before);
+    return buildTrace(revised, faults, context);
+  }
+  const { slices } = plan.layout;
+  if (slices) context.log.time('merge', () => builder.mergeSlices(slices));
   if (builder.isEmpty && !plan.layout.totals) faults.report(NO_RECORDS);
   return buildLanes(builder, plan.layout.hosts ? await routeSystem(builder, readers, context) : [], context);
 }

@@ -92,7 +92,7 @@ export class PoolWorker {
     const records = sink.finishPart();
     const bytes = contents.reduce((sum, { length }) => sum + length, 0);
     this.log.note('read', sinceMs, `${megabytes(bytes)}${records.system ? ofCpus(records.system) : ''}`);
-    return moving(records, records.runs);
+    return moving(records, [records.runs, records.slices?.marks]);
   }
 
   /** By chunk. */

@@ -17,6 +17,8 @@ export interface Plan<Context, Label> {
   storedBytes: number;
   /** Parts of about `partBytes`. Each lane's records come in the order of the parts. */
   parts(partBytes: number): AsyncIterable<Part<Label>>;
+  /** For a trace of slices whose parts are cut by a guess: if their notes show that it was wrong, a surer plan. */
+  revise?(notes: unknown[]): Plan<Context, Label> | undefined;
 }
 
 /** The files of one recorded run. */

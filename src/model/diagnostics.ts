@@ -56,6 +56,12 @@ export class FaultLog {
     for (const { fault, first, count } of tallies) this.report(fault, first, count);
   }
 
+  /** Forgets all but these. */
+  restore(tallies: FaultTally[]): void {
+    this.byCode.clear();
+    this.append(tallies);
+  }
+
   tallies(): FaultTally[] {
     return [...this.byCode.values()];
   }

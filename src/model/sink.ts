@@ -1,6 +1,7 @@
 /** What a reader says, and to whom. Readers only decode: nesting, matching and sorting happen behind the sink. */
 import type { CellTable } from './cell';
 import type { Fault, Place } from './diagnostics';
+import type { SliceRules, SliceSink } from './sliceSink';
 import type { SystemSink, SystemSource } from './systemSink';
 import type { Communicator, Counter, EventClass, Lane, Name, Site, Track } from './trace';
 import type { TrafficTotals } from './traffic';
@@ -42,6 +43,8 @@ export interface Layout {
   openSpansEnd: 'lane' | 'trace';
   /** For a trace of whole systems, whose lanes are found while reading: their names, by `SystemSource.host`. */
   hosts?: string[];
+  /** For a trace of slices, whose lanes are found while reading. Its `order` is `unsorted`. */
+  slices?: SliceRules;
   /** It goes into the trace as it is, so the reader's times must start at 0. */
   cell?: CellTable;
   /** The times say in what order records came, and not when. */
@@ -145,6 +148,8 @@ export interface Sink {
   lane(lane: number): LaneSink;
   /** Starts the records of one part of a system's trace. The sink of an earlier call may not be used after it. */
   system(source: SystemSource): SystemSink;
+  /** For a trace of slices. */
+  slices(): SliceSink;
   defineRegion(region: Region): number;
   /** A number to `leave` by, for formats whose exits do not say what they close. */
   defineFamily(family: Pick<Region, 'track' | 'family'>): number;

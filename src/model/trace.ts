@@ -87,8 +87,20 @@ export interface Name {
   cause?: WakeCause;
 }
 
-/** What a track means to the system analyses. `model/system.ts` describes each. */
-export const TRACK_ROLES = ['occupant', 'softIrq', 'hardIrq', 'threadState', 'syscall', 'request', 'sampled'] as const;
+/**
+ * What a track means to the analyses. A `range` track has spans that the program named, beside its activity, such as
+ * async slices. `model/system.ts` describes the others.
+ */
+export const TRACK_ROLES = [
+  'occupant',
+  'softIrq',
+  'hardIrq',
+  'threadState',
+  'syscall',
+  'request',
+  'sampled',
+  'range',
+] as const;
 
 export type TrackRole = (typeof TRACK_ROLES)[number];
 

@@ -7,12 +7,29 @@ import { headed, type Section } from './section';
 const ROWS_PRINTED = 15;
 const LONGEST_NAME = 48;
 
+/** Ranges, such as async slices, count with the calls of their name. */
+function withRangesJoined(rows: ProfileRow[], { names, tracks }: TraceInfo): ProfileRow[] {
+  const byText = new Map<string, ProfileRow>();
+  const isRange = ({ track }: ProfileRow) => tracks[track].role === 'range';
+  const copies = rows.map((row) => ({ ...row }));
+  for (const row of copies) if (tracks[row.track].kind === 'stack') byText.set(names[row.name].text, row);
+  return copies.filter((row) => {
+    const calls = isRange(row) && byText.get(names[row.name].text);
+    if (!calls) return true;
+    for (const key of ['count', 'totalNs', 'selfNs'] as const) calls[key] += row[key];
+    [calls.minNs, calls.maxNs] = [Math.min(calls.minNs, row.minNs), Math.max(calls.maxNs, row.maxNs)];
+    return false;
+  });
+}
+
 /** A value of an event type goes with that type's name, and so does a name that an earlier row has taken. */
-function toJson(rows: ProfileRow[], { names, tracks }: TraceInfo): object {
+function toJson(rows: ProfileRow[], info: TraceInfo): object {
+  const { names, tracks } = info;
   const byKey = new Map<string, object>();
-  for (const { name, track, count, totalNs, selfNs, minNs, maxNs } of rows) {
+  for (const { name, track, count, totalNs, selfNs, minNs, maxNs } of withRangesJoined(rows, info)) {
     const { text, category } = names[name];
-    const key = tracks[track].kind === 'values' || byKey.has(text) ? `${tracks[track].name}: ${text}` : text;
+    const isValue = tracks[track].kind === 'values' && tracks[track].role !== 'range';
+    const key = isValue || byKey.has(text) ? `${tracks[track].name}: ${text}` : text;
     const times = Object.entries({ totalNs, selfNs, minNs, maxNs }).map(([field, ns]) => [field, Math.round(ns)]);
     byKey.set(key, { count, ...Object.fromEntries(times), category, track: tracks[track].name });
   }

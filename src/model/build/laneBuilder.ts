@@ -47,6 +47,7 @@ export interface BuildRules extends Pick<Layout, 'order' | 'openSpansEnd'> {
   shiftNs: number;
   durationNs: number;
   history?: HistoryRules;
+  hasSlices?: boolean;
 }
 
 export interface LaneRecords {

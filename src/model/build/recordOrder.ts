@@ -16,6 +16,8 @@ import {
 /** A run whose part's numbering is known. */
 export interface NumberedRun extends LaneRun {
   renumbering: Renumbering;
+  /** In a trace of slices: what is still to be added to the times of its records. */
+  lateNs?: number;
 }
 
 /** Takes the records of `run` from word `firstWord` (and number `firstNumber`) up to word `endWord`. */

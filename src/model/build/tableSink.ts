@@ -1,9 +1,11 @@
 import { type Fault, FaultLog, type FaultTally, type Place } from '../diagnostics';
 import { pushTo } from '../lists';
 import type { EventDetail, LaneSink, Reading, Region, Sink } from '../sink';
+import type { SliceSink } from '../sliceSink';
 import type { SystemSink, SystemSource } from '../systemSink';
 import { type Name, NONE, type Site } from '../trace';
 import { LaneLog, type LaneRun } from './laneLog';
+import { groupOfKey, type SlicePart, SliceRecorder } from './slices/recorder';
 import type { Chunk, Records } from './system/chunk';
 import { SystemRecorder } from './system/recorder';
 
@@ -23,6 +25,8 @@ export interface PartRecords {
   runs: LaneRun[];
   /** With it, the runs' lanes are its subjects, and each run has a buffer of its own. */
   system?: Chunk;
+  /** With it, the runs' lanes are its keys. */
+  slices?: SlicePart;
   faults: FaultTally[];
   /** By file. */
   lines: Map<string, number>;
@@ -44,6 +48,7 @@ export class TableSink implements Sink {
   private usedLanes: number[] = [];
   private readonly spareLogs: LaneLog[] = [];
   private recorder?: SystemRecorder;
+  private sliceRecorder?: SliceRecorder;
 
   constructor(
     private readonly laneCount: number,
@@ -61,6 +66,11 @@ export class TableSink implements Sink {
   system(source: SystemSource): SystemSink {
     this.recorder ??= new SystemRecorder((subject) => this.lane(subject));
     return this.recorder.start(source);
+  }
+
+  slices(): SliceSink {
+    this.sliceRecorder ??= new SliceRecorder();
+    return this.sliceRecorder;
   }
 
   lane(lane: number): LaneSink {
@@ -104,7 +114,8 @@ export class TableSink implements Sink {
   finishPart(): PartRecords {
     const groups = new Map<number, number[]>();
     for (const lane of this.usedLanes) {
-      const group = this.recorder ? lane : groupOfLane(lane, this.laneCount);
+      const key = this.sliceRecorder?.keys[lane];
+      const group = this.recorder ? lane : key === undefined ? groupOfLane(lane, this.laneCount) : groupOfKey(key);
       pushTo(groups, group, lane);
     }
     const runs = [...groups.values()].flatMap((lanes) => this.takeRuns(lanes));
@@ -112,6 +123,7 @@ export class TableSink implements Sink {
       definitions: this.definitions,
       runs,
       system: this.recorder?.finish(),
+      slices: this.sliceRecorder?.finish(),
       faults: this.faults.tallies(),
       lines: this.faults.linesBefore,
     };

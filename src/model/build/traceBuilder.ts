@@ -8,6 +8,7 @@ import { FaultLog, type FaultTally } from '../diagnostics';
 import { fullLaneName } from '../lanes';
 import { pushTo } from '../lists';
 import type { Layout } from '../sink';
+import type { SliceRules } from '../sliceSink';
 import { stage, type Task } from '../task';
 import { type Lane, NONE, type Trace, type Track } from '../trace';
 import { assumeWorld } from './assumeWorld';
@@ -19,6 +20,10 @@ import { matchLinks } from './matchLinks';
 import { matchMessages } from './matchMessages';
 import { numberCollectives } from './numberCollectives';
 import type { NumberedRun } from './recordOrder';
+import { TIMES_FAR_APART } from './slices/faults';
+import { bindFlows } from './slices/flows';
+import { type MergedSlices, SliceMerge } from './slices/merge';
+import { buildSliceLane } from './slices/sliceLanes';
 import { SystemCensus } from './system/census';
 import type { Records } from './system/chunk';
 import { HistoryBuilder, type HistoryRules } from './system/historyBuilder';
@@ -47,7 +52,7 @@ export function buildGroup(group: LaneRecords[], rules: BuildRules, arena: Arena
   const scratch = laneScratch(rules);
   const historian = rules.history && historianOf(rules.history);
   const lanes = group.map((records) => {
-    const built = buildLane(records, rules, scratch, arena, faults);
+    const built = (rules.hasSlices ? buildSliceLane : buildLane)(records, rules, scratch, arena, faults);
     if (historian) built.history = historian.build(blocks, records.lane, records.name, built.batch, arena, faults);
     return built;
   });
@@ -66,9 +71,9 @@ function withActivity(tracks: Track[], regions: RegionTable): Track[] {
 const earliest = (runs: NumberedRun[]): number => runs.reduce((ns, run) => Math.min(ns, run.minNs), Infinity);
 const latest = (runs: NumberedRun[]): number => runs.reduce((ns, run) => Math.max(ns, run.maxNs), -Infinity);
 
-function byBuffer(records: LaneRecords[]): LaneRecords[][] {
+function byBuffer(records: LaneRecords[], known?: number[]): LaneRecords[][] {
   const groups = new Map<number, LaneRecords[]>();
-  for (const lane of records) pushTo(groups, groupOfLane(lane.lane, records.length), lane);
+  for (const lane of records) pushTo(groups, known?.[lane.lane] ?? groupOfLane(lane.lane, records.length), lane);
   return [...groups.values()];
 }
 
@@ -78,6 +83,29 @@ function balance(records: LaneRecords[], routed: Float64Array[], count: number):
   );
   for (const own of routed) for (let lane = 0; lane < own.length; lane++) weights[lane] += own[lane];
   return balancedGroups(weights, count).map((lanes) => lanes.map((lane) => records[lane]));
+}
+
+function lanesOf(layout: Layout): Lane[] {
+  return layout.lanes.map(({ key, name, kind, parent, clock, rank, id, repeats, cores, core }) => {
+    const optional = {
+      ...(id !== undefined && { id }),
+      ...(repeats && { repeats }),
+      ...(cores !== undefined && { cores }),
+      ...(core !== undefined && { core }),
+    };
+    return {
+      key,
+      name,
+      kind,
+      parent,
+      rank,
+      ...optional,
+      clock,
+      restName: NONE,
+      firstNs: Number.NaN,
+      lastNs: Number.NaN,
+    };
+  });
 }
 
 export class TraceBuilder {
@@ -90,32 +118,15 @@ export class TraceBuilder {
   private lastNs = Number.NEGATIVE_INFINITY;
   readonly census = new SystemCensus();
   private system?: Omit<MergedSystem, 'routing'>;
+  readonly sliceMerge = new SliceMerge();
+  private slices?: Pick<MergedSlices, 'groups' | 'marks'>;
 
   /** `faults` may already hold what planning found. */
   constructor(
-    private readonly layout: Layout,
+    private layout: Layout,
     private readonly faults: FaultLog,
   ) {
-    this.lanes = layout.lanes.map(({ key, name, kind, parent, clock, rank, id, repeats, cores, core }) => {
-      const optional = {
-        ...(id !== undefined && { id }),
-        ...(repeats && { repeats }),
-        ...(cores !== undefined && { cores }),
-        ...(core !== undefined && { core }),
-      };
-      return {
-        key,
-        name,
-        kind,
-        parent,
-        rank,
-        ...optional,
-        clock,
-        restName: NONE,
-        firstNs: Number.NaN,
-        lastNs: Number.NaN,
-      };
-    });
+    this.lanes = lanesOf(layout);
   }
 
   get isEmpty(): boolean {
@@ -123,17 +134,30 @@ export class TraceBuilder {
   }
 
   /** Parts must come in the plan's order. */
-  addPart({ definitions, runs, system, faults, lines }: PartRecords): void {
+  addPart({ definitions, runs, system, slices, faults, lines }: PartRecords): void {
     const renumbering = this.dictionary.merge(definitions);
+    this.faults.append(faults);
+    for (const [file, count] of lines) this.faults.countLines(file, count);
+    if (slices) {
+      this.sliceMerge.add(slices, runs, renumbering);
+      return;
+    }
     const subjects = system && this.census.add(system);
     for (const run of runs) pushTo(this.runsByLane, subjects?.[run.lane] ?? run.lane, { ...run, renumbering });
     if (system) for (const run of runs) this.census.widen(system.subjects.host[run.lane], run);
-    for (const { minNs, maxNs } of [...runs, ...(system?.segments ?? [])]) {
-      this.firstNs = Math.min(this.firstNs, minNs);
-      this.lastNs = Math.max(this.lastNs, maxNs);
-    }
-    this.faults.append(faults);
-    for (const [file, count] of lines) this.faults.countLines(file, count);
+    this.widen([...runs, ...(system?.segments ?? [])]);
+  }
+
+  /** Ends the reading of a trace of slices, whose lanes are then known. */
+  mergeSlices(rules: SliceRules): void {
+    const merged = this.sliceMerge.finish(rules, this.dictionary.regionTable().name.length, this.faults);
+    const { runsByLane, groups, marks, laneOfKey, shiftNs, ...found } = merged;
+    this.layout = { ...this.layout, ...found };
+    this.lanes = lanesOf(this.layout);
+    this.runsByLane = runsByLane;
+    this.slices = { groups, marks };
+    for (const runs of runsByLane.values()) this.widen(runs);
+    if (this.lastNs - this.firstNs > Number.MAX_SAFE_INTEGER) this.faults.report(TIMES_FAR_APART);
   }
 
   /** Ends the reading of a system's trace, and says how its records are to be routed. `excerpts` are by chunk. */
@@ -171,7 +195,7 @@ export class TraceBuilder {
       return { lane: i, name: fullLaneName(lanes, i), lastNs: lane.lastNs, runs };
     });
     this.runsByLane.clear();
-    const groups = this.system ? balance(records, routed, groupCount) : byBuffer(records);
+    const groups = this.system ? balance(records, routed, groupCount) : byBuffer(records, this.slices?.groups);
     const regions = dictionary.regionTable();
     const rules: BuildRules = {
       order: layout.order,
@@ -182,18 +206,25 @@ export class TraceBuilder {
       shiftNs,
       durationNs: endNs - shiftNs,
       history: this.system?.history,
+      hasSlices: this.slices !== undefined,
     };
     return { rules, groups };
   }
 
-  /** `groups` are in the order of their lanes. */
+  /** `groups` are in the order of their first lanes. */
   *finish(rules: BuildRules, groups: BuiltGroup[], shared: boolean): Task<Trace> {
     const { layout, lanes, dictionary, faults } = this;
     for (const group of groups) faults.append(group.faults);
-    const built = groups.flatMap((group) => group.lanes);
+    const built = groups.flatMap((group) => group.lanes).sort((a, b) => a.lane - b.lane);
     const batches = built.map(({ batch }) => batch);
     const names = dictionary.names.items;
-    if (!this.system) {
+    if (this.slices && layout.slices) {
+      const arena = new Arena(shared);
+      yield* stage(bindFlows(this.slices.marks, batches, names, rules, layout.slices, arena), 0, 0.9);
+      const communicators = layout.slices.findCollectives?.(batches, names, arena, faults);
+      if (communicators) layout.communicators = communicators.map((communicator) => ({ ...communicator, job: 0 }));
+      numberCollectives(lanes, batches);
+    } else if (!this.system) {
       yield* stage(matchLinks(lanes, built, names, faults, layout.repeatsLinks), 0, 0.2);
       yield* stage(findMessageCalls(built, names, rules.tracks), 0.2, 0.4);
       yield* stage(matchMessages(lanes, built, new Arena(shared), faults), 0.4, 0.9);
@@ -230,6 +261,13 @@ export class TraceBuilder {
       diagnostics: faults.diagnostics(),
       batches,
     };
+  }
+
+  private widen(extents: { minNs: number; maxNs: number }[]): void {
+    for (const { minNs, maxNs } of extents) {
+      this.firstNs = Math.min(this.firstNs, minNs);
+      this.lastNs = Math.max(this.lastNs, maxNs);
+    }
   }
 
   /** The reader's times of the first and the last record. */

@@ -1,0 +1,95 @@
+/** Ties the ends of flows to spans, and makes them the lanes' messages. */
+import { Arena } from '../../columns';
+import { takeRows } from '../../cut/takeRows';
+import { firstAbove, firstAtLeast, stableOrder } from '../../search';
+import { FLOW_END_AT_NEXT, FLOW_START, type SliceRules } from '../../sliceSink';
+import type { Task } from '../../task';
+import { FLOW, LAUNCH, type LaneBatch, MESSAGE_SCHEMA, type Name, NONE, type SpanRow } from '../../trace';
+import type { BuildRules } from '../laneBuilder';
+import type { MarkTable } from './marks';
+import { KIND, LANE, REGION, TEXT_END } from './recorder';
+
+const MARKS_PER_SLICE = 1 << 14;
+
+/** The innermost span that holds `ns`, and has `name` unless that is `NONE`. One that ends there is the last resort. */
+function spanAround({ spans }: LaneBatch, rows: SpanRow[], ns: number, name: number): number {
+  let ended = NONE;
+  for (let row = rows.length - 1; row >= 0; row--) {
+    const { first, end } = rows[row];
+    for (let span = firstAbove(spans.startNs, ns, first, end) - 1; span >= first && spans.endNs[span] >= ns; span--) {
+      if (name !== NONE && spans.name[span] !== name) continue;
+      if (spans.endNs[span] > ns || spans.startNs[span] === ns) return span;
+      if (ended === NONE) ended = span;
+    }
+  }
+  return ended;
+}
+
+/** The outermost of the first spans to start at `ns` or later. */
+function spanAfter({ spans: { startNs } }: LaneBatch, rows: SpanRow[], ns: number): number {
+  let next = NONE;
+  for (const { first, end } of rows) {
+    const span = firstAtLeast(startNs, ns, first, end);
+    if (span < end && (next === NONE || startNs[span] < startNs[next])) next = span;
+  }
+  return next;
+}
+
+/** A flow with an end outside every span is dropped. */
+export function* bindFlows(
+  marks: MarkTable,
+  batches: LaneBatch[],
+  names: Name[],
+  { tracks, regions, shiftNs }: BuildRules,
+  { messageOf }: SliceRules,
+  arena: Arena,
+): Task<void> {
+  const { partner, timeNs } = marks;
+  const isArrow = (mark: number) => marks.get(mark, KIND) > FLOW_START && partner[mark] !== NONE;
+  const counts = new Int32Array(batches.length);
+  for (let mark = 0; mark < partner.length; mark++) if (isArrow(mark)) counts[marks.get(partner[mark], LANE)]++;
+  const scratch = new Arena(false);
+  const tables = Array.from(counts, (count) => scratch.batch(MESSAGE_SCHEMA, count));
+  const stacks = batches.map(({ rows }) => rows.filter(({ track }) => tracks[track].kind === 'stack'));
+  const spanOf = (mark: number): number => {
+    const [lane, region, ns] = [marks.get(mark, LANE), marks.get(mark, REGION), timeNs[mark] - shiftNs];
+    if (region !== NONE) return spanAround(batches[lane], batches[lane].rows, ns, regions.name[region]);
+    if (marks.get(mark, KIND) === FLOW_END_AT_NEXT) return spanAfter(batches[lane], stacks[lane], ns);
+    return spanAround(batches[lane], stacks[lane], ns, NONE);
+  };
+  const decoder = new TextDecoder();
+  const describe = (mark: number) => {
+    const [from, to] = [marks.textStart(mark), marks.get(mark, TEXT_END)];
+    return to > from ? messageOf?.(decoder.decode(marks.textOf(mark).subarray(from, to))) : undefined;
+  };
+
+  counts.fill(0);
+  for (let mark = 0; mark < partner.length; mark++) {
+    if (mark % MARKS_PER_SLICE === 0) yield mark / partner.length;
+    if (!isArrow(mark)) continue;
+    const start = partner[mark];
+    const [lane, peer] = [marks.get(start, LANE), marks.get(mark, LANE)];
+    const [sendSpan, receiveSpan, message] = [spanOf(start), spanOf(mark), describe(start)];
+    if (!message && (sendSpan === NONE || receiveSpan === NONE)) continue;
+    const { spans } = batches[peer];
+    const role = receiveSpan === NONE ? undefined : names[spans.name[receiveSpan]].role;
+    const isLaunch = (role === 'kernel' || role === 'copy') && lane !== peer;
+    const isAtNext = marks.get(mark, KIND) === FLOW_END_AT_NEXT && receiveSpan !== NONE;
+    const sent = tables[lane];
+    const row = counts[lane]++;
+    sent.sendNs[row] = timeNs[start] - shiftNs;
+    sent.receiveNs[row] = isAtNext ? spans.startNs[receiveSpan] : timeNs[mark] - shiftNs;
+    sent.peer[row] = peer;
+    sent.sendSpan[row] = sendSpan;
+    sent.receiveSpan[row] = receiveSpan;
+    sent.postSpan[row] = NONE;
+    sent.kind[row] = message?.kind ?? (isLaunch ? LAUNCH : FLOW);
+    sent.bytes[row] = message?.bytes ?? 0;
+    sent.tag[row] = message?.tag ?? 0;
+    sent.communicator[row] = message?.communicator ?? NONE;
+  }
+  tables.forEach((table, lane) => {
+    if (counts[lane] === 0) return;
+    batches[lane].sent = takeRows(MESSAGE_SCHEMA, table, stableOrder(table.sendNs.subarray(0, counts[lane])), arena);
+  });
+}

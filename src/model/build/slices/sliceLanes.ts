@@ -1,0 +1,123 @@
+/** Builds the lanes of a trace of slices: pairs begins with ends, sorts, nests, and lays out the arguments. */
+import { type Arena, INT32, UINT8 } from '../../columns';
+import type { FaultLog } from '../../diagnostics';
+import { copyBytes, MOST_ARGUMENT_BYTES, type SpanArguments } from '../../spanArguments';
+import { NONE, SPAN_SCHEMA, type SpanRow, type Spans } from '../../trace';
+import { NEVER_ENTERED, NEVER_LEFT } from '../faults';
+import { type BuildRules, type BuiltLane, buildLane, type LaneRecords, type LaneScratch } from '../laneBuilder';
+import { ARGS, ENTER, KIND_BITS, KIND_MASK, LEAVE, SPAN, WORDS_OF_KIND } from '../laneLog';
+import type { NumberedRun } from '../recordOrder';
+import { SLICES_OVERLAP } from './faults';
+import { RowChooser } from './rowChooser';
+import { SliceList } from './sliceList';
+
+const COMMA = 0x2c;
+const lists = new WeakMap<BuildRules, SliceList>();
+
+/** By track. */
+function chooseRows(list: SliceList, order: Int32Array, { regions, tracks }: BuildRules): RowChooser[] {
+  const { startNs, endNs, region, place } = list;
+  const choosers: RowChooser[] = [];
+  for (let at = 0; at < order.length; at++) {
+    const slice = order[at];
+    const track = regions.track[region[slice]];
+    choosers[track] ??= new RowChooser(tracks[track].kind === 'stack');
+    place[slice] = choosers[track].choose(startNs[slice], endNs[slice], place[slice]);
+  }
+  return choosers;
+}
+
+/** Each chooser's counts become the places of its rows. */
+function layOutRows(choosers: RowChooser[]): SpanRow[] {
+  const rows: SpanRow[] = [];
+  let first = 0;
+  choosers.forEach(({ counts, rowCount }, track) => {
+    for (let depth = 0; depth < rowCount; depth++) {
+      const end = first + counts[depth];
+      rows.push({ track, depth, first, end });
+      counts[depth] = first;
+      first = end;
+    }
+  });
+  return rows;
+}
+
+function fillSpans(spans: Spans, list: SliceList, order: Int32Array, choosers: RowChooser[], { regions }: BuildRules) {
+  const { startNs, endNs, region, place } = list;
+  for (let at = 0; at < order.length; at++) {
+    const slice = order[at];
+    const span = choosers[regions.track[region[slice]]].counts[place[slice]]++;
+    place[slice] = span;
+    spans.startNs[span] = startNs[slice];
+    spans.endNs[span] = endNs[slice];
+    spans.name[span] = regions.name[region[slice]];
+  }
+}
+
+function sizeArguments({ place, argumentBytes }: SliceList, order: Int32Array, arena: Arena): SpanArguments {
+  const offsets = arena.column(INT32, order.length + 1);
+  // Each object was counted less one brace, since a comma stands for two where they join.
+  for (let at = 0; at < order.length; at++) {
+    const bytes = argumentBytes[order[at]];
+    offsets[place[order[at]] + 1] = bytes > 0 ? bytes + 1 : 0;
+    argumentBytes[order[at]] = 0;
+  }
+  let total = 0;
+  for (let span = 1; span < offsets.length; span++) {
+    total += offsets[span];
+    offsets[span] = total;
+  }
+  if (total > MOST_ARGUMENT_BYTES) throw new Error("A lane has more than 2 GiB of arguments, Strobe's limit.");
+  return { offsets, bytes: arena.column(UINT8, total) };
+}
+
+/** `record` is the last one before this run. Returns the last of it. */
+function copyArguments(
+  { offsets, bytes }: SpanArguments,
+  list: SliceList,
+  { words, text }: NumberedRun,
+  record: number,
+) {
+  const { owner, place, argumentBytes: filled } = list;
+  for (let w = 0; w < words.length; w += WORDS_OF_KIND[words[w] & KIND_MASK]) {
+    const kind = words[w] & KIND_MASK;
+    if (kind === SPAN || kind === ENTER || kind === LEAVE) record++;
+    else if (kind === ARGS && owner[record] !== NONE) {
+      const slice = owner[record];
+      const length = words[w] >> KIND_BITS;
+      const at = offsets[place[slice]] + filled[slice];
+      copyBytes(text as Uint8Array, words[w + 1], words[w + 1] + length, bytes, at);
+      if (filled[slice] > 0) bytes[at] = COMMA;
+      filled[slice] += length - 1;
+    }
+  }
+  return record;
+}
+
+export function buildSliceLane(
+  records: LaneRecords,
+  rules: BuildRules,
+  scratch: LaneScratch,
+  arena: Arena,
+  faults: FaultLog,
+): BuiltLane {
+  const list = lists.get(rules) ?? new SliceList(rules);
+  lists.set(rules, list);
+  const built = buildLane({ ...records, runs: list.gather(records.runs) }, rules, scratch, arena, faults);
+  const order = list.order();
+  const choosers = chooseRows(list, order, rules);
+  const rows = layOutRows(choosers);
+  const spans: Spans = { ...arena.batch(SPAN_SCHEMA, order.length), site: arena.column(INT32, 0) };
+  fillSpans(spans, list, order, choosers, rules);
+  if (list.hasArguments) {
+    const args = sizeArguments(list, order, arena);
+    records.runs.reduce((record, run) => copyArguments(args, list, run, record), -1);
+    if (args.bytes.length > 0) spans.args = args;
+  }
+  const place = { lane: records.name };
+  const overlaps = choosers.reduce((sum, chooser) => sum + chooser.overlaps, 0);
+  faults.report(NEVER_ENTERED, place, list.neverEntered);
+  faults.report(NEVER_LEFT, place, list.neverLeft);
+  faults.report(SLICES_OVERLAP, place, overlaps);
+  return { ...built, batch: { ...built.batch, rows, spans } };
+}
