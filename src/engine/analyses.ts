@@ -20,6 +20,7 @@ const ANALYSES = {
   shares: async () => (await import('../analysis/shares/shares')).shares,
   overview: async () => (await import('../analysis/shares/overview')).overview,
   profile: async () => (await import('../analysis/profile/profile')).profile,
+  callTree: async () => (await import('../analysis/callTree/callTree')).callTree,
   laneTable: async () => (await import('../analysis/profile/laneTable')).laneTable,
   occurrences: async () => (await import('../analysis/profile/occurrences')).occurrences,
   matrix: async () => (await import('../analysis/matrix/matrix')).matrix,
@@ -62,6 +63,7 @@ export type AnalysisResult<Name extends AnalysisName> =
 
 /** Those that the pool may share out among its workers. The result is the same. */
 const SHARINGS: Partial<Record<AnalysisName, () => Promise<Sharing>>> = {
+  callTree: async () => (await import('../analysis/callTree/callTree')).sharedCallTree,
   cpuUse: async () => (await import('../analysis/system/cpuUse')).sharedCpuUse,
   latencies: async () => (await import('../analysis/system/latencies')).sharedLatencies,
 };

@@ -1,6 +1,7 @@
 /** All that the page and the CLI may know of the engine and of the layers below it. */
 
 export * from '../analysis/bursts/results';
+export * from '../analysis/callTree/results';
 export * from '../analysis/cell/results';
 export * from '../analysis/clocks/results';
 export type { Seen } from '../analysis/digest/makeDigest';
