@@ -173,6 +173,19 @@ test('a link that is cut short, damaged or newer says which', async ({ app, page
   }
 });
 
+test('a link to a trace opens when it was escaped for HTML, and says so when it is cut in its query', async ({
+  app,
+  page,
+  host,
+}) => {
+  await page.goto(`${host.url}?shared&amp;${host.publish(stencil()).slice(1)}#v=1&amp;hidden=r0-1`);
+  await expect(app.timeline.labels).toHaveText(['Rank 2', 'Rank 3']);
+  for (const query of ['?sha', '?shared&trace=']) {
+    await app.openEmpty(host.url + query);
+    await expect(app.notice).toContainText('cut short');
+  }
+});
+
 test('a trace on a server that does not allow CORS says so, and opens once it does', async ({
   app,
   page,

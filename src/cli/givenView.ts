@@ -5,14 +5,16 @@ import { counted } from '../model/quantities';
 import { withChanges } from '../share/changes';
 import { readFragment } from '../share/fragment';
 import { readDataLink } from '../share/link';
+import { unwrapLink } from '../share/unwrap';
 import type { View } from '../share/view';
 
-export async function viewOfLink(engine: Engine, link: string): Promise<View> {
+export async function viewOfLink(engine: Engine, sent: string): Promise<View> {
+  const link = unwrapLink(sent);
   const data = readDataLink(link);
   const carried = data && (await engine.open([{ link: data.payload }], { workers: 1 }));
   const fragment = carried
     ? withChanges(readFragment(carried.info.view ?? '').view, data.fragment)
-    : link.slice(link.indexOf('#') + 1).trim();
+    : link.slice(link.indexOf('#') + 1);
   const { view, problem } = readFragment(fragment);
   if (problem) throw new Error(`--view cannot be used. ${problem}`);
   return view;

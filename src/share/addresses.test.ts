@@ -20,6 +20,15 @@ test.each([
   ['as it is', (link) => link],
   ['in brackets', (link) => ` <${link}>\n`],
   ['over several lines', (link) => link.replace(/.{40}/g, '$&\r\n  ')],
+  ['in parentheses, at the end of a sentence', (link) => `(${link}).`],
+  ['as Markdown', (link) => `[the slow step](${link.replaceAll('&', '\\&')})`],
+  ['in a block of code', (link) => `\`\`\`\n${link}\n\`\`\``],
+  ['from a quoted mail', (link) => link.replace(/.{1,40}/g, '> > $&\n')],
+  ['with hints for breaking lines', (link) => link.replace(/.{20}/g, '$&\u200b')],
+  ['escaped for HTML', (link) => link.replaceAll('&', '&amp;')],
+  ['with its # escaped', (link) => link.replace('#', '%23')],
+  ['with its fragment escaped', (link) => link.replace(/#.*/, encodeURIComponent)],
+  ['inside the address of a mail scanner', (link) => `https://scan.example/?url=${encodeURIComponent(link)}&data=05`],
 ])('a link that is pasted %s gives its files and view', (_, asSent) => {
   const pasted = readPastedLink(asSent(linkTo(APP, inputs, view)));
   expect(pasted).toMatchObject({ app: APP, inputs, isShared: true });

@@ -1,5 +1,6 @@
 /** Whole links: the app's address, a query that names the trace's files, and a fragment. */
 import { dataLink, readDataLink } from './link';
+import { unwrapLink } from './unwrap';
 
 /** A query's first parameter in a link that has a fragment. Without it, a link cut before its `#` would look whole. */
 export const SHARED = 'shared';
@@ -37,13 +38,10 @@ export interface PastedLink {
 
 const NOWHERE = 'https://nowhere.invalid/';
 
-/**
- * Takes apart a link to any copy of Strobe, or gives nothing for other text, such as the address of a trace. Mail
- * breaks long lines and puts links in brackets, so blanks and brackets are dropped.
- */
+/** Takes apart a link to any copy of Strobe, or gives nothing for other text, such as the address of a trace. */
 export function readPastedLink(pasted: string): PastedLink | undefined {
-  const text = pasted.replace(/\s+/g, '').replace(/^[<"'`]+|[>"'`]+$/g, '');
-  // Only here are the marks that a mail program has escaped put right.
+  const text = unwrapLink(pasted);
+  // A payload can be told without the address before it.
   const data = /#v=\d+&data/.test(text) ? undefined : readDataLink(text);
   if (data) return { inputs: [], isShared: false, fragment: dataLink('', data.payload, data.fragment).slice(1) };
   const isBare = /^[?#]/.test(text);

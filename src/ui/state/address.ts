@@ -6,6 +6,7 @@ import { CUT_SHORT_FILE } from '../../share/htmlFile';
 import { type DataLink, readDataLink } from '../../share/link';
 import { CUT_SHORT } from '../../share/seal';
 import { orStoredView } from '../../share/storedView';
+import { withPlainAmpersands } from '../../share/unwrap';
 import type { View } from '../../share/view';
 import { pushAddress } from '../embed/options';
 import { hasCarriedTrace, takeCarriedTrace } from '../export/carriedTrace';
@@ -83,7 +84,8 @@ async function applyIfFitting(view: View): Promise<void> {
 /** A shared link's mark has done its work once the page knows whether a fragment followed it. */
 function takeSharedMark(): { lostFragment: boolean } {
   const [first, ...rest] = location.search.slice(1).split('&');
-  if (first !== SHARED) return { lostFragment: false };
+  if (first !== SHARED)
+    return { lostFragment: first !== '' && SHARED.startsWith(first) && rest.length === 0 && location.hash === '' };
   history.replaceState(history.state, '', `${location.pathname}?${rest.join('&')}${location.hash}`);
   return { lostFragment: location.hash === '' };
 }
@@ -156,6 +158,8 @@ function followView(): void {
 
 function followAddress(): void {
   clearTimeout(settling);
+  const plain = withPlainAmpersands(location.href);
+  if (plain !== location.href) history.replaceState(history.state, '', plain);
   const data = dataInAddress();
   if (data) followData(data);
   else followView();

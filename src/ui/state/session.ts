@@ -47,7 +47,7 @@ async function listedFiles(address: string, signal?: AbortSignal): Promise<FileI
 
 export function namesInput(search: string): boolean {
   const parameters = new URLSearchParams(search);
-  return parameters.has('trace') || parameters.has('files');
+  return Boolean(parameters.get('trace') || parameters.get('files'));
 }
 
 export async function inputsOf(source: Exclude<Opening, { link: string }>, signal?: AbortSignal): Promise<FileInput[]> {
