@@ -268,3 +268,8 @@ describe('version 1', () => {
     expect(readFragment(`v=1&${field}`)).toEqual({ view: { ...DEFAULT_VIEW, ...fields } });
   });
 });
+
+test('half of a surrogate pair in a name does not keep a view from being written', () => {
+  const fragment = writeFragment({ ...DEFAULT_VIEW, highlight: ['calls', 'a\ud83d \u{1f600}'] });
+  expect(readFragment(fragment).view.highlight).toEqual(['calls', 'a\ufffd \u{1f600}']);
+});

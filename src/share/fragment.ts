@@ -129,9 +129,12 @@ const FIELDS: Codecs<View> = {
   ...STORY_CODECS,
 };
 
+/** A name in a JSON trace can hold half of a surrogate pair, which has no UTF-8. */
+const escapeWord = (word: string): string => encodeURIComponent(word.replace(/\p{Surrogate}/gu, '\ufffd'));
+
 function writeField<Key extends keyof View>(key: Key, view: View): string | undefined {
   const value = view[key];
-  return value === undefined ? undefined : FIELDS[key].write(value).map(encodeURIComponent).join(',') || undefined;
+  return value === undefined ? undefined : FIELDS[key].write(value).map(escapeWord).join(',') || undefined;
 }
 
 /** Without its `#`; empty for the default view. */
