@@ -77,6 +77,13 @@ test('a list taller than any element scrolls by rows, to both its ends', ENGINE,
   await expect(rows.last()).toHaveAttribute('aria-rowindex', '200001');
 });
 
+test('a link opens the list on its event, also if the list does not follow the timeline', async ({ app }) => {
+  const selection = { kind: 'events' as const, lane: 'cpu0', startNs: 70 * MS, endNs: 70 * MS };
+  await app.open(pipe(100), { tab: 'events', followEvents: false, selection });
+  await expect(partsOf(app).chosen).toHaveAttribute('aria-rowindex', '352');
+  await app.expectFacts({ Timestamp: '100.070000000' });
+});
+
 test('the list follows the timeline until it is told not to', async ({ app, page }) => {
   await app.open(pipe(100), { tab: 'events', window: { startNs: 50 * MS, endNs: 52 * MS } });
   const { rows } = partsOf(app);

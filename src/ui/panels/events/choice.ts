@@ -70,27 +70,33 @@ function placeToShow(info: TraceInfo, isSelectionNew: boolean): EventPlace & { i
   return { ns, lane: selection?.kind === 'events' ? laneOfKey(info, selection.lane) : 0, isOfSelection: true };
 }
 
-/** Scrolls with the timeline if that is wanted, and else only to the top of a new list. */
+/**
+ * Scrolls with the timeline if that is wanted, and else only to the top of a new list. Either way it opens on the
+ * selected event, which a link may have named.
+ */
 export function useFollowing(list: CountedList, choice: Choice | undefined, scrollTo: (row: number) => void): boolean {
   const { handle, info } = useTrace();
   const follows = useView('followEvents');
   const selection = useView('selection');
   const window = useApp(({ settledWindow }) => settledWindow);
   const seen = useRef<{ list?: CountedList; selection?: Selection }>({});
-  const [isSeeking, setSeeking] = useState(follows);
+  const opensOn = useRef(selection?.kind === 'events' ? selection : undefined);
+  const [isSeeking, setSeeking] = useState(follows || opensOn.current !== undefined);
   const isOwn = choice?.list === list;
   // biome-ignore lint/correctness/useExhaustiveDependencies: `window` stands for what `placeToShow` reads
   useEffect(() => {
     const before = seen.current;
     seen.current = { list, selection };
-    const { isOfSelection, ...from } = placeToShow(info, selection !== before.selection);
-    const seeks = follows && !(isOwn && isOfSelection);
+    const isOpening = selection !== undefined && selection === opensOn.current;
+    const { isOfSelection, ...from } = placeToShow(info, isOpening || selection !== before.selection);
+    const seeks = isOpening || (follows && !(isOwn && isOfSelection));
     setSeeking(seeks);
     if (!follows && list !== before.list) scrollTo(0);
     if (!seeks) return;
     const controller = new AbortController();
     engine.analyse(handle, 'findEvents', { ...list.request, from, count: 0 }, controller.signal).then(({ first }) => {
       if (controller.signal.aborted) return;
+      opensOn.current = undefined;
       scrollTo(isOfSelection ? first - 2 : first);
       setSeeking(false);
     }, ignoreFailure);
