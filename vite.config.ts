@@ -1,17 +1,27 @@
 import { chmodSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
-import type { UserConfig } from 'vite';
+import { type Plugin, runnerImport, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 import { defineConfig } from 'vitest/config';
 import { ISOLATION_HEADERS } from './src/share/isolation.ts';
+import { SAMPLE_STORIES_FILE } from './src/share/sampleStories.ts';
 import { markApp, VIEWER_FILE } from './src/share/viewerFile.ts';
+
+const sampleStories: Plugin = {
+  name: 'sample-stories',
+  async generateBundle() {
+    const { module } = await runnerImport<{ stories: object }>('./src/ui/gallery/allStories.ts');
+    const source = JSON.stringify(module.stories);
+    this.emitFile({ type: 'asset', fileName: SAMPLE_STORIES_FILE, source });
+  },
+};
 
 /** `dist/`: every URL in it is relative, so it works under any path. */
 const app: UserConfig = {
   base: './',
   // $STROBE_PUBLIC_URL is the address that links are made with.
   envPrefix: 'STROBE_PUBLIC_',
-  plugins: [react()],
+  plugins: [react(), sampleStories],
   server: { headers: ISOLATION_HEADERS },
   // Left to find the worker's libraries as they are first used, the dev server would reload the page under a drop.
   optimizeDeps: { entries: ['index.html', 'src/engine/host/browser/{worker,slicerWorker}.ts'] },

@@ -1,6 +1,6 @@
 /** Drives the built command, so `npm run build` comes first. */
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -38,6 +38,15 @@ describe.concurrent('strobe export', () => {
     expect(readFileSync(join(cwd, 'a.html'), 'utf8')).toMatch(/application\/x-strobe.*\n<\/body><\/html>\n$/);
   });
 
+  test('gives a whole sample its story, under any name, and a part of it none', async () => {
+    const { cwd, json } = emptyFolder();
+    copyFileSync(LAMMPS, join(cwd, 'mine.tar.gz'));
+    await json('export', 'mine.tar.gz', '-o', 'a.strobe');
+    const { story } = readFragment((await readTrace(join(cwd, 'a.strobe'))).view ?? '').view;
+    expect(story[0].caption).toContain('100 iterations of 1.81 ms');
+    expect(await json('export', LAMMPS, '--representative', '-o', 'b.strobe')).toMatchObject({ steps: 0 });
+  });
+
   test('keeps the representative iterations in the run’s own times, with the notes of a link', async () => {
     const { cwd, strobe } = emptyFolder();
     const link = 'https://example.org/#v=1&tab=fold&notes=look_here,5,5,0,,,,0';
@@ -50,7 +59,9 @@ describe.concurrent('strobe export', () => {
     expect(durationNs).toBe(whole.durationNs);
     const stored = readFragment(view ?? '').view;
     expect(stored).toMatchObject({ tab: 'fold', notes: [{ text: 'look here' }] });
-    expect(stored.window?.startNs).toBe(excerpt?.startNs);
+    expect(excerpt?.startNs).toBeGreaterThan(0);
+    // With no window, an excerpt opens on all that it holds.
+    expect(stored.window).toBeUndefined();
   });
 
   test('passes on the story of a .strobe file, and of a link that carries data', async () => {

@@ -14,6 +14,7 @@ import { type Exported, exportWriterOf } from './exportFormats';
 import { viewOfLink, warningsOf } from './givenView';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
+import { storyOfSample } from './sampleStory';
 import { printable, progressLine } from './terminal';
 
 export interface ExportOptions extends CutOptions {
@@ -60,8 +61,11 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
     const range = await choosePart(engine, seen, options);
     // As on the page: a whole trace is aligned again as it opens, and so keeps both clocks.
     const { handle, info } = range || options.align ? seen : recorded;
+    // A sample's own story tells of the whole run, on the clocks that it was recorded with.
+    const story = range || options.align || view.story.length > 0 ? undefined : storyOfSample(paths);
     // A view that is left alone keeps the fields that a newer Strobe gave it.
-    const stored = linked || range ? viewToStore(view, recorded, range) : info.view;
+    const stored =
+      linked || range || story ? viewToStore({ ...view, story: story ?? view.story }, recorded, range) : info.view;
     const request = { format: 'strobe', name: fileName, range, excerpt: true, view: stored } as const;
     const writeStrobe: Exported['writeStrobe'] = (onChunk) =>
       engine.write(handle, request, (_, bytes) => onChunk(bytes));

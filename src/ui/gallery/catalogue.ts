@@ -1,4 +1,5 @@
 /** The gallery's samples, one for each method. `docs/stories.md` says how to add one. */
+import type { Step } from '../../share/settings/story';
 import type { Lesson } from './lesson';
 
 export interface Sample {
@@ -14,6 +15,9 @@ export interface Sample {
 }
 
 export const thumbnailUrl = ({ id }: Sample, theme: 'light' | 'dark'): string => `thumbnails/${id}-${theme}.webp`;
+
+export const storyOf = async ({ lesson }: Sample): Promise<Step[]> =>
+  (await lesson()).default.steps.map(({ evidence, ...step }) => step);
 
 export const CATALOGUE: Sample[] = [
   {

@@ -4,7 +4,7 @@ import type { Step } from '../../share/settings/story';
 import { SAMPLES } from '../shell/samples';
 import { currentOpening } from '../state/session';
 import { ignoreFailure, useApp } from '../state/store';
-import type { Sample } from './catalogue';
+import { type Sample, storyOf } from './catalogue';
 
 export const useSampleStory = create<{ steps?: Step[] }>(() => ({}));
 
@@ -21,8 +21,6 @@ export function followSample(): void {
     const own = openSample();
     sample = own;
     useSampleStory.setState({ steps: undefined });
-    own?.lesson().then(({ default: { steps } }) => {
-      if (sample === own) useSampleStory.setState({ steps: steps.map(({ evidence, ...step }) => step) });
-    }, ignoreFailure);
+    if (own) storyOf(own).then((steps) => sample === own && useSampleStory.setState({ steps }), ignoreFailure);
   });
 }
