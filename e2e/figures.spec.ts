@@ -105,6 +105,10 @@ test('the timeline, a table and the findings are saved whole and light, and name
   expect(csvParse(csv.bytes.toString())).toContainEqual(
     expect.objectContaining({ Name: `'${NAME}`, Count: '240', 'Total (ns)': '48000000', 'Mean (ns)': '200000' }),
   );
+  await app.panel.getByRole('rowheader', { name: NAME }).click();
+  await expect(app.panel.getByRole('heading', { name: 'Longest spans' })).toBeVisible();
+  const longest = await saved(page, () => app.chooseExport('Longest spans as CSV'));
+  expect(csvParse(longest.bytes.toString())[0]).toMatchObject({ Name: `'${NAME}`, 'Duration (ns)': '200000' });
 
   const markdown = (await saved(page, () => app.chooseExport('Findings as Markdown'))).bytes.toString();
   expect(markdown).toMatch(/^# Findings for \\=\\<b\\>run/);
@@ -142,6 +146,7 @@ test('every plot and table of every panel can be saved', async ({ app, page }) =
     'scalogram.svg',
     'efficiencies.csv',
     'events.csv',
+    'event-names.csv',
   ];
   expect(names).toEqual(expect.arrayContaining(some.map((name) => `stencil.${name}`)));
 });

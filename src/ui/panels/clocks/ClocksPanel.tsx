@@ -8,11 +8,14 @@ import {
   formatOffset,
   hasSeveralClocks,
   mayHavePairs,
+  type TraceInfo,
 } from '../../../engine/api';
 import { counted, formatCount } from '../../../model/quantities';
 import { formatInstant } from '../../../model/time';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { Segmented } from '../../controls/Select';
+import { SaveAsCsv } from '../../controls/Table';
+import { type Sheet, sheetOf } from '../../figures/sheet';
 import { chooseAligned } from '../../state/session';
 import { currentView, TraceProvider, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
@@ -41,7 +44,16 @@ function PairButton({ pair }: { pair: ClockPair }): ReactNode {
   );
 }
 
+const pairSheet = (info: TraceInfo, pairs: ClockPair[]): Sheet =>
+  sheetOf(pairs, [
+    ['Pair', (pair) => namePair(info, pair)],
+    ['Kind', ({ kind }) => KINDS[kind]],
+    ['Recorded at (ns)', ({ recorded }) => recorded.causeNs],
+    ['Recorded delay (ns)', ({ recorded }) => delayOf(recorded)],
+  ]);
+
 function Verdict({ clocks, repair }: { clocks: Clocks; repair: ClockRepair }): ReactNode {
+  const { info } = useTrace();
   const { outliers, outlierCount, delays, model } = repair;
   return (
     <div className="side left">
@@ -60,6 +72,7 @@ function Verdict({ clocks, repair }: { clocks: Clocks; repair: ClockRepair }): R
       )}
       {outlierCount > 0 && (
         <>
+          <SaveAsCsv label="Pairs left out" sheet={() => pairSheet(info, outliers)} />
           <h3>
             Left out{' '}
             <span className="muted">

@@ -2,6 +2,8 @@ import { X } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { type EventDetails, filterTerm } from '../../../engine/api';
 import { formatCount } from '../../../model/quantities';
+import { SaveAsCsv } from '../../controls/Table';
+import { sheetOf } from '../../figures/sheet';
 import { select } from '../../state/selection';
 import { useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
@@ -22,31 +24,40 @@ function Names({ list: { request } }: { list: CountedList }): ReactNode {
   const listed = inScope.value?.some(({ name }) => filterTerm('name', name) === request.filter) ? inScope.value : names;
   const pick = ({ shiftKey }: MouseEvent, term: string) =>
     shiftKey ? narrowFilter(`-${term}`) : setFilter(term === filter ? '' : term);
+  const sheet = () =>
+    sheetOf(passing.value ?? [], [
+      ['Name', ({ name }) => name],
+      ['Events', ({ count }) => count],
+    ]);
   return (
-    <ul aria-label="Event names" aria-busy={inScope.pending || passing.pending}>
-      {listed.slice(0, MOST_NAMES).map(({ name, count }) => {
-        const term = filterTerm('name', name);
-        return (
-          <li key={name}>
-            <button
-              type="button"
-              className={passed.has(name) ? 'side-item' : 'side-item muted'}
-              aria-pressed={term === filter}
-              title={`${name}\nClick to list only these, Shift-click to leave them out`}
-              onClick={(event) => pick(event, term)}
-            >
-              <span className="spread">
-                <span className="clip">{name}</span>
-                <span>{formatCount(count)}</span>
-              </span>
-            </button>
-          </li>
-        );
-      })}
-      {listed.length > MOST_NAMES && (
-        <li className="muted">and {formatCount(listed.length - MOST_NAMES)} rarer names</li>
-      )}
-    </ul>
+    <>
+      <SaveAsCsv label="Event names" sheet={sheet} />
+      <h3>Names</h3>
+      <ul aria-label="Event names" aria-busy={inScope.pending || passing.pending}>
+        {listed.slice(0, MOST_NAMES).map(({ name, count }) => {
+          const term = filterTerm('name', name);
+          return (
+            <li key={name}>
+              <button
+                type="button"
+                className={passed.has(name) ? 'side-item' : 'side-item muted'}
+                aria-pressed={term === filter}
+                title={`${name}\nClick to list only these, Shift-click to leave them out`}
+                onClick={(event) => pick(event, term)}
+              >
+                <span className="spread">
+                  <span className="clip">{name}</span>
+                  <span>{formatCount(count)}</span>
+                </span>
+              </button>
+            </li>
+          );
+        })}
+        {listed.length > MOST_NAMES && (
+          <li className="muted">and {formatCount(listed.length - MOST_NAMES)} rarer names</li>
+        )}
+      </ul>
+    </>
   );
 }
 
@@ -69,7 +80,6 @@ export function EventPane({ list, event }: { list: CountedList; event?: EventDet
           <Lines lines={placeLines(info, event)} onFilter={narrowFilter} />
         </section>
       )}
-      <h3>Names</h3>
       <Names list={list} />
     </aside>
   );

@@ -3,6 +3,8 @@ import type { Difference, TraceInfo, UnusualIterations } from '../../../engine/a
 import { fullLaneName } from '../../../model/lanes';
 import { formatCount, formatQuantity } from '../../../model/quantities';
 import { formatDuration } from '../../../model/time';
+import { SaveAsCsv } from '../../controls/Table';
+import { type Sheet, sheetOf } from '../../figures/sheet';
 import { useTrace, useView } from '../../state/store';
 import { goToIteration } from '../../state/structure';
 import { NameLabel } from '../NameLabel';
@@ -23,6 +25,17 @@ function describeWhere(info: TraceInfo, { lanes, laneCount, extraCalls }: Differ
     : where;
 }
 
+const unusualSheet = (info: TraceInfo, listed: UnusualIterations['listed']): Sheet =>
+  sheetOf(listed, [
+    ['Iteration', ({ iteration }) => iteration + 1],
+    ['Start (ns)', ({ startNs }) => startNs],
+    ['Duration (ns)', ({ startNs, endNs }) => endNs - startNs],
+    ['Typical (ns)', ({ typicalNs }) => typicalNs],
+    ['Differs most in', ({ differences: [first] }) => first && info.names[first.name].text],
+    ['By (ns)', ({ differences: [first] }) => first?.extraNs],
+    ['Where', ({ differences: [first] }) => first && describeWhere(info, first)],
+  ]);
+
 export function UnusualList({
   unusual: { total, listed },
   loop,
@@ -34,6 +47,7 @@ export function UnusualList({
   const scope = useView('scope');
   return (
     <>
+      {total > 0 && <SaveAsCsv label="Unusual iterations" sheet={() => unusualSheet(info, listed)} />}
       <h3>
         Unusual iterations{' '}
         <span className="muted">

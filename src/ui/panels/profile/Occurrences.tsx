@@ -7,12 +7,14 @@ import type { Scope } from '../../../model/scope';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { Plot } from '../../charts/Plot';
 import { Awaited } from '../../controls/Contained';
+import { SaveAsCsv } from '../../controls/Table';
 import { TipText } from '../../controls/Tooltip';
 import { spanOfSelection } from '../../state/lookups';
 import { goToSpan } from '../../state/selection';
 import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { useNameColour } from '../../theme/colourBy';
+import { spanSheet } from '../spanSheet';
 
 /** The spans behind a row of the profile: their durations, and the longest of them or of one bar. */
 export function Occurrences({ row, scope }: { row: ProfileRow; scope: Scope }): ReactNode {
@@ -58,6 +60,15 @@ export function Occurrences({ row, scope }: { row: ProfileRow; scope: Scope }): 
                 }}
                 tip={(ns) => <TipText title={counted(counts[binAt(ns)], 'span')} lines={[between(binAt(ns))]} />}
                 onPick={(ns) => setBin(binAt(ns) === bin || counts[binAt(ns)] === 0 ? undefined : binAt(ns))}
+              />
+              <SaveAsCsv
+                label="Longest spans"
+                sheet={() =>
+                  spanSheet(
+                    info,
+                    longest.map((span) => ({ ...span, name })),
+                  )
+                }
               />
               <h3>{bin === undefined || bin >= counts.length ? 'Longest spans' : `Spans of ${between(bin)}`}</h3>
               <ol>

@@ -3,10 +3,12 @@ import { type LatencyPlot, type LatencyPlotRequest, type NamedSpan, systemLaneLa
 import { formatDuration, formatInstant } from '../../../model/time';
 import { DurationHistogram, describeBar } from '../../charts/durations';
 import { Awaited } from '../../controls/Contained';
+import { SaveAsCsv } from '../../controls/Table';
 import { spanOfSelection } from '../../state/lookups';
 import { revealSpan } from '../../state/reveal';
 import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
+import { spanSheet } from '../spanSheet';
 import { LatencyScatter } from './LatencyScatter';
 
 function Slowest({ plot, bar }: { plot: LatencyPlot; bar?: number }): ReactNode {
@@ -16,6 +18,7 @@ function Slowest({ plot, bar }: { plot: LatencyPlot; bar?: number }): ReactNode 
     `${info.names[name].text} on ${systemLaneLabel(info.lanes, lane)} at ${formatInstant(startNs, info.durationNs / 1e5)}`;
   return (
     <aside className="slowest" aria-label="Slowest">
+      <SaveAsCsv label="Slowest" sheet={() => spanSheet(info, plot.slowest)} />
       <h3 className="clip">
         {bar === undefined || bar >= plot.counts.length ? 'Slowest' : describeBar(plot.edgesNs, bar)}
       </h3>
