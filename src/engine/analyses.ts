@@ -51,6 +51,8 @@ const ANALYSES = {
   bursts: async () => (await import('../analysis/bursts/bursts')).bursts,
   burstCells: async () => (await import('../analysis/bursts/burstCells')).burstCells,
   placement: async () => (await import('../analysis/placement/placement')).placement,
+  lineCalls: async () => (await import('../analysis/sourceLines/lineCalls')).lineCalls,
+  lineCells: async () => (await import('../analysis/sourceLines/lineCalls')).lineCells,
   link: async () => (await import('./makeLink')).makeLink,
   findings: async () => (await import('../analysis/digest/runFindings')).runFindings,
 };

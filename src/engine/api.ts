@@ -54,6 +54,7 @@ export type { LaneTable } from '../analysis/profile/laneTable';
 export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';
 export type { Shares } from '../analysis/shares/shares';
+export * from '../analysis/sourceLines/results';
 export type { TraceInfo } from '../analysis/summary/traceInfo';
 export * from '../analysis/system/results';
 export * from '../analysis/traffic/results';

@@ -7,6 +7,7 @@ import { CELL_CODECS } from './settings/cell';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
 import { PANEL_CODECS } from './settings/panels';
 import { PLACEMENT_CODECS } from './settings/placement';
+import { SOURCE_CODECS } from './settings/prediction';
 import { STORY_CODECS } from './settings/story';
 import { TRAFFIC_CODECS } from './settings/traffic';
 import { WAITS_CODECS } from './settings/waits';
@@ -125,6 +126,7 @@ const FIELDS: Codecs<View> = {
   ...WAITS_CODECS,
   ...EFFICIENCY_CODECS,
   ...PLACEMENT_CODECS,
+  ...SOURCE_CODECS,
   ...PANEL_CODECS,
   ...STORY_CODECS,
 };

@@ -2,6 +2,7 @@
 import { counted } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import { readFragment, writeFragment } from './fragment';
+import { isSameRun, SOURCE_DEFAULTS } from './settings/prediction';
 import { fieldsOfStep, viewOfStep } from './steps';
 import type { View } from './view';
 
@@ -18,6 +19,9 @@ function windowOn(part: TimeRange, window = part): TimeRange | undefined {
   return !isSame && 2 * insideNs >= window.endNs - window.startNs ? window : undefined;
 }
 
+/** What chooses a run among the input's, or makes one from its source. */
+const OF_INPUT = { run: undefined, ...SOURCE_DEFAULTS, source: undefined };
+
 /**
  * A file holds one run, under the file's own name. So it takes that run's notes and steps, and they name no run. If it
  * holds only a `part`, it opens where there is something to see.
@@ -27,12 +31,13 @@ export function viewToStore(view: View, { run, runs }: { run: string; runs: stri
   const notes = view.notes.flatMap(({ run: named, ...note }) => (isOfRun(named) ? [note] : []));
   const story = view.story.flatMap((step) => {
     const own = viewOfStep(step).view;
-    if (!isOfRun(own.run)) return [];
-    return [own.run === undefined ? step : { ...step, view: fieldsOfStep({ ...own, run: undefined }) }];
+    if (!isOfRun(own.run) || !isSameRun(own, view)) return [];
+    const kept = fieldsOfStep({ ...own, ...OF_INPUT });
+    return [kept === fieldsOfStep(own) ? step : { ...step, view: kept }];
   });
   const step = story.length === view.story.length ? view.step : undefined;
   const window = part ? windowOn(part, view.window) : view.window;
-  return writeFragment({ ...view, window, notes, story, step, of: undefined, fingerprint: undefined, run: undefined });
+  return writeFragment({ ...view, window, notes, story, step, of: undefined, fingerprint: undefined, ...OF_INPUT });
 }
 
 /**

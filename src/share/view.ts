@@ -8,6 +8,7 @@ import { CELL_DEFAULTS, type CellSettings } from './settings/cell';
 import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
 import { PANEL_DEFAULTS, type PanelSettings } from './settings/panels';
 import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
+import { SOURCE_DEFAULTS, type SourceSettings } from './settings/prediction';
 import { STORY_DEFAULTS, type StorySettings } from './settings/story';
 import { TRAFFIC_DEFAULTS, type TrafficSettings } from './settings/traffic';
 import { WAITS_DEFAULTS, type WaitsSettings } from './settings/waits';
@@ -43,6 +44,7 @@ export interface View
     WaitsSettings,
     EfficiencySettings,
     PlacementSettings,
+    SourceSettings,
     PanelSettings,
     StorySettings {
   /** The title of the trace that this is a view of, for when its file has to be given again. */
@@ -110,6 +112,7 @@ export const DEFAULT_VIEW: View = {
   ...WAITS_DEFAULTS,
   ...EFFICIENCY_DEFAULTS,
   ...PLACEMENT_DEFAULTS,
+  ...SOURCE_DEFAULTS,
   ...PANEL_DEFAULTS,
   ...STORY_DEFAULTS,
   aligned: false,

@@ -17,8 +17,16 @@ import { startTheme } from './theme/theme';
 const root = document.getElementById('root') as HTMLElement;
 
 /** For scripts that drive the page. */
-function announce({ loading, error, trace, isDrawn }: AppState): void {
-  const state = loading ? 'loading' : error ? 'error' : !trace ? 'empty' : isDrawn ? 'ready' : 'loading';
+function announce({ loading, error, trace, program, isDrawn }: AppState): void {
+  const state = loading
+    ? 'loading'
+    : error || program?.failure?.refusal
+      ? 'error'
+      : !trace
+        ? 'empty'
+        : isDrawn
+          ? 'ready'
+          : 'loading';
   if (root.dataset.state !== state) root.dataset.state = state;
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { DEFAULT_VIEW } from '../../share/view';
 import { SAMPLES } from '../shell/samples';
 import { visitUrl } from '../state/address';
 import { useApp } from '../state/store';
@@ -6,7 +7,7 @@ import { type Sample, thumbnailUrl } from './catalogue';
 import './gallery.css';
 
 function Card({ sample }: { sample: Sample }): ReactNode {
-  const { id, method, title, facts, about, url } = sample;
+  const { id, method, title, facts, about, url, run } = sample;
   const theme = useApp((state) => state.theme);
   return (
     <button
@@ -14,7 +15,7 @@ function Card({ sample }: { sample: Sample }): ReactNode {
       className="sample"
       aria-label={`${method}: ${title}`}
       aria-describedby={`about-${id}`}
-      onClick={() => visitUrl(url)}
+      onClick={() => visitUrl(url, run && { ...DEFAULT_VIEW, ...run })}
     >
       <img src={thumbnailUrl(sample, theme)} alt="" loading="lazy" draggable={false} />
       <span className="sample-method">{method}</span>

@@ -1,4 +1,6 @@
 /** The gallery's samples, one for each method. `docs/stories.md` says how to add one. */
+
+import type { RunChoice } from '../../share/settings/prediction';
 import type { Step } from '../../share/settings/story';
 import type { Lesson } from './lesson';
 
@@ -11,6 +13,8 @@ export interface Sample {
   about: string;
   /** Relative to the app. */
   url: string;
+  /** For a program: what it is first run with. */
+  run?: Partial<RunChoice>;
   lesson(): Promise<{ default: Lesson }>;
 }
 

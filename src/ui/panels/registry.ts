@@ -10,6 +10,7 @@ import { phasesPanel } from './phases/PhasesPanel';
 import { placementPanel } from './placement/PlacementPanel';
 import { profilePanel } from './profile/ProfilePanel';
 import { selectionPanel } from './selection/SelectionPanel';
+import { growthPanel, sourcePanel } from './source/specs';
 import { systemPanel } from './system/SystemPanel';
 import { trafficPanel } from './traffic/TrafficPanel';
 import { waitsPanel } from './waits/WaitsPanel';
@@ -18,6 +19,7 @@ import { workersPanel } from './workers/WorkersPanel';
 
 /** In the order of their tabs. The first that applies is shown by default, or another if the run has no loop. */
 export const PANELS: PanelSpec[] = [
+  sourcePanel,
   systemPanel,
   cellPanel,
   iterationsPanel,
@@ -27,6 +29,7 @@ export const PANELS: PanelSpec[] = [
   waitsPanel,
   efficiencyPanel,
   burstsPanel,
+  growthPanel,
   placementPanel,
   wakePathPanel,
   selectionPanel,

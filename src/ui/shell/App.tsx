@@ -4,6 +4,7 @@ import { Contained } from '../controls/Contained';
 import { Tooltip } from '../controls/Tooltip';
 import { isEmbedded } from '../embed/options';
 import { SavingBar } from '../figures/SavingBar';
+import { ProgramPage, RunBar } from '../predict/parts';
 import { TraceProvider, useApp } from '../state/store';
 import { Stage } from '../story/Stage';
 import { EmptyPage } from './EmptyPage';
@@ -21,6 +22,7 @@ const ShareDialog = lazy(() => import('../share/ShareDialog'));
 
 export function App(): ReactNode {
   const trace = useApp((state) => state.trace);
+  const program = useApp((state) => state.program);
   const dialog = useApp((state) => state.dialog);
   useEffect(() => {
     document.title = trace ? `${trace.info.title} · Strobe` : 'Strobe';
@@ -28,12 +30,15 @@ export function App(): ReactNode {
   return (
     <TraceProvider value={trace}>
       <Suspense>{isEmbedded ? <EmbedHeader /> : <Header />}</Suspense>
+      {program && !isEmbedded && <RunBar />}
       <Notices />
       <Contained key={trace?.handle}>
         {trace ? (
           <Stage>
             <Workspace />
           </Stage>
+        ) : program ? (
+          <ProgramPage />
         ) : isEmbedded ? (
           <main className="placeholder">No trace is open yet.</main>
         ) : (

@@ -7,7 +7,7 @@ import { mayKeep } from '../recent/start';
 import { visitText } from '../share/pasting';
 import { shortTitle } from '../share/shortTitle';
 import { visitCarriedTrace } from '../state/address';
-import { useView } from '../state/store';
+import { engine, useView } from '../state/store';
 import { categoryColour, usePalette } from '../theme/colours';
 import { pickFiles } from './filePicker';
 import { type Motif, ranksMotif } from './motifs';
@@ -25,6 +25,7 @@ const FORMATS = [
   ['ftrace and perf', 'their text output'],
   ['Cell', 'a listing, or sputrace text'],
   ['Strobe', '.strobe'],
+  ...(engine.canPredict ? [['C and Fortran', 'MPI source, to predict its trace']] : []),
 ];
 
 function Sketch({ motif: { rows }, className }: { motif: Motif; className: string }): ReactNode {

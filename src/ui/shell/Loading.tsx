@@ -14,14 +14,18 @@ const STAGES: Record<Progress['stage'], [words: string, from: number, to: number
 export function Loading(): ReactNode {
   const loading = useApp((state) => state.loading);
   if (!loading) return null;
-  const [words, from, to] = loading.progress ? STAGES[loading.progress.stage] : ['Starting', 0, 0];
+  const { title, progress, predicting } = loading;
+  const [stage, from, to] = progress ? STAGES[progress.stage] : ['Starting', 0, 0];
+  const { words, fraction } = predicting ?? { words: stage, fraction: from + (to - from) * (progress?.fraction ?? 0) };
   return (
     <div className="loading">
       <section className="loading-card" aria-label="Opening a trace">
-        <h2 className="clip">Opening {loading.title}</h2>
-        <progress aria-label={words} value={from + (to - from) * (loading.progress?.fraction ?? 0)} />
+        <h2 className="clip">
+          {predicting ? 'Predicting' : 'Opening'} {title}
+        </h2>
+        <progress aria-label={words} value={fraction} />
         <span className="muted">{words}…</span>
-        <button type="button" className="button" onClick={cancelOpening}>
+        <button type="button" className="button" onClick={predicting?.stop ?? cancelOpening}>
           Cancel
         </button>
       </section>

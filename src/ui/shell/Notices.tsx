@@ -1,7 +1,6 @@
 import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { TraceInfo } from '../../engine/api';
-import type { Diagnostic } from '../../model/diagnostics';
 import { ExcerptNotice } from '../excerpt/ExcerptNotice';
 import { AlignOffer, useViolations } from '../panels/clocks/AlignOffer';
 import { useKeeping } from '../recent/start';
@@ -33,18 +32,21 @@ function Notice({
   );
 }
 
-function Damage({ diagnostics }: { diagnostics: Diagnostic[] }): ReactNode {
+/** What a prediction assumes comes as diagnostics too, and none of it should hide behind another. */
+const FIRST_ASSUMPTIONS = 4;
+
+function Damage({ diagnostics, timeAxis }: Pick<TraceInfo, 'diagnostics' | 'timeAxis'>): ReactNode {
   const [shown, setShown] = useState<'first' | 'all' | 'none'>('first');
   if (shown === 'none' || diagnostics.length === 0) return null;
-  const listed = shown === 'all' ? diagnostics : diagnostics.slice(0, 1);
+  const listed = shown === 'all' ? diagnostics : diagnostics.slice(0, timeAxis === 'logical' ? FIRST_ASSUMPTIONS : 1);
   return (
     <Notice onClose={() => setShown('none')}>
-      {listed.map(({ code, message }) => (
+      {listed.map(({ code, message }, i) => (
         <p key={code}>
           {message}{' '}
-          {listed.length < diagnostics.length && (
+          {i === listed.length - 1 && listed.length < diagnostics.length && (
             <button type="button" className="link" onClick={() => setShown('all')}>
-              Show {diagnostics.length - 1} more
+              Show {diagnostics.length - listed.length} more
             </button>
           )}
         </p>
@@ -99,7 +101,7 @@ export function Notices(): ReactNode {
           <ClockNotice key={trace.handle} isAligned={trace.recorded !== undefined} />
         </TraceProvider>
       )}
-      {trace && <Damage key={trace.handle} diagnostics={trace.info.diagnostics} />}
+      {trace && <Damage key={trace.handle} diagnostics={trace.info.diagnostics} timeAxis={trace.info.timeAxis} />}
     </>
   );
 }

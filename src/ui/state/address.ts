@@ -44,17 +44,17 @@ const keyOf = (source: Opening): string | undefined => ('files' in source ? keyO
 function addressNow(search: string): string {
   const [{ trace, view }, source] = [useApp.getState(), currentOpening()];
   const payload = source && 'link' in source ? source.link : undefined;
-  return `${location.pathname}${search}${trace ? hashOf(withPanes(view), trace.info, payload) : ''}`;
+  return `${location.pathname}${search}${source ? hashOf(withPanes(view), trace?.info, payload) : ''}`;
 }
 
 function recordView(): void {
   const { view, trace, loading } = useApp.getState();
   useApp.setState({ settledWindow: view.window });
   const source = currentOpening();
-  if (!trace || !source || loading || useAligning.getState().view) return;
+  if (!source || loading || useAligning.getState().view) return;
   const data = dataInAddress();
   const recorded = (
-    data ? viewOfData(data, trace.info) : orStoredView(readFragment(location.hash).view, trace.info.view)
+    data && trace ? viewOfData(data, trace.info) : orStoredView(readFragment(location.hash).view, trace?.info.view)
   ).view;
   if (writeFragment(recorded) === writeFragment(withPanes(view))) return;
   // Neither folding a pane nor a view that has found its trace is a step to go back through.
@@ -173,7 +173,8 @@ export async function visit(source: Opening, view: View): Promise<boolean> {
   const search = 'search' in source ? source.search : '';
   useApp.setState({ linkProblem: undefined });
   const isOpened = await openTrace(source, view);
-  if (isOpened) pushAddress({ drop }, addressNow(search));
+  const isRefused = currentOpening() === source && useApp.getState().program?.failure;
+  if (isOpened || isRefused) pushAddress({ drop }, addressNow(search));
   return isOpened;
 }
 
@@ -196,8 +197,8 @@ export async function addFiles(more: FileInput[]): Promise<void> {
   else await visit({ files: [...(await inputsOf(source)), ...more] }, withPanes(currentView()));
 }
 
-export function visitUrl(url: string): void {
-  void visit({ search: searchOf([{ kind: 'trace', url }]) }, waitingView());
+export function visitUrl(url: string, view = waitingView()): void {
+  void visit({ search: searchOf([{ kind: 'trace', url }]) }, view);
 }
 
 /** Follows a link as if it named this copy of the app. A view alone is tried on the open trace. */

@@ -1,13 +1,14 @@
 /** Opening and closing traces. */
 import * as v from 'valibot';
 import { create } from 'zustand';
-import type { FileInput, OpenTrace, TraceInfo } from '../../engine/api';
+import { type FileInput, isSourceNotTrace, type OpenTrace, type TraceInfo } from '../../engine/api';
+import { isSameRun, type RunChoice } from '../../share/settings/prediction';
 import { orStoredView } from '../../share/storedView';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { hasCarriedTrace } from '../export/carriedTrace';
 import { titleOfTrace } from './lookups';
-import { takePanes } from './panes';
-import { type AppState, currentView, engine, useApp } from './store';
+import { takePanes, withPanes } from './panes';
+import { type AppState, currentView, engine, type OpenProgram, useApp } from './store';
 import { fitOf, tellOfFit, useUnfitView } from './waitingView';
 
 export interface GivenFiles {
@@ -93,9 +94,16 @@ async function orClose<T>(recorded: OpenTrace, signal: AbortSignal, work: Promis
 /** The view that waits for the open trace to be aligned. */
 export const useAligning = create<{ view?: View }>(() => ({}));
 
-/** Shows a view of the open trace, on the clocks that it asks for. The files are not read again. */
+/** Runs the open program as `view` says. */
+export async function predictAgain(view: View): Promise<void> {
+  if (opened) await openTrace(opened, withPanes({ ...view, of: undefined }));
+}
+
+/** Shows a view of the open trace, on the clocks that it asks for. Only a program is ever run again. */
 export async function showView(view: View): Promise<void> {
-  const { trace } = useApp.getState();
+  const { trace, program } = useApp.getState();
+  if (program && !isSameRun(view, currentView())) return predictAgain(view);
+  if (program?.failure) return useApp.setState({ view });
   if (!trace) return;
   const recorded = trace.recorded ?? trace;
   const mustWait = view.aligned && !currentView().aligned;
@@ -123,6 +131,36 @@ export function chooseAligned(aligned: boolean): void {
   );
 }
 
+interface Read {
+  recorded?: OpenTrace;
+  program?: OpenProgram;
+  choice?: RunChoice;
+}
+
+/** The trace in the input or, if that is a program, the one predicted from it. */
+async function read(source: Opening, given: View, title: string, signal: AbortSignal): Promise<Read> {
+  const known = source === opened && useApp.getState().program?.files;
+  const predicting = import.meta.env.MODE === 'viewer' ? undefined : () => import('../predict/predictProgram');
+  if (known && predicting) return (await predicting()).predictProgram(known, given, signal);
+  const inputs = 'link' in source ? [] : await inputsOf(source, signal);
+  try {
+    const recorded = await engine.open('link' in source ? [source] : inputs, {
+      run: given.run,
+      // A view that waits for its files may be given others.
+      orFirstRun: given.of !== undefined,
+      title: 'files' in source ? source.title : undefined,
+      forTimeline: true,
+      signal,
+      onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
+    });
+    return { recorded };
+  } catch (error) {
+    if (!isSourceNotTrace(error)) throw error;
+    if (!predicting) throw new Error('This file holds only the viewer. Predicting from source needs the whole app.');
+    return (await predicting()).openProgram(inputs, given, signal);
+  }
+}
+
 /** Resolves to whether the trace opened. A `view` of another trace is set aside for the user to decide on. */
 export async function openTrace(source: Opening, wanted: View | ((info: TraceInfo) => View)): Promise<boolean> {
   const given = typeof wanted === 'function' ? DEFAULT_VIEW : wanted;
@@ -132,28 +170,27 @@ export async function openTrace(source: Opening, wanted: View | ((info: TraceInf
   const title = titleOf(source);
   useApp.setState({ loading: { title }, error: undefined });
   try {
-    const recorded = await engine.open('link' in source ? [source] : await inputsOf(source, signal), {
-      run: given.run,
-      // A view that waits for its files may be given others.
-      orFirstRun: given.of !== undefined,
-      title: 'files' in source ? source.title : undefined,
-      forTimeline: true,
-      signal,
-      onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
-    });
+    const { recorded, program, choice } = await read(source, given, title, signal);
+    if (!recorded) {
+      signal.throwIfAborted();
+      closeTrace({ ...given, ...choice, of: undefined, fingerprint: undefined, step: undefined }, program);
+      opened = source;
+      return false;
+    }
     const { view, problem } =
       typeof wanted === 'function' ? { view: wanted(recorded.info) } : orStoredView(wanted, recorded.info.view);
     const fit = await orClose(recorded, signal, fitOf(view, recorded));
     const fresh = { ...DEFAULT_VIEW, run: view.run && recorded.run };
     const own: View = {
       ...(fit === 'different' ? orStoredView(fresh, recorded.info.view).view : view),
+      ...choice,
       fingerprint: undefined,
       of: 'files' in source ? titleOfTrace(recorded.info) : undefined,
     };
     const trace = own.aligned ? await orClose(recorded, signal, engine.align(recorded)) : recorded;
     const previous = useApp.getState().trace;
     opened = source;
-    useApp.setState({ ...showing(trace, view === DEFAULT_VIEW ? own : takePanes(own)), loading: undefined });
+    useApp.setState({ ...showing(trace, view === DEFAULT_VIEW ? own : takePanes(own)), program, loading: undefined });
     if (problem) useApp.setState({ linkProblem: problem });
     tellOfFit(view, fit);
     if (previous) engine.close(previous.handle);
@@ -169,12 +206,12 @@ export function cancelOpening(): void {
   useApp.setState({ loading: undefined });
 }
 
-/** `view` waits on the empty page for its trace. */
-export function closeTrace(view: View): void {
+/** `view` waits on the empty page for its trace, or on the page of a `program` that gave none. */
+export function closeTrace(view: View, program?: OpenProgram): void {
   cancelOpening();
   const { trace } = useApp.getState();
   opened = undefined;
   useUnfitView.setState({ view: undefined });
-  useApp.setState({ trace: undefined, view, error: undefined, isDrawn: false, dialog: undefined });
+  useApp.setState({ trace: undefined, program, view, error: undefined, isDrawn: false, dialog: undefined });
   if (trace) engine.close(trace.handle);
 }

@@ -2,6 +2,7 @@ import { createContext, useContext } from 'react';
 import { create } from 'zustand';
 import type { OpenTrace, Progress, Structure, TraceInfo } from '../../engine/api';
 import { browserEngine } from '../../engine/host/browser/index';
+import type { Refusal, Slice, SourceFile } from '../../model/prediction';
 import type { TimeRange } from '../../model/scope';
 import type { Note } from '../../share/settings/story';
 import { DEFAULT_VIEW, type View } from '../../share/view';
@@ -23,10 +24,19 @@ export interface Offer {
   accept(): void;
 }
 
+/** Source files that were given in place of a trace. */
+export interface OpenProgram {
+  files: SourceFile[];
+  /** Why it has no trace. With no refusal, the user stopped it. */
+  failure?: { refusal?: Refusal; slice?: Slice };
+}
+
 export interface AppState {
   trace?: OpenTrace;
+  /** What the trace was predicted from, or could not be. */
+  program?: OpenProgram;
   /** Set while an input is being read. The trace that was open stays so until the new one is. */
-  loading?: { title: string; progress?: Progress };
+  loading?: { title: string; progress?: Progress; predicting?: { words: string; fraction?: number; stop?(): void } };
   /** Why the last input could not be opened. */
   error?: string;
   /** What is wrong with the link. */

@@ -21,8 +21,8 @@ export function viewOfData({ fragment }: DataLink, info: TraceInfo): ReturnType<
 }
 
 /** With its `#`, or empty. `payload` is that of the link that the trace came in, if it did. */
-export function hashOf(view: View, info: TraceInfo, payload?: string): string {
-  if (payload !== undefined) return dataLink('', payload, changesFrom(readFragment(info.view ?? '').view, view));
+export function hashOf(view: View, info?: TraceInfo, payload?: string): string {
+  if (payload !== undefined) return dataLink('', payload, changesFrom(readFragment(info?.view ?? '').view, view));
   const fragment = writeFragment(view);
   return fragment && `#${fragment}`;
 }

@@ -15,9 +15,10 @@ interface StoryState {
 
 export const useStory = create<StoryState>(() => ({ pane: 'findings' }));
 
-/** The same for every run and both alignments of one input. */
-export function inputKey({ trace } = useApp.getState()): string | undefined {
+/** The same for every run, every prediction and both alignments of one input. */
+export function inputKey({ trace, program } = useApp.getState()): string | undefined {
   if (!trace) return undefined;
+  if (program) return program.files.map(({ path }) => path).join('\n');
   const { title, durationNs } = (trace.recorded ?? trace).info;
   return trace.runs.length > 1 ? trace.runs.join('\n') : `${title}\n${durationNs}`;
 }

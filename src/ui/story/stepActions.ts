@@ -1,4 +1,5 @@
 import type { Finding, OpenTrace, Structure } from '../../engine/api';
+import { choiceOf } from '../../share/settings/prediction';
 import { MOST_STEPS, type Step } from '../../share/settings/story';
 import { fieldsOfStep, viewOfStep } from '../../share/steps';
 import { DEFAULT_VIEW, type View } from '../../share/view';
@@ -22,7 +23,7 @@ function stepOfScreen(trace: OpenTrace, caption: string): Step {
 /** The part of the view that the findings were made with. */
 function setting(): View {
   const { aligned, signal, method, marker, detectIn, detectOn, topology } = currentView();
-  return { ...DEFAULT_VIEW, aligned, signal, method, marker, detectIn, detectOn, topology };
+  return { ...DEFAULT_VIEW, ...choiceOf(currentView()), aligned, signal, method, marker, detectIn, detectOn, topology };
 }
 
 async function stepOfFinding(trace: OpenTrace, finding: Finding): Promise<Step> {

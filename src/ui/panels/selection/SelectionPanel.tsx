@@ -18,6 +18,7 @@ import { useAnalysis, useQuery } from '../../state/useAnalysis';
 import { NoteButton } from '../../story/NoteButton';
 import { NameLabel } from '../NameLabel';
 import type { PanelSpec } from '../panel';
+import { LineOfCall } from '../source/lineLinks';
 import { Facts, ListEventsButton, SpanLink } from './Facts';
 import { SelectedEvents } from './SelectedEvents';
 import { SpanFacts } from './SpanFacts';
@@ -75,6 +76,16 @@ function SelectedMessage({ selection }: Of<'message'>): ReactNode {
           ['Completed by', receiveSpan && <SpanLink span={receiveSpan} />],
         ]}
       />
+      {info.timeAxis === 'logical' && (
+        <Facts
+          title="In the source"
+          facts={[
+            ['Sent at', sendSpan && <LineOfCall span={sendSpan} />],
+            ['Posted at', postSpan && <LineOfCall span={postSpan} />],
+            ['Completed at', receiveSpan && <LineOfCall span={receiveSpan} />],
+          ]}
+        />
+      )}
     </div>
   );
 }

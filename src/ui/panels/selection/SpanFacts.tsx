@@ -17,6 +17,7 @@ import { formatDuration, formatInstant } from '../../state/times';
 import { hasStates } from '../../state/wakePath';
 import { isOtherSide } from '../../timeline/sides';
 import { NameLabel } from '../NameLabel';
+import { FrameLink } from '../source/lineLinks';
 import { Facts, ListEventsButton, SpanLink } from './Facts';
 import { SystemFacts } from './SystemFacts';
 
@@ -120,7 +121,15 @@ export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
         {site.length + parents.length > 0 && (
           <section className="facts">
             <h3>Called from</h3>
-            <p className="frames">{site.map(describeFrame).join('\n')}</p>
+            <p className="frames">
+              {site.map((frame, depth) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: a recursion repeats its frames
+                <Fragment key={depth}>
+                  <FrameLink frame={frame}>{describeFrame(frame)}</FrameLink>
+                  {'\n'}
+                </Fragment>
+              ))}
+            </p>
             {parents.map((parent) => (
               <Fragment key={parent.depth}>
                 <SpanLink span={parent} />
