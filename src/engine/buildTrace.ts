@@ -179,7 +179,7 @@ export async function buildTrace(
     return buildTrace(revised, faults, context);
   }
   const { slices } = plan.layout;
-  if (slices) context.log.time('merge', () => builder.mergeSlices(slices));
+  if (slices && !plan.layout.hosts) context.log.time('merge', () => builder.mergeSlices(slices));
   if (builder.isEmpty && !plan.layout.totals) faults.report(NO_RECORDS);
   return buildLanes(builder, plan.layout.hosts ? await routeSystem(builder, readers, context) : [], context);
 }

@@ -8,6 +8,7 @@ const FORMAT_NAMES: Record<string, string> = {
   ctf: 'CTF',
   ftrace: 'ftrace',
   perf: 'perf script',
+  perfetto: 'Perfetto',
   'cell-pdt': 'Cell',
   predicted: 'Prediction',
 };

@@ -43,7 +43,7 @@ export interface Layout {
   openSpansEnd: 'lane' | 'trace';
   /** For a trace of whole systems, whose lanes are found while reading: their names, by `SystemSource.host`. */
   hosts?: string[];
-  /** For a trace of slices, whose lanes are found while reading. Its `order` is `unsorted`. */
+  /** For a trace of slices, whose lanes are found while reading. Its `order` is `unsorted`. With `hosts`, the slices lie on the system's lanes, and nothing is arranged. */
   slices?: SliceRules;
   /** It goes into the trace as it is, so the reader's times must start at 0. */
   cell?: CellTable;

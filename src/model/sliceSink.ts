@@ -33,7 +33,7 @@ export interface SliceSink {
   findLane(key: string): number;
   /**
    * A record that is tied to others by a 64-bit key. `region` names an async slice. For a flow it is `NONE`, or the
-   * region of the slice that starts or ends at `ns` and carries the point.
+   * region of the slice that starts or ends at `ns` and carries the point, or the family by which one is left there.
    */
   mark(kind: number, lane: number, ns: number, keyHigh: number, keyLow: number, region: number): void;
   /** As `LaneSink.args`, for the mark just made. */

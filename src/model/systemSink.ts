@@ -50,6 +50,8 @@ export interface SystemSink {
   eventLane(cpu: number, tid: number): LaneSink;
   /** For a thread's counters, and for spans that do not nest. A process's lane is that of the thread with its id. */
   threadLane(tid: number): LaneSink;
+  /** That lane's number for `Sink.lane` and `SliceSink.mark`, in a trace that has slices too. A mark must `touch` it. */
+  findThread(tid: number): number;
 
   /** `leaving` is `PREEMPTED`, `BLOCKS` or `DIES`. */
   switch(ns: number, cpu: number, previousTid: number, leaving: number, nextTid: number): void;

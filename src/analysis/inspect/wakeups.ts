@@ -108,11 +108,11 @@ export function wakeupsBy(
   { lane, startNs, endNs }: NamedSpan,
   most: number,
 ): { total: number; first: Wakeup[] } {
-  const { sendNs, peer } = trace.batches[lane].sent;
-  const from = firstAtLeast(sendNs, startNs);
-  const total = firstAbove(sendNs, endNs) - from;
-  const first = Array.from({ length: Math.min(most, total) }, (_, i) => {
-    return { waker: lane, woken: peer[from + i], ns: sendNs[from + i] };
-  });
+  const { sendNs, peer, kind } = trace.batches[lane].sent;
+  const first: Wakeup[] = [];
+  let total = 0;
+  for (let row = firstAtLeast(sendNs, startNs), end = firstAbove(sendNs, endNs); row < end; row++) {
+    if (kind[row] === WAKEUP && total++ < most) first.push({ waker: lane, woken: peer[row], ns: sendNs[row] });
+  }
   return { total, first };
 }

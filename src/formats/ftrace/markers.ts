@@ -12,6 +12,8 @@ const ASYNC: Track = { name: 'Async slices', kind: 'values' };
 const PRINTED_BY = 'tracing_mark_write: ';
 const UNWANTED = -2;
 
+type MarkedPart = Pick<TextPart, 'bytes' | 'sink' | 'system'> & { tracepoints: { labels: ByteTable } };
+
 /** What programs write to `trace_marker` in the form of Android's atrace: `B|pid|name`, `E`, `C|pid|name|value`. */
 export class Markers {
   private readonly counters: ByteTable;
@@ -19,7 +21,7 @@ export class Markers {
   private readonly finishes: ByteTable;
   private readonly value = new Float64Array(1);
 
-  constructor(private readonly part: TextPart) {
+  constructor(private readonly part: MarkedPart) {
     const { bytes, sink } = part;
     this.counters = new ByteTable(bytes, (from, to) => {
       const reading = sink.defineReading({ counters: [{ name: decode(bytes, from, to), mode: 'level' }] });
@@ -51,10 +53,14 @@ export class Markers {
       system.enterFunction(ns, head.cpu, head.tid, tracepoints.labels.get(bar + 1, to));
     } else if (pid === 0) return;
     else if (letter === COUNTER) this.count(ns, pid, bar + 1, to);
-    else if (letter === START || letter === START_ON_TRACK) system.threadLane(pid).enter(ns, this.starts.get(from, to));
-    else if (letter === FINISH || letter === FINISH_ON_TRACK) {
-      system.threadLane(pid).leave(ns, this.finishes.get(from, to));
-    }
+    else if (letter === START || letter === START_ON_TRACK) this.tellAsync(true, ns, pid, from, to);
+    else if (letter === FINISH || letter === FINISH_ON_TRACK) this.tellAsync(false, ns, pid, from, to);
+  }
+
+  protected tellAsync(isStart: boolean, ns: number, pid: number, from: number, to: number): void {
+    const lane = this.part.system.threadLane(pid);
+    if (isStart) lane.enter(ns, this.starts.get(from, to));
+    else lane.leave(ns, this.finishes.get(from, to));
   }
 
   /** `name|value`, which Chrome follows with `|category`. */
@@ -74,7 +80,7 @@ export class Markers {
 }
 
 /** `S|pid|name|cookie` ends with the `F` of that name and cookie; `G|pid|track|name|cookie` with `H|pid|track|cookie`. */
-function asyncRegion(marker: string): Region {
+export function asyncRegion(marker: string): Region {
   const [letter, , first, ...rest] = marker.split('|');
   const isOnTrack = letter === 'G' || letter === 'H';
   const cookie = isOnTrack ? rest.at(-1) : rest.findLast((piece) => /^-?\d+$/.test(piece));

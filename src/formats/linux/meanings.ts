@@ -1,5 +1,5 @@
 /** What the Linux kernel's events mean, by their names in LTTng, ftrace and perf. */
-import type { DiskOperation } from '../../model/systemSink';
+import { BLOCKS, DIES, type DiskOperation, PREEMPTED } from '../../model/systemSink';
 
 export type Meaning =
   { kind: 'enterCall' | 'leaveCall'; call: string } | { kind: (typeof KIND_OF_NAME)[keyof typeof KIND_OF_NAME] };
@@ -46,6 +46,9 @@ export function meaningOf(fullName: string, hasOldCallNames = false): Meaning | 
   const kind = KINDS.get(name);
   return kind && { kind };
 }
+
+/** In a numeric state, the bit for pre-emption lies above the low byte, and 16 and 32 are the two ways to be dead. */
+export const leavingOf = (state: number): number => ((state & 0xff) === 0 ? PREEMPTED : state & 0x30 ? DIES : BLOCKS);
 
 /** By the letters of a request's `rwbs`. Beside another operation, an `F` only asks for a flush before or after it. */
 export function diskOperation(rwbs: string): DiskOperation {

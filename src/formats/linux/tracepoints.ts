@@ -16,7 +16,7 @@ import { callName } from './callNumbers';
 import type { EventType } from './eventTypes';
 import { type Fields, KEY } from './fields';
 import type { Head } from './head';
-import { diskOperation } from './meanings';
+import { diskOperation, leavingOf } from './meanings';
 import { code, decode } from './scan';
 import type { TextContext } from './textPlan';
 
@@ -145,10 +145,9 @@ export class Tracepoints {
     return true;
   }
 
-  /** In a numeric state, the bit for pre-emption lies above the low byte, and 16 and 32 are the two ways to be dead. */
   private leaving(field: number): number {
     const bits = this.fields.number(field);
-    if (!Number.isNaN(bits)) return (bits & 0xff) === 0 ? PREEMPTED : bits & 0x30 ? DIES : BLOCKS;
+    if (!Number.isNaN(bits)) return leavingOf(bits);
     const letter = this.fields.bytes[this.fields.from[field]];
     return letter === R ? PREEMPTED : letter === X || letter === Z || letter === OLD_DEAD ? DIES : BLOCKS;
   }

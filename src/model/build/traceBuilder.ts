@@ -10,7 +10,7 @@ import { pushTo } from '../lists';
 import type { Layout } from '../sink';
 import type { SliceRules } from '../sliceSink';
 import { stage, type Task } from '../task';
-import { type Lane, NONE, type Trace, type Track } from '../trace';
+import { LANE_KINDS, type Lane, NONE, type Trace, type Track } from '../trace';
 import { assumeWorld } from './assumeWorld';
 import { Dictionary, type RegionTable } from './dictionary';
 import { NO_SIZES } from './faults';
@@ -38,6 +38,8 @@ export interface BuiltGroup {
   faults: FaultTally[];
 }
 
+const CPU_LANE = LANE_KINDS.indexOf('cpu');
+
 /** Its buffers serve group after group. */
 const historians = new WeakMap<HistoryRules, HistoryBuilder>();
 
@@ -52,7 +54,9 @@ export function buildGroup(group: LaneRecords[], rules: BuildRules, arena: Arena
   const scratch = laneScratch(rules);
   const historian = rules.history && historianOf(rules.history);
   const lanes = group.map((records) => {
-    const built = (rules.hasSlices ? buildSliceLane : buildLane)(records, rules, scratch, arena, faults);
+    // A CPU has no slices, and most of a system's events.
+    const hasSlices = rules.hasSlices && rules.history?.laneKinds[records.lane] !== CPU_LANE;
+    const built = (hasSlices ? buildSliceLane : buildLane)(records, rules, scratch, arena, faults);
     if (historian) built.history = historian.build(blocks, records.lane, records.name, built.batch, arena, faults);
     return built;
   });
@@ -138,11 +142,12 @@ export class TraceBuilder {
     const renumbering = this.dictionary.merge(definitions);
     this.faults.append(faults);
     for (const [file, count] of lines) this.faults.countLines(file, count);
-    if (slices) {
+    if (slices && !system) {
       this.sliceMerge.add(slices, runs, renumbering);
       return;
     }
     const subjects = system && this.census.add(system);
+    if (slices && subjects) this.sliceMerge.addMarks(slices.marks, subjects, renumbering);
     for (const run of runs) pushTo(this.runsByLane, subjects?.[run.lane] ?? run.lane, { ...run, renumbering });
     if (system) for (const run of runs) this.census.widen(system.subjects.host[run.lane], run);
     this.widen([...runs, ...(system?.segments ?? [])]);
@@ -174,6 +179,17 @@ export class TraceBuilder {
     this.system = system;
     this.lanes = system.lanes;
     this.runsByLane = new Map([...runsByLane].map(([subject, runs]) => [system.laneOfSubject[subject], runs]));
+    if (layout.slices) {
+      const regionCount = dictionary.regionTable().name.length;
+      const marks = this.sliceMerge.joinMarks(
+        system.laneOfSubject,
+        undefined,
+        regionCount,
+        this.runsByLane,
+        this.faults,
+      );
+      this.slices = { groups: [], marks };
+    }
     return routing;
   }
 

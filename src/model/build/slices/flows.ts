@@ -4,7 +4,16 @@ import { takeRows } from '../../cut/takeRows';
 import { firstAbove, firstAtLeast, stableOrder } from '../../search';
 import { FLOW_END_AT_NEXT, FLOW_START, type SliceRules } from '../../sliceSink';
 import type { Task } from '../../task';
-import { FLOW, LAUNCH, type LaneBatch, MESSAGE_SCHEMA, type Name, NONE, type SpanRow } from '../../trace';
+import {
+  FLOW,
+  LAUNCH,
+  type LaneBatch,
+  MESSAGE_SCHEMA,
+  type Messages,
+  type Name,
+  NONE,
+  type SpanRow,
+} from '../../trace';
 import type { BuildRules } from '../laneBuilder';
 import type { MarkTable } from './marks';
 import { KIND, LANE, REGION, TEXT_END } from './recorder';
@@ -23,6 +32,16 @@ function spanAround({ spans }: LaneBatch, rows: SpanRow[], ns: number, name: num
     }
   }
   return ended;
+}
+
+/** The innermost span of a track that ends at `ns`. */
+function spanEnding({ spans: { endNs }, rows }: LaneBatch, track: number, ns: number): number {
+  for (let row = rows.length - 1; row >= 0; row--) {
+    const { first, end } = rows[row];
+    const span = rows[row].track === track ? firstAtLeast(endNs, ns, first, end) : end;
+    if (span < end && endNs[span] === ns) return span;
+  }
+  return NONE;
 }
 
 /** The outermost of the first spans to start at `ns` or later. */
@@ -49,10 +68,18 @@ export function* bindFlows(
   const counts = new Int32Array(batches.length);
   for (let mark = 0; mark < partner.length; mark++) if (isArrow(mark)) counts[marks.get(partner[mark], LANE)]++;
   const scratch = new Arena(false);
-  const tables = Array.from(counts, (count) => scratch.batch(MESSAGE_SCHEMA, count));
+  const tables = Array.from(counts, (count, lane) => {
+    // A system's lanes have their wake-ups already.
+    const { sent } = batches[lane];
+    const table = scratch.batch(MESSAGE_SCHEMA, count && count + sent.peer.length);
+    if (count > 0) for (const key of Object.keys(sent) as (keyof Messages)[]) table[key].set(sent[key]);
+    counts[lane] = count && sent.peer.length;
+    return table;
+  });
   const stacks = batches.map(({ rows }) => rows.filter(({ track }) => tracks[track].kind === 'stack'));
   const spanOf = (mark: number): number => {
     const [lane, region, ns] = [marks.get(mark, LANE), marks.get(mark, REGION), timeNs[mark] - shiftNs];
+    if (region !== NONE && regions.name[region] === NONE) return spanEnding(batches[lane], regions.track[region], ns);
     if (region !== NONE) return spanAround(batches[lane], batches[lane].rows, ns, regions.name[region]);
     if (marks.get(mark, KIND) === FLOW_END_AT_NEXT) return spanAfter(batches[lane], stacks[lane], ns);
     return spanAround(batches[lane], stacks[lane], ns, NONE);
@@ -63,7 +90,6 @@ export function* bindFlows(
     return to > from ? messageOf?.(decoder.decode(marks.textOf(mark).subarray(from, to))) : undefined;
   };
 
-  counts.fill(0);
   for (let mark = 0; mark < partner.length; mark++) {
     if (mark % MARKS_PER_SLICE === 0) yield mark / partner.length;
     if (!isArrow(mark)) continue;

@@ -82,12 +82,17 @@ export class SliceMerge {
     checkLimit('lanes', numberOfKey.size);
     const numbers = keys.map((key) => numberOfKey.get(key) as number);
     for (const run of runs) this.runs.push({ ...run, lane: numbers[run.lane], renumbering });
+    this.addMarks(marks, numbers, renumbering);
+    for (const note of notes) this.notes.push(note);
+  }
+
+  /** `numbers` are the trace's for the part's lanes. */
+  addMarks(marks: Marks, numbers: ArrayLike<number>, renumbering: Renumbering): void {
     for (let at = 0, { words } = marks; at < words.length; at += MARK_WORDS) {
       words[at + LANE] = numbers[words[at + LANE]];
       if (words[at + REGION] !== NONE) words[at + REGION] = renumbering.regions[words[at + REGION]];
     }
     this.marks.push(marks);
-    for (const note of notes) this.notes.push(note);
   }
 
   finish(rules: SliceRules, regionCount: number, faults: FaultLog): MergedSlices {
@@ -106,9 +111,21 @@ export class SliceMerge {
       pushTo(runsByLane, lane, { ...own, lane, lateNs, minNs: run.minNs + lateNs, maxNs: run.maxNs + lateNs });
     }
     this.runs = [];
+    const marks = this.joinMarks(laneOfKey, shiftNs, regionCount, runsByLane, faults);
+    return { ...arrangement, runsByLane, groups, marks };
+  }
+
+  /** Adds the async slices to `runsByLane`. The first two are by the numbers that `addMarks` gave. */
+  joinMarks(
+    laneOfKey: ArrayLike<number>,
+    shiftNs: number[] | undefined,
+    regionCount: number,
+    runsByLane: Map<number, NumberedRun[]>,
+    faults: FaultLog,
+  ): MarkTable {
     for (const { words, timeNs } of this.marks) {
       for (let mark = 0, at = LANE; mark < timeNs.length; mark++, at += MARK_WORDS) {
-        timeNs[mark] += shiftNs[words[at]];
+        if (shiftNs) timeNs[mark] += shiftNs[words[at]];
         words[at] = laneOfKey[words[at]];
       }
     }
@@ -116,6 +133,6 @@ export class SliceMerge {
     const regions = new Int32Array(regionCount).map((_, region) => region);
     const renumbering = { regions, sites: NOTHING, readings: NOTHING, texts: NOTHING };
     for (const [lane, log] of asyncLogs(marks, faults)) pushTo(runsByLane, lane, runOf(lane, log, renumbering));
-    return { ...arrangement, runsByLane, groups, marks };
+    return marks;
   }
 }

@@ -102,8 +102,12 @@ export class SystemRecorder implements SystemSink {
   }
 
   threadLane(tid: number): LaneSink {
+    return this.laneOf(this.findThread(tid));
+  }
+
+  findThread(tid: number): number {
     const isThread = tid !== NONE && tid !== 0;
-    return this.laneOf(this.subjects.find(this.host, isThread ? THREAD : HOST, isThread ? tid : 0));
+    return this.subjects.find(this.host, isThread ? THREAD : HOST, isThread ? tid : 0);
   }
 
   switch(ns: number, cpu: number, previousTid: number, leaving: number, nextTid: number): void {
