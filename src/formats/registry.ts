@@ -16,6 +16,7 @@ const READERS: Record<string, () => Promise<Reader>> = {
   ftrace: async () => (await import('./ftrace/reader')).ftrace,
   perf: async () => (await import('./perf/reader')).perf,
   perfetto: async () => (await import('./perfetto/reader')).perfetto,
+  'chrome-json': async () => (await import('./chrome/reader')).chrome,
   'cell-pdt': async () => (await import('./cell/reader')).cell,
 };
 
@@ -31,7 +32,7 @@ function explainUnknown(sources: Source[]): string {
     }
   }
   const known =
-    'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder), Pajé, Open MPI monitoring output, matrices (lines of "source target bytes"), CTF (a folder with its metadata), ftrace and perf script text, Perfetto, Cell listings and its own .strobe';
+    'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder), Pajé, Open MPI monitoring output, matrices (lines of "source target bytes"), CTF (a folder with its metadata), ftrace and perf script text, Chrome and PyTorch JSON, Perfetto, Cell listings and its own .strobe';
   if (sources.length === 0) return `There are no files to open. ${known}.`;
   if (sources.length > 1) return `None of the ${sources.length} files is a trace. ${known}.`;
   return `${sources[0].path} is ${sources[0].head.length === 0 ? 'empty' : 'not a trace'}. ${known}.`;

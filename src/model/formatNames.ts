@@ -9,6 +9,7 @@ const FORMAT_NAMES: Record<string, string> = {
   ftrace: 'ftrace',
   perf: 'perf script',
   perfetto: 'Perfetto',
+  'chrome-json': 'Chrome JSON',
   'cell-pdt': 'Cell',
   predicted: 'Prediction',
 };

@@ -8,7 +8,7 @@ import { packRange, rounded, unitBelow, unpackRange } from './ranges';
 
 /** Outside the excerpt's range, boundaries are kept to this part of the period or better. */
 const PRECISION = 1 / 100;
-const METHODS: Loop['method'][] = ['sequence', 'signal', 'published', 'user'];
+const METHODS: Loop['method'][] = ['sequence', 'signal', 'published', 'user', 'steps'];
 
 const thousandths = (share: number): number => Math.round(share * 1000) / 1000 || 0;
 

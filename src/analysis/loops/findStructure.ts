@@ -15,6 +15,7 @@ import { chooseRepresentative } from './representative';
 import { withoutSilences } from './silences';
 import { evenLoop, publishedLoops, signalLoops } from './spectralLoops';
 import { medianOf } from './statistics';
+import { stepLoops } from './steps';
 import type { Loop, Phase, Structure, StructureRequest } from './structure';
 import { spansWithin } from './tally';
 
@@ -56,6 +57,8 @@ function* outermostLoops({ trace, request, lanes, flushes }: Job, ranges: TimeRa
   if (override) return yield* eachRange(ranges, (range) => markedLoops(trace, override, range));
   if (method === 'published') return yield* publishedLoops(trace, scope, signal);
   if (method === 'signal') return yield* signalLoops(trace, scope);
+  const marked = method === 'auto' ? yield* eachRange(ranges, (range) => stepLoops(trace, lanes, range)) : [];
+  if (marked.length > 0) return marked;
   const bySequence = (some: TimeRange[]) => {
     const search = { trace, flushes, leastNs: LEAST_SHARE * totalNs(some) };
     return eachRange(some, (range) => searchLanes(search, lanes, range));

@@ -5,7 +5,7 @@ import type { SignalKind } from '../phases/phaseResult';
 
 export const LOOP_METHODS = ['auto', 'sequence', 'signal', 'published'] as const;
 
-/** `auto` takes boundaries from the call sequence, and falls back to the signal. */
+/** `auto` takes the steps that the program marked, or else boundaries from the call sequence, or else the signal. */
 export type LoopMethod = (typeof LOOP_METHODS)[number];
 
 /** The user's word on what an iteration is. */
@@ -45,7 +45,7 @@ export interface Loop extends TimeRange {
   periodNs: number;
   /** Where each iteration starts, and where the last one ends: from `startNs` to `endNs`. */
   boundariesNs: Float64Array;
-  method: Exclude<LoopMethod, 'auto'> | 'user';
+  method: Exclude<LoopMethod, 'auto'> | 'user' | 'steps';
   /** From 0 to 1. */
   confidence: number;
   /** One sentence on how the boundaries were found. */

@@ -9,6 +9,7 @@ const METHOD_NAMES: Record<Loop['method'], string> = {
   signal: 'the signal',
   published: 'the published method',
   user: 'your choice',
+  steps: 'the program’s step markers',
 };
 
 /** Shares and errors keep a hundredth of a percentage point. */

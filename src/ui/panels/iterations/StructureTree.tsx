@@ -12,6 +12,7 @@ const METHOD_NAMES: Record<Loop['method'], string> = {
   signal: 'From the signal',
   published: 'By the published method',
   user: 'As you chose',
+  steps: 'From step markers',
 };
 
 const sureness = (confidence: number): string =>
