@@ -1,5 +1,8 @@
+export const C_NAME = /\.c$/i;
+export const FORTRAN_NAME = /\.(f|for|ftn|fpp|f77|f90|f95|f03|f08)$/i;
+
 /** Whether a file is named as C or Fortran that is compiled, and not just included. */
-export const isSourceName = (path: string): boolean => /\.(c|f|for|ftn|fpp|f77|f90|f95|f03|f08)$/i.test(path);
+export const isSourceName = (path: string): boolean => C_NAME.test(path) || FORTRAN_NAME.test(path);
 
 const NAME = 'SourceNotTrace';
 

@@ -1,6 +1,8 @@
 /** Chooses the files that make up the program, and the front end for them. */
 import type { PredictionSettings, SourceFile } from '../model/prediction';
+import { C_NAME, FORTRAN_NAME } from '../model/sourceNames';
 import { lowerC } from './c/frontEnd';
+import { lowerFortran } from './fortran/frontEnd';
 import type { FrontEnd, Program } from './ir/program';
 import { Refused } from './refusal';
 
@@ -14,8 +16,8 @@ interface Language {
 }
 
 const LANGUAGES: Language[] = [
-  { name: 'C', units: /\.c$/i, main: /\bmain\s*\(/, lower: lowerC },
-  // { name: 'Fortran', units: /\.(f|for|ftn|fpp|f77|f90|f95|f03|f08)$/i, main: /^[ \t\uFEFF]*program\s+\w/im, lower: lowerFortran },
+  { name: 'C', units: C_NAME, main: /\bmain\s*\(/, lower: lowerC },
+  { name: 'Fortran', units: FORTRAN_NAME, main: /^[ \t\uFEFF]*program\s+\w/im, lower: lowerFortran },
 ];
 
 export function lowerSources(files: SourceFile[], settings: PredictionSettings): Program {
