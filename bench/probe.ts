@@ -5,7 +5,8 @@ import { build } from 'vite';
 import { DATA_FOLDER } from './traces';
 import { type Command, runCommand } from './wallTime';
 
-type Probe = 'memoryProbe' | 'loopsProbe' | 'clocksProbe' | 'scalingProbe' | 'waitsProbe' | 'placementProbe';
+type Probe =
+  'memoryProbe' | 'loopsProbe' | 'clocksProbe' | 'scalingProbe' | 'waitsProbe' | 'callTreeProbe' | 'placementProbe';
 
 const besideThis = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 

@@ -1,6 +1,7 @@
 /** `npm run bench [-- PATTERN…]` runs the measurements whose names match, and prints a Markdown table. */
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { browser } from './benchmarks/browser';
+import { callTree } from './benchmarks/callTree';
 import { clocks } from './benchmarks/clocks';
 import { htmlFile } from './benchmarks/htmlFile';
 import { kernel } from './benchmarks/kernel';
@@ -22,6 +23,7 @@ const MEASUREMENTS: Measurement[] = [
   ...loops,
   ...clocks,
   ...waits,
+  ...callTree,
   ...placement,
   ...monitor,
   ...slicing,

@@ -7,6 +7,8 @@ import type { KeyLimit } from './sections/section';
 
 /** Any other key is its own topic. */
 const TOPICS: Partial<Record<ReportKey, string>> = {
+  callTree: 'flame',
+  callers: 'flame',
   matrix: 'traffic',
   internalMatrix: 'traffic',
   samples: 'events',

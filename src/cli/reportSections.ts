@@ -1,3 +1,4 @@
+import { callersSection, callTreeSection } from './sections/callTree';
 import { cellSection } from './sections/cell';
 import { clockSection } from './sections/clock';
 import { efficiencySection } from './sections/efficiency';
@@ -19,6 +20,8 @@ export const SECTIONS = {
   excerpt: excerptSection,
   summary: summarySection,
   profile: profileSection,
+  callTree: callTreeSection,
+  callers: callersSection,
   matrix: matrixSection,
   internalMatrix: internalMatrixSection,
   traffic: trafficSection,

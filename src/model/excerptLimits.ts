@@ -42,7 +42,7 @@ const REFUSALS: Limit[] = [
 
 const CAVEATS: Limit[] = [
   {
-    topics: ['profile', 'bursts', 'phases', 'events', 'system', 'cell'],
+    topics: ['profile', 'flame', 'bursts', 'phases', 'events', 'system', 'cell'],
     holds: lacksLanes,
     text: 'The lanes that were left out are not counted.',
   },
@@ -77,12 +77,12 @@ const CAVEATS: Limit[] = [
   { topics: ['placement'], holds: always, text: 'The placement is for the traffic of the excerpt alone.' },
   { topics: ['phases'], holds: always, text: 'The signal is of the excerpt, which may be too short to show a period.' },
   {
-    topics: ['profile', 'selection', 'waits', 'criticalPath'],
+    topics: ['profile', 'flame', 'selection', 'waits', 'criticalPath'],
     holds: without('depth'),
     text: 'The time of the functions that were left out counts as their callers’ own.',
   },
   {
-    topics: ['profile', 'selection', 'waits', 'bursts', 'system', 'cell', 'events', 'wakePath'],
+    topics: ['profile', 'flame', 'selection', 'waits', 'bursts', 'system', 'cell', 'events', 'wakePath'],
     holds: without('times'),
     text: 'Times are rounded, so short durations are not exact.',
   },

@@ -24,7 +24,7 @@ export function readRange([start, end]: string[]): TimeRange {
 export const writeRange = ({ startNs, endNs }: TimeRange): string[] => [String(startNs), String(endNs)];
 
 /** Far more than anyone chooses by hand, and few enough to draw. */
-const MOST_LISTED = 4096;
+export const MOST_LISTED = 4096;
 
 function bounded<T>(list: T[]): T[] {
   if (list.length > MOST_LISTED) throw new Error('a list is too long');

@@ -5,6 +5,7 @@ import { type Codec, type Codecs, readCount, readNumber, readRange, readText, wr
 import { CUT_SHORT, isSealed, unseal } from './seal';
 import { CELL_CODECS } from './settings/cell';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
+import { FLAME_CODECS } from './settings/flame';
 import { PANEL_CODECS } from './settings/panels';
 import { PLACEMENT_CODECS } from './settings/placement';
 import { SOURCE_CODECS } from './settings/prediction';
@@ -124,6 +125,7 @@ const FIELDS: Codecs<View> = {
   ...CELL_CODECS,
   ...TRAFFIC_CODECS,
   ...WAITS_CODECS,
+  ...FLAME_CODECS,
   ...EFFICIENCY_CODECS,
   ...PLACEMENT_CODECS,
   ...SOURCE_CODECS,

@@ -6,6 +6,7 @@ import type { Fingerprint } from '../model/fingerprint';
 import type { TimeRange } from '../model/scope';
 import { CELL_DEFAULTS, type CellSettings } from './settings/cell';
 import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
+import { FLAME_DEFAULTS, type FlameSettings } from './settings/flame';
 import { PANEL_DEFAULTS, type PanelSettings } from './settings/panels';
 import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
 import { SOURCE_DEFAULTS, type SourceSettings } from './settings/prediction';
@@ -42,6 +43,7 @@ export interface View
   extends CellSettings,
     TrafficSettings,
     WaitsSettings,
+    FlameSettings,
     EfficiencySettings,
     PlacementSettings,
     SourceSettings,
@@ -110,6 +112,7 @@ export const DEFAULT_VIEW: View = {
   ...CELL_DEFAULTS,
   ...TRAFFIC_DEFAULTS,
   ...WAITS_DEFAULTS,
+  ...FLAME_DEFAULTS,
   ...EFFICIENCY_DEFAULTS,
   ...PLACEMENT_DEFAULTS,
   ...SOURCE_DEFAULTS,

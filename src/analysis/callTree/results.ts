@@ -95,3 +95,10 @@ export function callTracks({ tracks, contents }: Pick<TraceInfo, 'tracks' | 'con
   };
   return [...tracks.keys()].filter(holdsCalls).sort((a, b) => isSampled(b) - isSampled(a) || depths[b] - depths[a]);
 }
+
+/** Calls that never nest make a tree of one level, which a profile tells better. */
+export function hasNestedCalls(info: Pick<TraceInfo, 'tracks' | 'contents'>): boolean {
+  const nests = (own: number) =>
+    info.contents.some(({ rows }) => rows.some(({ track, depth }) => track === own && depth > 0));
+  return callTracks(info).some((track) => info.tracks[track].role === 'sampled' || nests(track));
+}

@@ -65,7 +65,7 @@ export function FlameGraph(props: Props): ReactNode {
     for (let depth = Math.floor(top / ROW); depth < rows.length && depth * ROW < top + height; depth++) {
       const y = depth * ROW - top;
       for (const { node, x, width: whole } of rows[depth]) {
-        const colour = node === NONE ? palette.rule : node === ROOT ? palette.trough : colourOf(node);
+        const colour = node === NONE || node === ROOT ? palette.rule : colourOf(node);
         const across = whole > 3 ? whole - 1 : whole;
         context.globalAlpha = depth < focusDepth ? 0.4 : 1;
         context.fillStyle = colour;
@@ -140,10 +140,12 @@ export function FlameGraph(props: Props): ReactNode {
             onPointerMove={point}
             onPointerLeave={({ pointerType }) => pointerType !== 'touch' && leave()}
             onClick={(event) => {
+              // The first click of two has zoomed, and another node may now be under the pointer.
+              if (event.detail > 1) return;
               point(event);
               if (nodeAt(event) !== NONE) onFocus(nodeAt(event));
             }}
-            onDoubleClick={(event) => nodeAt(event) > ROOT && onOpen?.(nodeAt(event))}
+            onDoubleClick={(event) => nodeAt(event) !== NONE && focus !== ROOT && onOpen?.(focus)}
           />
         </div>
       </div>

@@ -20,6 +20,13 @@ const PRESENTING: [string, string[]][] = [
   ['Stop', ['Esc']],
 ];
 
+const FLAME_GRAPH: [string, string[]][] = [
+  ['Move', ['←', '→', '↑', '↓']],
+  ['Zoom in', ['Enter', 'click']],
+  ['Zoom out', ['Esc']],
+  ['Show the longest call', ['Shift Enter', 'double click']],
+];
+
 function Sheet({ title, entries }: { title: string; entries: [string, string[]][] }): ReactNode {
   return (
     <section>
@@ -40,7 +47,7 @@ function Sheet({ title, entries }: { title: string; entries: [string, string[]][
   );
 }
 
-export function HelpDialog(): ReactNode {
+export default function HelpDialog(): ReactNode {
   const commands: Command[] = Object.values(COMMANDS);
   const entries = (wanted: Command['group']) =>
     commands.flatMap(({ title, group, keys }): [string, string[]][] =>
@@ -51,10 +58,17 @@ export function HelpDialog(): ReactNode {
       <div className="help">
         <Sheet title="Move" entries={entries('Move')} />
         <Sheet title="Select" entries={entries('Select')} />
+        <Sheet title="Lanes" entries={entries('Lanes')} />
         <Sheet title="Pointer" entries={GESTURES} />
         <Sheet title="Page" entries={entries('Page')} />
         <Sheet title="While presenting" entries={PRESENTING} />
+        <Sheet title="In a flame graph" entries={FLAME_GRAPH} />
       </div>
+      <footer>
+        <button type="button" className="link" onClick={COMMANDS.palette.run}>
+          All commands, also those without a key
+        </button>
+      </footer>
     </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-/** Every action has a name here. Keys, menus and the help sheet all come from this list. */
+/** Every action has a name here. Keys, menus, the palette and the help sheet all come from this list. */
 
 import type { OpenTrace } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
@@ -38,6 +38,12 @@ const onSelectedRange = (run: (trace: OpenTrace, range: TimeRange) => void) =>
     const { selection } = currentView();
     if (selection) run(trace, rangeOfSelection(selection));
   });
+
+/** It does not push aside a dialog in which something may have been typed. */
+function openPalette(lanesOnly: boolean): void {
+  const kind = useApp.getState().dialog?.kind;
+  if (!kind || kind === 'help' || kind === 'palette') useApp.setState({ dialog: { kind: 'palette', lanesOnly } });
+}
 
 export const COMMANDS = {
   zoomIn: {
@@ -155,6 +161,21 @@ export const COMMANDS = {
     run: () => setView({ collapsed: [], expanded: [], pinned: [], hidden: [], order: [], rowHeight: undefined }),
   },
 
+  findLane: {
+    title: 'Find a lane…',
+    group: 'Lanes',
+    keys: ['Mod+p'],
+    isGlobal: true,
+    run: onTrace(() => openPalette(true)),
+  },
+
+  palette: {
+    title: 'Commands',
+    group: 'Page',
+    keys: ['Mod+k', 'Mod+Shift+p'],
+    isGlobal: true,
+    run: () => openPalette(false),
+  },
   openFiles: { title: 'Open files…', group: 'Page', keys: ['Mod+o'], run: () => pickFiles('files') },
   openFolder: { title: 'Open a folder…', group: 'Page', run: () => pickFiles('folder') },
   saveCut: {

@@ -1,10 +1,7 @@
 import { hideTip } from '../controls/Tooltip';
 import { useApp } from '../state/store';
-import type { Command } from './command';
+import { type Command, TAP_SECONDS } from './command';
 import { COMMANDS } from './commands';
-
-/** A tap on a held command's key moves as far as holding it this long. */
-const TAP_SECONDS = 0.08;
 
 function commandFor(event: KeyboardEvent): Command | undefined {
   const hasModifier = event.ctrlKey || event.metaKey;
@@ -37,8 +34,8 @@ export function startKeyboard(): void {
     if (held.size > 0) requestAnimationFrame(step);
   };
   addEventListener('keydown', (event) => {
-    const command = event.defaultPrevented || belongsToTarget(event) ? undefined : commandFor(event);
-    if (!command) return;
+    const command = event.defaultPrevented ? undefined : commandFor(event);
+    if (!command || (!command.isGlobal && belongsToTarget(event))) return;
     event.preventDefault();
     hideTip();
     if (command.isHeld && held.has(event.code)) return;

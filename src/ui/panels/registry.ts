@@ -3,6 +3,7 @@ import { cellPanel } from './cell/CellPanel';
 import { clocksPanel } from './clocks/ClocksPanel';
 import { efficiencyPanel } from './efficiency/EfficiencyPanel';
 import { eventsPanel } from './events/EventsPanel';
+import { flamePanel } from './flame/FlamePanel';
 import { foldPanel } from './fold/FoldPanel';
 import { iterationsPanel } from './iterations/IterationsPanel';
 import type { PanelSpec } from './panel';
@@ -25,6 +26,7 @@ export const PANELS: PanelSpec[] = [
   iterationsPanel,
   foldPanel,
   profilePanel,
+  flamePanel,
   trafficPanel,
   waitsPanel,
   efficiencyPanel,

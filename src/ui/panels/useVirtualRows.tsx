@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, type RefObject, useRef } from 'react';
 
-const ROW_HEIGHT = 24;
+export const ROW_HEIGHT = 24;
 
 /** For a `.table` in a scrolling box: `rows` renders only those in sight, between two fillers. */
 export function useVirtualRows(count: number): {

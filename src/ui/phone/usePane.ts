@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
+import { create } from 'zustand';
 import { viewOfStep } from '../../share/steps';
 import { hideTip } from '../controls/Tooltip';
 import { useShownFinding } from '../panels/findings/showFinding';
@@ -13,6 +14,11 @@ interface Panes {
   /** Tells of a tap in a pane. If the window then moves, a mark was tapped that leads to the timeline. */
   noteTap(): void;
 }
+
+const useAskedPane = create<{ pane?: Pane }>(() => ({}));
+
+/** On a wider screen all panes are in sight, and this does nothing. */
+export const turnPane = (pane: Pane): void => useAskedPane.setState({ pane });
 
 /** The pane in sight. It turns to wherever a finding, a step or a mark in a panel leads. */
 export function usePane(): Panes {
@@ -31,6 +37,7 @@ export function usePane(): Panes {
   }, [step, turnTo]);
   useEffect(() => {
     const stops = [
+      useAskedPane.subscribe(({ pane: asked }) => asked && turnTo(asked)),
       useShownFinding.subscribe(({ finding }) => finding && turnTo(paneOfFinding(info, finding))),
       useStory.subscribe((now, before) => now.pane === 'story' && before.pane !== 'story' && turnTo('findings')),
       useApp.subscribe(

@@ -1,5 +1,4 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
-import { HelpDialog } from '../commands/HelpDialog';
 import { Contained } from '../controls/Contained';
 import { Tooltip } from '../controls/Tooltip';
 import { isEmbedded } from '../embed/options';
@@ -16,6 +15,8 @@ import { Workspace } from './Workspace';
 import './shell.css';
 
 const EmbedHeader = lazy(() => import('../embed/EmbedHeader'));
+const HelpDialog = lazy(() => import('../commands/HelpDialog'));
+const Palette = lazy(() => import('../commands/Palette'));
 const OfferDialog = lazy(() => import('../embed/OfferDialog'));
 const SaveDialog = lazy(() => import('./SaveDialog'));
 const ShareDialog = lazy(() => import('../share/ShareDialog'));
@@ -47,7 +48,8 @@ export function App(): ReactNode {
         <Suspense>{trace && dialog?.kind === 'save' && <SaveDialog {...dialog} />}</Suspense>
         <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>
-      {dialog?.kind === 'help' && <HelpDialog />}
+      <Suspense>{dialog?.kind === 'help' && <HelpDialog />}</Suspense>
+      <Suspense>{dialog?.kind === 'palette' && <Palette lanesOnly={dialog.lanesOnly} />}</Suspense>
       <Suspense>{dialog?.kind === 'offer' && <OfferDialog offer={dialog.offer} />}</Suspense>
       <SavingBar />
       <Loading />

@@ -1,4 +1,4 @@
-import { Keyboard, type LucideIcon, Moon, PanelRight, Share2, Sun } from 'lucide-react';
+import { Keyboard, type LucideIcon, Moon, PanelRight, Share2, SquareChevronRight, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { OpenTrace } from '../../engine/api';
 import { formatCount } from '../../model/quantities';
@@ -24,6 +24,23 @@ export function CommandButton({ name, icon: Icon }: { name: CommandName; icon: L
       onClick={run}
     >
       <Icon size={16} />
+    </button>
+  );
+}
+
+function PaletteButton(): ReactNode {
+  const { label, hint, run } = commandItem('palette');
+  return (
+    <button
+      type="button"
+      className="button commands-button"
+      aria-label={label}
+      title={`${label} (${hint})`}
+      onClick={run}
+    >
+      <SquareChevronRight size={14} aria-hidden />
+      <span>{label}</span>
+      <kbd>{hint}</kbd>
     </button>
   );
 }
@@ -59,6 +76,7 @@ export function Header(): ReactNode {
       </button>
       {trace && <TraceTitle trace={trace} />}
       <span className="header-actions">
+        {!isPhone && <PaletteButton />}
         {trace && !isPhone && (
           <>
             <OpenMenu />

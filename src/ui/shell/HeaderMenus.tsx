@@ -40,7 +40,7 @@ export function ExportMenu(): ReactNode {
 /** On a phone, all that the header has no room for. */
 export function MoreMenu(): ReactNode {
   const { info } = useTrace();
-  const page = (['present', 'openFiles', 'toggleTheme'] as const).map(commandItem);
+  const page = (['palette', 'present', 'openFiles', 'toggleTheme'] as const).map(commandItem);
   const withoutKeys = (items: MenuItem[]) => items.map((item) => ({ ...item, hint: undefined }));
   return (
     <LiveMenu

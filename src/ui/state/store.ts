@@ -56,6 +56,7 @@ export interface AppState {
   theme: 'light' | 'dark';
   dialog?:
     | { kind: 'help' }
+    | { kind: 'palette'; lanesOnly: boolean }
     | { kind: 'offer'; offer: Offer }
     | { kind: 'share'; finding?: string }
     | { kind: 'note'; note: Note }

@@ -36,6 +36,7 @@ function LaneLabel({ lane, text, isOpen, isPinned, className, style }: LabelProp
   return (
     <li
       className={`lane-label ${className}`}
+      data-lane={lane}
       style={style}
       draggable
       onDragStart={({ dataTransfer }) => {

@@ -8,6 +8,7 @@ export const CELL_COMMANDS = {
     title: 'Switch between contexts and physical SPEs',
     group: 'Lanes',
     keys: ['x'],
+    applies: hasSides,
     run: () => {
       const { trace, view } = useApp.getState();
       if (trace && hasSides(trace.info)) showSide(trace.info, view.spes === 'physical' ? 'contexts' : 'physical');
