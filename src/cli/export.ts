@@ -11,7 +11,7 @@ import { readFragment } from '../share/fragment';
 import { describeAdditions, viewToStore } from '../share/storedView';
 import { type CutOptions, chooseLoop } from './cut';
 import { type Exported, exportWriterOf } from './exportFormats';
-import { viewOfLink, warningsOf } from './givenView';
+import { viewOfLink, warningsOf, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { storyOfSample } from './sampleStory';
@@ -72,6 +72,7 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
     await write({ info, range, writeStrobe }, (bytes) => files.append(fileName, bytes));
 
     const warnings = await warningsOf(engine, recorded, view, run);
+    if (range) warnings.push(...warningsOfPart(info, view, range, options.method));
     const [file] = files.keep();
     const [part, kept] = [range ?? coveredRange(info), readFragment(stored ?? '').view];
     const [notes, steps, additions] = [kept.notes.length, kept.story.length, describeAdditions(kept)];

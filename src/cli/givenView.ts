@@ -1,10 +1,12 @@
 /** `--view LINK`, for the commands that put a view beside a trace. */
-import type { Engine, OpenTrace } from '../engine/api';
+import type { Engine, OpenTrace, TraceInfo } from '../engine/api';
 import { likeness } from '../model/fingerprint';
 import { counted } from '../model/quantities';
+import type { TimeRange } from '../model/scope';
 import { withChanges } from '../share/changes';
 import { readFragment } from '../share/fragment';
 import { readDataLink } from '../share/link';
+import { describeOutside } from '../share/parts';
 import { unwrapLink } from '../share/unwrap';
 import type { View } from '../share/view';
 
@@ -35,4 +37,15 @@ export async function warningsOf(
   if (fingerprint && likeness(fingerprint, await engine.analyse(trace.handle, 'fingerprint', null)) === 'different')
     warnings.push('The link in --view was made on another trace.');
   return warnings;
+}
+
+/** What of the view the receiver of `range` will not see as its maker did. */
+export function warningsOfPart(info: TraceInfo, view: View, range: TimeRange, method?: string): string[] {
+  if (info.timeAxis === 'none') return [];
+  const hasOwnLoops = Boolean(view.marker || view.detectIn || view.signal || (view.method && view.method !== method));
+  const ofLoops =
+    'The view has its own way to find loops, which the part does not follow. Share it from the page to keep those loops.';
+  return [describeOutside(view, range), !info.excerpt && hasOwnLoops && ofLoops].filter(
+    (text) => typeof text === 'string',
+  );
 }

@@ -63,3 +63,12 @@ describe.concurrent('strobe link', () => {
     expect(await strobe(['link', ...args])).toEqual({ status, stdout: '', stderr: expect.stringMatching(message) });
   });
 });
+
+test('a link carries the window of its view, and warns of what it cannot show', async () => {
+  const view = '#v=1&window=100000000,200000000&marker=period,5000000&notes=far,5,5,0,,,,0';
+  expect(await json('link', LOOPING, '--base', BASE, '--view', view)).toMatchObject({
+    startNs: 100e6,
+    endNs: 200e6,
+    warnings: [expect.stringMatching(/Outside this part.*1 note/), expect.stringMatching(/own way to find loops/)],
+  });
+});

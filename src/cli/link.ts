@@ -6,8 +6,10 @@ import { formatDuration, formatInstant } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
 import { readFragment } from '../share/fragment';
 import { dataLink, payloadRoom } from '../share/link';
+import { lengthOf, overlap, suitsLink } from '../share/parts';
 import { viewToStore } from '../share/storedView';
-import { viewOfLink, warningsOf } from './givenView';
+import type { View } from '../share/view';
+import { viewOfLink, warningsOf, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine } from './terminal';
@@ -42,7 +44,12 @@ interface Part {
   seen?: Seen;
 }
 
-async function choosePart(engine: Engine, { handle, info }: OpenTrace, options: LinkOptions): Promise<Part> {
+async function choosePart(
+  engine: Engine,
+  { handle, info }: OpenTrace,
+  view: View,
+  options: LinkOptions,
+): Promise<Part> {
   const { from, to, method } = options;
   const all = coveredRange(info);
   const hasWindow = from !== undefined || to !== undefined;
@@ -59,6 +66,9 @@ async function choosePart(engine: Engine, { handle, info }: OpenTrace, options: 
   if (!loop && options.loop) {
     throw new Error(`There is no loop ${options.loop}. The trace has ${counted(loops.length, 'loop')}.`);
   }
+  const window = view.window && !options.loop && !info.excerpt ? overlap(view.window, all) : undefined;
+  if (window && lengthOf(window) > 0 && suitsLink(window, view, loop?.representative ?? all, info.durationNs))
+    return { range: window, what: 'the view’s window', seen };
   if (!loop) return { range: all, what: 'the trace, which has no loop,', seen };
   const { startNs, endNs, firstIteration, iterations } = loop.representative;
   if (!options.loop && coverage(info, loop.representative) !== 'all') return { range: all, what: 'the excerpt', seen };
@@ -99,7 +109,7 @@ export async function link(paths: string[], options: LinkOptions): Promise<void>
     const trace = options.align || stored.aligned ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
     const lanes = options.ranks && lanesOfRanks(info, options.ranks);
-    const part = await choosePart(engine, trace, options);
+    const part = await choosePart(engine, trace, stored, options);
     const { range, seen } = part;
     const view = viewToStore(stored, recorded, range);
     const room = { mostCharacters: payloadRoom(base, limit), asAsked: !options.fit };
@@ -113,6 +123,7 @@ export async function link(paths: string[], options: LinkOptions): Promise<void>
       );
     }
     const warnings = await warningsOf(engine, recorded, stored, run);
+    warnings.push(...warningsOfPart(info, stored, made.range, options.method));
     if (!base) {
       const how =
         'Paste it into the URL box of any Strobe, or give the address of one with --base or STROBE_PUBLIC_URL';

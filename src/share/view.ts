@@ -21,6 +21,12 @@ export type Selection =
   | ({ kind: 'events'; lane: string } & TimeRange)
   | { kind: 'message'; sendLane: string; receiveLane: string; sendNs: number; receiveNs: number };
 
+export function rangeOfSelection(selection: Selection): TimeRange {
+  if (selection.kind !== 'message') return { startNs: selection.startNs, endNs: selection.endNs };
+  const { sendNs, receiveNs } = selection;
+  return { startNs: Math.min(sendNs, receiveNs), endNs: Math.max(sendNs, receiveNs) };
+}
+
 /** Loops, iterations and phases count from 0. */
 export type ScopeChoice =
   | { kind: 'trace' }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Link, LinkRequest } from '../../engine/api';
 import { dataLink, payloadRoom } from '../../share/link';
+import { describeOutside } from '../../share/parts';
 import { viewToStore } from '../../share/storedView';
 import { Select } from '../controls/Select';
 import { seenLoops } from '../state/excerpt';
@@ -8,7 +9,6 @@ import { lanesOfKeys } from '../state/lookups';
 import { useApp, useTrace } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
 import { LinkBox } from './LinkBox';
-import { describeOutside } from './parts';
 import { usePublicAddress } from './publicAddress';
 import { usePart } from './usePart';
 import { useSharedView } from './useSharedView';

@@ -2,10 +2,10 @@ import { Download } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { formatBytes } from '../../model/quantities';
 import { writeFragment } from '../../share/fragment';
+import { describeOutside } from '../../share/parts';
 import { download } from '../export/saveFile';
 import { type HtmlFile as Made, makeHtml } from '../export/saveHtml';
 import { useTrace } from '../state/store';
-import { describeOutside } from './parts';
 import { usePart } from './usePart';
 import { useSharedView } from './useSharedView';
 

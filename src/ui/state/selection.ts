@@ -32,11 +32,7 @@ export function selectRange(info: TraceInfo, { startNs, endNs }: TimeRange, lane
   select({ kind: 'range', startNs, endNs, lanes: keysOfLanes(info, lanes) });
 }
 
-export function rangeOfSelection(selection: Selection): TimeRange {
-  if (selection.kind !== 'message') return { startNs: selection.startNs, endNs: selection.endNs };
-  const { sendNs, receiveNs } = selection;
-  return { startNs: Math.min(sendNs, receiveNs), endNs: Math.max(sendNs, receiveNs) };
-}
+export { rangeOfSelection } from '../../share/view';
 
 /** Selects a span and zooms to it, with room to see what is around it. */
 export function goToSpan(info: TraceInfo, span: SpanRef, options?: { openDetails: boolean }): void {
