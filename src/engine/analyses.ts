@@ -4,11 +4,14 @@ import { messageDetails, spanDetails } from '../analysis/inspect/details';
 import { eventsAt, nearestEdge, spanAt } from '../analysis/inspect/pointing';
 import { neighbourSpan, type SpanRef, siteOfCall } from '../analysis/inspect/spanRef';
 import type { TimelineIndex, ViewportRequest } from '../analysis/lod/viewport';
+import { stepMatch } from '../analysis/search/stepMatch';
 import type { Sharing } from '../analysis/sharing';
+import { type Named, named } from '../model/naming';
 import type { Task } from '../model/task';
 import type { Trace } from '../model/trace';
 import { heldMemory } from './heldMemory';
 import { runInSlices } from './jobs';
+import { type NamedAnalysis, takesNaming } from './namedAnalyses';
 
 /**
  * Work that grows with the trace. It reports progress, can be cancelled, and runs in the pool where it can. Each is
@@ -23,6 +26,10 @@ const ANALYSES = {
   callTree: async () => (await import('../analysis/callTree/callTree')).callTree,
   laneTable: async () => (await import('../analysis/profile/laneTable')).laneTable,
   occurrences: async () => (await import('../analysis/profile/occurrences')).occurrences,
+  search: async () => (await import('../analysis/search/search')).search,
+  resolveRules: async () => (await import('../analysis/search/resolveRules')).resolveRules,
+  valueKeys: async () => (await import('../analysis/arguments/spanValues')).valueKeys,
+  communicators: async () => (await import('../analysis/traffic/traffic')).communicatorChoices,
   matrix: async () => (await import('../analysis/matrix/matrix')).matrix,
   phases: async () => (await import('../analysis/phases/phases')).phases,
   structure: async () => (await import('../analysis/digest/runStructure')).runStructure,
@@ -59,7 +66,8 @@ const ANALYSES = {
 
 export type AnalysisName = keyof typeof ANALYSES;
 type Analysis<Name extends AnalysisName> = Awaited<ReturnType<(typeof ANALYSES)[Name]>>;
-export type AnalysisRequest<Name extends AnalysisName> = Parameters<Analysis<Name>>[1];
+type OwnRequest<Name extends AnalysisName> = Parameters<Analysis<Name>> extends [Trace] ? null : Parameters<Analysis<Name>>[1];
+export type AnalysisRequest<Name extends AnalysisName> = Name extends NamedAnalysis ? OwnRequest<Name> & Named : OwnRequest<Name>;
 export type AnalysisResult<Name extends AnalysisName> =
   ReturnType<Analysis<Name>> extends Task<infer Result> ? Result : never;
 
@@ -80,7 +88,8 @@ export async function runAnalysis(
 ): Promise<unknown> {
   const analysis = await ANALYSES[name]();
   signal.throwIfAborted();
-  return runInSlices<unknown>(analysis(trace, request as never), signal);
+  const shown = takesNaming(name) ? named(trace, (request as Named).naming) : trace;
+  return runInSlices<unknown>(analysis(shown, request as never), signal);
 }
 
 const onTrace =
@@ -93,7 +102,8 @@ export const QUERIES = {
   viewport: (index: TimelineIndex, request: ViewportRequest) => index.viewport(request),
   spanDetails: (index: TimelineIndex, span: SpanRef) => spanDetails(index.trace, index.messages, span),
   messageDetails: onTrace(messageDetails),
-  spanAt: onTrace(spanAt),
+  spanAt: onTrace((trace, pixel: Parameters<typeof spanAt>[1] & Named) => spanAt(named(trace, pixel.naming), pixel)),
+  stepMatch: onTrace(stepMatch),
   eventsAt: onTrace(eventsAt),
   nearestEdge: onTrace(nearestEdge),
   neighbourSpan: onTrace(neighbourSpan),

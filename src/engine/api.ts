@@ -25,10 +25,13 @@ export {
   cellCoverage,
   cellName,
   levelFor,
+  MATCHING_EVENT,
+  MATCHING_SPAN,
   SOLID,
   STARTS,
 } from '../analysis/lod/cells';
 export { type CounterCells, IPC } from '../analysis/lod/counterCurve';
+export type { ArrowFilter } from '../analysis/lod/filteredMessages';
 export type { Layer } from '../analysis/lod/strips';
 export type { Viewport, ViewportRequest } from '../analysis/lod/viewport';
 export {
@@ -53,6 +56,7 @@ export * from '../analysis/placement/results';
 export type { LaneTable } from '../analysis/profile/laneTable';
 export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';
+export type { Found, Match, ResolvedRules } from '../analysis/search/results';
 export type { Shares } from '../analysis/shares/shares';
 export * from '../analysis/sourceLines/results';
 export type { TraceInfo } from '../analysis/summary/traceInfo';
@@ -68,6 +72,7 @@ export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryReq
 export type { Engine } from './engine';
 export type { FileInput, Input, Progress } from './load';
 export type { LinkRequest } from './makeLink';
+export { takesNaming } from './namedAnalyses';
 export * from './predict/results';
 export type { OpenTrace, Predicted } from './store';
 export { STORE, WORK_STAGES, type Work, type WorkItem, type WorkStage } from './workLog';

@@ -13,6 +13,8 @@ class DeepestSpan {
   /** The answer of the last `moveTo`, which holds until `untilNs`. */
   span = NONE;
   untilNs = Number.NEGATIVE_INFINITY;
+  /** The latest end of the hidden spans that were found open. */
+  hiddenUntilNs = Number.NEGATIVE_INFINITY;
   private readonly next: Int32Array;
   private readonly end: Int32Array;
   /** For rows from `row` down, the next start in any deeper row. */
@@ -23,6 +25,7 @@ class DeepestSpan {
     private readonly spans: Spans,
     rows: SpanRow[],
     fromNs: number,
+    private readonly shownAs: Int32Array | undefined,
   ) {
     this.next = new Int32Array(rows.length);
     this.end = new Int32Array(rows.length);
@@ -36,7 +39,7 @@ class DeepestSpan {
   }
 
   moveTo(ns: number): void {
-    const { next, deeperStartNs } = this;
+    const { next, deeperStartNs, shownAs } = this;
     const { startNs, endNs } = this.spans;
     let row = this.row;
     while (deeperStartNs[row] <= ns) row++;
@@ -47,8 +50,12 @@ class DeepestSpan {
       next[row] = span;
       const start = span < end ? startNs[span] : NEVER;
       const deeper = deeperStartNs[row];
-      const open = start <= ns;
+      let open = start <= ns;
       const changeNs = open ? endNs[span] : start;
+      if (shownAs !== undefined && open && shownAs[this.spans.name[span]] === NONE) {
+        open = false;
+        if (changeNs > this.hiddenUntilNs) this.hiddenUntilNs = changeNs;
+      }
       const untilNs = changeNs < deeper ? changeNs : deeper;
       if (open || row === 0) {
         this.span = open ? span : NONE;
@@ -72,23 +79,25 @@ export interface Surface {
   rest: Pick<Lane, 'restName' | 'firstNs' | 'lastNs'>;
   /** By name. */
   categories: Uint8Array;
+  /** As in a `Naming`. What is around a hidden span shows through it, but for the rest. */
+  shownAs?: Int32Array;
 }
 
 const NO_REST: Surface['rest'] = { restName: NONE, firstNs: Number.NaN, lastNs: Number.NaN };
 
 /** What a lane was doing: its innermost call, or its state. */
 export function activitySurface(
-  { tracks }: Pick<Trace, 'tracks'>,
+  { tracks, naming }: Pick<Trace, 'tracks' | 'naming'>,
   { spans, rows }: LaneBatch,
   rest: Surface['rest'],
   categories: Uint8Array,
 ): Surface {
   const ofKind = (kind: string) => rows.filter(({ track }) => tracks[track].kind === kind);
-  return { spans, stack: ofKind('stack'), states: ofKind('state'), rest, categories };
+  return { spans, stack: ofKind('stack'), states: ofKind('state'), rest, categories, shownAs: naming?.shownAs };
 }
 
-export function rowsSurface(spans: Spans, stack: SpanRow[], categories: Uint8Array): Surface {
-  return { spans, stack, states: [], rest: NO_REST, categories };
+export function rowsSurface(spans: Spans, stack: SpanRow[], categories: Uint8Array, shownAs?: Int32Array): Surface {
+  return { spans, stack, states: [], rest: NO_REST, categories, shownAs };
 }
 
 const categoriesOfTrace = new WeakMap<Trace, Uint8Array>();
@@ -125,8 +134,8 @@ export class Sweep {
   ) {
     this.startNs = fromNs;
     this.endNs = fromNs;
-    this.stack = new DeepestSpan(surface.spans, surface.stack, fromNs);
-    this.states = new DeepestSpan(surface.spans, surface.states, fromNs);
+    this.stack = new DeepestSpan(surface.spans, surface.stack, fromNs, surface.shownAs);
+    this.states = new DeepestSpan(surface.spans, surface.states, fromNs, surface.shownAs);
     this.names = surface.spans.name;
   }
 
@@ -151,10 +160,16 @@ export class Sweep {
     return true;
   }
 
+  private isUnderHidden(): boolean {
+    return this.startNs < Math.max(this.stack.hiddenUntilNs, this.states.hiddenUntilNs);
+  }
+
   private showRest(): void {
     const { restName, firstNs, lastNs } = this.surface.rest;
     this.name = NONE;
     if (restName === NONE || !(this.startNs < lastNs)) return;
+    const { shownAs } = this.surface;
+    if (shownAs && (shownAs[restName] === NONE || this.isUnderHidden())) return;
     if (this.startNs < firstNs) {
       if (firstNs < this.endNs) this.endNs = firstNs;
     } else {

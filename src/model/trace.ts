@@ -7,6 +7,7 @@ import type { CellTable } from './cell';
 import { type Batch, FLOAT64, INT32, UINT8 } from './columns';
 import type { Diagnostic } from './diagnostics';
 import type { Excerpt } from './excerpt';
+import type { Naming } from './naming';
 import type { Prediction } from './prediction';
 import type { SpanArguments } from './spanArguments';
 import type { Loss, ThreadState, WakeCause } from './system';
@@ -303,6 +304,8 @@ export interface Trace {
   cell?: CellTable;
   /** For a run that was predicted from its source. It holds that source, so no file or link may carry it. */
   prediction?: Prediction;
+  /** Set only while a question is answered with some names hidden or grouped. */
+  naming?: Naming;
   /** By lane. */
   batches: LaneBatch[];
 }

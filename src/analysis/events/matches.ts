@@ -23,7 +23,7 @@ const ALL_ROWS = 1;
 /** The end has a word too, so that it has a count like any row. */
 const wordsFor = (rows: number): number => (rows >>> 5) + 1;
 
-function countBits(word: number): number {
+export function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

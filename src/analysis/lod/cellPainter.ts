@@ -62,12 +62,14 @@ export class CellPainter {
     const cellNs = 2 ** range.level;
     const fromNs = range.firstCell * cellNs;
     const sweep = new Sweep(surface, fromNs, fromNs + range.cellCount * cellNs);
+    const { shownAs } = surface;
     let cell = at;
     let cellStartNs = fromNs;
     for (let more = sweep.next(); more; ) {
-      const { name, span } = sweep;
+      const { name: own, span } = sweep;
+      const name = shownAs && own !== NONE ? shownAs[own] : own;
       let { startNs, endNs } = sweep;
-      for (more = sweep.next(); more && sweep.span === span && sweep.name === name; more = sweep.next()) {
+      for (more = sweep.next(); more && sweep.span === span && sweep.name === own; more = sweep.next()) {
         endNs = sweep.endNs;
       }
       if (startNs > cellStartNs && endNs >= cellStartNs + cellNs) {

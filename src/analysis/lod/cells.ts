@@ -9,6 +9,10 @@ export const SOLID = 1;
 export const STARTS = 2;
 export const FULL_COVERAGE = 3;
 
+/** What a search marks a cell with, beside it. In a row of events, 1 is any other event. */
+export const MATCHING_SPAN = 1;
+export const MATCHING_EVENT = 2;
+
 /** `coverage` is the quarter, 0 to 3, in which the share of the cell that holds any span falls. */
 export const packCell = (name: number, category: number, coverage: number): number =>
   ((name + 1) << 8) | (category << 4) | (coverage << 2);

@@ -16,7 +16,7 @@ export function layerSurface(trace: Trace, lane: number, { track, depth }: Layer
   if (track === undefined) return laneActivity(trace, lane);
   const { spans, rows } = trace.batches[lane];
   const chosen = rows.filter((row) => row.track === track && (depth === undefined || row.depth === depth));
-  return rowsSurface(spans, chosen, traceCategories(trace));
+  return rowsSurface(spans, chosen, traceCategories(trace), trace.naming?.shownAs);
 }
 
 /** A repeatable choice below `size`, for thinning without falling in step with a pattern in what is thinned. */

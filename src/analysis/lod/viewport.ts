@@ -1,27 +1,35 @@
-import { traceCategories } from '../../model/activity';
-import { Arena, buffersOf } from '../../model/columns';
+import { buffersOf } from '../../model/columns';
+import { type Naming, named } from '../../model/naming';
 import type { TimeRange } from '../../model/scope';
 import { firstAtLeast } from '../../model/search';
 import type { Trace } from '../../model/trace';
 import { type Arrows, MessageIndex } from './arrows';
 import { type CellRange, cellCategory, SOLID, STARTS } from './cells';
 import { type CounterCells, type CounterCurve, counterCurve } from './counterCurve';
-import { type Layer, layerSurface, type Strip, spreadLanes } from './strips';
-import { Tiler, type Tiles } from './tiles';
+import { type ArrowFilter, withFilteredMessages } from './filteredMessages';
+import { markEvents, paintMatches } from './matchCells';
+import { LayerCells } from './layerCells';
+import { type Strip, spreadLanes } from './strips';
+import type { Tiles } from './tiles';
 
 export interface ViewportRequest extends CellRange {
   strips: Strip[];
   counters: { lane: number; counter: number }[];
   /** Lanes whose events are wanted. */
   events: number[];
-  messages?: { window: TimeRange; lanes: number[]; without?: number[]; most: number };
+  messages?: { window: TimeRange; lanes: number[]; without?: number[]; most: number; filter?: ArrowFilter };
+  naming?: Naming;
+  /** Those of a search, which are then painted over the rest. */
+  matches?: Uint32Array;
 }
 
 export interface Viewport {
   /** Strip after strip. */
   cells: Uint32Array;
+  /** With matches, by cell: 0, `MATCHING_SPAN` or `MATCHING_EVENT`. */
+  marks?: Uint8Array;
   counters: (CounterCells | undefined)[];
-  /** By lane asked for, then by cell: 1 where there is an event. */
+  /** By lane asked for, then by cell: 1 where there is an event, or `MATCHING_EVENT`. */
   events: Uint8Array[];
   arrows?: Arrows;
 }
@@ -33,22 +41,24 @@ const MOST_VOTERS = 15;
 /** The indexes of one trace, which answer the timeline. Those not given are built on first use. */
 export class TimelineIndex {
   readonly messages: MessageIndex;
-  private readonly tiler: Tiler;
-  private readonly arena = new Arena(false);
-  private readonly tiles = new Map<string, Tiles>();
+  /** For the last naming and the last filter that were asked for. */
+  private renamed?: { key: string; layers: LayerCells };
+  private filtered?: { key: string; messages: MessageIndex };
+  private readonly layers: LayerCells;
   private readonly curves = new Map<string, CounterCurve | undefined>();
 
   /** `activityTiles` is by lane. */
   constructor(
     readonly trace: Trace,
-    private readonly activityTiles: (Tiles | undefined)[] = [],
+    activityTiles: (Tiles | undefined)[] = [],
   ) {
-    this.tiler = new Tiler(traceCategories(trace), trace.durationNs);
+    this.layers = new LayerCells(trace, activityTiles);
     this.messages = new MessageIndex(trace);
   }
 
   viewport(request: ViewportRequest): Viewport {
-    const { strips, cellCount, messages } = request;
+    const { strips, cellCount, messages, matches } = request;
+    const layers = this.layersOf(request.naming);
     const cells = new Uint32Array(strips.length * cellCount);
     const voters = Math.max(1, Math.min(MOST_VOTERS, Math.floor(LANE_BUDGET / strips.length)));
     const ballot = new Uint32Array(cellCount);
@@ -56,26 +66,27 @@ export class TimelineIndex {
     strips.forEach((strip, i) => {
       const lanes = spreadLanes(strip.lanes, voters);
       if (lanes.length === 1) {
-        this.readLayer(lanes[0], strip, request, cells, i * cellCount);
+        layers.read(lanes[0], strip, request, cells, i * cellCount);
         return;
       }
       lead.fill(0);
       for (const lane of lanes) {
-        this.readLayer(lane, strip, request, ballot, 0);
+        layers.read(lane, strip, request, ballot, 0);
         vote(ballot, lead, cells.subarray(i * cellCount, (i + 1) * cellCount));
       }
     });
     return {
       cells,
+      marks: matches && paintAllMatches(layers.trace, matches, request, cells),
       counters: request.counters.map(({ lane, counter }) => this.curve(lane, counter)?.read(request)),
       events: request.events.map((lane) => this.eventCells(lane, request)),
-      arrows: messages && this.messages.arrows(messages.window, messages.lanes, messages.most, messages.without),
+      arrows: messages && this.messagesOf(messages.filter).arrows(messages.window, messages.lanes, messages.most, messages.without),
     };
   }
 
   /** The memory that the indexes hold. */
   bytes(): { tiles: number; counters: number; messages: number } {
-    const tiles = [...this.activityTiles, ...this.tiles.values()];
+    const tiles = [...this.layers.allTiles(), ...(this.renamed?.layers.allTiles() ?? [])];
     const own = buffersOf(this.trace.batches);
     const size = (value: unknown) =>
       [...buffersOf(value)].reduce((sum, buffer) => sum + (own.has(buffer) ? 0 : buffer.byteLength), 0);
@@ -86,15 +97,23 @@ export class TimelineIndex {
     };
   }
 
-  private readLayer(lane: number, layer: Layer, range: CellRange, out: Uint32Array, at: number): void {
-    const surface = layerSurface(this.trace, lane, layer);
-    const key = `${lane}/${layer.track}/${layer.depth}`;
-    let tiles = (layer.track === undefined ? this.activityTiles[lane] : undefined) ?? this.tiles.get(key);
-    if (!tiles) {
-      tiles = this.tiler.build(surface, this.arena);
-      this.tiles.set(key, tiles);
+  private layersOf(naming: Naming | undefined): LayerCells {
+    if (!naming?.hidesAny && !naming?.groupsAny) return this.layers;
+    const last = this.renamed?.layers.trace.naming?.shownAs;
+    if (this.renamed?.key !== naming.key) {
+      const isAlike = last?.every((name, i) => name === naming.shownAs[i]);
+      const layers = (isAlike && this.renamed?.layers) || new LayerCells(named(this.trace, naming));
+      this.renamed = { key: naming.key, layers };
     }
-    this.tiler.read(surface, tiles, range, out, at);
+    return this.renamed.layers;
+  }
+
+  private messagesOf(filter: ArrowFilter | undefined): MessageIndex {
+    if (!filter) return this.messages;
+    const key = JSON.stringify(filter);
+    if (this.filtered?.key !== key)
+      this.filtered = { key, messages: new MessageIndex(withFilteredMessages(this.trace, filter)) };
+    return this.filtered.messages;
   }
 
   private curve(lane: number, counter: number): CounterCurve | undefined {
@@ -103,7 +122,8 @@ export class TimelineIndex {
     return this.curves.get(key);
   }
 
-  private eventCells(lane: number, { level, firstCell, cellCount }: CellRange): Uint8Array {
+  private eventCells(lane: number, request: ViewportRequest): Uint8Array {
+    const { level, firstCell, cellCount, matches } = request;
     const cells = new Uint8Array(cellCount);
     const cellNs = 2 ** level;
     for (const { timeNs } of this.trace.batches[lane].events) {
@@ -114,8 +134,20 @@ export class TimelineIndex {
         row = firstAtLeast(timeNs, (cell + 1) * cellNs, row + 1);
       }
     }
+    if (matches) markEvents(this.trace, matches, lane, request, cells);
     return cells;
   }
+}
+
+/** Every lane of a strip is asked, not a few as for its cells: a match must not go missing among thousands of ranks. */
+function paintAllMatches(trace: Trace, matches: Uint32Array, request: ViewportRequest, cells: Uint32Array): Uint8Array {
+  const marks = new Uint8Array(cells.length);
+  request.strips.forEach((strip, i) => {
+    const own = [i * request.cellCount, (i + 1) * request.cellCount];
+    for (const lane of strip.lanes)
+      paintMatches(trace, matches, lane, strip, request, cells.subarray(...own), marks.subarray(...own));
+  });
+  return marks;
 }
 
 /** One round of Boyer and Moore's majority vote, by category, in every cell. Empty cells abstain. */

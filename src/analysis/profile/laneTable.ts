@@ -1,4 +1,5 @@
 import { Sweep } from '../../model/activity';
+import { shownName } from '../../model/naming';
 import { type Scope, scopeLanes, scopeRanges } from '../../model/scope';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
@@ -25,10 +26,8 @@ export interface LaneTable {
 
 export function* laneTable(trace: Trace, { scope, track }: LaneTableRequest): Task<LaneTable> {
   const names = (yield* shares(trace, { scope, track })).topNames.map(({ name }) => name);
-  const columnOf = new Int32Array(trace.names.length).fill(NONE);
-  names.forEach((name, column) => {
-    columnOf[name] = column;
-  });
+  const columns = new Map(names.map((name, column) => [name, column]));
+  const columnOf = Int32Array.from(trace.names, (_, name) => columns.get(shownName(trace, name)) ?? NONE);
   const lanes = scopeLanes(trace, scope).filter((lane) => {
     const { stack, states, rest } = layerSurface(trace, lane, { track });
     return stack.length + states.length > 0 || rest.restName !== NONE;

@@ -1,14 +1,20 @@
+import { shownName } from '../../model/naming';
 import type { Scope } from '../../model/scope';
+import { formatArgument } from '../../model/spanArguments';
 import type { Task } from '../../model/task';
-import type { Trace } from '../../model/trace';
+import { NONE, type Trace } from '../../model/trace';
+import { valueReader } from '../arguments/spanValues';
 import type { SpanRef } from '../inspect/spanRef';
 import { type Caller, CallerFinder } from './callers';
 import { durationIn, spanSlices } from './spanSlices';
 
 export interface OccurrencesRequest {
   scope: Scope;
+  /** `NONE` for any name of `track`. */
   name: number;
+  track?: number;
   caller?: Caller;
+  argument?: { key: string; value: string };
   /** The ends of the histogram. */
   minNs: number;
   maxNs: number;
@@ -29,18 +35,24 @@ const BINS = 48;
 const LISTED = 200;
 
 export function* occurrences(trace: Trace, request: OccurrencesRequest): Task<Occurrences> {
-  const { scope, name, caller, bin } = request;
+  const { scope, name, track, caller, argument, bin } = request;
+  const isWanted = Uint8Array.from(trace.names, (_, own) => {
+    return Number(name === NONE ? shownName(trace, own) !== NONE : shownName(trace, own) === name);
+  });
+  const read = argument && (yield* valueReader(trace, argument.key));
   const lowNs = Math.max(0.5, request.minNs * 0.98);
   const binsPerLog = BINS / Math.log(Math.max(1, request.maxNs * 1.02) / lowNs);
   const counts = new Array<number>(BINS).fill(0);
   let listed: { ns: number; span: SpanRef }[] = [];
   const longestOf = (all: typeof listed) => all.sort((a, b) => b.ns - a.ns).slice(0, LISTED);
   let floorNs = -1;
-  for (const slice of spanSlices(trace, scope)) {
+  for (const slice of spanSlices(trace, scope, track)) {
     const { spans, lane, row } = slice;
     const callers = caller === undefined ? undefined : new CallerFinder(trace, slice);
     for (let span = slice.first; span < slice.end; span++) {
-      if (spans.name[span] !== name || callers?.callerOf(span) !== caller) continue;
+      if (!isWanted[spans.name[span]] || callers?.callerOf(span) !== caller) continue;
+      const value = read?.(lane, span);
+      if (argument && (value === undefined || formatArgument(value) !== argument.value)) continue;
       const ns = durationIn(slice, span);
       const own = Math.max(0, Math.min(BINS - 1, Math.floor(Math.log(ns / lowNs) * binsPerLog)));
       counts[own]++;

@@ -1,20 +1,32 @@
 import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
+import { shownName } from '../../model/naming';
 import { type Scope, scopeLanes, scopeRanges } from '../../model/scope';
 import { firstAtLeast } from '../../model/search';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, type Site, type SpanRow, type Spans, type Trace } from '../../model/trace';
+import { valueReader } from '../arguments/spanValues';
+import { ArgumentSplit } from './argumentSplit';
 import { type Caller, CallerFinder, framesOfCaller } from './callers';
 import { durationIn, type SpanSlice, spanSlices } from './spanSlices';
 
+/** A row for each value of an argument, or for each name and value. Spans that lack it are left out. */
+export interface ByArgument {
+  key: string;
+  perName: boolean;
+}
+
 export interface ProfileRequest {
   scope: Scope;
-  by: 'name' | 'site';
+  by: 'name' | 'site' | ByArgument;
 }
 
 /** Spans are cut to the scope before they are measured. */
 export interface ProfileRow {
+  /** By argument, `NONE` if its spans have several. */
   name: number;
   track: number;
+  /** Only by argument. It is `null` for the values past the most that are told apart. */
+  value?: string | null;
   /** Only by site. */
   caller?: Caller;
   callers?: Site;
@@ -48,9 +60,10 @@ class Group {
   firstBin = 0;
 
   constructor(
-    readonly name: number,
+    public name: number,
     readonly track: number,
-    readonly caller: Caller,
+    /** Its caller, or the number of its argument's value. */
+    readonly part: number,
   ) {}
 
   add(ns: number): void {
@@ -72,31 +85,40 @@ class Group {
 
 class Profiler {
   readonly groups: Group[] = [];
-  /** By name, its group; or by site, a map from caller to group. */
+  /** By name, its group. */
   private readonly groupOfName: Int32Array;
-  private readonly groupsByCaller: (Map<Caller, number> | undefined)[];
-  /** By site: the group of each span of the current lane. */
+  /** Where names are split: by name or track, a map from caller or value to group. */
+  private readonly groupsByPart = new Map<number, Map<number, number>>();
+  /** And the group of each span of the current lane. */
   private groupOfSpan = new Int32Array(0);
+  private readonly isSplit: boolean;
 
   constructor(
     private readonly trace: Trace,
-    private readonly bySite: boolean,
+    private readonly by: ProfileRequest['by'],
+    private readonly values?: ArgumentSplit,
   ) {
     this.groupOfName = new Int32Array(trace.names.length).fill(NONE);
-    this.groupsByCaller = new Array(bySite ? trace.names.length : 0).fill(undefined);
+    this.isSplit = by !== 'name';
   }
 
   /** With `countsAsSelf`, self time starts as the whole, and what is inside is to be taken off. */
   addSlice(slice: SpanSlice, countsAsSelf: boolean): void {
     const { name } = slice.spans;
-    const callers = this.bySite ? new CallerFinder(this.trace, slice) : undefined;
-    if (callers && this.groupOfSpan.length < name.length) this.groupOfSpan = new Int32Array(name.length);
+    const { isSplit, values } = this;
+    const { track } = slice.row;
+    const callers = this.by === 'site' ? new CallerFinder(this.trace, slice) : undefined;
+    if (isSplit && this.groupOfSpan.length < name.length) this.groupOfSpan = new Int32Array(name.length);
     for (let span = slice.first; span < slice.end; span++) {
-      let index = callers
-        ? (this.groupsByCaller[name[span]]?.get(callers.callerOf(span)) ?? NONE)
-        : this.groupOfName[name[span]];
-      if (index === NONE) index = this.addGroup(name[span], slice.row.track, callers?.callerOf(span) ?? NONE);
-      if (callers) this.groupOfSpan[span] = index;
+      let index = this.groupOfName[name[span]];
+      if (index === NONE) {
+        const shown = shownName(this.trace, name[span]);
+        if (shown === NONE) continue;
+        if (isSplit) {
+          index = this.groupOfPart(shown, track, callers?.callerOf(span) ?? values?.numberOf(slice.lane, span) ?? NONE);
+          this.groupOfSpan[span] = index;
+        } else index = this.addName(name[span], shown, track);
+      }
       const group = this.groups[index];
       const ns = durationIn(slice, span);
       group.add(ns);
@@ -112,7 +134,7 @@ class Profiler {
       const ns = durationIn(slice, span);
       if (!(ns > 0)) continue;
       while (endNs[parent] <= startNs[span]) parent++;
-      this.groups[this.bySite ? this.groupOfSpan[parent] : this.groupOfName[name[parent]]].selfNs -= ns;
+      this.groups[this.isSplit ? this.groupOfSpan[parent] : this.groupOfName[name[parent]]].selfNs -= ns;
     }
   }
 
@@ -121,16 +143,31 @@ class Profiler {
     for (let left = SPANS_PER_SLICE; left > 0; left--) {
       if (!sweep.next()) return false;
       if (sweep.span === NONE) continue;
-      const index = this.bySite ? this.groupOfSpan[sweep.span] : this.groupOfName[sweep.name];
+      const index = this.isSplit ? this.groupOfSpan[sweep.span] : this.groupOfName[sweep.name];
       this.groups[index].selfNs += sweep.endNs - sweep.startNs;
     }
     return true;
   }
 
-  private addGroup(name: number, track: number, caller: Caller): number {
-    const index = this.groups.push(new Group(name, track, caller)) - 1;
-    if (this.bySite) this.groupsByCaller[name] = (this.groupsByCaller[name] ?? new Map()).set(caller, index);
-    else this.groupOfName[name] = index;
+  private addName(name: number, shown: number, track: number): number {
+    if (this.groupOfName[shown] === NONE) this.groupOfName[shown] = this.groups.push(new Group(shown, track, NONE)) - 1;
+    this.groupOfName[name] = this.groupOfName[shown];
+    return this.groupOfName[name];
+  }
+
+  private groupOfPart(name: number, track: number, part: number): number {
+    const whole = typeof this.by === 'object' && !this.by.perName ? track : name;
+    let parts = this.groupsByPart.get(whole);
+    if (!parts) {
+      parts = new Map();
+      this.groupsByPart.set(whole, parts);
+    }
+    let index = parts.get(part);
+    if (index === undefined) {
+      index = this.groups.push(new Group(name, track, part)) - 1;
+      parts.set(part, index);
+    }
+    if (this.groups[index].name !== name) this.groups[index].name = NONE;
     return index;
   }
 }
@@ -154,15 +191,16 @@ function innerRows(trace: Trace, lane: number): Map<SpanRow, SpanRow> {
 
 /** Most total time first. */
 export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<ProfileRow[]> {
-  const profiler = new Profiler(trace, by === 'site');
+  const values = typeof by === 'object' ? new ArgumentSplit(yield* valueReader(trace, by.key)) : undefined;
+  const profiler = new Profiler(trace, by, values);
   const lanes = scopeLanes(trace, scope);
   for (const [index, lane] of lanes.entries()) {
     const done = index / lanes.length;
     const { spans, rows } = trace.batches[lane];
     const outerOf = innerRows(trace, lane);
-    // Where a span outlives the one around it, subtracting is not enough, and the slower sweep gives the self times.
+    // Where a span outlives the one around it, or may be hidden, subtracting is not enough: the slower sweep is needed.
     const crossed = new Set(
-      [...outerOf].filter(([inner, outer]) => !liesWithin(spans, inner, outer)).map(([{ track }]) => track),
+      [...outerOf].filter(([inner, outer]) => trace.naming?.hidesAny || !liesWithin(spans, inner, outer)).map(([{ track }]) => track),
     );
     for (const slice of spanSlices(trace, { ...scope, lanes: [lane] })) {
       const nests = !crossed.has(slice.row.track);
@@ -176,6 +214,7 @@ export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<Prof
         spans,
         rows.filter((row) => row.track === track),
         traceCategories(trace),
+        trace.naming?.shownAs,
       );
       for (const { startNs, endNs } of scopeRanges(trace, scope)) {
         for (const sweep = new Sweep(surface, startNs, endNs); profiler.addSelfTimes(sweep); ) yield done;
@@ -183,13 +222,15 @@ export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<Prof
     }
   }
   return profiler.groups
-    .map(({ name, track, caller, count, totalNs, selfNs, minNs, maxNs, bins }) => {
-      const site = by === 'site' ? { caller, callers: framesOfCaller(trace, caller) } : {};
+    .filter(({ part }) => !values || part !== NONE)
+    .map(({ name, track, part, count, totalNs, selfNs, minNs, maxNs, bins }) => {
+      const site = by === 'site' ? { caller: part, callers: framesOfCaller(trace, part) } : {};
       // Subtracting fractions of a nanosecond leaves dust.
       return {
         name,
         track,
         ...site,
+        ...(values && { value: values.texts[part] ?? null }),
         count,
         totalNs,
         selfNs: Math.max(0, Math.round(selfNs)),

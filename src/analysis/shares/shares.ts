@@ -1,5 +1,6 @@
 import { Sweep, traceCategories } from '../../model/activity';
 import { CATEGORIES } from '../../model/category';
+import { shownName } from '../../model/naming';
 import { type Scope, scopeLanes, scopeRanges } from '../../model/scope';
 import { wholeSystemLanes } from '../../model/system';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
@@ -18,6 +19,8 @@ export interface Shares {
   categoryNs: number[];
   /** The names with most time, most first. */
   topNames: { name: number; ns: number }[];
+  /** With a naming: the time of the names that each rule takes, by category. */
+  ruleNs?: (number[] | undefined)[];
   /** Bin after bin over the whole trace, and within each by category: the mean number of lanes that are in it. */
   bins: Float32Array;
   binCount: number;
@@ -84,10 +87,18 @@ export function* shares(trace: Trace, { scope, track }: SharesRequest): Task<Sha
     bins[i] = whole[i % CATEGORIES.length] + tally.partNs[i] / tally.binNs;
   }
   const categoryNs = CATEGORIES.map(() => 0);
-  const names: Shares['topNames'] = [];
+  const shownNs = new Map<number, number>();
+  const ruleNs: Shares['ruleNs'] = [];
   tally.nameNs.forEach((ns, name) => {
+    if (!(ns > 0)) return;
     categoryNs[categories[name]] += ns;
-    if (ns > 0) names.push({ name, ns });
+    shownNs.set(shownName(trace, name), (shownNs.get(shownName(trace, name)) ?? 0) + ns);
+    const rule = trace.naming?.ruleOf[name] ?? NONE;
+    if (rule === NONE) return;
+    ruleNs[rule] ??= CATEGORIES.map(() => 0);
+    ruleNs[rule][categories[name]] += ns;
   });
-  return { categoryNs, topNames: names.sort((a, b) => b.ns - a.ns).slice(0, TOP_NAMES), bins, binCount: BIN_COUNT };
+  const names = Array.from(shownNs, ([name, ns]) => ({ name, ns }));
+  const topNames = names.sort((a, b) => b.ns - a.ns).slice(0, TOP_NAMES);
+  return { categoryNs, topNames, ...(trace.naming && { ruleNs }), bins, binCount: BIN_COUNT };
 }

@@ -1,4 +1,5 @@
 import type { Algorithm, AlgorithmChoice, Family } from '../../model/collectiveAlgorithms';
+import type { MessageFilter } from '../../model/messageFilter';
 import type { Scope, TimeRange } from '../../model/scope';
 import type { TrafficKind } from '../../model/traffic';
 import type { MessageRef } from '../inspect/details';
@@ -16,6 +17,8 @@ export interface TrafficRequest {
   /** By default the scope's. Traffic that does not say what carried it counts if both its ends are members. */
   communicator?: number;
   algorithms?: AlgorithmChoice;
+  /** The modelled messages of collectives have no tag, and the mean size of their like. Totals are not filtered. */
+  filter?: MessageFilter;
 }
 
 export interface Volume {

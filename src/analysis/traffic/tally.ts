@@ -1,4 +1,5 @@
 /** Sums of whatever traffic is shown to it: by kind, by size, over time and by algorithm. */
+import { isWithin } from '../../model/messageFilter';
 import { firstAtLeast } from '../../model/search';
 import { NONE } from '../../model/trace';
 import { TRAFFIC_KINDS } from '../../model/traffic';
@@ -43,7 +44,9 @@ export class TrafficTally {
       sizes[kind][sizeClass(bytes)]++;
       if (this.columns > 0) addAt(this.series[kind], this.columnOf(sent.sendNs[row]), 1, bytes);
     });
+    const { filter } = window.request;
     model?.visitSends(source, (target, messages, bytes, like) => {
+      if (filter?.tags || (filter?.bytes && !isWithin(Math.round(bytes / messages), filter.bytes))) return;
       if (!takes(target, messages, bytes, NONE, NONE)) return;
       volumes[COLLECTIVE].messages += messages;
       volumes[COLLECTIVE].bytes += bytes;

@@ -7,7 +7,7 @@ import { type RankGroups, rankGroups } from './rankGroups';
 import type { CommunicatorChoice, TrafficOverview, TrafficViewRequest } from './results';
 import { chosenCommunicator } from './window';
 
-function* communicatorChoices({ communicators, batches, totals }: Trace): Task<CommunicatorChoice[]> {
+export function* communicatorChoices({ communicators, batches, totals }: Trace): Task<CommunicatorChoice[]> {
   const isUsed = new Uint8Array(communicators.length + 1).fill(totals ? 1 : 0);
   for (const [lane, { sent, collectives }] of batches.entries()) {
     for (const column of [sent.communicator, collectives.communicator])

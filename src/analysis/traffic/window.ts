@@ -1,4 +1,5 @@
 /** Which traffic a request lets through. */
+import { isCarriedBy, passesFilter } from '../../model/messageFilter';
 import { instantLimit, scopeLanes, scopeRanges, type TimeRange } from '../../model/scope';
 import { firstAbove } from '../../model/search';
 import { MESSAGE_KINDS, NONE, type Trace } from '../../model/trace';
@@ -62,6 +63,7 @@ export class TrafficWindow {
   /** Visits the measured messages that a rank sends, lane by lane in order of time. */
   visitSends(source: number, visit: MessageVisitor): void {
     const { trace, rankOfLane, kindOfMessage, communicator, isMember } = this;
+    const { filter } = this.request;
     for (const lane of this.lanesOfRank[source]) {
       const { sent } = trace.batches[lane];
       for (const [first, end] of sentInScope(trace, lane, this.request.scope)) {
@@ -70,9 +72,9 @@ export class TrafficWindow {
           const peer = sent.peer[row];
           const target = peer === NONE ? NONE : rankOfLane[peer];
           if (kind === NONE || target === NONE) continue;
-          if (communicator !== undefined && sent.communicator[row] !== communicator) {
-            if (sent.communicator[row] !== NONE || !isMember[source] || !isMember[target]) continue;
-          }
+          const areMembers = isMember[source] + isMember[target] === 2;
+          if (communicator !== undefined && !isCarriedBy(communicator, sent.communicator[row], areMembers)) continue;
+          if (filter && !passesFilter(filter, sent, row)) continue;
           visit(target, sent.bytes[row] > 0 ? sent.bytes[row] : 0, kind, lane, row);
         }
       }
