@@ -66,8 +66,11 @@ const ANALYSES = {
 
 export type AnalysisName = keyof typeof ANALYSES;
 type Analysis<Name extends AnalysisName> = Awaited<ReturnType<(typeof ANALYSES)[Name]>>;
-type OwnRequest<Name extends AnalysisName> = Parameters<Analysis<Name>> extends [Trace] ? null : Parameters<Analysis<Name>>[1];
-export type AnalysisRequest<Name extends AnalysisName> = Name extends NamedAnalysis ? OwnRequest<Name> & Named : OwnRequest<Name>;
+type OwnRequest<Name extends AnalysisName> =
+  Parameters<Analysis<Name>> extends [Trace] ? null : Parameters<Analysis<Name>>[1];
+export type AnalysisRequest<Name extends AnalysisName> = Name extends NamedAnalysis
+  ? OwnRequest<Name> & Named
+  : OwnRequest<Name>;
 export type AnalysisResult<Name extends AnalysisName> =
   ReturnType<Analysis<Name>> extends Task<infer Result> ? Result : never;
 

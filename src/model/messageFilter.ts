@@ -45,7 +45,8 @@ export const formatTags = (tags: Bounds[]): string =>
 
 /** From `512`, `64 kB` or `1.5MiB`. */
 export function parseBytes(text: string): number | undefined {
-  const [, number, prefix, binary] = /^(\d+(?:\.\d*)?|\.\d+) ?(?:([kmgt])(i)?)?b?$/.exec(text.trim().toLowerCase()) ?? [];
+  const [, number, prefix, binary] =
+    /^(\d+(?:\.\d*)?|\.\d+) ?(?:([kmgt])(i)?)?b?$/.exec(text.trim().toLowerCase()) ?? [];
   const bytes = Math.round(Number(number) * (binary ? 1024 : 1000) ** (prefix ? 'kmgt'.indexOf(prefix) + 1 : 0));
   return Number.isSafeInteger(bytes) ? bytes : undefined;
 }

@@ -6,13 +6,23 @@ import { CUT_SHORT, isSealed, unseal } from './seal';
 import { CELL_CODECS } from './settings/cell';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
 import { FLAME_CODECS } from './settings/flame';
+import { FILTER_CODECS } from './settings/filters';
 import { PANEL_CODECS } from './settings/panels';
 import { PLACEMENT_CODECS } from './settings/placement';
 import { SOURCE_CODECS } from './settings/prediction';
 import { STORY_CODECS } from './settings/story';
 import { TRAFFIC_CODECS } from './settings/traffic';
 import { WAITS_CODECS } from './settings/waits';
-import { DEFAULT_VIEW, type Marker, type ScopeChoice, type Selection, SYSTEM_PARTS, type View } from './view';
+import {
+  DEFAULT_VIEW,
+  type Marker,
+  PROFILE_GROUPINGS,
+  PROFILE_MEASURES,
+  type ScopeChoice,
+  type Selection,
+  SYSTEM_PARTS,
+  type View,
+} from './view';
 
 /** A new field needs only a default. A field whose meaning changes needs a new version, and an upgrade from this one. */
 export const FRAGMENT_VERSION = 1;
@@ -103,9 +113,9 @@ const FIELDS: Codecs<View> = {
   selection,
   scope,
   tab: codecs.text,
-  profileBy: codecs.oneOf(['name', 'site', 'rank']),
+  profileBy: codecs.oneOf(PROFILE_GROUPINGS),
   profileTrack: codecs.text,
-  profileMeasure: codecs.oneOf(['share', 'self', 'total', 'count', 'mean']),
+  profileMeasure: codecs.oneOf(PROFILE_MEASURES),
   signal: codecs.text,
   method: codecs.text,
   marker,
@@ -130,6 +140,7 @@ const FIELDS: Codecs<View> = {
   ...PLACEMENT_CODECS,
   ...SOURCE_CODECS,
   ...PANEL_CODECS,
+  ...FILTER_CODECS,
   ...STORY_CODECS,
 };
 

@@ -7,6 +7,7 @@ import type { TimeRange } from '../model/scope';
 import { CELL_DEFAULTS, type CellSettings } from './settings/cell';
 import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
 import { FLAME_DEFAULTS, type FlameSettings } from './settings/flame';
+import { FILTER_DEFAULTS, type FilterSettings } from './settings/filters';
 import { PANEL_DEFAULTS, type PanelSettings } from './settings/panels';
 import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
 import { SOURCE_DEFAULTS, type SourceSettings } from './settings/prediction';
@@ -45,6 +46,9 @@ export type Marker =
 
 export const SYSTEM_PARTS = ['cpu', 'io', 'syscalls', 'interrupts', 'requests', 'wakeups'] as const;
 
+export const PROFILE_GROUPINGS = ['name', 'site', 'rank', 'argument'] as const;
+export const PROFILE_MEASURES = ['share', 'self', 'total', 'count', 'mean'] as const;
+
 export interface View
   extends CellSettings,
     TrafficSettings,
@@ -54,6 +58,7 @@ export interface View
     PlacementSettings,
     SourceSettings,
     PanelSettings,
+    FilterSettings,
     StorySettings {
   /** The title of the trace that this is a view of, for when its file has to be given again. */
   of?: string;
@@ -88,9 +93,9 @@ export interface View
   selection?: Selection;
   scope: ScopeChoice;
   tab?: string;
-  profileBy: 'name' | 'site' | 'rank';
+  profileBy: (typeof PROFILE_GROUPINGS)[number];
   profileTrack?: string;
-  profileMeasure: 'share' | 'self' | 'total' | 'count' | 'mean';
+  profileMeasure: (typeof PROFILE_MEASURES)[number];
   signal?: string;
   method?: string;
   marker?: Marker;
@@ -123,6 +128,7 @@ export const DEFAULT_VIEW: View = {
   ...PLACEMENT_DEFAULTS,
   ...SOURCE_DEFAULTS,
   ...PANEL_DEFAULTS,
+  ...FILTER_DEFAULTS,
   ...STORY_DEFAULTS,
   aligned: false,
   collapsed: [],

@@ -37,7 +37,13 @@ function visitMatches(
 
 const PAINTING_ORDER = ['values', 'state', 'stack'];
 
-export function markEvents(trace: Trace, matches: Uint32Array, lane: number, range: CellRange, marks: Uint8Array): void {
+export function markEvents(
+  trace: Trace,
+  matches: Uint32Array,
+  lane: number,
+  range: CellRange,
+  marks: Uint8Array,
+): void {
   const mark = (_: number, cell: number) => {
     marks[cell] = MATCHING_EVENT;
   };

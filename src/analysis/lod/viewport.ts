@@ -7,8 +7,8 @@ import { type Arrows, MessageIndex } from './arrows';
 import { type CellRange, cellCategory, SOLID, STARTS } from './cells';
 import { type CounterCells, type CounterCurve, counterCurve } from './counterCurve';
 import { type ArrowFilter, withFilteredMessages } from './filteredMessages';
-import { markEvents, paintMatches } from './matchCells';
 import { LayerCells } from './layerCells';
+import { markEvents, paintMatches } from './matchCells';
 import { type Strip, spreadLanes } from './strips';
 import type { Tiles } from './tiles';
 
@@ -80,7 +80,9 @@ export class TimelineIndex {
       marks: matches && paintAllMatches(layers.trace, matches, request, cells),
       counters: request.counters.map(({ lane, counter }) => this.curve(lane, counter)?.read(request)),
       events: request.events.map((lane) => this.eventCells(lane, request)),
-      arrows: messages && this.messagesOf(messages.filter).arrows(messages.window, messages.lanes, messages.most, messages.without),
+      arrows:
+        messages &&
+        this.messagesOf(messages.filter).arrows(messages.window, messages.lanes, messages.most, messages.without),
     };
   }
 

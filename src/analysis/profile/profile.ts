@@ -200,7 +200,9 @@ export function* profile(trace: Trace, { scope, by }: ProfileRequest): Task<Prof
     const outerOf = innerRows(trace, lane);
     // Where a span outlives the one around it, or may be hidden, subtracting is not enough: the slower sweep is needed.
     const crossed = new Set(
-      [...outerOf].filter(([inner, outer]) => trace.naming?.hidesAny || !liesWithin(spans, inner, outer)).map(([{ track }]) => track),
+      [...outerOf]
+        .filter(([inner, outer]) => trace.naming?.hidesAny || !liesWithin(spans, inner, outer))
+        .map(([{ track }]) => track),
     );
     for (const slice of spanSlices(trace, { ...scope, lanes: [lane] })) {
       const nests = !crossed.has(slice.row.track);

@@ -104,7 +104,12 @@ export function* search(trace: Trace, { query }: { query: string }): Task<Found>
     matches[base + wordsOf(series) - 1] = -1 >>> (first - end);
     for (const test of own) if (typeof test !== 'boolean') yield* narrowing.apply(series, test, base / words);
     if (trace.lanes[series.lane].repeats) continue;
-    found[series.row ? 'spans' : 'events'] += addToBins(matches, series, found.bins, BIN_COUNT / (trace.durationNs || 1));
+    found[series.row ? 'spans' : 'events'] += addToBins(
+      matches,
+      series,
+      found.bins,
+      BIN_COUNT / (trace.durationNs || 1),
+    );
     yield base / words;
   }
   return found;

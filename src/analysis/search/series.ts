@@ -38,7 +38,14 @@ export function seriesOf(trace: Trace): SeriesLayout {
   const byLane = trace.batches.map(({ rows, spans: { startNs, endNs } }, lane) => [
     ...rows.map((row) => placed({ lane, startNs, endNs, first: row.first, end: row.end, row })),
     ...sourcesOfLane(trace, lane).map((source) => {
-      return placed({ lane, startNs: source.timeNs, endNs: source.timeNs, first: 0, end: source.timeNs.length, source });
+      return placed({
+        lane,
+        startNs: source.timeNs,
+        endNs: source.timeNs,
+        first: 0,
+        end: source.timeNs.length,
+        source,
+      });
     }),
   ]);
   const layout = { byLane, counted: byLane.flat().filter(({ lane }) => !trace.lanes[lane].repeats), words };

@@ -33,7 +33,9 @@ function nearest(all: Series[], matches: Uint32Array, from: MatchPlace, step: 1 
   all.forEach((own, series) => {
     const at = itemAt(own, series, from);
     const item =
-      step > 0 ? nextMatch(matches, own, at + Number(series === from.series), own.end) : previousMatch(matches, own, at);
+      step > 0
+        ? nextMatch(matches, own, at + Number(series === from.series), own.end)
+        : previousMatch(matches, own, at);
     if (item < own.first || item >= own.end) return;
     const ns = own.startNs[item];
     if (!best || (step > 0 ? ns < best.ns : ns >= best.ns)) best = { ns, series, item };

@@ -36,7 +36,7 @@ export const NAME_RULES = v.pipe(
   v.maxLength(MOST_RULES),
 );
 
-export const TAGS = v.pipe(
+const TAGS = v.pipe(
   SHORT_TEXT,
   v.transform(parseTags),
   v.custom<Bounds[]>((tags) => tags !== undefined, 'Tags are written as 1, 5-9'),
@@ -47,9 +47,11 @@ const RULE_WORDS = 4;
 export const FILTER_CODECS: Codecs<FilterSettings> = {
   search: text,
   nameRules: {
-    write: (rules) => rules.flatMap(({ action, pattern, label, colour }) => [action, pattern, label ?? '', colour?.slice(1) ?? '']),
+    write: (rules) =>
+      rules.flatMap(({ action, pattern, label, colour }) => [action, pattern, label ?? '', colour?.slice(1) ?? '']),
     read(words) {
-      if (words.length % RULE_WORDS !== 0 || words.length > MOST_RULES * RULE_WORDS) throw new Error('no list of rules');
+      if (words.length % RULE_WORDS !== 0 || words.length > MOST_RULES * RULE_WORDS)
+        throw new Error('no list of rules');
       const rules = Array.from({ length: words.length / RULE_WORDS }, (_, i) => {
         const [action, pattern, label, colour] = words.slice(i * RULE_WORDS);
         return { action, pattern, ...(label && { label }), ...(colour && { colour: `#${colour}` }) };

@@ -11,7 +11,7 @@ export const PAIR_ORDERS = ['time', 'bytes', 'flight'] as const;
 export interface TrafficSettings {
   /** The next three say which traffic counts, for the matrix and for placement. */
   kinds: TrafficKind[];
-  /** A row of the trace's communicators; by default all. */
+  /** A row of the trace's communicators; by default all. The arrows follow it too. */
   communicator?: number;
   algorithms: AlgorithmChoice;
   matrixOf: TrafficMeasure;

@@ -3,6 +3,7 @@ import type { OpenTrace, SpanRef } from '../../engine/api';
 import { isContainer } from '../../model/lanes';
 import { NONE } from '../../model/trace';
 import { clearBrush } from '../state/bursts';
+import { lensOf } from '../state/lens';
 import { laneOfKey, spanOfSelection } from '../state/lookups';
 import { bringIntoSight, currentWindow } from '../state/navigation';
 import { rangeOfSelection, select, selectSpan } from '../state/selection';
@@ -47,9 +48,10 @@ export async function stepAcrossLanes(trace: OpenTrace, step: 1 | -1): Promise<v
     ({ kind, lane, layer }) =>
       lane === span?.lane && (kind === 'lane' || (layer.track === span.track && layer.depth === span.depth)),
   );
+  const { naming } = lensOf(trace.info);
   const ahead = step > 0 || at === NONE ? rows.slice(at + 1) : rows.slice(0, at).reverse();
   for (const { lane, layer } of ahead.slice(0, MOST_ROWS_TRIED)) {
-    const found = (await engine.query(trace.handle, 'spanAt', { lane, ...layer, ...pixel }))?.span;
+    const found = (await engine.query(trace.handle, 'spanAt', { lane, ...layer, ...pixel, naming }))?.span;
     if (found) return moveSelection(trace, found);
   }
 }
@@ -98,11 +100,12 @@ export function markSelection(keepOthers: boolean): void {
   setView({ marks: keepOthers ? [...others, ...added] : added });
 }
 
-/** One thing at a time: the selection, then the wake path, then the highlight, then the scope. */
+/** One thing at a time: the selection, then the wake path, then the search, then the highlight, then the scope. */
 export function clearOne(): void {
-  const { selection, highlight, wakePath, burstBrush } = currentView();
+  const { selection, highlight, wakePath, burstBrush, search } = currentView();
   if (selection) select(undefined);
   else if (wakePath) clearWakePath();
   else if (burstBrush) clearBrush();
+  else if (search !== undefined) setView({ search: undefined });
   else setView(highlight.length > 0 ? { highlight: [] } : { scope: { kind: 'trace' } });
 }

@@ -8,6 +8,7 @@ import { FIGURE_COMMANDS } from '../figures/commands';
 import { CELL_COMMANDS } from '../panels/cell/commands';
 import { EFFICIENCY_COMMANDS } from '../panels/efficiency/commands';
 import { WAITS_COMMANDS } from '../panels/waits/commands';
+import { SEARCH_COMMANDS } from '../search/commands';
 import { SHARE_COMMANDS } from '../share/commands';
 import { pickFiles } from '../shell/filePicker';
 import { glideTo, panBy, showRange, zoomBy } from '../state/navigation';
@@ -140,7 +141,13 @@ export const COMMANDS = {
     keys: ['Shift+m'],
     run: () => markSelection(true),
   },
-  clear: { title: 'Clear the selection, then the path or scope', group: 'Select', keys: ['Escape'], run: clearOne },
+  ...SEARCH_COMMANDS,
+  clear: {
+    title: 'Clear the selection, then the path, search or scope',
+    group: 'Select',
+    keys: ['Escape'],
+    run: clearOne,
+  },
 
   expandLanes: {
     title: 'Expand all ranks',

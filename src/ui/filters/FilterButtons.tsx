@@ -13,10 +13,21 @@ export function FilterButtons(): ReactNode {
   const [search, filters] = [commandItem('search'), commandItem('filters')];
   return (
     <>
-      <button type="button" className={inForce ? 'select in-force' : 'select'} title={`${filters.label} (${filters.hint})`} onClick={filters.run}>
+      <button
+        type="button"
+        className={inForce ? 'select in-force' : 'select'}
+        title={`${filters.label} (${filters.hint})`}
+        onClick={filters.run}
+      >
         {inForce ? `Filters (${inForce})` : 'Filters'}
       </button>
-      <button type="button" className="select" aria-label="Search" title={`Search (${search.hint})`} onClick={search.run}>
+      <button
+        type="button"
+        className="select"
+        aria-label="Search"
+        title={`Search (${search.hint})`}
+        onClick={search.run}
+      >
         <Search size={14} aria-hidden />
       </button>
     </>

@@ -14,7 +14,13 @@ function SizeField({ label, setting }: { label: string; setting: 'leastBytes' | 
   return (
     <div>
       <span className="muted">{label}</span>
-      <Field label={label} placeholder="any" title="As 512, 64 kB or 1 MiB" value={String(useView(setting) ?? '')} onCommit={commit} />
+      <Field
+        label={label}
+        placeholder="any"
+        title="As 512, 64 kB or 1 MiB"
+        value={String(useView(setting) ?? '')}
+        onCommit={commit}
+      />
     </div>
   );
 }
@@ -28,7 +34,8 @@ export function MessageFields({ hasMessages }: { hasMessages: boolean }): ReactN
     if (text.trim() !== '' && !parseTags(text)) return false;
     return setView({ tags: parseTags(text) });
   };
-  const clear = () => setView({ leastBytes: undefined, mostBytes: undefined, tags: undefined, communicator: undefined });
+  const clear = () =>
+    setView({ leastBytes: undefined, mostBytes: undefined, tags: undefined, communicator: undefined });
   return (
     <section aria-label="Messages">
       <h3>Messages</h3>

@@ -41,18 +41,42 @@ function RuleRow({ rule, index, leader, outcome, list, isNew }: RowProps): React
   const colour = ruleColour(useView('nameRules'), leader);
   return (
     <li aria-label={`Rule ${index + 1}`}>
-      <select className="field" aria-label="Action" value={rule.action} onChange={({ target }) => change({ action: target.value as NameAction })}>
+      <select
+        className="field"
+        aria-label="Action"
+        value={rule.action}
+        onChange={({ target }) => change({ action: target.value as NameAction })}
+      >
         {NAME_ACTIONS.map((action) => (
           <option key={action} value={action}>
             {ACTION_LABELS[action]}
           </option>
         ))}
       </select>
-      <Field label="Names" placeholder="Name, MPI_* or /regex/" list={list} autoFocus={isNew} value={rule.pattern} onCommit={(pattern) => change({ pattern })} />
+      <Field
+        label="Names"
+        placeholder="Name, MPI_* or /regex/"
+        list={list}
+        autoFocus={isNew}
+        value={rule.pattern}
+        onCommit={(pattern) => change({ pattern })}
+      />
       {rule.action === 'group' && (
-        <Field label="Name of the group" placeholder="as…" value={rule.label ?? ''} onCommit={(label) => change({ label: label || undefined })} />
+        <Field
+          label="Name of the group"
+          placeholder="as…"
+          value={rule.label ?? ''}
+          onCommit={(label) => change({ label: label || undefined })}
+        />
       )}
-      {colour && <input type="color" aria-label="Colour" value={colour} onChange={({ target }) => change({ colour: target.value }, leader)} />}
+      {colour && (
+        <input
+          type="color"
+          aria-label="Colour"
+          value={colour}
+          onChange={({ target }) => change({ colour: target.value }, leader)}
+        />
+      )}
       <span className="rule-count muted">{typeof outcome === 'number' && counted(outcome, 'name')}</span>
       <button
         type="button"
@@ -63,7 +87,12 @@ function RuleRow({ rule, index, leader, outcome, list, isNew }: RowProps): React
       >
         <ArrowUp size={14} />
       </button>
-      <button type="button" className="icon-button" aria-label="Remove" onClick={() => editRules((rules) => rules.toSpliced(index, 1))}>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label="Remove"
+        onClick={() => editRules((rules) => rules.toSpliced(index, 1))}
+      >
         <X size={14} />
       </button>
       {typeof outcome === 'string' && <p className="filters-problem">{outcome}</p>}
@@ -104,7 +133,13 @@ export function RuleList(): ReactNode {
       </datalist>
       <div className="filters-row">
         {(['hide', 'group', 'colour'] as const).map((action) => (
-          <button key={action} type="button" className="button" disabled={rules.length >= MOST_RULES} onClick={() => add(action)}>
+          <button
+            key={action}
+            type="button"
+            className="button"
+            disabled={rules.length >= MOST_RULES}
+            onClick={() => add(action)}
+          >
             <Plus size={13} aria-hidden /> {ACTION_LABELS[action]}
           </button>
         ))}

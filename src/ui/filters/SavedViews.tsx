@@ -1,7 +1,15 @@
 import { Download, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { TraceInfo } from '../../engine/api';
-import { type Communicators, MOST_FILE_BYTES, readSavedView, type SavedView, savedViewOf, settingsOf, writeSavedView } from '../../share/savedView';
+import {
+  type Communicators,
+  MOST_FILE_BYTES,
+  readSavedView,
+  type SavedView,
+  savedViewOf,
+  settingsOf,
+  writeSavedView,
+} from '../../share/savedView';
 import { download } from '../export/saveFile';
 import { counterChoices, trackOfName } from '../state/lookups';
 import { currentView, setView, useTrace } from '../state/store';
@@ -16,9 +24,15 @@ function applyView(saved: SavedView, info: TraceInfo, communicators: Communicato
   const settings = settingsOf(saved, communicators);
   setView({ ...settings, highlight: [] });
   const lacking = new Set([
-    ...(saved.messages.communicator && settings.communicator === undefined ? [`communicator ${saved.messages.communicator.name}`] : []),
-    ...[settings.track, settings.profileTrack].filter((track) => track && trackOfName(info, track) === undefined).map((track) => `track ${track}`),
-    ...settings.counters.filter((name) => !counterChoices(info).some((own) => own.name === name)).map((name) => `counter ${name}`),
+    ...(saved.messages.communicator && settings.communicator === undefined
+      ? [`communicator ${saved.messages.communicator.name}`]
+      : []),
+    ...[settings.track, settings.profileTrack]
+      .filter((track) => track && trackOfName(info, track) === undefined)
+      .map((track) => `track ${track}`),
+    ...settings.counters
+      .filter((name) => !counterChoices(info).some((own) => own.name === name))
+      .map((name) => `counter ${name}`),
   ]);
   return `Applied “${saved.name}”.${lacking.size > 0 ? ` This trace has no ${[...lacking].join(', no ')}.` : ''}`;
 }
@@ -33,7 +47,11 @@ export function SavedViews(): ReactNode {
   const current = () => savedViewOf(name.trim() || 'View', currentView(), communicators);
   const save = () => {
     const isKept = keepView(current());
-    say(isKept ? { text: `Saved “${current().name}” in this browser.` } : { text: 'This browser will not store it. Save it as a file.', isProblem: true });
+    say(
+      isKept
+        ? { text: `Saved “${current().name}” in this browser.` }
+        : { text: 'This browser will not store it. Save it as a file.', isProblem: true },
+    );
     setViews(keptViews());
   };
   const open = async (file: File) => {
@@ -54,10 +72,22 @@ export function SavedViews(): ReactNode {
         {views.map((saved) => (
           <li key={saved.name}>
             <span className="clip">{saved.name}</span>
-            <button type="button" className="button" aria-label={`Apply ${saved.name}`} disabled={pending} onClick={() => say({ text: applyView(saved, info, communicators) })}>
+            <button
+              type="button"
+              className="button"
+              aria-label={`Apply ${saved.name}`}
+              disabled={pending}
+              onClick={() => say({ text: applyView(saved, info, communicators) })}
+            >
               Apply
             </button>
-            <button type="button" className="icon-button" aria-label={`Download ${saved.name}`} title="Download" onClick={() => downloadView(saved)}>
+            <button
+              type="button"
+              className="icon-button"
+              aria-label={`Download ${saved.name}`}
+              title="Download"
+              onClick={() => downloadView(saved)}
+            >
               <Download size={14} />
             </button>
             <button
@@ -82,7 +112,14 @@ export function SavedViews(): ReactNode {
           save();
         }}
       >
-        <input className="field" aria-label="Name of the view" placeholder="Name of this view" maxLength={100} value={name} onChange={({ target }) => setName(target.value)} />
+        <input
+          className="field"
+          aria-label="Name of the view"
+          placeholder="Name of this view"
+          maxLength={100}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
         <button type="submit" className="button" disabled={pending || name.trim() === ''}>
           {views.some((saved) => saved.name === name.trim()) ? 'Replace' : 'Save'}
         </button>

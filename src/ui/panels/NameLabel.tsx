@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
+import { groupOfName } from '../state/lens';
 import { useTrace } from '../state/store';
 import { useNameColour } from '../theme/colourBy';
 
-/** A name with the colour that the timeline gives it. */
-export function NameLabel({ name }: { name: number }): ReactNode {
-  const { text } = useTrace().info.names[name];
+/** A name with the colour that the timeline gives it. With `isGrouped`, one in a group stands for all of that group. */
+export function NameLabel({ name, isGrouped }: { name: number; isGrouped?: boolean }): ReactNode {
+  const { info } = useTrace();
+  const [own, group] = [info.names[name].text, groupOfName(info, name)];
+  const text = group === undefined ? own : isGrouped ? group : `${own} (${group})`;
   return (
     <span className="name-label" title={text}>
       <i className="swatch" style={{ background: useNameColour()(name) }} />

@@ -26,8 +26,9 @@ export const isUntouched = ({
   story,
   highlight,
   marks,
+  search,
 }: View): boolean =>
-  !(window || selection || tab || wakePath || finding) &&
+  !(window || selection || tab || wakePath || finding || search) &&
   [notes, story, highlight, marks].every(({ length }) => length === 0);
 
 /** The part of both windows that they have in common. */

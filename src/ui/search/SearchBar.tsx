@@ -109,12 +109,27 @@ export default function SearchBar(): ReactNode {
         onKeyDown={onKeyDown}
       />
       <output className={error ? 'search-problem' : 'muted'}>
-        {error ?? (pending ? <span className="working">Searching…</span> : found && describe(found, holds(last, found, selection)))}
+        {error ??
+          (pending ? (
+            <span className="working">Searching…</span>
+          ) : (
+            found && describe(found, holds(last, found, selection))
+          ))}
       </output>
-      <BarButton label="Previous match" hint="Shift Enter" disabled={disabled} onClick={() => useSearchWishes.setState({ step: -1 })}>
+      <BarButton
+        label="Previous match"
+        hint="Shift Enter"
+        disabled={disabled}
+        onClick={() => useSearchWishes.setState({ step: -1 })}
+      >
         <ChevronUp size={15} />
       </BarButton>
-      <BarButton label="Next match" hint="Enter" disabled={disabled} onClick={() => useSearchWishes.setState({ step: 1 })}>
+      <BarButton
+        label="Next match"
+        hint="Enter"
+        disabled={disabled}
+        onClick={() => useSearchWishes.setState({ step: 1 })}
+      >
         <ChevronDown size={15} />
       </BarButton>
       <BarButton label="Close the search" hint="Esc" onClick={close}>

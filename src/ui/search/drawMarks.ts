@@ -6,7 +6,12 @@ const LOWEST_MARK = 7;
 const MARK_WIDTH = 2;
 
 /** Dims the overview, and raises a mark wherever matches start: the more of them, the taller. */
-export function drawMarks(context: CanvasRenderingContext2D, { bins }: Found, { width, height }: Size, palette: Palette): void {
+export function drawMarks(
+  context: CanvasRenderingContext2D,
+  { bins }: Found,
+  { width, height }: Size,
+  palette: Palette,
+): void {
   context.globalAlpha = 0.75;
   context.fillStyle = palette.surface;
   context.fillRect(0, 0, width, height);

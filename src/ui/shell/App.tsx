@@ -17,6 +17,7 @@ import './shell.css';
 const EmbedHeader = lazy(() => import('../embed/EmbedHeader'));
 const HelpDialog = lazy(() => import('../commands/HelpDialog'));
 const Palette = lazy(() => import('../commands/Palette'));
+const FiltersDialog = lazy(() => import('../filters/FiltersDialog'));
 const OfferDialog = lazy(() => import('../embed/OfferDialog'));
 const SaveDialog = lazy(() => import('./SaveDialog'));
 const ShareDialog = lazy(() => import('../share/ShareDialog'));
@@ -45,6 +46,7 @@ export function App(): ReactNode {
         ) : (
           <EmptyPage />
         )}
+        <Suspense>{trace && dialog?.kind === 'filters' && <FiltersDialog />}</Suspense>
         <Suspense>{trace && dialog?.kind === 'save' && <SaveDialog {...dialog} />}</Suspense>
         <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>

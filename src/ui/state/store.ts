@@ -57,6 +57,7 @@ export interface AppState {
   dialog?:
     | { kind: 'help' }
     | { kind: 'palette'; lanesOnly: boolean }
+    | { kind: 'filters' }
     | { kind: 'offer'; offer: Offer }
     | { kind: 'share'; finding?: string }
     | { kind: 'note'; note: Note }

@@ -8,6 +8,8 @@ import type {
   QueryRequest,
   QueryResult,
 } from '../../engine/api';
+import { takesNaming } from '../../engine/api';
+import { useLens } from './lens';
 import { type Answer, engine, useTrace } from './store';
 
 interface Asked {
@@ -88,13 +90,15 @@ function useAnswer<T>(
     : { value: last?.value, pending: true };
 }
 
-/** With no request, nothing is asked. */
+/** With no request, nothing is asked. An analysis that can hide and group names is given the view's naming. */
 export function useAnalysis<Name extends AnalysisName>(
   name: Name,
   request: AnalysisRequest<Name> | undefined,
 ): Answer<AnalysisResult<Name>> {
-  return useAnswer(name, request, ({ handle }, signal) =>
-    engine.analyse(handle, name, request as AnalysisRequest<Name>, signal),
+  const naming = useLens('naming');
+  const whole = request && naming && takesNaming(name) ? { ...(request as object), naming } : request;
+  return useAnswer(name, whole, ({ handle }, signal) =>
+    engine.analyse(handle, name, whole as AnalysisRequest<Name>, signal),
   );
 }
 

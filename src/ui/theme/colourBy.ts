@@ -1,5 +1,6 @@
 import type { TraceInfo } from '../../engine/api';
 import type { View } from '../../share/view';
+import { useLens } from '../state/lens';
 import { trackOfName } from '../state/lookups';
 import { perTrace, useApp, useTrace } from '../state/store';
 import { type ColourBy, colourOfName, usePalette } from './colours';
@@ -20,5 +21,7 @@ export function useColourBy(): ColourBy {
 /** The colour that the timeline gives each name. */
 export function useNameColour(): (name: number) => string {
   const [{ info }, palette, by] = [useTrace(), usePalette(), useColourBy()];
+  // The colours that the user chose are read from the lens.
+  useLens('rules');
   return (name) => colourOfName(info, palette, by, name);
 }

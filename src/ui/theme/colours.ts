@@ -2,7 +2,9 @@
 import { hcl, interpolateRgbBasis, interpolateViridis, rgb } from 'd3';
 import type { TraceInfo } from '../../engine/api';
 import { CATEGORIES, type Category } from '../../model/category';
+import type { NameRule } from '../../model/naming';
 import type { TrackRole } from '../../model/trace';
+import { lensOf } from '../state/lens';
 import { perTrace, useApp } from '../state/store';
 
 /** Neighbours in hue differ in lightness too, so the common ones stay apart under any colour blindness. */
@@ -146,12 +148,29 @@ const nameColours = perTrace(({ names, tracks, trackOfName }): (string | undefin
 
 export type ColourBy = 'category' | 'name';
 
+/** For the user's groups. They stand apart from the categories' colours, among which they are shown. */
+const SPARE = ['#2aa583', '#d6336c', '#a3c24a', '#b07c4f', '#1d7f8f', '#b7a4ee', '#4a7f45', '#5cc6dc'];
+
+export const spareColour = (rules: NameRule[]): string =>
+  SPARE.find((colour) => !rules.some((rule) => rule.colour === colour)) ?? SPARE[rules.length % SPARE.length];
+
+export function ruleColour(rules: NameRule[] | undefined, rule: number): string | undefined {
+  const { action, colour } = rules?.[rule] ?? {};
+  return action === 'group' || action === 'colour' ? (colour ?? SPARE[rule % SPARE.length]) : undefined;
+}
+
+function chosenColour(info: TraceInfo, name: number): string | undefined {
+  const { naming, rules } = lensOf(info);
+  return naming && ruleColour(rules, naming.ruleOf[name]);
+}
+
 /** The context on an SPE has a colour of its own in any case, since all are of one category. */
-export const hasOwnColour = ({ cell, names }: TraceInfo, by: ColourBy, name: number): boolean =>
-  by === 'name' || (cell !== undefined && names[name].lane !== undefined);
+export const hasOwnColour = (info: TraceInfo, by: ColourBy, name: number): boolean =>
+  by === 'name' || (info.cell !== undefined && info.names[name].lane !== undefined) || !!chosenColour(info, name);
 
 export function colourOfName(info: TraceInfo, palette: Palette, by: ColourBy, name: number): string {
   return (
+    chosenColour(info, name) ??
     (hasOwnColour(info, by, name) ? nameColours(info)[name] : undefined) ??
     categoryColour(palette, info.names[name].category)
   );

@@ -1,14 +1,15 @@
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, type ReactNode, useMemo } from 'react';
 import { CATEGORIES, CATEGORY_LABELS, categoryLabels } from '../../model/category';
 import { formatShare } from '../../model/quantities';
 import { hasRole } from '../../model/system';
 import { NONE } from '../../model/trace';
+import { shownText, useLens } from '../state/lens';
 import { nameWords, trackOfName } from '../state/lookups';
 import { useScope } from '../state/scope';
 import { perTrace, setView, useApp, useTrace, useView } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
 import { useColourBy, useNameColour } from '../theme/colourBy';
-import { categoryColour, usePalette } from '../theme/colours';
+import { categoryColour, ruleColour, usePalette } from '../theme/colours';
 import { useOverlays } from './overlays';
 import { workingLanes } from './sides';
 
@@ -21,6 +22,18 @@ const categoriesInUse = perTrace(({ names, trackOfName }) => {
 
 const SYSTEM_LABELS = { ...CATEGORY_LABELS, compute: 'Running', io: 'Disk', unknown: 'Unknown' };
 
+/** The groups, and the names that the user gave a colour. */
+function useColouredRules(): { rule: number; colour: string; label: string }[] {
+  const [rules, naming] = [useLens('rules'), useLens('naming')];
+  return useMemo(() => {
+    const inUse = new Set(naming?.ruleOf);
+    return (rules ?? []).flatMap(({ pattern }, rule) => {
+      const colour = inUse.has(rule) && ruleColour(rules, rule);
+      return colour ? { rule, colour, label: naming?.labels[rule] ?? pattern } : [];
+    });
+  }, [rules, naming]);
+}
+
 /** CPUs and threads show the same time from two sides, so there are no shares of it here: the System tab has them. */
 function SystemLegend(): ReactNode {
   const { info } = useTrace();
@@ -28,6 +41,11 @@ function SystemLegend(): ReactNode {
   const showsThreads = useColourBy() === 'name' && hasRole(info, 'occupant');
   return (
     <>
+      {useColouredRules().map(({ rule, colour, label }) => (
+        <li key={rule}>
+          <i className="swatch" style={{ background: colour }} /> <span className="clip">{label}</span>
+        </li>
+      ))}
       {categoriesInUse(info).map((category) => (
         <li key={category}>
           <i className="swatch" style={{ background: categoryColour(palette, category) }} /> {SYSTEM_LABELS[category]}
@@ -73,6 +91,8 @@ function SharesLegend(): ReactNode {
   const lanes = scope.lanes ?? workingLanes(info, spes);
   const { value, pending } = useAnalysis('shares', isDrawn ? { scope: { ...scope, lanes }, track } : undefined);
   const totalNs = value?.categoryNs.reduce((a, b) => a + b) ?? 0;
+  const coloured = useColouredRules().map((own) => ({ ...own, ns: value?.ruleNs?.[own.rule] ?? [] }));
+  const plainNs = value?.categoryNs.map((ns, i) => coloured.reduce((left, own) => left - (own.ns[i] ?? 0), ns)) ?? [];
   const entry = (colour: string, label: string, ns: number) => (
     <>
       <i className="swatch" style={{ background: colour }} />
@@ -83,14 +103,24 @@ function SharesLegend(): ReactNode {
   return (
     <>
       {pending && <li hidden aria-busy />}
+      {colourBy === 'category' &&
+        coloured.map(
+          ({ rule, colour, label, ns }) =>
+            ns.length > 0 && (
+              <li key={rule}>
+                {entry(
+                  colour,
+                  label,
+                  ns.reduce((a, b) => a + b),
+                )}
+              </li>
+            ),
+        )}
       {colourBy === 'category'
         ? CATEGORIES.map(
             (category, i) =>
-              value &&
-              value.categoryNs[i] > 0 && (
-                <li key={category}>
-                  {entry(palette.categories[i], categoryLabels(info)[category], value.categoryNs[i])}
-                </li>
+              plainNs[i] > 1e-9 * totalNs && (
+                <li key={category}>{entry(palette.categories[i], categoryLabels(info)[category], plainNs[i])}</li>
               ),
           )
         : value?.topNames.slice(0, MOST_NAMES).map(({ name, ns }) => {
@@ -100,11 +130,11 @@ function SharesLegend(): ReactNode {
               <li key={name}>
                 <button
                   type="button"
-                  title={info.names[name].text}
+                  title={shownText(info, name)}
                   aria-pressed={isBright}
                   onClick={() => setView({ highlight: isBright ? [] : words })}
                 >
-                  {entry(nameColour(name), info.names[name].text.replace(/^-?\d+$/, 'Value $&'), ns)}
+                  {entry(nameColour(name), shownText(info, name).replace(/^-?\d+$/, 'Value $&'), ns)}
                 </button>
               </li>
             );

@@ -8,6 +8,8 @@ import { pixelRatio, unmagnified } from '../charts/magnification';
 import { useSize } from '../charts/useSize';
 import { hideTip, showTip, TipText } from '../controls/Tooltip';
 import { ExcerptMark } from '../excerpt/ExcerptMark';
+import { drawMarks } from '../search/drawMarks';
+import { useLens } from '../state/lens';
 import { currentWindow, setWindow } from '../state/navigation';
 import { useApp, useTrace } from '../state/store';
 import { formatInstant } from '../state/times';
@@ -108,6 +110,11 @@ export function Overview(): ReactNode {
   const spes = useApp(({ view }) => view.spes);
   const shares = useAnalysis('overview', isDrawn ? { lanes: workingLanes(info, spes) } : undefined).value;
   const [measure, { width }] = useSize();
+  const found = useLens('found');
+  const draw = (context: CanvasRenderingContext2D) => {
+    if (shares) drawStack(context, shares, width, palette);
+    if (found) drawMarks(context, found, { width, height: HEIGHT }, palette);
+  };
   const tip = (event: MouseEvent) => {
     if (!shares || event.buttons !== 0) return undefined;
     const [x] = pointIn(event);
@@ -126,12 +133,7 @@ export function Overview(): ReactNode {
         onPointerMove={(event) => showTip(event, tip(event))}
         onPointerLeave={hideTip}
       >
-        <Canvas
-          width={width}
-          height={HEIGHT}
-          label="Overview of the whole run"
-          draw={(context) => shares && drawStack(context, shares, width, palette)}
-        />
+        <Canvas width={width} height={HEIGHT} label="Overview of the whole run" draw={draw} />
         <Brush width={width} durationNs={Math.max(1, info.durationNs)} />
         <ExcerptMark />
         <NoteMarks />

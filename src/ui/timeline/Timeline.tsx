@@ -1,6 +1,7 @@
-import type { CSSProperties, ReactNode } from 'react';
+import { type CSSProperties, lazy, type ReactNode, Suspense } from 'react';
 import { VEIL } from '../excerpt/veil';
-import { useTrace } from '../state/store';
+import { useNaming } from '../filters/rules';
+import { useApp, useTrace } from '../state/store';
 import { useMargins } from './geometry';
 import { Lanes } from './Lanes';
 import { Legend } from './Legend';
@@ -11,6 +12,19 @@ import { TimeAxis } from './TimeAxis';
 import { Toolbar } from './Toolbar';
 import './timeline.css';
 
+const SearchBar = lazy(() => import('../search/SearchBar'));
+
+function Questions(): ReactNode {
+  const isSearching = useApp(({ view }) => view.search !== undefined);
+  const busy = <span hidden aria-busy />;
+  return (
+    <>
+      {useNaming() && busy}
+      <Suspense fallback={busy}>{isSearching && <SearchBar />}</Suspense>
+    </>
+  );
+}
+
 /** `children` go in the toolbar. */
 export function Timeline({ children }: { children: ReactNode }): ReactNode {
   useOverlay(useTrace().info.excerpt && VEIL);
@@ -18,6 +32,7 @@ export function Timeline({ children }: { children: ReactNode }): ReactNode {
   const margins = { '--gutter': `${left}px`, '--right-margin': `${right}px` } as CSSProperties;
   return (
     <section className="timeline" aria-label="Timeline" style={margins}>
+      <Questions />
       <div className="timeline-whole">
         <StructureRow />
         <Overview />

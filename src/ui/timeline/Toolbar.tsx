@@ -4,8 +4,10 @@ import { counted, formatCount } from '../../model/quantities';
 import { commandItem } from '../commands/commands';
 import { Menu } from '../controls/Menu';
 import { Select } from '../controls/Select';
+import { FilterButtons } from '../filters/FilterButtons';
 import { burstMeasures, chooseBurstMeasure, useBurstMeasure, useShowsBursts } from '../state/bursts';
-import { counterChoices, trackOfName } from '../state/lookups';
+import { useLens } from '../state/lens';
+import { counterChoices, findName, trackOfName } from '../state/lookups';
 import { setView, useApp, useTrace, useView } from '../state/store';
 import { useColourBy } from '../theme/colourBy';
 import { FITTING_ROW, READABLE_ROW, usualRowHeight } from './layout';
@@ -119,13 +121,16 @@ function ColourSelect(): ReactNode {
 /** How the lanes are drawn. */
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   const { info } = useTrace();
-  const highlight = useView('highlight');
+  const [highlight, naming] = [useView('highlight'), useLens('naming')];
   const track = info.tracks[trackOfName(info, useView('track')) ?? -1]?.name;
   return (
     <div className="toolbar">
       {highlight.length === 2 && (
         <button type="button" className="chip" title="Stop highlighting" onClick={() => setView({ highlight: [] })}>
-          <span className="clip">{highlight[1]}</span> <X size={12} aria-label="Stop highlighting" />
+          <span className="clip">
+            {naming?.labels[naming.ruleOf[findName(info, highlight[0], highlight[1])]] ?? highlight[1]}
+          </span>{' '}
+          <X size={12} aria-label="Stop highlighting" />
         </button>
       )}
       {children}
@@ -141,6 +146,7 @@ export function Toolbar({ children }: { children: ReactNode }): ReactNode {
       <CountersMenu />
       {info.counts.messages > 0 && <ArrowsSwitch />}
       <LanesMenu />
+      <FilterButtons />
     </div>
   );
 }

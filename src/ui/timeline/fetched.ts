@@ -12,6 +12,7 @@ import type { TimeRange } from '../../model/scope';
 import { NONE } from '../../model/trace';
 import type { View } from '../../share/view';
 import { pixelRatio } from '../charts/magnification';
+import { arrowFilterOf, type Lens, type MessageChoices } from '../state/lens';
 import { engine } from '../state/store';
 import type { Band } from './layout';
 import { lanesOfOtherSide, type Side } from './sides';
@@ -26,6 +27,9 @@ export interface Fetched extends CellRange {
   bandIds: Set<string>;
   /** The side of the SPEs that the arrows lead to; absent if none were asked for. */
   arrowsTo?: Side;
+  /** The filter of the arrows, as JSON. */
+  arrowFilter?: string;
+  lens: Lens;
 }
 
 export interface Need {
@@ -35,7 +39,8 @@ export interface Need {
   bands: Band[];
   spareBands(): Band[];
   arrows: boolean;
-  view: Pick<View, 'spes'>;
+  view: Pick<View, 'spes' | 'communicator'> & MessageChoices;
+  lens: Lens;
 }
 
 /** Of the window's width, on each side. */
@@ -47,6 +52,8 @@ const levelOf = ({ window, width }: Need): number =>
 
 export function covers(fetched: Fetched | undefined, need: Need): boolean {
   if (!fetched || fetched.level !== levelOf(need) || (need.arrows && fetched.arrowsTo !== need.view.spes)) return false;
+  if (fetched.lens.naming !== need.lens.naming || fetched.lens.found !== need.lens.found) return false;
+  if (need.arrows && fetched.arrowFilter !== JSON.stringify(arrowFilterOf(need.view))) return false;
   const cellNs = 2 ** fetched.level;
   const coversTime =
     fetched.firstCell * cellNs <= need.window.startNs &&
@@ -71,13 +78,16 @@ export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Pr
   const events = bands.filter(({ row }) => row.showsEvents);
   const shown = new Set(bands.flatMap(({ lanes }) => lanes));
   const ends = info.lanes.flatMap(({ parent }, lane) => (shown.has(lane) || shown.has(parent) ? [lane] : []));
+  const filter = arrowFilterOf(need.view);
   const request: ViewportRequest = {
     ...range,
+    naming: need.lens.naming,
+    matches: need.lens.found?.matches,
     strips: strips.map(({ row, lanes }) => ({ ...row.layer, lanes })),
     counters: counters.map(({ row: { lane, counter } }) => ({ lane, counter })),
     events: events.map(({ row }) => row.lane),
     messages: need.arrows
-      ? { window, lanes: ends, without: lanesOfOtherSide(info, need.view.spes), most: MOST_ARROWS }
+      ? { window, lanes: ends, without: lanesOfOtherSide(info, need.view.spes), most: MOST_ARROWS, filter }
       : undefined,
   };
   const viewport = await engine.query(handle, 'viewport', request);
@@ -88,6 +98,8 @@ export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Pr
     counters: new Map(counters.map(({ id }, i) => [id, viewport.counters[i]])),
     events: new Map(events.map(({ id }, i) => [id, viewport.events[i]])),
     bandIds: new Set(bands.map(({ id }) => id)),
+    arrowFilter: JSON.stringify(filter),
+    lens: need.lens,
     arrowsTo: need.arrows ? need.view.spes : undefined,
   };
 }

@@ -11,6 +11,7 @@ import { NONE, ONE_SIDED } from '../../model/trace';
 import { TipText } from '../controls/Tooltip';
 import { NOT_INCLUDED } from '../excerpt/veil';
 import { runAt } from '../state/cellRuns';
+import { groupOfName } from '../state/lens';
 import { counterChoices } from '../state/lookups';
 import { engine } from '../state/store';
 import { formatDuration, formatInstant } from '../state/times';
@@ -92,6 +93,7 @@ export async function targetAt({ handle }: OpenTrace, scene: Scene, x: number, y
   const hit = await engine.query(handle, 'spanAt', {
     lane,
     ...layer,
+    naming: scene.lens.naming,
     startNs: timeAt(scene, x - 0.5),
     endNs: timeAt(scene, x + 0.5),
   });
@@ -164,6 +166,7 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
       const { text, file, line } = info.names[name];
       const lines = [
         `${formatDuration(endNs - startNs)} on ${laneName(target.lane)}, from ${formatInstant(startNs, (endNs - startNs) / 100 || 1)}`,
+        groupOfName(info, name) && `In the group ${groupOfName(info, name)}`,
         caller ? `Called from ${caller}` : file && `${file.split('/').pop()}:${line}`,
         share !== undefined && `Fills ${formatShare(share)} of this pixel; zoom in for the rest`,
         ...target.notes,

@@ -1,4 +1,4 @@
-import type { CounterCells } from '../../engine/api';
+import { type CounterCells, MATCHING_EVENT } from '../../engine/api';
 import { formatQuantity } from '../../model/quantities';
 import { NONE } from '../../model/trace';
 import { textWidth } from '../charts/text';
@@ -99,10 +99,14 @@ export function paintEvents(
   cells: Uint8Array,
 ): void {
   const placeOf = cellPlaces(scene, fetched);
-  context.fillStyle = scene.palette.muted;
-  for (let cell = cells.indexOf(1); cell >= 0; cell = cells.indexOf(1, cell + 1)) {
-    const x = Math.round(placeOf(cell));
-    if (x >= -1 && x <= scene.width + 1)
-      context.fillRect(Math.max(0, Math.min(scene.width - 2, x - 1)), band.top + 3, 2, band.height - 5);
-  }
+  const paint = (kind: number, colour: string) => {
+    context.fillStyle = colour;
+    for (let cell = cells.indexOf(kind); cell >= 0; cell = cells.indexOf(kind, cell + 1)) {
+      const x = Math.round(placeOf(cell));
+      if (x >= -1 && x <= scene.width + 1)
+        context.fillRect(Math.max(0, Math.min(scene.width - 2, x - 1)), band.top + 3, 2, band.height - 5);
+    }
+  };
+  paint(1, fetched.lens.found ? scene.palette.rule : scene.palette.muted);
+  paint(MATCHING_EVENT, scene.palette.text);
 }

@@ -1,8 +1,9 @@
-import { cellCategory, cellCoverage, cellName, SOLID, STARTS } from '../../engine/api';
+import { cellCategory, cellCoverage, cellName, MATCHING_EVENT, SOLID, STARTS } from '../../engine/api';
 import { NONE } from '../../model/trace';
 import { bitmapOf } from '../charts/Canvas';
 import { pixelRatio } from '../charts/magnification';
 import { fitName, textWidth } from '../charts/text';
+import { shownText } from '../state/lens';
 import { colourOfName, FONT, hasOwnColour, inkOn, pixelOf } from '../theme/colours';
 import type { Fetched } from './fetched';
 import { type Band, inset } from './layout';
@@ -27,9 +28,9 @@ export class SpanPicture {
 
   constructor(
     readonly fetched: Fetched,
-    readonly look: Pick<Scene, 'info' | 'palette' | 'colourBy' | 'highlight'>,
+    readonly look: Pick<Scene, 'info' | 'palette' | 'colourBy' | 'highlight' | 'lens'>,
   ) {
-    const { cells } = fetched.viewport;
+    const { cells, marks } = fetched.viewport;
     const { info, palette, colourBy, highlight } = look;
     const categoryPixels = palette.categories.map(pixelOf);
     const namePixels = new Map<number, number>();
@@ -42,7 +43,10 @@ export class SpanPicture {
       const alpha = highlight === NONE || highlight === name ? ALPHAS[cellCoverage(cell)] : DIMMED_ALPHA;
       return (colour & 0xffffff) | (alpha << 24);
     };
-    this.picture = bitmapOf(fetched.cellCount, fetched.strips.size, (pixels) => fillPixels(cells, pixels, pixelOfCell));
+    this.picture = bitmapOf(fetched.cellCount, fetched.strips.size, (pixels) => {
+      fillPixels(cells, pixels, pixelOfCell);
+      if (marks) dimUnmarked(marks, pixels, pixelOf(palette.text));
+    });
   }
 
   paint(context: CanvasRenderingContext2D, scene: Scene, band: Band): void {
@@ -89,7 +93,7 @@ export class SpanPicture {
       const left = Math.max(0, placeOf(runs[i]));
       const room = Math.min(width, placeOf(runs[i + 1])) - left;
       const name = runs[i + 2];
-      const { text: whole, category, lane } = info.names[name];
+      const [whole, { category, lane }] = [shownText(info, name), info.names[name]];
       const isQuiet = category === 'idle' || category === 'blocked';
       const hasRoom = room >= (isQuiet ? NARROWEST_LABELLED_QUIET : NARROWEST_LABELLED);
       // A context that holds an SPE for a moment is still told by its number.
@@ -99,7 +103,8 @@ export class SpanPicture {
         ? fitName(context, short, room - 5, LABEL_FONT)
         : hasRoom && fitName(context, whole, room - 7, LABEL_FONT);
       if (!text) continue;
-      const isFaint = (highlight !== NONE && highlight !== name) || isQuiet;
+      const isFaint =
+        (highlight !== NONE && highlight !== name) || isQuiet || viewport.marks?.[strip * cellCount + runs[i]] === 0;
       const wanted = isFaint ? palette.muted : inkOn(colourOfName(info, palette, colourBy, name));
       if (wanted !== ink) context.fillStyle = ink = wanted;
       context.fillText(text, Math.round(left + 4), Math.round(top + height / 2) + 0.5);
@@ -120,6 +125,13 @@ function fillPixels(cells: Uint32Array, pixels: Uint32Array, pixelOfCell: (cell:
       recentPixels[slot] = pixelOfCell(cell);
     }
     pixels[i] = recentPixels[slot];
+  }
+}
+
+function dimUnmarked(marks: Uint8Array, pixels: Uint32Array, eventPixel: number): void {
+  for (let i = 0; i < marks.length; i++) {
+    if (marks[i] === MATCHING_EVENT) pixels[i] = eventPixel;
+    else if (marks[i] === 0 && pixels[i] !== 0) pixels[i] = (pixels[i] & 0xffffff) | (DIMMED_ALPHA << 24);
   }
 }
 

@@ -1,8 +1,10 @@
 /** Draws the lanes. Pan and zoom come straight from the store to the canvas, with no React render between. */
 import type { MessageRef, OpenTrace } from '../../engine/api';
+import { shownName } from '../../model/naming';
 import { firstAtLeast } from '../../model/search';
 import { NONE } from '../../model/trace';
 import { drawings, prepareCanvas } from '../charts/Canvas';
+import { lensOf, useLensStore } from '../state/lens';
 import { findName, spanOfSelection } from '../state/lookups';
 import { windowOf } from '../state/navigation';
 import { useApp } from '../state/store';
@@ -60,6 +62,7 @@ export class Painter {
         if (now.view !== before.view || now.theme !== before.theme || now.structure !== before.structure)
           this.schedule();
       }),
+      useLensStore.subscribe(() => this.schedule()),
       useOverlays.subscribe(() => this.schedule()),
     ];
   }
@@ -156,7 +159,8 @@ export class Painter {
       window,
       palette: paletteOf(state.theme),
       colourBy: colourByOf(info, view),
-      highlight: this.highlight.name,
+      highlight: shownName(lensOf(info), this.highlight.name),
+      lens: lensOf(info),
       bands: this.bands,
       fetched: this.fetched,
       pointed: this.pointed,
@@ -186,14 +190,16 @@ export class Painter {
   }
 
   private paintBands(context: CanvasRenderingContext2D, scene: Scene): void {
-    const { fetched, palette, colourBy, highlight, width, layout } = scene;
+    const { fetched, palette, colourBy, highlight, lens, width, layout } = scene;
     const look = this.picture?.look;
     const isStale =
       this.picture?.fetched !== fetched ||
       look?.palette !== palette ||
       look.colourBy !== colourBy ||
+      look.lens.rules !== lens.rules ||
       look.highlight !== highlight;
-    if (fetched && isStale) this.picture = new SpanPicture(fetched, { info: scene.info, palette, colourBy, highlight });
+    if (fetched && isStale)
+      this.picture = new SpanPicture(fetched, { info: scene.info, palette, colourBy, highlight, lens });
     let isOverPinned = false;
     for (const band of scene.bands) {
       if (band.row.isPinned && layout.pinnedCount > 0 && !isOverPinned) {

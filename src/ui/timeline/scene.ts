@@ -1,6 +1,7 @@
 import type { MessageRef, SpanRef, TraceInfo, WakePath } from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import type { View } from '../../share/view';
+import type { Lens } from '../state/lens';
 import type { ColourBy, Palette } from '../theme/colours';
 import type { Fetched } from './fetched';
 import type { Band, Scrolled } from './layout';
@@ -21,6 +22,7 @@ export interface Scene extends Scrolled {
   colourBy: ColourBy;
   /** The name that is bright among the rest, or `NONE`. */
   highlight: number;
+  lens: Lens;
   bands: Band[];
   fetched?: Fetched;
   pointed: Pointed;

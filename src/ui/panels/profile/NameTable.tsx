@@ -1,19 +1,22 @@
 import { type ReactNode, useMemo } from 'react';
 import { durationBin, type ProfileRow } from '../../../engine/api';
+import { shownName } from '../../../model/naming';
 import { formatCount } from '../../../model/quantities';
 import type { Scope } from '../../../model/scope';
 import { formatDuration } from '../../../model/time';
-import { describeFrame, type Frame } from '../../../model/trace';
+import { describeFrame, type Frame, type Name, NONE } from '../../../model/trace';
 import { Placeholder } from '../../controls/Contained';
 import { Table } from '../../controls/Table';
 import { type SheetColumn, sheetOf } from '../../figures/sheet';
-import { nameWords } from '../../state/lookups';
+import { shownText, useLens } from '../../state/lens';
+import { findName, nameWords } from '../../state/lookups';
 import { orderAfterClick, useSortOrder } from '../../state/sorting';
 import { setView, useTrace, useView } from '../../state/store';
-import { useNameColour } from '../../theme/colourBy';
 import { NameLabel } from '../NameLabel';
 import { useVirtualRows } from '../useVirtualRows';
+import { type ByArgument, searchOfRow, valueText } from './byArgument';
 import { Occurrences } from './Occurrences';
+import { useRowColour } from './useRowColour';
 
 const COLUMNS = {
   Count: ({ count }: ProfileRow) => count,
@@ -33,6 +36,8 @@ const shortFrame = (frame: Frame): string =>
   frame.file && frame.line
     ? `${frame.file.split('/').pop()}:${frame.line} ${frame.function ?? ''}`.trim()
     : describeFrame(frame);
+
+const keyOf = ({ name, caller, value }: ProfileRow): string => JSON.stringify([name, caller, value]);
 
 const SPARK = { width: 132, height: 16 };
 
@@ -56,28 +61,55 @@ function Spark({ row, low, high, colour }: { row: ProfileRow; low: number; high:
   );
 }
 
+interface Props {
+  all: ProfileRow[];
+  track: number;
+  scope: Scope;
+  argument?: ByArgument;
+}
+
+const NATURAL = new Intl.Collator(undefined, { numeric: true });
+
 /** The profile of one track. A row brings its name out on the timeline, and lists its spans. */
-export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: number; scope: Scope }): ReactNode {
+export function NameTable({ all, track, scope, argument }: Props): ReactNode {
   const { info } = useTrace();
-  const [highlight, nameColour] = [useView('highlight'), useNameColour()];
+  const [highlight, search, naming, rowColour] = [
+    useView('highlight'),
+    useView('search'),
+    useLens('naming'),
+    useRowColour(),
+  ];
   const [order, setOrder] = useSortOrder('Profile', ['Name', ...Object.keys(COLUMNS)], BY_TOTAL);
   const caller = useView('profileCaller');
   const { rows, low, high, mostNs } = useMemo(() => {
     const [by, sign] = [order.by as Column | 'Name', order.sign];
+    const textOf = (row: ProfileRow) => (row.value === undefined ? shownText(info, row.name) : valueText(row));
     const compare = (a: ProfileRow, b: ProfileRow) =>
-      by === 'Name' ? info.names[a.name].text.localeCompare(info.names[b.name].text) : COLUMNS[by](a) - COLUMNS[by](b);
+      by === 'Name' ? NATURAL.compare(textOf(a), textOf(b)) : COLUMNS[by](a) - COLUMNS[by](b);
     const rows = all.filter((row) => row.track === track).sort((a, b) => sign * compare(a, b));
     const low = rows.reduce((bin, { minNs }) => Math.min(bin, durationBin(minNs)), Number.POSITIVE_INFINITY);
     const high = rows.reduce((bin, { maxNs }) => Math.max(bin, durationBin(maxNs)), low + 12);
     return { rows, low, high, mostNs: rows.reduce((ns, { totalNs }) => Math.max(ns, totalNs), 1) };
   }, [all, track, order, info]);
   const table = useVirtualRows(rows.length);
-  if (rows.length === 0) return <Placeholder>No span of this track is in the scope.</Placeholder>;
+  if (rows.length === 0)
+    return (
+      <Placeholder>
+        No span of this track {argument ? `in the scope has “${argument.key}”` : 'is in the scope'}.
+      </Placeholder>
+    );
 
-  const bright =
-    highlight[0] === info.tracks[track].name ? rows.filter(({ name }) => info.names[name].text === highlight[1]) : [];
+  const brightName = shownName({ naming }, findName(info, highlight[0], highlight[1]));
+  const isBright = (row: ProfileRow) =>
+    argument
+      ? search !== undefined && searchOfRow(info, argument, row) === search
+      : highlight[0] === info.tracks[track].name &&
+        (row.name === brightName || info.names[row.name].text === highlight[1]);
+  const bright = rows.filter(isBright);
   const chosen = bright.find((row) => row.caller === caller) ?? bright[0];
   const choose = (row: ProfileRow) => {
+    if (argument)
+      return setView({ search: row === chosen ? undefined : searchOfRow(info, argument, row), profileBar: undefined });
     const profileCaller = row !== chosen && row.callers ? row.caller : undefined;
     setView({ highlight: row === chosen ? [] : nameWords(info, row.name), profileCaller, profileBar: undefined });
   };
@@ -88,18 +120,21 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
       aria-sort={order.by === by ? (order.sign > 0 ? 'ascending' : 'descending') : undefined}
     >
       <button type="button" onClick={() => setOrder(orderAfterClick(order, by, by === 'Name'))}>
-        {by}
+        {by === 'Name' && argument ? argument.key : by}
         {order.by === by && (order.sign > 0 ? ' ↑' : ' ↓')}
       </button>
     </th>
   );
+  const sourceOf = (name: number) =>
+    (name === NONE || naming?.labels[naming.ruleOf[name]] ? {} : info.names[name]) as Partial<Name>;
   const placeOf = ({ name, callers }: ProfileRow) => {
-    const { file, line } = info.names[name];
+    const { file, line } = sourceOf(name);
     return callers ? callers.map(describeFrame).join(' ← ') : file && `${file}:${line}`;
   };
   const sheet = () =>
     sheetOf(rows, [
-      ['Name', ({ name }) => info.names[name].text],
+      ...(argument ? [[argument.key, valueText] satisfies SheetColumn<ProfileRow>] : []),
+      ['Name', ({ name }) => (name === NONE ? undefined : shownText(info, name))],
       [rows[0].callers ? 'Called from' : 'Source', placeOf],
       ...Object.entries(COLUMNS).map(
         ([title, amount]): SheetColumn<ProfileRow> => [title === 'Count' ? title : `${title} (ns)`, amount],
@@ -118,22 +153,27 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
           </thead>
           {table.rows((index) => {
             const row = rows[index];
-            const { file, line } = info.names[row.name];
+            const { file, line } = sourceOf(row.name);
             const place = row.callers
               ? row.callers.map(shortFrame).join(' ← ')
               : file && `${file.split('/').pop()}:${line}`;
             const bar = `linear-gradient(to left, var(--accent-soft) ${(100 * row.totalNs) / mostNs}%, transparent 0)`;
             return (
-              <tr
-                key={`${row.name}/${row.caller}`}
-                className={row === chosen ? 'chosen' : undefined}
-                onClick={() => choose(row)}
-              >
+              <tr key={keyOf(row)} className={row === chosen ? 'chosen' : undefined} onClick={() => choose(row)}>
                 <th scope="row">
                   <button type="button" className="profile-name" aria-pressed={row === chosen}>
-                    <NameLabel name={row.name} />
+                    {argument && (
+                      <span className="clip profile-value" title={valueText(row)}>
+                        {valueText(row)}
+                      </span>
+                    )}
+                    {row.name === NONE ? (
+                      <span className="clip muted">several names</span>
+                    ) : (
+                      <NameLabel name={row.name} isGrouped />
+                    )}
                     <span className="clip muted" title={row.callers?.map(describeFrame).join('\n') ?? file}>
-                      {place && row.callers ? `← ${place}` : place}
+                      {argument ? undefined : place && row.callers ? `← ${place}` : place}
                     </span>
                   </button>
                 </th>
@@ -145,7 +185,7 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
                 ))}
                 {!chosen && (
                   <td>
-                    <Spark {...{ row, low, high }} colour={nameColour(row.name)} />
+                    <Spark {...{ row, low, high }} colour={rowColour(row)} />
                   </td>
                 )}
               </tr>
@@ -153,7 +193,7 @@ export function NameTable({ all, track, scope }: { all: ProfileRow[]; track: num
           })}
         </Table>
       </div>
-      {chosen && <Occurrences key={`${chosen.name}/${chosen.caller}`} row={chosen} scope={scope} />}
+      {chosen && <Occurrences key={keyOf(chosen)} row={chosen} scope={scope} argumentKey={argument?.key} />}
     </div>
   );
 }

@@ -13,19 +13,28 @@ import { spanOfSelection } from '../../state/lookups';
 import { goToSpan } from '../../state/selection';
 import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
-import { useNameColour } from '../../theme/colourBy';
 import { spanSheet } from '../spanSheet';
+import { useRowColour } from './useRowColour';
 
 /** The spans behind a row of the profile: their durations, and the longest of them or of one bar. */
-export function Occurrences({ row, scope }: { row: ProfileRow; scope: Scope }): ReactNode {
+export function Occurrences({
+  row,
+  scope,
+  argumentKey,
+}: {
+  row: ProfileRow;
+  scope: Scope;
+  argumentKey?: string;
+}): ReactNode {
   const { info } = useTrace();
-  const colour = useNameColour()(row.name);
+  const colour = useRowColour()(row);
   const selected = spanOfSelection(info, useView('selection'));
-  const { name, caller, minNs, maxNs } = row;
+  const { name, track, value, caller, minNs, maxNs } = row;
   const [of, chosen] = [`${row.count}_${minNs}_${maxNs}`, useView('profileBar')];
   const bin = chosen?.of === of ? chosen.bar : undefined;
   const setBin = (bar?: number) => setView({ profileBar: bar === undefined ? undefined : { of, bar } });
-  const answer = useAnalysis('occurrences', { scope, name, caller, minNs, maxNs, bin });
+  const argument = argumentKey === undefined ? undefined : { key: argumentKey, value: value ?? '' };
+  const answer = useAnalysis('occurrences', { scope, name, track, caller, argument, minNs, maxNs, bin });
   return (
     <aside className="side right occurrences" aria-label="Spans of this row">
       <Awaited answer={answer}>

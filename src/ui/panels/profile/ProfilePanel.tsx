@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import type { TraceInfo } from '../../../engine/api';
-import { Awaited } from '../../controls/Contained';
+import { Awaited, Placeholder } from '../../controls/Contained';
 import { Segmented, Select } from '../../controls/Select';
 import { trackOfName } from '../../state/lookups';
 import { useScope } from '../../state/scope';
 import { setView, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import type { PanelSpec } from '../panel';
+import { useArgument } from './byArgument';
 import { NameTable } from './NameTable';
 import { MEASURES, RankTable } from './RankTable';
 import './profile.css';
@@ -16,6 +17,43 @@ function listedTrack(info: TraceInfo, chosen: string | undefined): number {
   const ofKind = (wanted: string) =>
     info.tracks.findIndex(({ kind }, track) => kind === wanted && info.trackOfName.includes(track));
   return trackOfName(info, chosen) ?? [ofKind('stack'), ofKind('state')].find((track) => track >= 0) ?? 0;
+}
+
+function ArgumentControls(): ReactNode {
+  const { keys, argument } = useArgument();
+  if (!argument) return null;
+  const { key, perName } = argument;
+  const options = [...new Set([...(keys.value ?? []), key])].map((value) => ({ value, label: value }));
+  return (
+    <>
+      <Select
+        label="Argument"
+        value={key}
+        options={options}
+        onChange={(profileArgument) => setView({ profileArgument })}
+      />
+      <button
+        type="button"
+        className="select"
+        aria-pressed={perName}
+        onClick={() => setView({ profilePerName: !perName })}
+      >
+        <span>
+          <span className="muted">Names</span> {perName ? 'apart' : 'together'}
+        </span>
+      </button>
+    </>
+  );
+}
+
+function ArgumentTable({ track }: { track: number }): ReactNode {
+  const [scope, { keys, argument }] = [useScope(), useArgument()];
+  const rows = useAnalysis('profile', argument && { scope, by: argument });
+  if (!argument)
+    return (
+      <Awaited answer={keys}>{() => <Placeholder>The spans of this trace have no arguments.</Placeholder>}</Awaited>
+    );
+  return <Awaited answer={rows}>{(all) => <NameTable {...{ all, track, scope, argument }} />}</Awaited>;
 }
 
 function Controls(): ReactNode {
@@ -33,6 +71,7 @@ function Controls(): ReactNode {
           onChange={(profileMeasure) => setView({ profileMeasure })}
         />
       )}
+      <ArgumentControls />
       {tracks.length > 1 && (
         <Select
           label="Of"
@@ -48,6 +87,7 @@ function Controls(): ReactNode {
           { value: 'name', label: 'By name' },
           { value: 'site', label: 'By call site' },
           { value: 'rank', label: 'By rank' },
+          { value: 'argument', label: 'By argument' },
         ]}
         onChange={(profileBy) => setView({ profileBy })}
       />
@@ -58,10 +98,11 @@ function Controls(): ReactNode {
 function Body(): ReactNode {
   const { info } = useTrace();
   const [scope, by, chosen] = [useScope(), useView('profileBy'), useView('profileTrack')];
-  const rows = useAnalysis('profile', by === 'rank' ? undefined : { scope, by });
+  const rows = useAnalysis('profile', by === 'name' || by === 'site' ? { scope, by } : undefined);
   const table = useAnalysis('laneTable', by === 'rank' ? { scope, track: trackOfName(info, chosen) } : undefined);
   if (by === 'rank') return <Awaited answer={table}>{(value) => <RankTable table={value} scope={scope} />}</Awaited>;
   const track = listedTrack(info, chosen);
+  if (by === 'argument') return <ArgumentTable track={track} />;
   return <Awaited answer={rows}>{(all) => <NameTable key={by} all={all} track={track} scope={scope} />}</Awaited>;
 }
 

@@ -11,6 +11,7 @@ import { Numbered } from '../../controls/Numbered';
 import type { Option } from '../../controls/Select';
 import { Table } from '../../controls/Table';
 import { type SheetColumn, sheetOf } from '../../figures/sheet';
+import { lensOf, shownText } from '../../state/lens';
 import { nameWords } from '../../state/lookups';
 import { goToSpan } from '../../state/selection';
 import { engine, ignoreFailure, setView, useTrace, useView } from '../../state/store';
@@ -90,6 +91,7 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
     const { longest } = await engine.analyse(handle, 'occurrences', {
       scope: { ...scope, lanes: [lane] },
       name,
+      naming: lensOf(info).naming,
       minNs: 0,
       maxNs: scopeNs,
     });
@@ -110,7 +112,7 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
       ['Lane', (row) => fullLaneName(info.lanes, lanes[row])],
       ...columns.map(
         ({ name }, column): SheetColumn<number> => [
-          `${info.names[name].text} (${UNITS[measure]})`,
+          `${shownText(info, name)} (${UNITS[measure]})`,
           (row) => values[row * names.length + column],
         ],
       ),
@@ -128,7 +130,7 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
             <th style={{ width: LANE_COLUMN }}>Lane</th>
             {names.map((name) => (
               <th key={name}>
-                <NameLabel name={name} />
+                <NameLabel name={name} isGrouped />
               </th>
             ))}
           </tr>

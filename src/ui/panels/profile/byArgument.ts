@@ -18,9 +18,14 @@ export function useArgument(): { keys: Answer<string[]>; argument?: ByArgument }
   return { keys, argument: key === undefined ? undefined : { key, perName } };
 }
 
-export const valueText = ({ value }: ProfileRow): string => (value === '' ? '(empty)' : (value ?? '(all other values)'));
+export const valueText = ({ value }: ProfileRow): string =>
+  value === '' ? '(empty)' : (value ?? '(all other values)');
 
-export function searchOfRow(info: TraceInfo, { key, perName }: ByArgument, { name, value }: ProfileRow): string | undefined {
+export function searchOfRow(
+  info: TraceInfo,
+  { key, perName }: ByArgument,
+  { name, value }: ProfileRow,
+): string | undefined {
   if (typeof value !== 'string') return undefined;
   const isPlain = /^[\w.]+$/.test(key) && !/^(name|dur|duration)$/i.test(key);
   const term = `${isPlain ? key : `"${key.replace(/["\\]/g, '\\$&')}"`}=${quoted(value)}`;

@@ -131,7 +131,7 @@ function SelectedRange({ selection }: Of<'range'>): ReactNode {
           <ul>
             {shares?.topNames.slice(0, NAMES_LISTED).map(({ name, ns }) => (
               <li key={name} className="spread">
-                <NameLabel name={name} />
+                <NameLabel name={name} isGrouped />
                 <span>{formatShare(ns / totalNs)}</span>
               </li>
             ))}

@@ -8,6 +8,7 @@ import { scopeRanges, totalNs } from '../../../model/scope';
 import { isSystemThread } from '../../../model/system';
 import { describeFrame, NONE } from '../../../model/trace';
 import { askWakePath } from '../../commands/askWakePath';
+import { SEARCH_COMMANDS } from '../../search/commands';
 import { nameWords } from '../../state/lookups';
 import { showRange } from '../../state/navigation';
 import { selectMessage } from '../../state/selection';
@@ -67,6 +68,9 @@ function Actions({ span }: { span: SpanDetails }): ReactNode {
         onClick={() => setView({ highlight: [track, name], tab: 'profile', profileBy: 'name', profileTrack: track })}
       >
         All of this name
+      </button>
+      <button type="button" className="button" onClick={SEARCH_COMMANDS.hideName.run}>
+        Hide this name
       </button>
       {(isSystemThread(info.lanes[span.lane]) || info.contents[span.lane].hasEvents) && <ListEventsButton />}
       <button

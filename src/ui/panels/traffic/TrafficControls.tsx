@@ -2,10 +2,12 @@ import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { KIND_LABELS, type RankGrouping, rankGroups, type TraceInfo, type TrafficOverview } from '../../../engine/api';
 import { ALGORITHMS, FAMILIES } from '../../../model/collectiveAlgorithms';
-import { counted } from '../../../model/quantities';
+import { formatTags, type MessageFilter } from '../../../model/messageFilter';
+import { counted, formatBytes } from '../../../model/quantities';
 import { TRAFFIC_KINDS } from '../../../model/traffic';
 import { Menu, type MenuItem } from '../../controls/Menu';
 import { type Option, Segmented, Select } from '../../controls/Select';
+import { SEARCH_COMMANDS } from '../../search/commands';
 import { perTrace, setView, useTrace, useView } from '../../state/store';
 import type { TrafficView } from './useTrafficView';
 import { algorithmLabel, familyLabel, MEASURES } from './wording';
@@ -82,7 +84,33 @@ function AlgorithmsMenu({ traffic }: { traffic?: TrafficOverview }): ReactNode {
   );
 }
 
-export function TrafficControls({ view: { answer, measures, measure, groups } }: { view: TrafficView }): ReactNode {
+function describeFilter({ bytes, tags }: MessageFilter): string {
+  const [least = 0, most = Number.MAX_VALUE] = bytes ?? [];
+  const parts = [
+    least > 0 && `≥ ${formatBytes(least)}`,
+    most < Number.MAX_VALUE && `≤ ${formatBytes(most)}`,
+    tags && `tag ${formatTags(tags)}`,
+  ];
+  return parts.filter(Boolean).join(', ') || 'all';
+}
+
+/** Waits are of calls, which no one message's size or tag describes. */
+function FilterButton({ filter, isWait }: { filter?: MessageFilter; isWait: boolean }): ReactNode {
+  return (
+    <button type="button" className={filter ? 'select in-force' : 'select'} onClick={SEARCH_COMMANDS.filters.run}>
+      <span>
+        <span className="muted">Size, tag</span> {describeFilter(filter ?? {})}
+        {filter && isWait && ' (not for waits)'}
+      </span>
+    </button>
+  );
+}
+
+export function TrafficControls({
+  view: { request, answer, measures, measure, groups },
+}: {
+  view: TrafficView;
+}): ReactNode {
   const { info } = useTrace();
   const [isLog, by, communicator, kinds] = [
     useView('matrixLog'),
@@ -133,6 +161,7 @@ export function TrafficControls({ view: { answer, measures, measure, groups } }:
           onChange={(word) => setView({ communicator: word === 'all' ? undefined : Number(word) })}
         />
       )}
+      {info.timeAxis !== 'none' && <FilterButton filter={request.filter} isWait={measure === 'wait'} />}
       {info.counts.collectives > 0 && kinds.includes('collective') && <AlgorithmsMenu traffic={answer.value} />}
     </div>
   );

@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
 import { type RankGroups, rankGroups, type TrafficOverview, type TrafficViewRequest } from '../../../engine/api';
 import type { TrafficMeasure } from '../../../share/settings/traffic';
+import { messageFilterOf } from '../../state/lens';
 import { type Answer, useTrace, useView } from '../../state/store';
 import { useAnalysis } from '../../state/useAnalysis';
 import { COLUMNS } from '../system/TimePlot';
@@ -20,7 +21,17 @@ export function useTrafficView(): TrafficView {
   const { info } = useTrace();
   const [by, wanted] = [useView('matrixBy'), useView('matrixOf')];
   const groups = useMemo(() => rankGroups(info, by), [info, by]);
-  const request = { ...useTrafficRequest(), by: groups && by, columns: COLUMNS };
+  const filter = messageFilterOf({
+    leastBytes: useView('leastBytes'),
+    mostBytes: useView('mostBytes'),
+    tags: useView('tags'),
+  });
+  const request = {
+    ...useTrafficRequest(),
+    filter: info.totals ? undefined : filter,
+    by: groups && by,
+    columns: COLUMNS,
+  };
   const answer = useAnalysis('traffic', { ...request, withWaits: wanted === 'wait' && info.timeAxis === 'real' });
   const kinds = answer.value?.kinds ?? [];
   const lacks = (what: 'bytes' | 'messages') => kinds.length > 0 && kinds.every((kind) => kind[what] === 0);
