@@ -42,7 +42,7 @@ function* messageFacts(trace: Trace, key: MessageKey): Task<(Float64Array | unde
     }
     const { span, sentBytes, receivedBytes, communicator } = collectives;
     for (let row = 0; row < span.length; row++) {
-      if (isSum) note(lane, span[row], (sentBytes[row] || 0) + (receivedBytes[row] || 0));
+      if (isSum) note(lane, span[row], Math.max(sentBytes[row] || 0, receivedBytes[row] || 0));
       else if (key === 'message.communicator') note(lane, span[row], communicator[row]);
     }
     yield lane / batches.length;

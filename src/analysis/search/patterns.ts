@@ -41,7 +41,7 @@ function compile(source: string): RE2JS {
   } catch (error) {
     const cause = /\(\?<?[=!]|\\[1-9]/.test(source)
       ? 'look-around and back-references are not supported'
-      : (error as Error).message.replace('error parsing regexp: ', '');
+      : (error as Error).message.replace('error parsing regexp: ', '').replace('(?i)', '');
     throw new Error(`This is no regular expression: ${cause}.`);
   }
   if (regex.programSize() > MOST_REGEX_STEPS) throw new Error('This regular expression repeats too much.');

@@ -15,20 +15,20 @@ export function FilterButtons(): ReactNode {
     <>
       <button
         type="button"
-        className={inForce ? 'select in-force' : 'select'}
-        title={`${filters.label} (${filters.hint})`}
-        onClick={filters.run}
-      >
-        {inForce ? `Filters (${inForce})` : 'Filters'}
-      </button>
-      <button
-        type="button"
         className="select"
         aria-label="Search"
         title={`Search (${search.hint})`}
         onClick={search.run}
       >
         <Search size={14} aria-hidden />
+      </button>
+      <button
+        type="button"
+        className={inForce ? 'select in-force' : 'select'}
+        title={`${filters.label} (${filters.hint})`}
+        onClick={filters.run}
+      >
+        {inForce ? `Filters (${inForce})` : 'Filters'}
       </button>
     </>
   );

@@ -77,6 +77,7 @@ function RuleRow({ rule, index, leader, outcome, list, isNew }: RowProps): React
           onChange={({ target }) => change({ colour: target.value }, leader)}
         />
       )}
+      <span className="rule-tail">
       <span className="rule-count muted">{typeof outcome === 'number' && counted(outcome, 'name')}</span>
       <button
         type="button"
@@ -95,6 +96,7 @@ function RuleRow({ rule, index, leader, outcome, list, isNew }: RowProps): React
       >
         <X size={14} />
       </button>
+      </span>
       {typeof outcome === 'string' && <p className="filters-problem">{outcome}</p>}
     </li>
   );

@@ -11,7 +11,7 @@ import { unfold } from '../state/reveal';
 import { rangeOfSelection, select, selectSpan } from '../state/selection';
 import { currentView, engine, ignoreFailure, setView, useTrace, useView } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
-import { useSearchWishes } from './commands';
+import { stepSearch, useSearchWishes } from './commands';
 import './search.css';
 
 /** It holds for as long as the same search is shown and the same thing is selected. */
@@ -61,13 +61,14 @@ export default function SearchBar(): ReactNode {
   const [text = '', selection] = [useView('search'), useView('selection')];
   const query = text.trim();
   const { value: found, error, pending } = useAnalysis('search', query ? { query } : undefined);
-  const { focus, step } = useSearchWishes();
+  const { focus, steps } = useSearchWishes();
   const [last, setLast] = useState<Current>();
   const [isStepping, setStepping] = useState(false);
   const field = useRef<HTMLInputElement>(null);
 
   useEffect(() => setLens(trace.info, { found }), [trace, found]);
   useEffect(() => () => setLens(trace.info, { found: undefined }), [trace]);
+  useEffect(() => () => useSearchWishes.setState({ steps: 0 }), []);
   useEffect(() => {
     if (!focus) return;
     field.current?.focus();
@@ -75,19 +76,20 @@ export default function SearchBar(): ReactNode {
     useSearchWishes.setState({ focus: false });
   }, [focus]);
   useEffect(() => {
-    if (!step || pending || isStepping) return;
-    useSearchWishes.setState({ step: undefined });
+    if (steps === 0 || pending || isStepping) return;
+    const step = steps > 0 ? 1 : -1;
+    useSearchWishes.setState({ steps: found ? steps - step : 0 });
     if (!found) return;
     setStepping(true);
     goToMatch(trace, found, last, step)
       .then(setLast, ignoreFailure)
       .finally(() => setStepping(false));
-  }, [trace, found, last, step, pending, isStepping]);
+  }, [trace, found, last, steps, pending, isStepping]);
 
   const close = () => setView({ search: undefined });
   const onKeyDown = (event: KeyboardEvent<HTMLInputElement>) => {
     if (event.nativeEvent.isComposing) return;
-    if (event.key === 'Enter') useSearchWishes.setState({ step: event.shiftKey ? -1 : 1 });
+    if (event.key === 'Enter') stepSearch(event.shiftKey ? -1 : 1);
     else if (event.key === 'Escape' && event.currentTarget.value === '') close();
     else if (event.key === 'Escape') event.currentTarget.blur();
     else if (event.key === 'f' && (event.ctrlKey || event.metaKey)) event.currentTarget.select();
@@ -96,7 +98,7 @@ export default function SearchBar(): ReactNode {
   };
   const disabled = !found || found.spans + found.events === 0;
   return (
-    <search className="search-bar on-screen" aria-busy={pending || isStepping}>
+    <search className="search-bar on-screen" aria-busy={pending || isStepping || steps !== 0}>
       <Search size={14} aria-hidden />
       <Field
         ref={field}
@@ -120,7 +122,7 @@ export default function SearchBar(): ReactNode {
         label="Previous match"
         hint="Shift Enter"
         disabled={disabled}
-        onClick={() => useSearchWishes.setState({ step: -1 })}
+        onClick={() => stepSearch(-1)}
       >
         <ChevronUp size={15} />
       </BarButton>
@@ -128,7 +130,7 @@ export default function SearchBar(): ReactNode {
         label="Next match"
         hint="Enter"
         disabled={disabled}
-        onClick={() => useSearchWishes.setState({ step: 1 })}
+        onClick={() => stepSearch(1)}
       >
         <ChevronDown size={15} />
       </BarButton>

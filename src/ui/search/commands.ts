@@ -6,7 +6,7 @@ import { spanOfSelection } from '../state/lookups';
 import { currentView, engine, ignoreFailure, setView, useApp } from '../state/store';
 
 /** What was asked of the search bar, which may still be loading or searching. It takes each when it can. */
-export const useSearchWishes = create<{ focus?: boolean; step?: 1 | -1 }>(() => ({}));
+export const useSearchWishes = create<{ focus?: boolean; steps: number }>(() => ({ steps: 0 }));
 
 function openSearch(): void {
   if (!useApp.getState().trace) return;
@@ -15,7 +15,7 @@ function openSearch(): void {
 }
 
 export const stepSearch = (step: 1 | -1): void =>
-  currentView().search ? useSearchWishes.setState({ step }) : openSearch();
+  currentView().search ? useSearchWishes.setState(({ steps }) => ({ steps: steps + step })) : openSearch();
 
 async function hideSelectedName(): Promise<void> {
   const { trace, view } = useApp.getState();

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode, useMemo } from 'react';
 import { CATEGORIES, CATEGORY_LABELS, categoryLabels } from '../../model/category';
-import { formatShare } from '../../model/quantities';
+import { counted, formatShare } from '../../model/quantities';
 import { hasRole } from '../../model/system';
 import { NONE } from '../../model/trace';
 import { shownText, useLens } from '../state/lens';
@@ -56,6 +56,13 @@ function SystemLegend(): ReactNode {
   );
 }
 
+/** Their time goes to what is around them, which would mislead if nothing said so. */
+function HiddenNames(): ReactNode {
+  const naming = useLens('naming');
+  const count = useMemo(() => naming?.shownAs.filter((name) => name === NONE).length ?? 0, [naming]);
+  return count > 0 && <li className="muted">{counted(count, 'name')} hidden</li>;
+}
+
 export function Legend(): ReactNode {
   const { info } = useTrace();
   const showsOneTrack = trackOfName(info, useView('track')) !== undefined;
@@ -71,6 +78,7 @@ export function Legend(): ReactNode {
           <i className="swatch hatched" /> Lost
         </li>
       )}
+      <HiddenNames />
       {!overlays.some(({ hidesSpans }) => hidesSpans) && <Spans />}
       {info.timeAxis === 'logical' && <li className="muted">Logical time: order only, no real durations</li>}
       {overlays.map(({ level, lastLegend }) => (

@@ -133,6 +133,7 @@ export function Toolbar({ children }: { children: ReactNode }): ReactNode {
           <X size={12} aria-label="Stop highlighting" />
         </button>
       )}
+      <FilterButtons />
       {children}
       {info.tracks.length > 1 && (
         <Select
@@ -146,7 +147,6 @@ export function Toolbar({ children }: { children: ReactNode }): ReactNode {
       <CountersMenu />
       {info.counts.messages > 0 && <ArrowsSwitch />}
       <LanesMenu />
-      <FilterButtons />
     </div>
   );
 }
