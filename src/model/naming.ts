@@ -43,6 +43,9 @@ export const named = (trace: Trace, naming: Naming | undefined): Trace => (namin
 export const shownName = ({ naming }: Named, name: number): number =>
   naming && name !== NONE ? naming.shownAs[name] : name;
 
+export const shownTextOf = ({ names, naming }: Pick<Trace, 'names' | 'naming'>, name: number): string =>
+  naming?.labels[naming.ruleOf[name]] ?? names[name].text;
+
 /** A text as a search or a rule must spell it to mean exactly that. */
 export const quoted = (text: string): string =>
   /^[\p{L}\p{N}_][\p{L}\p{N}_.:+#@-]*$/u.test(text) ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;

@@ -5,8 +5,8 @@ import { type Codec, type Codecs, readCount, readNumber, readRange, readText, wr
 import { CUT_SHORT, isSealed, unseal } from './seal';
 import { CELL_CODECS } from './settings/cell';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
-import { FLAME_CODECS } from './settings/flame';
 import { FILTER_CODECS } from './settings/filters';
+import { FLAME_CODECS } from './settings/flame';
 import { PANEL_CODECS } from './settings/panels';
 import { PLACEMENT_CODECS } from './settings/placement';
 import { SOURCE_CODECS } from './settings/prediction';

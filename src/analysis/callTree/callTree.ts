@@ -1,4 +1,5 @@
 import FlatQueue from 'flatqueue';
+import { type Named, named, shownName, shownTextOf } from '../../model/naming';
 import { instantLimit, scopeLanes, scopeRanges, totalNs } from '../../model/scope';
 import { runToEnd, SPANS_PER_SLICE, stage, type Task } from '../../model/task';
 import { NONE, rowOfSpan, type Trace } from '../../model/trace';
@@ -16,9 +17,11 @@ const MOST_STEPS = 1 << 25;
 const newTable = (trace: Trace, { scope }: CallTreeRequest) =>
   new PathTable(totalNs(scopeRanges(trace, scope)) * LONG_SHARE);
 
-function firstWithSameText({ names }: Trace): Int32Array {
+function firstWithSameText(trace: Trace): Int32Array {
   const firsts = new Map<string, number>();
-  return Int32Array.from(names, ({ text }, name) => {
+  return Int32Array.from(trace.names, (_, name) => {
+    if (shownName(trace, name) === NONE) return NONE;
+    const text = shownTextOf(trace, name);
     if (!firsts.has(text)) firsts.set(text, name);
     return firsts.get(text) as number;
   });
@@ -111,7 +114,7 @@ function* treeOf(trace: Trace, request: CallTreeRequest, paths: Paths): Task<Cal
   return {
     track: request.track,
     bottomUp: request.bottomUp ?? false,
-    texts: names.map((name) => trace.names[name].text),
+    texts: names.map((name) => shownTextOf(trace, name)),
     nameOfText: Int32Array.from(names),
     text,
     parent: Int32Array.from(parents),
@@ -129,13 +132,13 @@ export function* callTree(trace: Trace, request: CallTreeRequest): Task<CallTree
   return yield* stage(treeOf(trace, request, paths), 0.9, 1);
 }
 
-export const sharedCallTree: Sharing<CallTreeRequest, Paths, CallTree> = {
+export const sharedCallTree: Sharing<CallTreeRequest & Named, Paths, CallTree> = {
   lanes: (trace, { scope, track }) =>
     scopeLanes(trace, scope).filter((lane) => trace.batches[lane].rows.some((row) => row.track === track)),
-  map: findPaths,
+  map: (trace, request) => findPaths(named(trace, request.naming), request),
   merge(trace, request, shares) {
     const table = newTable(trace, request);
     for (const share of shares) table.addAll(share);
-    return runToEnd(treeOf(trace, request, table));
+    return runToEnd(treeOf(named(trace, request.naming), request, table));
   },
 };

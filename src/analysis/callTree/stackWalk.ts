@@ -26,7 +26,7 @@ export class StackWalk {
   private readonly isClosed: Uint8Array;
   private readonly caller: Int32Array;
 
-  /** `sameText` gives each name the first that has its text. */
+  /** `sameText` gives each name the first that has its text, or `NONE` if its calls are to be seen through. */
   constructor(
     private readonly table: PathTable,
     private readonly sameText: Int32Array,
@@ -75,8 +75,10 @@ export class StackWalk {
       } else if (ownNs < limitNs || (ownNs === limitNs && isClosed[row] === 1 && endNs[span] <= limitNs)) {
         const isDone = endNs[span] <= limitNs;
         const toNs = isDone ? Math.max(ownNs, endNs[span]) : limitNs;
-        const path = table.add(caller[row], sameText[name[span]], toNs - ownNs, begun[row] === span ? 0 : 1);
-        if (path !== NONE) table.offerLongest(path, toNs - ownNs, lane, span);
+        const text = sameText[name[span]];
+        const path =
+          text === NONE ? caller[row] : table.add(caller[row], text, toNs - ownNs, begun[row] === span ? 0 : 1);
+        if (text !== NONE && path !== NONE) table.offerLongest(path, toNs - ownNs, lane, span);
         if (isDone) next[row]++;
         else begun[row] = span;
         if (earliestNs[row + 1] <= toNs) {

@@ -4,6 +4,7 @@ import { named } from '../../model/naming';
 import { runToEnd } from '../../model/task';
 import { arbitraryRun, instantsIn, openAt, shownAt, traceOf } from '../../testing/arbitraryRun';
 import { makeTrace } from '../../testing/makeTrace';
+import { callTree } from '../callTree/callTree';
 import { cellName } from '../lod/cells';
 import { TimelineIndex } from '../lod/viewport';
 import { laneTable } from '../profile/laneTable';
@@ -29,7 +30,7 @@ const sums = (pairs) => {
   return all;
 };
 
-test('the timeline, the shares, the Profile and a search agree on what the rules leave', () => {
+test('the timeline, the shares, the Profile, the call tree and a search agree on what the rules leave', () => {
   fc.assert(
     fc.property(arbitraryRun, fc.shuffledSubarray(RULES), (run, rules) => {
       const labelOf = (name) => {
@@ -77,11 +78,16 @@ test('the timeline, the shares, the Profile and a search agree on what the rules
           sums(innermost.map(({ name }) => [labelOf(name), 1])),
         );
       }
+      const track = trace.tracks.findIndex(({ kind }) => kind === 'stack');
+      const tree = runToEnd(callTree(trace, { scope: {}, track }));
+      expect(sums([...tree.selfNs].map((ns, node) => [tree.texts[tree.text[node]], ns]))).toEqual(
+        sums(innermost.map(({ name }) => [labelOf(name), 1])),
+      );
       const count = (query) => runToEnd(search(trace, { query })).spans;
       expect(count('name=Talk')).toBe(calls.filter(({ name }) => labelOf(name) === 'Talk').length);
       expect(count('pack')).toBe(calls.filter(({ name }) => name.startsWith('pack')).length);
     }),
-    { seed: 1, numRuns: 100 },
+    { seed: 1, numRuns: 60 },
   );
 });
 

@@ -78,24 +78,24 @@ function RuleRow({ rule, index, leader, outcome, list, isNew }: RowProps): React
         />
       )}
       <span className="rule-tail">
-      <span className="rule-count muted">{typeof outcome === 'number' && counted(outcome, 'name')}</span>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label="Move up"
-        disabled={index === 0}
-        onClick={() => editRules((rules) => rules.toSpliced(index - 1, 2, rules[index], rules[index - 1]))}
-      >
-        <ArrowUp size={14} />
-      </button>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label="Remove"
-        onClick={() => editRules((rules) => rules.toSpliced(index, 1))}
-      >
-        <X size={14} />
-      </button>
+        <span className="rule-count muted">{typeof outcome === 'number' && counted(outcome, 'name')}</span>
+        <button
+          type="button"
+          className="icon-button"
+          aria-label="Move up"
+          disabled={index === 0}
+          onClick={() => editRules((rules) => rules.toSpliced(index - 1, 2, rules[index], rules[index - 1]))}
+        >
+          <ArrowUp size={14} />
+        </button>
+        <button
+          type="button"
+          className="icon-button"
+          aria-label="Remove"
+          onClick={() => editRules((rules) => rules.toSpliced(index, 1))}
+        >
+          <X size={14} />
+        </button>
       </span>
       {typeof outcome === 'string' && <p className="filters-problem">{outcome}</p>}
     </li>

@@ -118,20 +118,10 @@ export default function SearchBar(): ReactNode {
             found && describe(found, holds(last, found, selection))
           ))}
       </output>
-      <BarButton
-        label="Previous match"
-        hint="Shift Enter"
-        disabled={disabled}
-        onClick={() => stepSearch(-1)}
-      >
+      <BarButton label="Previous match" hint="Shift Enter" disabled={disabled} onClick={() => stepSearch(-1)}>
         <ChevronUp size={15} />
       </BarButton>
-      <BarButton
-        label="Next match"
-        hint="Enter"
-        disabled={disabled}
-        onClick={() => stepSearch(1)}
-      >
+      <BarButton label="Next match" hint="Enter" disabled={disabled} onClick={() => stepSearch(1)}>
         <ChevronDown size={15} />
       </BarButton>
       <BarButton label="Close the search" hint="Esc" onClick={close}>

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { TraceInfo } from '../../engine/api';
 import { quoted } from '../../model/naming';
 import type { Command } from '../commands/command';
 import { addRule } from '../filters/rules';
@@ -26,20 +27,24 @@ async function hideSelectedName(): Promise<void> {
   setView({ selection: undefined });
 }
 
+const applies = ({ timeAxis }: TraceInfo): boolean => timeAxis !== 'none';
+
 export const SEARCH_COMMANDS = {
-  search: { title: 'Search', group: 'Select', keys: ['/', 'Mod+f'], run: openSearch },
-  nextMatch: { title: 'Next match', group: 'Select', keys: ['g'], run: () => stepSearch(1) },
-  previousMatch: { title: 'Previous match', group: 'Select', keys: ['Shift+g'], run: () => stepSearch(-1) },
+  search: { title: 'Search', group: 'Select', keys: ['/', 'Mod+f'], applies, run: openSearch },
+  nextMatch: { title: 'Next match', group: 'Select', keys: ['g'], applies, run: () => stepSearch(1) },
+  previousMatch: { title: 'Previous match', group: 'Select', keys: ['Shift+g'], applies, run: () => stepSearch(-1) },
   hideName: {
     title: 'Hide the selected span’s name',
     group: 'Select',
     keys: ['h'],
+    applies,
     run: () => void hideSelectedName().catch(ignoreFailure),
   },
   filters: {
     title: 'Filters and saved views…',
     group: 'Select',
     keys: ['v'],
+    applies,
     run: () => useApp.setState(({ trace, dialog }) => ({ dialog: trace ? { kind: 'filters' } : dialog })),
   },
 } satisfies Record<string, Command>;
