@@ -31,8 +31,22 @@ const applies = ({ timeAxis }: TraceInfo): boolean => timeAxis !== 'none';
 
 export const SEARCH_COMMANDS = {
   search: { title: 'Search', group: 'Select', keys: ['/', 'Mod+f'], applies, run: openSearch },
-  nextMatch: { title: 'Next match', group: 'Select', keys: ['g'], applies, run: () => stepSearch(1) },
-  previousMatch: { title: 'Previous match', group: 'Select', keys: ['Shift+g'], applies, run: () => stepSearch(-1) },
+  nextMatch: {
+    title: 'Next match',
+    group: 'Select',
+    keys: ['Mod+g'],
+    isGlobal: true,
+    applies,
+    run: () => stepSearch(1),
+  },
+  previousMatch: {
+    title: 'Previous match',
+    group: 'Select',
+    keys: ['Mod+Shift+g'],
+    isGlobal: true,
+    applies,
+    run: () => stepSearch(-1),
+  },
   hideName: {
     title: 'Hide the selected span’s name',
     group: 'Select',
