@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { browser } from './benchmarks/browser';
 import { callTree } from './benchmarks/callTree';
+import { chrome } from './benchmarks/chrome';
 import { clocks } from './benchmarks/clocks';
 import { htmlFile } from './benchmarks/htmlFile';
 import { kernel } from './benchmarks/kernel';
@@ -31,6 +32,7 @@ const MEASUREMENTS: Measurement[] = [
   ...links,
   ...htmlFile,
   ...browser,
+  ...chrome,
 ];
 
 const print = (line: string): boolean => process.stdout.write(`${line}\n`);

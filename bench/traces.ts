@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { writeChromeSteps } from './generators/chromeSteps';
 import { writeExtraeParaver } from './generators/extraeParaver';
 import { EVENTS_PER_ITERATION, SPANS_PER_ITERATION, writeHaloOtf2 } from './generators/haloOtf2';
 import { writeServerCtf } from './generators/serverCtf';
@@ -39,6 +40,8 @@ const RECIPES = {
   'otf2-offsets': skewed(0, 0),
   'otf2-drift': skewed(100, 0),
   'otf2-wobble': skewed(100, 20_000),
+  'chrome-3m': { file: 'trace.json', write: (folder) => writeChromeSteps(folder, 3e6) },
+  'chrome-15m': { file: 'trace.json', write: (folder) => writeChromeSteps(folder, 15e6) },
   'ctf-8m': server(8e6),
   'ctf-50m': server(50e6),
 } satisfies Record<string, Recipe>;

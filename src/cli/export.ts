@@ -10,7 +10,7 @@ import { NO_TIME_AXIS } from '../model/traffic';
 import { readFragment } from '../share/fragment';
 import { describeAdditions, viewToStore } from '../share/storedView';
 import { type CutOptions, chooseLoop } from './cut';
-import { type Exported, exportWriterOf } from './exportFormats';
+import { type Exported, exportWriterOf, keepsView } from './exportFormats';
 import { viewOfLink, warningsOf, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
 import { printAndExit, startEngine } from './process';
@@ -37,11 +37,11 @@ async function choosePart(engine: Engine, trace: OpenTrace, options: ExportOptio
   return startNs === 0 && endNs === info.durationNs ? undefined : { startNs, endNs };
 }
 
-function describePart({ startNs, endNs }: TimeRange, runNs: number): string {
+function describePart({ startNs, endNs }: TimeRange, runNs: number, isExcerpt: boolean): string {
   const lengthNs = endNs - startNs;
   if (lengthNs === runNs) return `The whole trace${runNs > 0 ? `: ${formatDuration(runNs)}` : ''}.`;
   const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
-  return `From ${from} to ${to} of ${formatDuration(runNs)}, with the whole run's overview, loops and findings.`;
+  return `From ${from} to ${to} of ${formatDuration(runNs)}${isExcerpt ? ", with the whole run's overview, loops and findings" : ''}.`;
 }
 
 export async function exportTrace(paths: string[], options: ExportOptions): Promise<void> {
@@ -69,16 +69,18 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
     const request = { format: 'strobe', name: fileName, range, excerpt: true, view: stored } as const;
     const writeStrobe: Exported['writeStrobe'] = (onChunk) =>
       engine.write(handle, request, (_, bytes) => onChunk(bytes));
-    await write({ info, range, writeStrobe }, (bytes) => files.append(fileName, bytes));
+    const writeChrome: Exported['writeChrome'] = (onChunk) =>
+      engine.write(handle, { format: 'chrome', name: fileName, range }, (_, bytes) => onChunk(bytes));
+    await write({ info, range, writeStrobe, writeChrome }, (bytes) => files.append(fileName, bytes));
 
     const warnings = await warningsOf(engine, recorded, view, run);
-    if (range) warnings.push(...warningsOfPart(info, view, range, options.method));
+    if (range && keepsView(output)) warnings.push(...warningsOfPart(info, view, range, options.method));
     const [file] = files.keep();
-    const [part, kept] = [range ?? coveredRange(info), readFragment(stored ?? '').view];
+    const [part, kept] = [range ?? coveredRange(info), readFragment((keepsView(output) && stored) || '').view];
     const [notes, steps, additions] = [kept.notes.length, kept.story.length, describeAdditions(kept)];
     const lines = [
       `Wrote ${printable(file.path)} (${formatBytes(file.bytes)})${additions && `, with ${additions}`}.`,
-      describePart(part, info.durationNs),
+      describePart(part, info.durationNs, keepsView(output)),
       ...warnings.map((warning) => `Warning: ${printable(warning)}`),
     ];
     text = options.json

@@ -12,6 +12,8 @@ export interface Exported {
   range?: TimeRange;
   /** The trace or its excerpt, with its view, as a `.strobe` file. */
   writeStrobe(onChunk: (bytes: Uint8Array) => void): Promise<void>;
+  /** The trace or a cut of it, with no view. */
+  writeChrome(onChunk: (bytes: Uint8Array) => void): Promise<void>;
 }
 
 type ExportWriter = (exported: Exported, append: (bytes: Uint8Array) => void) => Promise<void>;
@@ -36,9 +38,13 @@ const writeHtml: ExportWriter = async ({ info, range, writeStrobe }, append) => 
 
 const WRITERS = new Map<string, ExportWriter>([
   ['.html', writeHtml],
+  ['.json', ({ writeChrome }, append) => writeChrome(append)],
   ['.strobe', ({ writeStrobe }, append) => writeStrobe(append)],
 ]);
 
 export const EXPORT_EXTENSIONS = [...WRITERS.keys()];
+
+/** Whether the file keeps the view, and a part keeps the whole run's overview. */
+export const keepsView = (path: string): boolean => ['.html', '.strobe'].includes(extname(path).toLowerCase());
 
 export const exportWriterOf = (path: string): ExportWriter | undefined => WRITERS.get(extname(path).toLowerCase());

@@ -195,7 +195,7 @@ program
 
 program
   .command('export')
-  .description('save the trace with its story as one HTML file that opens anywhere, or as .strobe')
+  .description('save the trace with its story as one HTML file that opens anywhere, as .strobe, or as Chrome JSON')
   .argument('<path...>', 'trace files, folders or archives; files that belong to a named one are found beside it')
   .requiredOption('-o, --output <file>', `its extension gives the format: ${EXPORT_EXTENSIONS.join(', ')}`, exportPath)
   .option(...VIEW_OPTION)

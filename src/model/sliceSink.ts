@@ -55,6 +55,10 @@ export interface FlowMessage {
   bytes: number;
   tag: number;
   communicator: number;
+  /** From the flow's start. `postNs` is NaN if it is not known. */
+  sendNs: number;
+  receiveNs: number;
+  postNs: number;
 }
 
 export interface SliceRules {

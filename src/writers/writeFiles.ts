@@ -1,11 +1,12 @@
 import { cutTrace } from '../model/cut/cutTrace';
 import type { TimeRange } from '../model/scope';
 import type { Trace } from '../model/trace';
+import { writeChrome } from './chrome/writeChrome';
 import { writeParaver } from './paraver/writeParaver';
 import { writeStrobe } from './strobe/writeStrobe';
 import type { Writing } from './writing';
 
-const WRITERS = { paraver: writeParaver, strobe: writeStrobe };
+const WRITERS = { paraver: writeParaver, strobe: writeStrobe, chrome: writeChrome };
 
 export interface WriteRequest {
   format: keyof typeof WRITERS;

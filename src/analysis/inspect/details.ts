@@ -2,8 +2,9 @@
 import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
 import { COLLECTIVE_OPERATIONS } from '../../model/mpi';
 import { firstAbove, firstAtLeast } from '../../model/search';
+import { argumentText } from '../../model/spanArguments';
 import { hasRole, isSystemThread } from '../../model/system';
-import { type Messages, NONE, ONE_SIDED, type Site, type Trace, WAKEUP } from '../../model/trace';
+import { isFlow, LAUNCH, type Messages, NONE, ONE_SIDED, type Site, type Trace, WAKEUP } from '../../model/trace';
 import type { MessageIndex } from '../lod/arrows';
 import { findSpan, type NamedSpan, namedSpan, type SpanRef } from './spanRef';
 import { type SystemSpanDetails, systemSpanDetails } from './systemSpan';
@@ -26,6 +27,8 @@ export interface MessageDetails extends MessageRef {
   receiveSpan?: NamedSpan;
   /** Its tag is then its operation. */
   isOneSided?: boolean;
+  /** Present if it only says that one span led to another. */
+  flow?: 'flow' | 'launch';
   /** Present if it is a wake-up, which has no size, tag or communicator. */
   wakeup?: WakeupDetails;
 }
@@ -35,6 +38,8 @@ export interface SpanDetails extends NamedSpan {
   selfNs: number;
   /** As recorded with the call, innermost first. */
   site: Site;
+  /** As JSON, or empty. */
+  args: string;
   /** The spans around it, innermost first. */
   parents: NamedSpan[];
   /** Each counter's increase over the span, where it was read at both ends. */
@@ -71,6 +76,7 @@ function describeMessage(
   return {
     ...message,
     ...(table.kind[row] === ONE_SIDED && { isOneSided: true }),
+    ...(isFlow(table.kind[row]) && { flow: table.kind[row] === LAUNCH ? ('launch' as const) : ('flow' as const) }),
     communicator: trace.communicators[table.communicator[row]]?.name,
     sendSpan: call(sendLane, table.sendSpan[row]),
     postSpan: call(receiveLane, table.postSpan[row]),
@@ -181,7 +187,7 @@ export function spanDetails(trace: Trace, index: MessageIndex, ref: SpanRef): Sp
   while (inside.next()) if (inside.span === NONE) selfNs += inside.endNs - inside.startNs;
   const own = namedSpan(trace, ref.lane, span);
   const isOfSystem =
-    trace.tracks[ref.track].role !== undefined ||
+    (trace.tracks[ref.track].role ?? 'range') !== 'range' ||
     (isSystemThread(trace.lanes[ref.lane]) && hasRole(trace, 'threadState'));
   const system = isOfSystem ? systemSpanDetails(trace, ref.lane, span) : undefined;
   const isWhole = !trace.excerpt || (own.startNs >= trace.excerpt.startNs && own.endNs <= trace.excerpt.endNs);
@@ -189,6 +195,7 @@ export function spanDetails(trace: Trace, index: MessageIndex, ref: SpanRef): Sp
     ...own,
     selfNs: isWhole ? selfNs : Number.NaN,
     site: trace.sites[spans.site[span]] ?? [],
+    args: argumentText(spans, span),
     parents: parents.reverse(),
     counters: counterIncreases(trace, ref),
     collective: collectiveOf(trace, ref.lane, span),

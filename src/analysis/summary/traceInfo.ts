@@ -1,6 +1,6 @@
 import { grown } from '../../model/columns';
 import { isSleeper } from '../../model/sleepers';
-import { type LaneBatch, NONE, type SpanRow, type Trace } from '../../model/trace';
+import { isFlow, type LaneBatch, NONE, type SpanRow, type Trace } from '../../model/trace';
 import { type TotalsInfo, totalsInfo } from '../../model/traffic';
 
 /** What one lane has to show. */
@@ -25,6 +25,8 @@ export interface TraceInfo
   counts: {
     spans: number;
     messages: number;
+    /** Those of `messages` that are flows or launches, if there are any. */
+    flows?: number;
     collectives: number;
     counterSamples: number;
     events: number;
@@ -66,6 +68,12 @@ export function listNames(batches: LaneBatch[]): number[] {
   return list;
 }
 
+function countFlows({ sent: { kind } }: LaneBatch): number {
+  let count = 0;
+  for (let row = 0; row < kind.length; row++) if (isFlow(kind[row])) count++;
+  return count;
+}
+
 /** `namesInUse` are lists from `listNames` that cover all lanes. */
 export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)]): TraceInfo {
   const { batches, sites, totals, texts: _, eventClasses: __, communicators: ___, ...small } = trace;
@@ -75,6 +83,7 @@ export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)])
     own.length === batches.length ? peer.length : peer.reduce((sum, to) => sum + Number(!lanes[to]?.repeats), 0);
   const total = (of: (batch: LaneBatch) => number) => own.reduce((sum, batch) => sum + of(batch), 0);
   const samples = (series: { timeNs: Float64Array }[]) => series.reduce((sum, { timeNs }) => sum + timeNs.length, 0);
+  const flows = total(countFlows);
   const trackOfName = new Int32Array(small.names.length).fill(NONE);
   for (const list of namesInUse) for (let i = 0; i < list.length; i += 2) trackOfName[list[i]] = list[i + 1];
   return {
@@ -90,6 +99,7 @@ export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)])
     counts: {
       spans: total(({ spans }) => spans.name.length),
       messages: total(sentCount),
+      ...(flows > 0 && { flows }),
       collectives: total(({ collectives }) => collectives.span.length),
       counterSamples: total(({ counters }) => samples(counters)),
       events: total(({ events }) => samples(events)),

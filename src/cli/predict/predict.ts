@@ -40,9 +40,10 @@ async function predictAndWrite(
     const result = await engine.predict(inputs, settings, { onProgress });
     if ('refusal' in result) return result;
     const { handle, info } = result.trace;
-    const writeStrobe = (onChunk: (bytes: Uint8Array) => void) =>
-      engine.write(handle, { format: 'strobe', name }, (_, bytes) => onChunk(bytes));
-    if (write) await write({ info, writeStrobe }, (bytes) => files.append(fileName, bytes));
+    const writeAs = (format: 'strobe' | 'chrome') => (onChunk: (bytes: Uint8Array) => void) =>
+      engine.write(handle, { format, name }, (_, bytes) => onChunk(bytes));
+    const exported = { info, writeStrobe: writeAs('strobe'), writeChrome: writeAs('chrome') };
+    if (write) await write(exported, (bytes) => files.append(fileName, bytes));
     else await engine.write(handle, { format: 'paraver', name }, (each, bytes) => files.append(each, bytes));
     return { ...result, files: files.keep() };
   } finally {

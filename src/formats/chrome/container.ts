@@ -36,6 +36,7 @@ const CREATORS: Record<string, string> = {
   distributedInfo: 'PyTorch Profiler',
   deviceProperties: 'PyTorch Profiler',
   beginningOfTime: 'Clang',
+  strobe: 'Strobe',
   viztracer_metadata: 'VizTracer',
 };
 
@@ -49,7 +50,7 @@ function learn(facts: FileFacts, key: string, bytes: Uint8Array, from: number, t
   if (Object.hasOwn(CREATORS, key)) facts.creator = CREATORS[key];
   if (facts.creator === CREATORS.schemaVersion) facts.isKineto = true;
   if (key === 'baseTimeNanoseconds' || key === 'beginningOfTime') {
-    const digits = /^"?(\d{1,20})\b/.exec(new TextDecoder().decode(bytes.subarray(from, Math.min(to, from + 32))));
+    const digits = /^"?(-?\d{1,20})\b/.exec(new TextDecoder().decode(bytes.subarray(from, Math.min(to, from + 32))));
     if (digits) facts.baseNs = BigInt(digits[1]) * (key === 'beginningOfTime' ? 1000n : 1n);
   } else if (key === 'distributedInfo') {
     const info = asObject(parseValue(bytes, from, to));

@@ -1,4 +1,5 @@
 import type { Sink } from '../../model/sink';
+import type { Counter } from '../../model/trace';
 import { COLON, COMMA, endOfString, QUOTE, skipSpace } from './json';
 import type { RecordScanner } from './record';
 import type { Vocabulary } from './vocabulary';
@@ -36,10 +37,13 @@ export class CounterReader {
     private readonly record: RecordScanner,
     private readonly words: Vocabulary,
     private readonly sink: Sink,
+    /** Those of a file that Strobe wrote, which belong to threads. */
+    private readonly exported?: Counter[],
   ) {}
 
-  read(ns: number, lane = this.words.process().sink): void {
+  read(ns: number): void {
     const { record, words, value } = this;
+    const lane = (this.exported ? words.thread() : words.process()).sink;
     const { bytes } = record;
     lane.touch(ns);
     for (let at = record.argsFrom; at < record.argsTo && (at === record.argsFrom || bytes[at] === COMMA); ) {
@@ -67,7 +71,8 @@ export class CounterReader {
       const [nameText, idText, keyText] = [name, id, key].map((number) => words.texts[number].text);
       const own = keyText === 'value' || keyText === nameText ? '' : keyText;
       const label = [idText ? `${nameText} [${idText}]` : nameText, own].filter(Boolean).join(': ');
-      reading = this.sink.defineReading({ counters: [{ name: label || keyText, mode: 'level' }] });
+      const known = this.exported?.find((counter) => counter.name === nameText);
+      reading = this.sink.defineReading({ counters: [known ?? { name: label || keyText, mode: 'level' }] });
       this.readings[name].set(id, ofId.set(key, reading));
     }
     return reading;

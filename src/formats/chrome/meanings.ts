@@ -1,5 +1,6 @@
 /** What a slice's name and category mean. */
 import type { Category } from '../../model/category';
+import type { SliceKind } from '../../model/chromeExport';
 import { isMpiCall, mpiCategory } from '../../model/mpi';
 import type { Region } from '../../model/sink';
 import { ASYNC_TRACK, SLICE_TRACK } from '../../model/sliceSink';
@@ -12,7 +13,7 @@ export interface Meaning extends Region {
   isOnGpu?: boolean;
 }
 
-export const isNcclKernel = (text: string): boolean => /^(void )?[nr]ccl|^msccl/i.test(text);
+const isNcclKernel = (text: string): boolean => /^(void )?[nr]ccl|^msccl/i.test(text);
 
 function runtimeCategory(text: string): Category {
   if (/Synchronize/.test(text)) return 'wait';
@@ -38,6 +39,11 @@ function kinetoMeaning(text: string, group: string): Meaning | undefined {
   if (kind === 'overhead') return as('overhead');
   return kind === 'trace' ? as('idle') : undefined;
 }
+
+export const exportedMeaning = (text: string, { category, group, role, track }: SliceKind): Meaning => ({
+  name: { text, category, ...(group && { group }), ...(role && { role }) },
+  track,
+});
 
 export function meaningOf(text: string, group: string, isAsync: boolean, isKineto: boolean): Meaning {
   const category = isMpiCall(text) ? mpiCategory(text) : 'compute';

@@ -1,4 +1,5 @@
 /** Tells the sink what each record means. */
+import type { ExportHeader } from '../../model/chromeExport';
 import type { Fault } from '../../model/diagnostics';
 import type { Sink } from '../../model/sink';
 import {
@@ -19,7 +20,7 @@ import { CounterReader } from './counters';
 import { BAD_STRING, INCOMPLETE_RECORD, OTHER_PHASE } from './faults';
 import { compact, HAS_ODD_TEXT, HAS_SPACE, mendedValue, parseValue } from './json';
 import { Key } from './keys';
-import { meaningOf } from './meanings';
+import { exportedMeaning, meaningOf } from './meanings';
 import type { RecordScanner } from './record';
 import { type FoundLane, type KnownText, Vocabulary } from './vocabulary';
 
@@ -30,6 +31,8 @@ export interface ChromeFile {
   isList: boolean;
   isKineto: boolean;
   firstUs: number;
+  /** Of a file that Strobe wrote. */
+  exported?: Pick<ExportHeader, 'kinds' | 'counters'>;
 }
 
 /** A metadata record, such as `thread_name`, with its one value. */
@@ -61,6 +64,7 @@ export class PhaseReader {
   private readonly counters: CounterReader;
   private readonly key = new Key();
   private readonly firstUs: number;
+  private readonly hasMessages: boolean;
   private anySlice = NONE;
 
   constructor(
@@ -70,12 +74,15 @@ export class PhaseReader {
     private readonly sink: Sink,
     private readonly report: (fault: Fault, at: number, detail?: string) => void,
   ) {
-    this.words = new Vocabulary(record, fileNumber, sink, (text, group, isAsync) =>
-      meaningOf(text, group, isAsync, file.isKineto),
-    );
+    const kinds = new Map(file.exported?.kinds.map((kind) => [kind.cat, kind]));
+    this.words = new Vocabulary(record, fileNumber, sink, (text, group, isAsync) => {
+      const kind = kinds.get(group);
+      return kind ? exportedMeaning(text, kind) : meaningOf(text, group, isAsync, file.isKineto);
+    });
     this.slices = sink.slices();
-    this.counters = new CounterReader(record, this.words, sink);
+    this.counters = new CounterReader(record, this.words, sink, file.exported?.counters);
     this.firstUs = file.firstUs;
+    this.hasMessages = file.exported !== undefined;
   }
 
   /** Takes the record that was just scanned. */
@@ -137,8 +144,10 @@ export class PhaseReader {
   }
 
   private flow(kind: number, ns: number): void {
+    const { record } = this;
     const { high, low } = this.keyOfId();
     this.slices.mark(kind, this.words.thread().number, ns, high, low, NONE);
+    if (this.hasMessages && record.argsTo - record.argsFrom > 2) this.addArgs(undefined);
   }
 
   private async(kind: number, ns: number): void {

@@ -1,8 +1,10 @@
 import { splitPath } from '../../io/text';
+import type { ExportHeader } from '../../model/chromeExport';
 import type { FaultLog } from '../../model/diagnostics';
 import type { Arrangement, SliceRules } from '../../model/sliceSink';
 import type { Plan } from '../reader';
 import { findNcclCollectives } from './collectives';
+import { addExportedCollectives, checkHeader, exportedLanes, exportedMessage } from './exported';
 import { UNREAD_KEY } from './faults';
 import { LanePlanner } from './lanes';
 import { cutRecords } from './parts';
@@ -13,10 +15,9 @@ import type { LaneKey } from './vocabulary';
 
 export const FORMAT = 'chrome-json';
 
-function arrange(files: HeadedFile[], keyTexts: string[], notes: PartNote[], faults: FaultLog): Arrangement {
+function arrange(files: HeadedFile[], keys: LaneKey[], notes: PartNote[], faults: FaultLog): Arrangement {
   const heads = files.map(({ head }) => ({ ...head }));
   for (const { file, facts } of notes) Object.assign(heads[file], facts);
-  const keys = keyTexts.map((key): LaneKey => JSON.parse(key));
   const planner = new LanePlanner(keys, notes);
   files.forEach(({ source, head: { isKineto } }, file) => {
     if (isKineto) planner.addRank(file, rankOf({ source, head: heads[file] }));
@@ -36,15 +37,25 @@ function arrange(files: HeadedFile[], keyTexts: string[], notes: PartNote[], fau
   };
 }
 
-function rulesFor(files: HeadedFile[]): SliceRules {
+function rulesFor(files: HeadedFile[], header: ExportHeader | undefined): SliceRules {
+  let exported = header;
   let rankOfLane: number[] = [];
   return {
-    arrange(keys, notes, faults) {
-      const arrangement = arrange(files, keys, notes as PartNote[], faults);
+    arrange(keyTexts, notes, faults) {
+      const keys = keyTexts.map((key): LaneKey => JSON.parse(key));
+      const own = exported && exportedLanes(exported, keys);
+      if (!own) exported = undefined;
+      const arrangement = { ...arrange(files, keys, notes as PartNote[], faults), ...own };
       rankOfLane = arrangement.lanes.map(({ rank }) => rank);
       return arrangement;
     },
-    findCollectives: (...built) => findNcclCollectives(rankOfLane, ...built),
+    messageOf: (args) => exported && exportedMessage(exported, args),
+    findCollectives(batches, names, arena, faults) {
+      const groups = findNcclCollectives(rankOfLane, batches, names, arena, faults);
+      if (!exported || groups.length > 0) return groups;
+      addExportedCollectives(exported, batches, arena);
+      return exported.communicators;
+    },
   };
 }
 
@@ -55,6 +66,8 @@ function titleOf(files: HeadedFile[]): string {
 
 /** Files in `unguessable` are cut by reading all their bytes first. */
 export function planRun(files: HeadedFile[], unguessable = new Set<number>()): Plan<ChromeFile[], PartLabel> {
+  const header = checkHeader(files[0].head.strobe);
+  const exported = header && { kinds: header.kinds, counters: header.counters };
   return {
     layout: {
       format: FORMAT,
@@ -65,10 +78,12 @@ export function planRun(files: HeadedFile[], unguessable = new Set<number>()): P
       communicators: [],
       order: 'unsorted',
       openSpansEnd: 'trace',
-      slices: rulesFor(files),
+      slices: rulesFor(files, header),
+      isLogical: header?.isLogical,
+      lacksSizes: header?.lacksSizes,
     },
     context: files.map(({ source, head: { isBare, isList, isKineto = false, firstUs } }) => {
-      return { path: splitPath(source.path).name, isBare, isList, isKineto, firstUs };
+      return { path: splitPath(source.path).name, isBare, isList, isKineto, firstUs, exported };
     }),
     storedBytes: files.reduce((sum, { source }) => sum + source.storedSize, 0),
     async *parts(pieceBytes) {

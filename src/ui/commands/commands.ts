@@ -197,6 +197,13 @@ export const COMMANDS = {
     group: 'Page',
     run: onTrace(() => useApp.setState({ dialog: { kind: 'save', format: 'html' } })),
   },
+  saveChrome: {
+    title: 'Save as Chrome JSON…',
+    group: 'Page',
+    run: onTrace(({ info }) => {
+      if (info.timeAxis !== 'none') useApp.setState({ dialog: { kind: 'save', format: 'chrome' } });
+    }),
+  },
   ...FIGURE_COMMANDS,
   ...CELL_COMMANDS,
   ...WAITS_COMMANDS,

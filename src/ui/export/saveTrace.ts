@@ -4,7 +4,7 @@ import { engine } from '../state/store';
 import { download, stemOf, writeWithView } from './saveFile';
 import { type HtmlOptions, makeHtml } from './saveHtml';
 
-export type SaveFormat = 'strobe' | 'html' | 'paraver';
+export type SaveFormat = 'strobe' | 'html' | 'paraver' | 'chrome';
 
 interface SaveOptions extends HtmlOptions {
   /** For a `.strobe` file. A part is then an excerpt, since a cut starts at 0 and would put every note out of place. */

@@ -23,6 +23,7 @@ const FORMATS = [
   ['Open MPI monitoring', '.prof files, or a matrix'],
   ['CTF', 'the folder that LTTng writes'],
   ['ftrace and perf', 'their text output'],
+  ['Chrome and PyTorch', '.json, or a folder of ranks'],
   ['Cell', 'a listing, or sputrace text'],
   ['Strobe', '.strobe'],
   ...(engine.canPredict ? [['C and Fortran', 'MPI source, to predict its trace']] : []),

@@ -10,7 +10,11 @@ function exportSections({ timeAxis }: TraceInfo): MenuItem[][] {
   const hasTime = timeAxis !== 'none';
   const cut = commandItem('saveCut');
   return [
-    [commandItem('saveHtml'), hasTime ? cut : { ...cut, label: 'Save as .strobe…' }],
+    [
+      commandItem('saveHtml'),
+      hasTime ? cut : { ...cut, label: 'Save as .strobe…' },
+      ...(hasTime ? [commandItem('saveChrome')] : []),
+    ],
     [...(hasTime ? [commandItem('saveTimelineSvg'), commandItem('saveTimelinePng')] : []), commandItem('saveFindings')],
     savableItems(),
   ];

@@ -24,7 +24,11 @@ const FORMATS = [
   { format: 'strobe', label: 'Strobe file', detail: 'One compressed .strobe file that keeps everything' },
   { format: 'html', label: 'HTML file', detail: 'With the app inside: it opens in a browser, with no network' },
   { format: 'paraver', label: 'Paraver trace', detail: 'Three files: .prv, .pcf and .row' },
+  { format: 'chrome', label: 'Chrome JSON', detail: 'For Perfetto, speedscope and other viewers' },
 ] as const;
+
+/** Other programs' formats have no place for a view, and none for totals without times. */
+const isForeign = (format: SaveFormat): boolean => format === 'paraver' || format === 'chrome';
 
 function partsOnOffer({ info }: OpenTrace): Part[] {
   if (info.timeAxis === 'none') return [{ label: 'All of it', detail: `${NO_TIME_AXIS}, so it cannot be cut.` }];
@@ -69,7 +73,7 @@ function Choice({
 function describeKept(format: SaveFormat, withView: boolean, range: TimeRange | undefined): string {
   const view = currentView();
   const additions = describeAdditions(view);
-  if (format === 'paraver' || !withView) return `All lanes are saved${additions && `, without ${additions}`}.`;
+  if (isForeign(format) || !withView) return `All lanes are saved${additions && `, without ${additions}`}.`;
   const outside = range && describeOutside(view, range);
   return outside ?? `It opens on this view${additions && `, with ${additions}`}.`;
 }
@@ -111,7 +115,7 @@ export default function SaveDialog({ range, format: asked }: { range?: TimeRange
       </fieldset>
       <fieldset className="choices">
         <legend>As what</legend>
-        {FORMATS.filter((own) => own.format !== 'paraver' || trace.info.timeAxis !== 'none').map((own) => (
+        {FORMATS.filter((own) => !isForeign(own.format) || trace.info.timeAxis !== 'none').map((own) => (
           <Choice
             key={own.format}
             {...own}
@@ -126,7 +130,7 @@ export default function SaveDialog({ range, format: asked }: { range?: TimeRange
           <input
             type="checkbox"
             disabled={format !== 'strobe'}
-            checked={withView && format !== 'paraver'}
+            checked={withView && !isForeign(format)}
             onChange={({ target }) => setWantsView(target.checked)}
           />
           <span>

@@ -29,7 +29,12 @@ export function describeTrace(info: TraceInfo): string {
     info.timeAxis === 'logical'
       ? 'logical time'
       : `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
-    ...(isSystem ? [many(events, 'event')] : [many(spans, 'span'), many(messages, cell ? 'mailbox word' : 'message')]),
+    ...(isSystem
+      ? [many(events, 'event')]
+      : [
+          many(spans, 'span'),
+          many(messages, cell ? 'mailbox word' : counts.flows === counts.messages ? 'flow' : 'message'),
+        ]),
   ];
   return (excerpt ? 'Excerpt of a run: ' : '') + parts.filter(Boolean).join(' · ');
 }

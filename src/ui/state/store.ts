@@ -61,7 +61,7 @@ export interface AppState {
     | { kind: 'offer'; offer: Offer }
     | { kind: 'share'; finding?: string }
     | { kind: 'note'; note: Note }
-    | { kind: 'save'; range?: TimeRange; format?: 'html' };
+    | { kind: 'save'; range?: TimeRange; format?: 'html' | 'chrome' };
   drawerOpen: boolean;
   findingsOpen: boolean;
 }

@@ -7,7 +7,7 @@ import { oneSidedName } from '../../model/oneSided';
 import { counted, formatBytes, formatQuantity, formatShare } from '../../model/quantities';
 import type { TimeRange } from '../../model/scope';
 import { isSystemThread, type Loss } from '../../model/system';
-import { NONE, ONE_SIDED } from '../../model/trace';
+import { isFlow, LAUNCH, NONE, ONE_SIDED } from '../../model/trace';
 import { TipText } from '../controls/Tooltip';
 import { NOT_INCLUDED } from '../excerpt/veil';
 import { runAt } from '../state/cellRuns';
@@ -22,7 +22,7 @@ import { arrowAt, drawnArrows, type Segment } from './paintArrows';
 import type { Scene } from './scene';
 
 export type Target =
-  | { kind: 'message'; message: MessageRef; bytes: number; tag: number; isOneSided: boolean }
+  | { kind: 'message'; message: MessageRef; bytes: number; tag: number; messageKind: number }
   | { kind: 'span'; hit: Hit; row: number; lane: number; notes: string[] }
   | { kind: 'notes'; lane: number; notes: string[] }
   | { kind: 'events'; range: TimeRange; lane: number; total: number; events: EventDetails[] }
@@ -60,7 +60,7 @@ function nearestArrow(scene: Scene, x: number, y: number): Target | undefined {
       message: arrowAt(arrows, index),
       bytes: arrows.bytes[index],
       tag: arrows.tag[index],
-      isOneSided: arrows.kind[index] === ONE_SIDED,
+      messageKind: arrows.kind[index],
     };
   }
   return nearest;
@@ -148,17 +148,22 @@ export function tipOf({ info, palette, colourBy }: Scene, target: Target): React
   switch (target.kind) {
     case 'message': {
       const { sendLane, receiveLane, sendNs, receiveNs } = target.message;
-      const lines = info.hosts
-        ? [`Wake-up at ${formatInstant(sendNs)}`]
-        : info.cell
-          ? [
-              `A word in the ${MAILBOXES[target.tag]} mailbox`,
-              `Written at ${formatInstant(sendNs)}, and read ${formatDuration(Math.max(0, receiveNs - sendNs))} later`,
-            ]
-          : [
-              `${info.lacksSizes ? 'Unknown size' : formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`,
-              `${target.isOneSided ? `${oneSidedName(target.tag)}, started` : 'Sent'} at ${formatInstant(sendNs)}`,
-            ];
+      const lines = isFlow(target.messageKind)
+        ? [
+            `${target.messageKind === LAUNCH ? 'Launched' : 'A flow that leaves'} at ${formatInstant(sendNs)}`,
+            `${target.messageKind === LAUNCH ? 'Starts' : 'Arrives'} ${formatDuration(Math.max(0, receiveNs - sendNs))} later`,
+          ]
+        : info.hosts
+          ? [`Wake-up at ${formatInstant(sendNs)}`]
+          : info.cell
+            ? [
+                `A word in the ${MAILBOXES[target.tag]} mailbox`,
+                `Written at ${formatInstant(sendNs)}, and read ${formatDuration(Math.max(0, receiveNs - sendNs))} later`,
+              ]
+            : [
+                `${info.lacksSizes ? 'Unknown size' : formatBytes(target.bytes)} in ${formatDuration(receiveNs - sendNs)}`,
+                `${target.messageKind === ONE_SIDED ? `${oneSidedName(target.tag)}, started` : 'Sent'} at ${formatInstant(sendNs)}`,
+              ];
       return <TipText title={`${laneName(sendLane)} → ${laneName(receiveLane)}`} lines={lines} />;
     }
     case 'span': {

@@ -2,7 +2,7 @@
 import { Arena } from '../../columns';
 import { takeRows } from '../../cut/takeRows';
 import { firstAbove, firstAtLeast, stableOrder } from '../../search';
-import { FLOW_END_AT_NEXT, FLOW_START, type SliceRules } from '../../sliceSink';
+import { FLOW_END_AT_NEXT, FLOW_START, type FlowMessage, type SliceRules } from '../../sliceSink';
 import type { Task } from '../../task';
 import {
   FLOW,
@@ -54,12 +54,30 @@ function spanAfter({ spans: { startNs } }: LaneBatch, rows: SpanRow[], ns: numbe
   return next;
 }
 
+function describeRow(
+  sent: Messages,
+  row: number,
+  message: FlowMessage,
+  peer: LaneBatch,
+  rows: SpanRow[],
+  lastNs: number,
+) {
+  const fromNs = sent.sendNs[row];
+  sent.kind[row] = message.kind;
+  sent.bytes[row] = message.bytes;
+  sent.tag[row] = message.tag;
+  sent.communicator[row] = message.communicator;
+  sent.sendNs[row] = Math.max(0, Math.min(lastNs, fromNs + message.sendNs));
+  sent.receiveNs[row] = Math.max(0, Math.min(lastNs, fromNs + message.receiveNs));
+  if (!Number.isNaN(message.postNs)) sent.postSpan[row] = spanAround(peer, rows, fromNs + message.postNs, NONE);
+}
+
 /** A flow with an end outside every span is dropped. */
 export function* bindFlows(
   marks: MarkTable,
   batches: LaneBatch[],
   names: Name[],
-  { tracks, regions, shiftNs }: BuildRules,
+  { tracks, regions, shiftNs, durationNs }: BuildRules,
   { messageOf }: SliceRules,
   arena: Arena,
 ): Task<void> {
@@ -109,10 +127,9 @@ export function* bindFlows(
     sent.sendSpan[row] = sendSpan;
     sent.receiveSpan[row] = receiveSpan;
     sent.postSpan[row] = NONE;
-    sent.kind[row] = message?.kind ?? (isLaunch ? LAUNCH : FLOW);
-    sent.bytes[row] = message?.bytes ?? 0;
-    sent.tag[row] = message?.tag ?? 0;
-    sent.communicator[row] = message?.communicator ?? NONE;
+    sent.kind[row] = isLaunch ? LAUNCH : FLOW;
+    sent.communicator[row] = NONE;
+    if (message) describeRow(sent, row, message, batches[peer], stacks[peer], durationNs);
   }
   tables.forEach((table, lane) => {
     if (counts[lane] === 0) return;

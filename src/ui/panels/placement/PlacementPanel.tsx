@@ -79,7 +79,7 @@ export const placementPanel: PanelSpec = {
   id: 'placement',
   title: 'Placement',
   applies: ({ rankCount, counts, totals }) =>
-    rankCount > 1 && (counts.messages + counts.collectives > 0 || totals !== undefined),
+    rankCount > 1 && (counts.messages + counts.collectives > (counts.flows ?? 0) || totals !== undefined),
   Body,
   Controls,
 };

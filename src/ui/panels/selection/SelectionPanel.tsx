@@ -20,6 +20,7 @@ import { NameLabel } from '../NameLabel';
 import type { PanelSpec } from '../panel';
 import { LineOfCall } from '../source/lineLinks';
 import { Facts, ListEventsButton, SpanLink } from './Facts';
+import { FlowFacts } from './FlowFacts';
 import { SelectedEvents } from './SelectedEvents';
 import { SpanFacts } from './SpanFacts';
 import { WakeupFacts } from './SystemFacts';
@@ -44,6 +45,7 @@ function SelectedMessage({ selection }: Of<'message'>): ReactNode {
   const { value: message, pending } = useQuery('messageDetails', { ...selection, ...lanes });
   if (!message) return !pending && NOT_FOUND;
   if (message.wakeup) return <WakeupFacts message={message} />;
+  if (message.flow) return <FlowFacts message={message} />;
   const { sendLane, receiveLane, sendNs, receiveNs, bytes, sendSpan, postSpan, receiveSpan, isOneSided } = message;
   const hasSize = !info.lacksSizes;
   return (

@@ -19,7 +19,9 @@ import { hasStates } from '../../state/wakePath';
 import { isOtherSide } from '../../timeline/sides';
 import { NameLabel } from '../NameLabel';
 import { FrameLink } from '../source/lineLinks';
+import { ArgumentFacts } from './ArgumentFacts';
 import { Facts, ListEventsButton, SpanLink } from './Facts';
+import { FlowList } from './FlowFacts';
 import { SystemFacts } from './SystemFacts';
 
 function MessageLine({ message, lane }: { message: MessageDetails; lane: number }): ReactNode {
@@ -100,9 +102,9 @@ export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
   const { lane, startNs, endNs, selfNs, site, parents, counters, collective, system } = span;
   const spes = useView('spes');
   const messages = span.messages.filter(
-    ({ sendLane, receiveLane }) => ![sendLane, receiveLane].some((end) => isOtherSide(info, spes, end)),
+    ({ sendLane, receiveLane, flow }) => !flow && ![sendLane, receiveLane].some((end) => isOtherSide(info, spes, end)),
   );
-  const { category, file, line, partial } = info.names[span.name];
+  const { category, group, file, line, partial } = info.names[span.name];
   const increaseOf = (role: string) => counters.find(({ counter }) => info.counters[counter].role === role)?.increase;
   const ipc = (increaseOf('instructions') ?? Number.NaN) / (increaseOf('cycles') ?? Number.NaN);
   return (
@@ -118,9 +120,15 @@ export function SpanFacts({ span }: { span: SpanDetails }): ReactNode {
             ['Start', formatInstant(startNs)],
             ['End', formatInstant(endNs)],
             ['Category', categoryLabels(info)[category]],
+            ['Traced as', group],
             ['Recorded', partial === true && 'One end only'],
             ['Defined at', file && `${file}:${line}`],
           ]}
+        />
+        {span.args !== '' && <ArgumentFacts text={span.args} />}
+        <FlowList
+          flows={span.messages.filter(({ flow }) => flow)}
+          isOwn={({ sendSpan: from }) => from?.lane === lane && from.startNs === startNs && from.depth === span.depth}
         />
         {site.length + parents.length > 0 && (
           <section className="facts">
