@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { writeChromeSteps } from './generators/chromeSteps';
 import { writeExtraeParaver } from './generators/extraeParaver';
 import { EVENTS_PER_ITERATION, SPANS_PER_ITERATION, writeHaloOtf2 } from './generators/haloOtf2';
+import { writePerfettoProgram, writePerfettoSystem } from './generators/perfetto';
 import { writeServerCtf } from './generators/serverCtf';
 import { writeSkewedOtf2 } from './generators/skewedOtf2';
 import { writeSmpiPaje } from './generators/smpiPaje';
@@ -32,6 +33,8 @@ const skewed = (driftPpm: number, wobbleNs: number): Recipe => ({
 const RECIPES = {
   'paraver-200mb': { file: 'trace.prv', write: (folder) => writeExtraeParaver(folder, 64, 200e6) },
   'paje-50mb': { file: 'trace.paje', write: (folder) => writeSmpiPaje(folder, 64, 50e6) },
+  'perfetto-3m': { file: 'trace.pftrace', write: (folder) => writePerfettoProgram(folder, 3e6) },
+  'perfetto-sched': { file: 'trace.pftrace', write: (folder) => writePerfettoSystem(folder, 8e6) },
   'otf2-6m': halo(64, 6e6, EVENTS_PER_ITERATION),
   'otf2-10m-spans': halo(64, 10e6, SPANS_PER_ITERATION),
   'otf2-1m-spans': halo(64, 1e6, SPANS_PER_ITERATION),

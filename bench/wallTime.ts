@@ -12,6 +12,8 @@ export interface Peer {
   label: string;
   command: Command;
   debianPackage: string;
+  /** What that package gives, if a shell starts it. */
+  program?: string;
 }
 
 const RUNS = 5;
@@ -43,8 +45,9 @@ export const formatSeconds = (seconds: number): string => `${seconds.toFixed(2)}
 /** The goal is at most `mostRatio` times the peer's time. */
 export function raceAgainst(what: string, strobe: Command, peer: Peer, mostRatio: number): Result {
   const goal = `≤ ${mostRatio} × peer`;
-  if (!which.sync(peer.command[0], { nothrow: true })) {
-    const missing = `${peer.command[0]} is missing: install Debian's package ${peer.debianPackage}`;
+  const { program = peer.command[0] } = peer;
+  if (!which.sync(program, { nothrow: true })) {
+    const missing = `${program} is missing: install Debian's package ${peer.debianPackage}`;
     return { what, strobe: formatSeconds(medianSeconds([strobe])[0]), peer: missing, goal };
   }
   const [own, other] = medianSeconds([strobe, peer.command]);

@@ -1,6 +1,9 @@
 /** The app in a frame of another origin, and in a window that another origin opens. */
 import type { Page } from '@playwright/test';
 import { zip } from '../src/io/testInputs';
+import { traceOf } from '../src/testing/perfetto/protobuf';
+import { playProgram } from '../src/testing/perfetto/trackEvents';
+import { seededRandom } from '../src/testing/random';
 import { App } from './support/app';
 import { startHost } from './support/host';
 import { test as base, ENGINE, expect } from './support/test';
@@ -29,10 +32,16 @@ const SITE = `<!doctype html><body style="margin: 0"><script>
   }
 </script>`;
 
+function protobuf() {
+  const packets = [];
+  playProgram(seededRandom(1), 3, 200, { packet: (packet) => packets.push(packet) });
+  return traceOf(packets);
+}
+
 const test = base.extend<{ site: string }>({
   async site({ page, allowed }, use) {
     const other = await startHost({ isolated: false, path: '/' });
-    other.publish({ 'site.html': SITE, 'run.zip': await zip(stencil()), ...pingPong() });
+    other.publish({ 'site.html': SITE, 'run.zip': await zip(stencil()), 'run.pftrace': protobuf(), ...pingPong() });
     const { origin } = new URL(other.url);
     allowed.origins.push(origin);
     allowed.consoleErrors.push(/404/);
@@ -66,6 +75,9 @@ test('a frame asks before it takes a trace, and then follows its host', ENGINE, 
   await expect(header).toContainText('<b>Nightly');
   await expect(frame.locator('#root')).toHaveAttribute('data-state', 'ready');
   await expect(header.getByRole('button', { name: 'Share' })).toHaveCount(0);
+
+  await post(`{ perfetto: { buffer: await bytes('run.pftrace'), title: 'Start-up', keepApiOpen: true } }`);
+  await expect(header).toContainText(/Start-up.*Perfetto · .* spans/);
 
   await post(`{ strobe: 'open', id: 2, files: ${files}, view: 'v=1&tab=profile' }`);
   await expectHeard(page, { fromStrobe: 'opened', id: 2, ranks: 2, title: 'ping-pong.prv' });

@@ -47,4 +47,22 @@ export const reading: Measurement[] = [
       return [raceAgainst('Report on 50 MB of Pajé', reportCommand(path), peer, 0.75)];
     },
   },
+  {
+    name: 'read/perfetto',
+    run() {
+      const race = (what: string, path: string, keys: string) => {
+        const peer: Peer = {
+          label: 'protoc --decode_raw',
+          command: ['sh', '-c', 'protoc --decode_raw < "$0" > /dev/null', path],
+          debianPackage: 'protobuf-compiler',
+          program: 'protoc',
+        };
+        return raceAgainst(what, strobeCommand('report', path, '--only', keys, '--json'), peer, 0.75);
+      };
+      return [
+        race('Report on 3 M Perfetto track events', tracePath('perfetto-3m'), 'summary,profile'),
+        race('Report on compact Perfetto scheduling of 32 CPUs', tracePath('perfetto-sched'), 'summary,cpu'),
+      ];
+    },
+  },
 ];

@@ -83,8 +83,11 @@ function serverProcesses(): ThreadSpec[][] {
   ];
 }
 
+export const serverRecording = (events: number) =>
+  simulate({ cpus: 32, maxEvents: events, warmUpNs: 20e6, noise: 2.5, processes: serverProcesses });
+
 export function writeServerCtf(folder: string, events: number): void {
-  const recording = simulate({ cpus: 32, maxEvents: events, warmUpNs: 20e6, noise: 2.5, processes: serverProcesses });
+  const recording = serverRecording(events);
   mkdirSync(join(folder, 'kernel', 'index'), { recursive: true });
   writeCtf(recording, { packetBytes: 1 << 20, index: true, unusedClasses: 1000 }, (path, bytes) =>
     appendFileSync(join(folder, path), bytes),

@@ -201,8 +201,8 @@ export class KernelWriter {
 
   private setFrequency({ ns, value }: KernelEvent): void {
     if (!(value[2] >= 0 && value[2] < MOST_CPUS)) return;
-    this.frequency ??= this.sink.defineReading({ counters: [{ name: 'Frequency', unit: 'Hz', mode: 'level' }] });
-    this.values[0] = 1000 * value[1];
+    this.frequency ??= this.sink.defineReading({ counters: [{ name: 'Frequency', unit: 'GHz', mode: 'level' }] });
+    this.values[0] = value[1] / 1e6;
     this.system.eventLane(value[2], NONE).read(ns, this.frequency, this.values, 1);
   }
 

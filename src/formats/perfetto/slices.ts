@@ -1,8 +1,8 @@
 /** Tells the sink what track events say: slices, instants, counters and flows. */
+import { isMpiCall, mpiCategory } from '../../model/mpi';
 import type { LaneSink, Sink } from '../../model/sink';
 import * as marks from '../../model/sliceSink';
-import { type Counter, type EventField, NONE } from '../../model/trace';
-import { decode } from '../linux/scan';
+import { type Counter, type EventField, type Name, NONE } from '../../model/trace';
 import { TupleTable } from '../paraver/tupleTable';
 import { Annotations } from './annotations';
 import type { PerfettoContext } from './context';
@@ -15,7 +15,6 @@ import { FIXED64, VARINT, Wire } from './wire';
 const FIELDS: EventField[] = [
   { name: 'offset', type: 'number', role: 'position' },
   { name: 'category', type: 'text' },
-  { name: 'arguments', type: 'text' },
 ];
 const NAME_FIELD: EventField = { name: 'name', type: 'text' };
 
@@ -65,9 +64,7 @@ export class SliceWriter {
     else {
       const hasArguments = event.hasArguments && this.annotations.write(event.message, generation);
       const hasFlows = event.hasFlows || legacy.flowDirection !== 0;
-      if (type === kinds.INSTANT) this.instant(event, this.sink.lane(lane), ns, position, hasArguments);
-      // An arrow needs a slice to hold on to.
-      if (type === kinds.INSTANT && !hasFlows) return;
+      if (type === kinds.INSTANT) this.instant(event, this.sink.lane(lane), ns, position);
       const region = type === kinds.END ? this.family(place) : this.region(place, event);
       const endNs = type === kinds.INSTANT ? ns : legacy.durationUs >= 0 ? ns + 1000 * legacy.durationUs : undefined;
       if (place.track === 0) this.nested(type, this.sink.lane(lane), ns, endNs, region, hasArguments);
@@ -129,8 +126,9 @@ export class SliceWriter {
     });
   }
 
-  private instant(event: TrackEvent, lane: LaneSink, ns: number, position: number, hasArguments: boolean): void {
-    const { sink, values, annotations } = this;
+  /** A slice of no length is not drawn, so an instant is an event too. */
+  private instant(event: TrackEvent, lane: LaneSink, ns: number, position: number): void {
+    const { sink, values } = this;
     const { name, category } = event;
     const isListed = name === NONE || this.context.instantNames.has(this.texts.text(name));
     const count = sink.eventDetail !== 'fields' ? 0 : isListed ? FIELDS.length : FIELDS.length + 1;
@@ -142,8 +140,7 @@ export class SliceWriter {
     if (count > 0) {
       values[0] = position;
       values[1] = this.text(category);
-      values[2] = hasArguments ? sink.defineText(decode(annotations.bytes, 0, annotations.length)) : NONE;
-      if (!isListed) values[3] = this.text(name);
+      if (!isListed) values[2] = this.text(name);
     }
     lane.read(ns, reading, values, count);
   }
@@ -159,7 +156,8 @@ export class SliceWriter {
     const known = this.find(REGION, track, name);
     if (known !== undefined) return known;
     const group = event.category === NONE ? {} : { group: this.texts.text(event.category) };
-    const own = { text: this.nameOf(name), category: 'compute' as const, ...group };
+    const text = this.nameOf(name);
+    const own: Name = { text, category: isMpiCall(text) ? mpiCategory(text) : 'compute', ...group };
     return this.keep(this.sink.defineRegion({ name: own, track: this.context.tracks[track] }));
   }
 
@@ -175,7 +173,7 @@ export class SliceWriter {
   }
 
   private nameOf(name: number): string {
-    return (name !== NONE && this.texts.text(name)) || '(unnamed)';
+    return (name !== NONE && this.texts.text(name)) || '(no name)';
   }
 
   private defineCounter(counter: Counter): number {

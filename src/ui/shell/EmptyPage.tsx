@@ -21,6 +21,7 @@ const FORMATS = [
   ['OTF2', 'the folder of the .otf2 file'],
   ['Pajé', 'text, as from SimGrid'],
   ['Open MPI monitoring', '.prof files, or a matrix'],
+  ['Perfetto', '.pftrace, from Android, Linux or Chrome'],
   ['CTF', 'the folder that LTTng writes'],
   ['ftrace and perf', 'their text output'],
   ['Chrome and PyTorch', '.json, or a folder of ranks'],

@@ -124,7 +124,9 @@ export function mergeCpus(census: SystemCensus, excerpts: Records[][], endNs: nu
     for (const stream of streams.values()) carry(stream, runNs);
     const lenders = visits.filter(hasSwitch);
     if (lenders.length === 0) continue;
-    const last = lenders.reduce((a, b) => (b.edges.lastSwitchNs >= a.edges.lastSwitchNs ? b : a));
+    // Each stream's last, and not its latest: where time steps back, that would depend on how the input was split.
+    const ends = [...streams.values()].flatMap((stream) => stream.findLast(hasSwitch) ?? []);
+    const last = ends.reduce((a, b) => (b.edges.lastSwitchNs >= a.edges.lastSwitchNs ? b : a));
     if (last.edges.lastThread >= 0)
       runNs[last.chunk.subjects[last.edges.lastThread]] += endNs - last.edges.lastSwitchNs;
     const borrowers = [...streams.values()]
