@@ -1,4 +1,5 @@
 import { chmodSync } from 'node:fs';
+import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { type Plugin, runnerImport, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
@@ -16,15 +17,19 @@ const sampleStories: Plugin = {
   },
 };
 
+/** The package has this build for browsers, but its list of exports does not lead to it. */
+const BLOCKING_DUCKDB = resolve('node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs');
+
 /** `dist/`: every URL in it is relative, so it works under any path. */
 const app: UserConfig = {
   base: './',
   // $STROBE_PUBLIC_URL is the address that links are made with.
   envPrefix: 'STROBE_PUBLIC_',
   plugins: [react(), sampleStories],
+  resolve: { alias: { '@duckdb/duckdb-wasm/blocking': BLOCKING_DUCKDB } },
   server: { headers: ISOLATION_HEADERS },
   // Left to find the worker's libraries as they are first used, the dev server would reload the page under a drop.
-  optimizeDeps: { entries: ['index.html', 'src/engine/host/browser/{worker,slicerWorker}.ts'] },
+  optimizeDeps: { entries: ['index.html', 'src/engine/host/browser/{worker,slicerWorker,sqlWorker}.ts'] },
   preview: { headers: ISOLATION_HEADERS },
   // One classic script, because a page opened from disk can start no other kind of worker.
   worker: { format: 'iife' },
@@ -37,7 +42,7 @@ const viewer: UserConfig = {
   publicDir: false,
   resolve: {
     alias: [
-      { find: './slicerWorker?worker', replacement: './noSlicer' },
+      { find: /^\.\/(slicer|sql)Worker\?worker$/, replacement: './leftOut' },
       { find: /^(.*)\?worker$/, replacement: '$1?worker&inline' },
     ],
   },
@@ -83,6 +88,6 @@ const cli: UserConfig = {
 };
 
 export default defineConfig(({ mode }) => ({
-  ...({ viewer, cli }[mode] ?? app),
+  ...({ viewer, cli, test: { ...app, resolve: {} } }[mode] ?? app),
   test: { include: ['{src,bench}/**/*.test.ts'], testTimeout: 60_000 },
 }));

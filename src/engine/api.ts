@@ -74,5 +74,6 @@ export type { FileInput, Input, Progress } from './load';
 export type { LinkRequest } from './makeLink';
 export { takesNaming } from './namedAnalyses';
 export * from './predict/results';
+export * from './sql/results';
 export type { OpenTrace, Predicted } from './store';
 export { STORE, WORK_STAGES, type Work, type WorkItem, type WorkStage } from './workLog';

@@ -41,6 +41,12 @@ function watchedEngine(canShareMemory, read = readExtent) {
   };
 }
 
+async function endTimes(engine, handle) {
+  const parts = [];
+  await engine.table(handle, 'spans', {}, (part) => void parts.push(tableFromIPC(part).getChild('end_ns').toArray()));
+  return parts;
+}
+
 test('shared and copied columns give the same answers, with the indexes built early or late', async () => {
   const answers = async (engine, options) => {
     const { handle, info } = await engine.open(findFiles([fixturePath('otf2/eztrace.tar.gz')]), options);
@@ -58,7 +64,7 @@ test('shared and copied columns give the same answers, with the indexes built ea
         events: lanes,
         messages: { window, lanes, most: 50 },
       }),
-      engine.table(handle, 'spans').then((bytes) => tableFromIPC(bytes).getChild('endNs').toArray()),
+      endTimes(engine, handle),
     ]);
     engine.close(handle);
     return [info, results];

@@ -1,6 +1,6 @@
 import { proxy, type Remote, transfer, wrap } from 'comlink';
-import type { TableName } from '../model/arrow';
 import type { PredictionSettings, SourceFile } from '../model/prediction';
+import type { TableChoice, TableName } from '../model/tables/schema';
 import type { Link } from '../writers/link/choices';
 import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 import { unlessAborted } from './jobs';
@@ -8,6 +8,8 @@ import type { Input, LoadOptions, Progress } from './load';
 import type { LinkRequest } from './makeLink';
 import type { Counted, NoPrediction, PredictionProgress, SourceInput, SweepPoint } from './predict/results';
 import type { SlicerWorker } from './predict/slicerWorker';
+import type { SqlResult } from './sql/results';
+import { type SqlOptions, SqlSession } from './sql/sqlSession';
 import type { Handle, OpenTrace, Predicted, Store } from './store';
 import type { Work } from './workLog';
 import type { WriteRequest } from './writeTrace';
@@ -27,6 +29,8 @@ export interface Host {
   start(role: Role, onCrash: (cause: string) => void): StartedWorker;
   /** Starts a `SlicerWorker`. The one-file viewer has none. */
   startSlicer?(onCrash: (cause: string) => void): StartedWorker;
+  /** Starts a `Database`. Only the served app has one. */
+  startSql?(onCrash: (cause: string) => void): StartedWorker;
 }
 
 export interface OpenOptions extends LoadOptions {
@@ -40,6 +44,8 @@ export interface SlicerOptions {
   signal?: AbortSignal;
   onProgress?(progress: PredictionProgress): void;
 }
+
+type ChunkTaker = (fileName: string, bytes: Uint8Array) => void | Promise<void>;
 
 interface Session {
   inputs: Input[];
@@ -59,6 +65,7 @@ const MOST_DEFAULT_WORKERS = 32;
 export class Engine {
   private store?: { worker: StartedWorker; remote: Remote<Store> };
   private readonly sessions = new Map<Handle, Session>();
+  private readonly databases = new Map<Handle, SqlSession>();
   private lastNumber = 0;
 
   constructor(private readonly host: Host) {}
@@ -195,34 +202,41 @@ export class Engine {
     return this.ask(handle, (store) => store.query(handle, name, request)) as Promise<QueryResult<Name>>;
   }
 
-  /** One of the trace's tables in Arrow's IPC stream format. */
-  table(handle: Handle, name: TableName): Promise<Uint8Array> {
-    return this.ask(handle, (store) => store.table(handle, name));
+  /** One of the trace's tables, in parts that are each a whole stream in Arrow's IPC format. */
+  table(
+    handle: Handle,
+    name: TableName,
+    choice: TableChoice,
+    onPart: (bytes: Uint8Array) => void | Promise<void>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const start = (store: Remote<Store>, job: number) => store.startTable(job, handle, name, choice);
+    return this.takeChunks(handle, start, (_, bytes) => onPart(bytes), signal);
+  }
+
+  get canRunSql(): boolean {
+    return this.host.startSql !== undefined;
+  }
+
+  /** What a query creates is there for later ones, until one is aborted. */
+  async sql(handle: Handle, query: string, options?: SqlOptions): Promise<SqlResult> {
+    const { startSql } = this.host;
+    if (!startSql) throw new Error('This copy of Strobe has no SQL.');
+    if (!this.sessions.has(handle)) throw new Error('That trace is no longer open.');
+    let database = this.databases.get(handle);
+    if (!database || database.hasEnded) {
+      database = new SqlSession((...args) => this.table(handle, ...args), startSql);
+      this.databases.set(handle, database);
+    }
+    return database.run(query, options);
   }
 
   /**
    * Writes the trace, or a window of it, one file after the other. `onChunk` owns the bytes, and the next chunk is not
    * made until it has settled.
    */
-  async write(
-    handle: Handle,
-    request: WriteRequest,
-    onChunk: (fileName: string, bytes: Uint8Array) => void | Promise<void>,
-    signal: AbortSignal = new AbortController().signal,
-  ): Promise<void> {
-    signal.throwIfAborted();
-    const job = ++this.lastNumber;
-    try {
-      await this.ask(handle, (store) => store.startWriting(job, handle, request));
-      for (;;) {
-        const next = this.ask(handle, (store) => store.nextChunk(job));
-        const chunk = await unlessAborted(next, signal);
-        if (!chunk) return;
-        await onChunk(chunk.fileName, chunk.bytes);
-      }
-    } finally {
-      void this.store?.remote.cancel(job);
-    }
+  write(handle: Handle, request: WriteRequest, onChunk: ChunkTaker, signal?: AbortSignal): Promise<void> {
+    return this.takeChunks(handle, (store, job) => store.startWriting(job, handle, request), onChunk, signal);
   }
 
   /** Calls that are still waiting fail with `reason`. */
@@ -234,9 +248,32 @@ export class Engine {
     for (const [each, its] of this.sessions) {
       if (its !== session) continue;
       this.sessions.delete(each);
+      this.databases.get(each)?.end(reason);
+      this.databases.delete(each);
       void this.store?.remote.close(each);
     }
     if (this.sessions.size === 0) this.endStore();
+  }
+
+  private async takeChunks(
+    handle: Handle,
+    start: (store: Remote<Store>, job: number) => Promise<void>,
+    onChunk: ChunkTaker,
+    signal: AbortSignal = new AbortController().signal,
+  ): Promise<void> {
+    signal.throwIfAborted();
+    const job = ++this.lastNumber;
+    try {
+      await this.ask(handle, (store) => start(store, job));
+      for (;;) {
+        const next = this.ask(handle, (store) => store.nextChunk(job));
+        const chunk = await unlessAborted(next, signal);
+        if (!chunk) return;
+        await onChunk(chunk.fileName, chunk.bytes);
+      }
+    } finally {
+      void this.store?.remote.cancel(job);
+    }
   }
 
   /** Starts a pool, and lets `fill` make a trace with it. */

@@ -3,8 +3,8 @@ import { TimelineIndex } from '../analysis/lod/viewport';
 import { type TraceInfo, traceInfo } from '../analysis/summary/traceInfo';
 import type { ReadExtent } from '../io/source';
 import { laneActivity, traceCategories } from '../model/activity';
-import type { TableName } from '../model/arrow';
 import { Arena } from '../model/columns';
+import type { TableChoice, TableName } from '../model/tables/schema';
 import type { Task } from '../model/task';
 import type { Trace } from '../model/trace';
 import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
@@ -148,11 +148,13 @@ export class Store {
     return name === 'viewport' ? moving(result) : result;
   }
 
-  /** One table in Arrow's IPC stream format. */
-  async table(handle: Handle, name: TableName): Promise<Uint8Array> {
+  async startTable(job: number, handle: Handle, name: TableName, choice: TableChoice): Promise<void> {
     const { trace } = this.find(handle);
-    const { arrowStream } = await import('../model/arrow');
-    return moving(arrowStream(trace, name));
+    const { arrowStreams } = await import('../model/arrow');
+    function* parts(): Writing {
+      for (const bytes of arrowStreams(trace, name, choice)) yield { fileName: name, bytes };
+    }
+    this.writings.set(job, parts());
   }
 
   async startWriting(job: number, handle: Handle, request: WriteRequest): Promise<void> {

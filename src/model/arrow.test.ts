@@ -1,9 +1,9 @@
 import { tableFromIPC } from 'apache-arrow';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeTrace } from '../testing/makeTrace';
-import { arrowStream, arrowTable } from './arrow';
-
-const TABLES = ['lanes', 'names', 'spans', 'messages', 'collectives', 'counters', 'events'];
+import { arrowStreams, arrowTable } from './arrow';
+import { TABLE_NAMES } from './tables/schema';
 
 const trace = makeTrace(2, ({ call, lane, sink }) => {
   call(0, 'main', 0, 9, () => call(0, 'MPI_Send', 1, 2, () => lane(0).send(1, 1, 0, 7, 64, Number.NaN)));
@@ -11,33 +11,44 @@ const trace = makeTrace(2, ({ call, lane, sink }) => {
   lane(1).receive(4, 0, 0, 8, 16, Number.NaN);
   call(1, 'MPI_Barrier', 5, 6, () => lane(1).collective(6, 0));
   lane(1).read(7, sink.defineReading({ counters: [{ name: 'heap', mode: 'level' }] }), Float64Array.of(2.5), 1);
-  lane(1).read(8, sink.defineReading({ event: { name: 'mark', fields: [] } }), Float64Array.of(), 0);
+  lane(1).read(
+    8,
+    sink.defineReading({ event: { name: 'mark', fields: [{ name: 'n', type: 'number' }] } }),
+    Float64Array.of(3),
+    1,
+  );
 });
 
 const rowsOf = (table) => table.toArray().map((row) => row.toJSON());
 const schemaOf = (table) => table.schema.fields.map(String);
 
-test('spans have their lane and depth', () => {
-  const rows = rowsOf(arrowTable(trace, 'spans'));
-  expect(
-    rows.map(({ lane, depth, name, startNs, endNs }) => [lane, depth, trace.names[name].text, startNs, endNs]),
-  ).toEqual([
-    [0, 0, 'main', 0, 9],
-    [0, 1, 'MPI_Send', 1, 2],
-    [1, 0, 'MPI_Recv', 0, 3],
-    [1, 0, 'MPI_Barrier', 5, 6],
+const boundariesNs = [Float64Array.of(1, 4, 8)];
+
+test('spans have their name, parent, own time and iteration', () => {
+  expect(rowsOf(arrowTable(trace, 'spans', { boundariesNs }))).toMatchObject([
+    { rank: 0, depth: 0, name: 'main', start_ns: 0, end_ns: 9, self_ns: 8, parent: null, iteration: null, args: null },
+    { rank: 0, depth: 1, name: 'MPI_Send', category: 'p2p', dur_ns: 1, self_ns: 1, parent: 0, loop: 1, iteration: 1 },
+    { rank: 1, depth: 0, name: 'MPI_Recv', start_ns: 0, end_ns: 3, site: null },
+    { rank: 1, depth: 0, name: 'MPI_Barrier', start_ns: 5, end_ns: 6, span: 1, iteration: 2 },
   ]);
 });
 
 test('messages include the receives that have no send', () => {
   expect(rowsOf(arrowTable(trace, 'messages'))).toMatchObject([
-    { sendLane: 0, receiveLane: 1, sendNs: 1, receiveNs: 3, bytes: 64, tag: 7 },
-    { sendLane: 0, receiveLane: 1, sendNs: Number.NaN, receiveNs: 4, bytes: 16, tag: 8 },
+    { send_rank: 0, receive_rank: 1, send_ns: 1, receive_ns: 3, bytes: 64, tag: 7, kind: 'p2p' },
+    { send_rank: 0, receive_rank: 1, send_ns: null, receive_ns: 4, bytes: 16, tag: 8 },
   ]);
+  const late = { scope: { ranges: [{ startNs: 4, endNs: 9 }] } };
+  expect(rowsOf(arrowTable(trace, 'messages', late))).toMatchObject([{ tag: 8, bytes: 16 }]);
+});
+
+test('an event has its fields as JSON, and a collective the times of its span', () => {
+  expect(rowsOf(arrowTable(trace, 'events'))).toMatchObject([{ lane: 1, name: 'mark', time_ns: 8, args: '{"n":3}' }]);
+  expect(rowsOf(arrowTable(trace, 'collectives'))).toMatchObject([{ operation: 'barrier', start_ns: 5, dur_ns: 1 }]);
 });
 
 test.each([
-  ['spans', 'startNs', trace.batches[0].spans.startNs],
+  ['spans', 'start_ns', trace.batches[0].spans.startNs],
   ['messages', 'bytes', trace.batches[0].sent.bytes],
   ['collectives', 'span', trace.batches[1].collectives.span],
   ['counters', 'value', trace.batches[1].counters[0].value],
@@ -47,15 +58,45 @@ test.each([
   expect(values.byteOffset).toBe(stored.byteOffset);
 });
 
-test.each(TABLES)('%s survive the IPC stream, and have the same schema when empty', (name) => {
-  const table = arrowTable(trace, name);
+test.each(TABLE_NAMES)('%s survive the IPC stream, and have the same schema when empty', (name) => {
+  const table = arrowTable(trace, name, { boundariesNs });
   expect(table.numRows).toBeGreaterThan(0);
-  expect(rowsOf(tableFromIPC(arrowStream(trace, name)))).toEqual(rowsOf(table));
+  expect(rowsOf(tableFromIPC(...arrowStreams(trace, name, { boundariesNs })))).toEqual(rowsOf(table));
   const empty = tableFromIPC(
-    arrowStream(
+    ...arrowStreams(
       makeTrace(0, () => {}),
       name,
     ),
   );
   expect([empty.numRows, schemaOf(empty)]).toEqual([0, schemaOf(table)]);
+});
+
+test('a scope has each span that reaches into it once, as it is in the whole trace', () => {
+  const steps = fc.array(fc.nat(4), { minLength: 1, maxLength: 30 });
+  const edges = fc.uniqueArray(fc.nat(150), { maxLength: 6 }).map((all) => all.sort((a, b) => a - b));
+  const holds = fc.property(steps, edges, (lengths, times) => {
+    const nested = makeTrace(1, ({ call }) => {
+      call(0, 'main', 0, 160, () => {
+        lengths.forEach((length, i) => void call(0, 'step', 5 * i, 5 * i + length));
+      });
+    });
+    const ranges = times.flatMap((startNs, i) =>
+      i % 2 === 0 && times[i + 1] ? [{ startNs, endNs: times[i + 1] }] : [],
+    );
+    const all = rowsOf(arrowTable(nested, 'spans'));
+    expect(all.reduce((sum, row) => sum + row.self_ns, 0)).toBe(160);
+    const reaches = ({ start_ns, end_ns }) =>
+      ranges.some(({ startNs, endNs }) => start_ns < endNs && Math.max(end_ns, start_ns + 0.5) > startNs);
+    expect(rowsOf(arrowTable(nested, 'spans', { scope: { ranges } }))).toEqual(all.filter(reaches));
+  });
+  fc.assert(holds, { seed: 9, numRuns: 60 });
+});
+
+test('a long table comes in several streams, which have all its rows', () => {
+  const long = makeTrace(1, ({ call }) => {
+    for (let i = 0; i < 150_000; i++) call(0, i % 2 ? 'odd' : 'even', i, i + 1);
+  });
+  const parts = [...arrowStreams(long, 'spans')].map((bytes) => tableFromIPC(bytes));
+  expect(parts.map(({ numRows }) => numRows)).toEqual([131_072, 18_928]);
+  expect(parts[1].get(1).toJSON()).toMatchObject({ name: 'odd', start_ns: 131_073, span: 131_073 });
 });

@@ -1,137 +1,109 @@
-/** The trace as Apache Arrow tables. Stored columns are wrapped without a copy; only constant ones are filled in. */
-import { Float64, Int32, makeData, makeTable, Table, tableToIPC, Utf8, Vector, vectorFromArray } from 'apache-arrow';
-import type { Column } from './columns';
-import { hasArguments } from './spanArguments';
+/** The trace's tables (`tables/schema.ts`) as Apache Arrow. Stored columns of numbers are wrapped without a copy. */
 import {
-  COLLECTIVE_SCHEMA,
-  type LaneBatch,
-  MESSAGE_SCHEMA,
-  type Messages,
-  NONE,
-  type Spans,
-  type Trace,
-} from './trace';
+  type Data,
+  type DataType,
+  Dictionary,
+  Field,
+  Float64,
+  Int32,
+  makeData,
+  RecordBatch,
+  Schema,
+  Struct,
+  Table,
+  tableToIPC,
+  Utf8,
+  type Vector,
+  vectorFromArray,
+} from 'apache-arrow';
+import type { ColumnValues, Labels } from './tables/pieces';
+import { TABLE_ROWS } from './tables/rows';
+import { type ColumnType, TABLE_SCHEMAS, type TableChoice, type TableName, type TableSchema } from './tables/schema';
+import type { Trace } from './trace';
 
-type Columns = Record<string, Column>;
-
-const repeated = (value: number, length: number): Int32Array => new Int32Array(length).fill(value);
-const texts = (values: (string | undefined)[]) =>
-  vectorFromArray(
-    values.map((value) => value ?? null),
-    new Utf8(),
-  );
-const integers = (values: (number | undefined)[]) =>
-  vectorFromArray(
-    values.map((value) => value ?? null),
-    new Int32(),
-  );
-const floats = (values: number[]) => vectorFromArray(values, new Float64());
-
-/** `empty` gives the schema, for a table that has no rows. */
-function batched(trace: Trace, empty: Columns, ofLane: (batch: LaneBatch, lane: number) => Columns[]): Table {
-  const filled = trace.batches.flatMap(ofLane).filter((columns) => Object.values(columns)[0].length > 0);
-  if (filled.length === 0) return makeTable(empty);
-  return new Table(filled.flatMap((columns) => makeTable(columns).batches));
+function validity(length: number, isValid: (row: number) => boolean) {
+  const nullBitmap = new Uint8Array(Math.ceil(length / 64) * 8);
+  let nullCount = length;
+  for (let row = 0; row < length; row++) {
+    if (!isValid(row)) continue;
+    nullBitmap[row >> 3] |= 1 << (row & 7);
+    nullCount--;
+  }
+  return nullCount > 0 ? { length, nullCount, nullBitmap } : { length, nullCount };
 }
 
-const NO_INTEGERS = new Int32Array(0);
-const NO_FLOATS = new Float64Array(0);
-
-function emptyColumns<S extends typeof MESSAGE_SCHEMA | typeof COLLECTIVE_SCHEMA>(schema: S): Columns {
-  return Object.fromEntries(Object.entries(schema).map(([key, Type]) => [key, new Type(new ArrayBuffer(0), 0, 0)]));
+interface Wrapper<Values> {
+  type: DataType;
+  wrap(values: Values): Data;
 }
 
-/** JSON, or empty for a span that has none. */
-function argumentColumn({ name: { length }, args }: Spans): Vector<Utf8> {
-  const { offsets = new Int32Array(length + 1), bytes = new Uint8Array(0) } = args ?? {};
-  return new Vector([makeData({ type: new Utf8(), length, valueOffsets: offsets, data: bytes })]);
-}
-
-function spans(trace: Trace): Table {
-  const table = spanNumbers(trace);
-  if (!hasArguments(trace)) return table;
-  const filled = trace.batches.filter(({ spans }) => spans.name.length > 0);
-  return table.assign(new Table({ args: new Vector(filled.map(({ spans }) => argumentColumn(spans))) }));
-}
-
-function spanNumbers(trace: Trace): Table {
-  const [lane, track, depth, name, site] = Array(5).fill(NO_INTEGERS);
-  const empty = { lane, track, depth, startNs: NO_FLOATS, endNs: NO_FLOATS, name, site };
-  return batched(trace, empty, ({ rows, spans }, lane) => {
-    const { length } = spans.name;
-    const [track, depth] = [new Int32Array(length), new Int32Array(length)];
-    for (const row of rows) {
-      track.fill(row.track, row.first, row.end);
-      depth.fill(row.depth, row.first, row.end);
+const WRAPPERS: { [Type in ColumnType]: () => Wrapper<ColumnValues[Type]> } = {
+  integer() {
+    const type = new Int32();
+    return { type, wrap: (data) => makeData({ type, data, ...validity(data.length, (row) => data[row] >= 0) }) };
+  },
+  real() {
+    const type = new Float64();
+    return {
+      type,
+      wrap: (data) => makeData({ type, data, ...validity(data.length, (row) => !Number.isNaN(data[row])) }),
+    };
+  },
+  label() {
+    const type = new Dictionary(new Utf8(), new Int32());
+    // One vector for all batches, so that a stream has it once.
+    let dictionary: Vector<Utf8> | undefined;
+    function wrap({ texts, rows }: Labels): Data {
+      dictionary ??= vectorFromArray(texts.length > 0 ? texts : [''], new Utf8());
+      const valid = validity(rows.length, (row) => rows[row] >= 0);
+      // Some readers look a null's index up all the same.
+      return makeData({ type, dictionary, data: rows.map((row) => Math.max(0, row)), ...valid });
     }
-    const site = spans.site.length > 0 ? spans.site : repeated(NONE, length);
-    const { startNs, endNs, name } = spans;
-    return [{ lane: repeated(lane, length), track, depth, startNs, endNs, name, site }];
-  });
-}
-
-function messages(trace: Trace): Table {
-  const between = (sendLane: Column, receiveLane: Column, { peer: _, ...rest }: Messages | Columns): Columns => ({
-    sendLane,
-    receiveLane,
-    ...rest,
-  });
-  return batched(
-    trace,
-    between(NO_INTEGERS, NO_INTEGERS, emptyColumns(MESSAGE_SCHEMA)),
-    ({ sent, unmatched }, lane) => [
-      between(repeated(lane, sent.peer.length), sent.peer, sent),
-      between(unmatched.peer, repeated(lane, unmatched.peer.length), unmatched),
-    ],
-  );
-}
-
-const TABLES = {
-  lanes: ({ lanes }: Trace) =>
-    new Table({
-      key: texts(lanes.map(({ key }) => key)),
-      name: texts(lanes.map(({ name }) => name)),
-      kind: texts(lanes.map(({ kind }) => kind)),
-      parent: integers(lanes.map(({ parent }) => parent)),
-      rank: integers(lanes.map(({ rank }) => rank)),
-      clock: integers(lanes.map(({ clock }) => clock)),
-      firstNs: floats(lanes.map(({ firstNs }) => firstNs)),
-      lastNs: floats(lanes.map(({ lastNs }) => lastNs)),
-    }),
-  names: ({ names }: Trace) =>
-    new Table({
-      text: texts(names.map(({ text }) => text)),
-      category: texts(names.map(({ category }) => category)),
-      file: texts(names.map(({ file }) => file)),
-      line: integers(names.map(({ line }) => line)),
-    }),
-  spans,
-  messages,
-  collectives: (trace: Trace) =>
-    batched(trace, { lane: NO_INTEGERS, ...emptyColumns(COLLECTIVE_SCHEMA) }, ({ collectives }, lane) => [
-      { lane: repeated(lane, collectives.span.length), ...collectives },
-    ]),
-  counters: (trace: Trace) =>
-    batched(trace, { lane: NO_INTEGERS, counter: NO_INTEGERS, timeNs: NO_FLOATS, value: NO_FLOATS }, (batch, lane) =>
-      batch.counters.map(({ counter, timeNs, value }) => ({
-        lane: repeated(lane, timeNs.length),
-        counter: repeated(counter, timeNs.length),
-        timeNs,
-        value,
-      })),
-    ),
-  events: (trace: Trace) =>
-    batched(trace, { lane: NO_INTEGERS, eventClass: NO_INTEGERS, timeNs: NO_FLOATS }, (batch, lane) =>
-      batch.events.map(({ eventClass, timeNs }) => ({
-        lane: repeated(lane, timeNs.length),
-        eventClass: repeated(eventClass, timeNs.length),
-        timeNs,
-      })),
-    ),
+    return { type, wrap };
+  },
+  json() {
+    const type = new Utf8();
+    return {
+      type,
+      wrap: ({ offsets, bytes }) =>
+        makeData({
+          type,
+          valueOffsets: offsets,
+          data: bytes,
+          ...validity(offsets.length - 1, (row) => offsets[row] < offsets[row + 1]),
+        }),
+    };
+  },
 };
 
-export type TableName = keyof typeof TABLES;
+/** A table in parts of about `rowsPerPart` rows. There is always one. */
+export function* arrowParts(trace: Trace, name: TableName, choice: TableChoice, rowsPerPart: number): Generator<Table> {
+  const { columns }: TableSchema = TABLE_SCHEMAS[name];
+  const wrappers = Object.entries(columns).map(([key, [type]]) => ({ key, ...(WRAPPERS[type]() as Wrapper<unknown>) }));
+  const schema = new Schema(wrappers.map(({ key, type }) => new Field(key, type, true)));
+  const type = new Struct(schema.fields);
+  let batches: RecordBatch[] = [];
+  let rows = 0;
+  for (const piece of TABLE_ROWS[name](trace, choice) as Iterable<Record<string, unknown>>) {
+    if (rows >= rowsPerPart) {
+      yield new Table(schema, batches);
+      [batches, rows] = [[], 0];
+    }
+    const children = wrappers.map(({ key, wrap }) => wrap(piece[key]));
+    batches.push(new RecordBatch(schema, makeData({ type, children, length: children[0].length, nullCount: 0 })));
+    rows += children[0].length;
+  }
+  yield new Table(schema, batches);
+}
 
-export const arrowTable = (trace: Trace, name: TableName): Table => TABLES[name](trace);
+export function arrowTable(trace: Trace, name: TableName, choice: TableChoice = {}): Table {
+  const [whole] = arrowParts(trace, name, choice, Number.POSITIVE_INFINITY);
+  return whole;
+}
 
-export const arrowStream = (trace: Trace, name: TableName): Uint8Array => tableToIPC(arrowTable(trace, name), 'stream');
+const ROWS_PER_STREAM = 1 << 17;
+
+/** The table in parts, each a whole stream in Arrow's IPC format. */
+export function* arrowStreams(trace: Trace, name: TableName, choice: TableChoice = {}): Generator<Uint8Array> {
+  for (const part of arrowParts(trace, name, choice, ROWS_PER_STREAM)) yield tableToIPC(part, 'stream');
+}

@@ -40,7 +40,7 @@ it('merges a span’s arguments, and keeps them through a cut, a file and Arrow'
       expect(all(runToEnd(cutTrace(trace, { startNs: 12, endNs: 23 })))).toEqual(merged.slice(1, 3));
       expect(all(await readTrace(written(trace, 'strobe')))).toEqual(merged);
       const column = arrowTable(trace, 'spans').getChild('args');
-      if (column) expect([...column].map(parseArguments)).toEqual([...merged, {}]);
+      expect([...column].map((json) => parseArguments(json ?? ''))).toEqual([...merged, {}]);
     }),
     { seed: 1, numRuns: 30 },
   );

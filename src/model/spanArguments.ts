@@ -8,7 +8,7 @@
  * | show one span's | `argumentsOf`, then `flatArguments` |
  * | group or sum by one | `argumentKeys`, `argumentReader` |
  * | search them | `argumentText`, or the bytes themselves and `spanOfByte` |
- * | query them in SQL | the column `args` of `arrow.ts`, which is JSON |
+ * | query them in SQL | the column `args` of `tables/schema.ts`, which is JSON |
  */
 import { type Arena, INT32, UINT8 } from './columns';
 import { firstAbove } from './search';

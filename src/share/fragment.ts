@@ -10,6 +10,7 @@ import { FLAME_CODECS } from './settings/flame';
 import { PANEL_CODECS } from './settings/panels';
 import { PLACEMENT_CODECS } from './settings/placement';
 import { SOURCE_CODECS } from './settings/prediction';
+import { SQL_CODECS } from './settings/sql';
 import { STORY_CODECS } from './settings/story';
 import { TRAFFIC_CODECS } from './settings/traffic';
 import { WAITS_CODECS } from './settings/waits';
@@ -141,6 +142,7 @@ const FIELDS: Codecs<View> = {
   ...SOURCE_CODECS,
   ...PANEL_CODECS,
   ...FILTER_CODECS,
+  ...SQL_CODECS,
   ...STORY_CODECS,
 };
 

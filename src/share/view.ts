@@ -11,6 +11,7 @@ import { FLAME_DEFAULTS, type FlameSettings } from './settings/flame';
 import { PANEL_DEFAULTS, type PanelSettings } from './settings/panels';
 import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
 import { SOURCE_DEFAULTS, type SourceSettings } from './settings/prediction';
+import { SQL_DEFAULTS, type SqlSettings } from './settings/sql';
 import { STORY_DEFAULTS, type StorySettings } from './settings/story';
 import { TRAFFIC_DEFAULTS, type TrafficSettings } from './settings/traffic';
 import { WAITS_DEFAULTS, type WaitsSettings } from './settings/waits';
@@ -59,6 +60,7 @@ export interface View
     SourceSettings,
     PanelSettings,
     FilterSettings,
+    SqlSettings,
     StorySettings {
   /** The title of the trace that this is a view of, for when its file has to be given again. */
   of?: string;
@@ -129,6 +131,7 @@ export const DEFAULT_VIEW: View = {
   ...SOURCE_DEFAULTS,
   ...PANEL_DEFAULTS,
   ...FILTER_DEFAULTS,
+  ...SQL_DEFAULTS,
   ...STORY_DEFAULTS,
   aligned: false,
   collapsed: [],

@@ -12,6 +12,7 @@ import { placementPanel } from './placement/PlacementPanel';
 import { profilePanel } from './profile/ProfilePanel';
 import { selectionPanel } from './selection/SelectionPanel';
 import { growthPanel, sourcePanel } from './source/specs';
+import { sqlPanel } from './sql/SqlPanel';
 import { systemPanel } from './system/SystemPanel';
 import { trafficPanel } from './traffic/TrafficPanel';
 import { waitsPanel } from './waits/WaitsPanel';
@@ -36,6 +37,7 @@ export const PANELS: PanelSpec[] = [
   wakePathPanel,
   selectionPanel,
   eventsPanel,
+  sqlPanel,
   clocksPanel,
   phasesPanel,
   workersPanel,

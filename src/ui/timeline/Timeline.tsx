@@ -1,7 +1,7 @@
 import { type CSSProperties, lazy, type ReactNode, Suspense } from 'react';
 import { VEIL } from '../excerpt/veil';
 import { useNaming } from '../filters/rules';
-import { useApp, useTrace } from '../state/store';
+import { useApp, useTrace, useView } from '../state/store';
 import { useMargins } from './geometry';
 import { Lanes } from './Lanes';
 import { Legend } from './Legend';
@@ -12,6 +12,7 @@ import { TimeAxis } from './TimeAxis';
 import { Toolbar } from './Toolbar';
 import './timeline.css';
 
+const QueryLanes = lazy(() => import('../sql/QueryLanes'));
 const SearchBar = lazy(() => import('../search/SearchBar'));
 
 function Questions(): ReactNode {
@@ -38,6 +39,11 @@ export function Timeline({ children }: { children: ReactNode }): ReactNode {
         <Overview />
       </div>
       <TimeAxis />
+      {useView('sqlLanes').length > 0 && (
+        <Suspense>
+          <QueryLanes />
+        </Suspense>
+      )}
       <Lanes />
       <div className="timeline-footer">
         <Legend />

@@ -1,5 +1,6 @@
 import { Engine, type StartedWorker } from '../../engine';
 import SlicerWorker from './slicerWorker?worker';
+import SqlWorker from './sqlWorker?worker';
 import EngineWorker from './worker?worker';
 
 function connect(Script: typeof EngineWorker, role: string, onCrash: (cause: string) => void): StartedWorker {
@@ -16,5 +17,6 @@ export function browserEngine(): Engine {
     canShareMemory: crossOriginIsolated,
     start: (role, onCrash) => connect(EngineWorker, role, onCrash),
     startSlicer: SlicerWorker && ((onCrash) => connect(SlicerWorker, 'slicer', onCrash)),
+    startSql: SqlWorker && ((onCrash) => connect(SqlWorker, 'sql', onCrash)),
   });
 }

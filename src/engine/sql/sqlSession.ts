@@ -1,0 +1,90 @@
+import { type Remote, transfer, wrap } from 'comlink';
+import { formatCount } from '../../model/quantities';
+import { TABLE_NAMES, type TableChoice, type TableName } from '../../model/tables/schema';
+import type { StartedWorker } from '../engine';
+import { unlessAborted } from '../jobs';
+import type { Database } from './database';
+import { MOST_TABLE_ROWS, type SqlProgress, type SqlResult } from './results';
+
+export interface SqlOptions extends TableChoice {
+  /** Aborting ends the session, since DuckDB cannot be interrupted. */
+  signal?: AbortSignal;
+  onProgress?(progress: SqlProgress): void;
+}
+
+type TableReader = (
+  name: TableName,
+  choice: TableChoice,
+  onPart: (bytes: Uint8Array) => Promise<void>,
+  signal: AbortSignal,
+) => Promise<void>;
+
+const isSameChoice = (a: TableChoice, b: TableChoice): boolean =>
+  JSON.stringify(a.scope) === JSON.stringify(b.scope) &&
+  a.boundariesNs?.length === b.boundariesNs?.length &&
+  (a.boundariesNs ?? []).every((boundaries, loop) => boundaries === b.boundariesNs?.[loop]);
+
+/** One trace in DuckDB. A table is copied there when a query first names it, and again if its rows would differ. */
+export class SqlSession {
+  private readonly alive = new AbortController();
+  private readonly worker: StartedWorker;
+  private readonly database: Remote<Database>;
+  private readonly loaded = new Map<TableName, TableChoice>();
+  /** What queries have made may read tables that a later query does not name. */
+  private readonly inViews = new Set<TableName>();
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly readTable: TableReader,
+    start: (onCrash: (cause: string) => void) => StartedWorker,
+  ) {
+    this.worker = start((cause) => this.end(new Error(`The SQL engine stopped: ${cause}`)));
+    this.database = wrap<Database>(this.worker.port);
+  }
+
+  get hasEnded(): boolean {
+    return this.alive.signal.aborted;
+  }
+
+  /** Queries run one after the other. */
+  run(sql: string, { signal, onProgress, ...choice }: SqlOptions = {}): Promise<SqlResult> {
+    const stop = () => this.end(signal?.reason);
+    signal?.addEventListener('abort', stop);
+    const result = this.last.then(() => unlessAborted(this.answer(sql, choice, onProgress), this.alive.signal));
+    this.last = result.catch(() => {});
+    return result.finally(() => signal?.removeEventListener('abort', stop));
+  }
+
+  end(reason: unknown = new Error('The query was stopped.')): void {
+    this.alive.abort(reason);
+    this.worker.end();
+  }
+
+  private async answer(sql: string, choice: TableChoice, onProgress: SqlOptions['onProgress']): Promise<SqlResult> {
+    onProgress?.({ stage: 'starting' });
+    await this.database.start().catch(({ message }: Error) => this.end(new Error(`SQL could not start. ${message}`)));
+    const words = new Set(sql.toLowerCase().split(/\W+/));
+    for (const name of TABLE_NAMES.filter((name) => words.has(name) || this.inViews.has(name))) {
+      if (words.has('view') || words.has('macro') || words.has('function')) this.inViews.add(name);
+      const before = this.loaded.get(name);
+      if (!before || !isSameChoice(before, choice)) await this.load(name, choice, onProgress);
+    }
+    onProgress?.({ stage: 'running' });
+    return this.database.query(sql);
+  }
+
+  private async load(name: TableName, choice: TableChoice, onProgress: SqlOptions['onProgress']): Promise<void> {
+    this.loaded.delete(name);
+    let isFirst = true;
+    const onPart = async (part: Uint8Array) => {
+      const rows = await this.database.load(name, transfer(part, [part.buffer as ArrayBuffer]), isFirst);
+      isFirst = false;
+      onProgress?.({ stage: 'loading', table: name, rows });
+      if (rows <= MOST_TABLE_ROWS) return;
+      const limit = formatCount(MOST_TABLE_ROWS);
+      this.end(new Error(`The scope has more than ${limit} ${name}, the limit for SQL. Choose a smaller scope.`));
+    };
+    await this.readTable(name, choice, onPart, this.alive.signal);
+    this.loaded.set(name, choice);
+  }
+}

@@ -1,0 +1,83 @@
+import { scopeLanes } from '../scope';
+import { firstAbove, firstAtLeast } from '../search';
+import type { SpanArguments } from '../spanArguments';
+import { describeFrame, NONE, type SpanRow, type Spans, type Trace } from '../trace';
+import {
+  counting,
+  intervalColumns,
+  iterationColumns,
+  labelling,
+  laneColumns,
+  type Piece,
+  type Run,
+  rangesOf,
+  repeated,
+  sortedRuns,
+} from './pieces';
+import type { TableChoice } from './schema';
+
+/** A span that only overlaps the one above it, as on a GPU's stream, is not within it. */
+function parentIn({ startNs, endNs }: Spans, above: SpanRow, span: number): number {
+  const last = firstAbove(startNs, startNs[span], above.first, above.end) - 1;
+  return last >= above.first && endNs[span] <= endNs[last] ? last : NONE;
+}
+
+function selfTimes(spans: Spans, row: SpanRow, below: SpanRow | undefined, [first, end]: Run): Float64Array {
+  const { startNs, endNs } = spans;
+  const selfNs = endNs.subarray(first, end).map((ns, i) => ns - startNs[first + i]);
+  if (!below) return selfNs;
+  const childrenEnd = firstAtLeast(startNs, endNs[end - 1], below.first, below.end);
+  for (let child = firstAtLeast(startNs, startNs[first], below.first, below.end); child < childrenEnd; child++) {
+    const parent = parentIn(spans, row, child);
+    if (parent >= first && parent < end) selfNs[parent - first] -= endNs[child] - startNs[child];
+  }
+  return selfNs;
+}
+
+function argumentsIn({ args }: Spans, [first, end]: Run): SpanArguments {
+  if (!args) return { offsets: new Int32Array(end - first + 1), bytes: new Uint8Array(0) };
+  const from = args.offsets[first];
+  return {
+    offsets: args.offsets.subarray(first, end + 1).map((offset) => offset - from),
+    bytes: args.bytes.subarray(from, args.offsets[end]),
+  };
+}
+
+export function* spanRows(trace: Trace, choice: TableChoice): Generator<Piece<'spans'>> {
+  const names = labelling(trace.names.map(({ text }) => text));
+  const categories = labelling(trace.names.map(({ category }) => category));
+  const tracks = labelling(trace.tracks.map(({ name }) => name));
+  const sites = labelling(trace.sites.map(([caller]) => describeFrame(caller ?? {})));
+  const ranges = rangesOf(trace, choice);
+  for (const lane of scopeLanes(trace, choice.scope ?? {})) {
+    const { rows, spans } = trace.batches[lane];
+    for (const [place, row] of rows.entries()) {
+      const [above, below] = [-1, 1].map((step) => {
+        const next: SpanRow | undefined = rows[place + step];
+        return next?.track === row.track && next.depth === row.depth + step ? next : undefined;
+      });
+      for (const run of sortedRuns(ranges, spans.startNs, spans.endNs, row.first, row.end)) {
+        const length = run[1] - run[0];
+        const [startNs, name, span] = [
+          spans.startNs.subarray(...run),
+          spans.name.subarray(...run),
+          counting(run[0], length),
+        ];
+        yield {
+          ...laneColumns(trace, lane, length),
+          name: names(name),
+          category: categories(name),
+          ...intervalColumns(startNs, spans.endNs.subarray(...run)),
+          self_ns: selfTimes(spans, row, below, run),
+          ...iterationColumns(choice, startNs),
+          track: tracks(repeated(row.track, length)),
+          depth: repeated(row.depth, length),
+          span,
+          parent: span.map((own) => (above ? parentIn(spans, above, own) : NONE)),
+          site: sites(spans.site.length > 0 ? spans.site.subarray(...run) : repeated(NONE, length)),
+          args: argumentsIn(spans, run),
+        };
+      }
+    }
+  }
+}
