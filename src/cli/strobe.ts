@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { version } from '../../package.json';
 import { LAUNCHER_FORMATS, LINK_PARTS, LOOP_METHODS, PLACEMENT_METHODS } from '../engine/api';
 import { type AlgorithmChoice, readAlgorithms } from '../model/collectiveAlgorithms';
+import { PART_FORMS, type Part, readPart, SCALING_KINDS } from '../model/part';
 import { parseTime } from '../model/time';
 import { TRAFFIC_KINDS, type TrafficKind } from '../model/traffic';
 import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../share/link';
@@ -28,6 +29,21 @@ const wholeNumber = (least: number, most: number) => (text: string) => {
     throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
   return value;
 };
+
+function part(text: string): Part {
+  try {
+    return readPart(text);
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+/** The sign is required, since 0.05 could mean either. */
+function percentage(text: string): number {
+  const [, number] = /^\s*(\d+\.?\d*|\.\d+)\s*%\s*$/.exec(text) ?? [];
+  if (number === undefined) throw new InvalidArgumentError('It must be a percentage, as in 5%.');
+  return Number(number) / 100;
+}
 
 function cutPath(path: string): string {
   if (!isCutPath(path)) throw new InvalidArgumentError('It must end in .prv or .strobe.');
@@ -246,6 +262,28 @@ program
     if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
     return (await import('./place')).place(paths, options);
   });
+
+program
+  .command('diff')
+  .description('say what changed between runs, or between two parts of one, and how runs on more ranks scale')
+  .argument('<path...>', 'one for each run, the baseline first; or one that holds them all')
+  .option('--before <part>', `of the baseline: ${PART_FORMS} (default: its main loop)`, part)
+  .option('--after <part>', 'of the other runs (default: the like; in one run, the slowest iteration)', part)
+  .option('--fail-above <percent>', 'exit with 3 if an iteration is slower than the baseline by more: 5%', percentage)
+  .addOption(
+    new Option('--scaling <kind>', 'whether the problem grows with the ranks (default: guessed)').choices(
+      SCALING_KINDS,
+    ),
+  )
+  .addOption(methodOption())
+  .option(...ALIGN_OPTION)
+  .option(...WORKERS_OPTION, wholeNumber(1, 256))
+  .option('--json', 'print one JSON object, with times in nanoseconds')
+  .addHelpText(
+    'after',
+    '\nExamples:\n  strobe diff main/ branch/ --fail-above 5%\n  strobe diff run-1.prv run-4.prv run-16.prv\n  strobe diff run.prv --before iteration:3 --after iteration:40',
+  )
+  .action(async (paths, options) => (await import('./diff/diff')).diff(paths, options));
 
 addPredictCommand(program);
 

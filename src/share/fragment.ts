@@ -4,6 +4,7 @@ import * as codecs from './codecs';
 import { type Codec, type Codecs, readCount, readNumber, readRange, readText, writeRange } from './codecs';
 import { CUT_SHORT, isSealed, unseal } from './seal';
 import { CELL_CODECS } from './settings/cell';
+import { COMPARE_CODECS } from './settings/compare';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
 import { FILTER_CODECS } from './settings/filters';
 import { FLAME_CODECS } from './settings/flame';
@@ -134,6 +135,7 @@ const FIELDS: Codecs<View> = {
     read: (words) => ({ ...readRange(words), lane: readText(words[2]) }),
   },
   ...CELL_CODECS,
+  ...COMPARE_CODECS,
   ...TRAFFIC_CODECS,
   ...WAITS_CODECS,
   ...FLAME_CODECS,

@@ -5,6 +5,7 @@
 import type { Fingerprint } from '../model/fingerprint';
 import type { TimeRange } from '../model/scope';
 import { CELL_DEFAULTS, type CellSettings } from './settings/cell';
+import { COMPARE_DEFAULTS, type CompareSettings } from './settings/compare';
 import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
 import { FILTER_DEFAULTS, type FilterSettings } from './settings/filters';
 import { FLAME_DEFAULTS, type FlameSettings } from './settings/flame';
@@ -52,6 +53,7 @@ export const PROFILE_MEASURES = ['share', 'self', 'total', 'count', 'mean'] as c
 
 export interface View
   extends CellSettings,
+    CompareSettings,
     TrafficSettings,
     WaitsSettings,
     FlameSettings,
@@ -123,6 +125,7 @@ export interface View
 
 export const DEFAULT_VIEW: View = {
   ...CELL_DEFAULTS,
+  ...COMPARE_DEFAULTS,
   ...TRAFFIC_DEFAULTS,
   ...WAITS_DEFAULTS,
   ...FLAME_DEFAULTS,

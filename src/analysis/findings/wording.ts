@@ -54,10 +54,10 @@ export function laneNames(trace: Trace, some: number[], count = some.length): st
   return ranks.includes('') ? listed(names) : `${count > 1 ? 'ranks' : 'rank'} ${listed(ranks)}`;
 }
 
-export function nameText({ names }: Trace, name: number): string {
-  const { text } = names[name];
-  return text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text;
-}
+export const shortened = (text: string): string =>
+  text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text;
+
+export const nameText = ({ names }: Trace, name: number): string => shortened(names[name].text);
 
 /** Whether a lane calls something of this name, as opposed to being in a state such as "Running". */
 export function isCall(trace: Trace, lane: number, name: number): boolean {

@@ -6,6 +6,7 @@ import type { Lane } from '../../model/trace';
 import type { MenuItem } from '../controls/Menu';
 import { FIGURE_COMMANDS } from '../figures/commands';
 import { CELL_COMMANDS } from '../panels/cell/commands';
+import { COMPARE_COMMANDS } from '../panels/compare/commands';
 import { EFFICIENCY_COMMANDS } from '../panels/efficiency/commands';
 import { WAITS_COMMANDS } from '../panels/waits/commands';
 import { SEARCH_COMMANDS } from '../search/commands';
@@ -206,6 +207,7 @@ export const COMMANDS = {
   },
   ...FIGURE_COMMANDS,
   ...CELL_COMMANDS,
+  ...COMPARE_COMMANDS,
   ...WAITS_COMMANDS,
   ...EFFICIENCY_COMMANDS,
   ...STORY_COMMANDS,

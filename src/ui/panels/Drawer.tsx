@@ -23,7 +23,7 @@ export function Drawer({
 }: {
   /** Where the layout decides this, and not the user. */ isShown?: boolean;
 }): ReactNode {
-  const { info } = useTrace();
+  const { info, runs } = useTrace();
   const hasTime = info.timeAxis !== 'none';
   const [tab, isOpen, isDrawn] = [
     useView('tab'),
@@ -33,12 +33,13 @@ export function Drawer({
   const hasNoLoop = useApp((state) => state.structure.value?.loops.length === 0);
   // Whether the Clocks tab applies may be known only once they are counted.
   useViolations();
-  const panels = panelsOf(info);
+  const panels = panelsOf(info, runs);
   const firstUseful = panels.find((panel) => !refusalOf(info, panel.id)) ?? panels[0];
-  const wanted = tab ? [tab] : hasNoLoop && firstUseful.id === 'iterations' ? withoutLoop(info) : [];
+  const chosen = tab ?? (runs.length > 1 ? 'compare' : undefined);
+  const wanted = chosen ? [chosen] : hasNoLoop && firstUseful.id === 'iterations' ? withoutLoop(info) : [];
   const { id, Body, Controls } = panels.find((panel) => wanted.includes(panel.id)) ?? firstUseful;
   return (
-    <Tabs.Root className="drawer" value={id} onValueChange={(chosen) => setView({ tab: chosen })}>
+    <Tabs.Root className="drawer" value={id} onValueChange={(tab) => setView({ tab })}>
       <div className="tab-bar">
         <div className="tab-rows">
           <TabList panels={panels} open={id} />

@@ -1,6 +1,7 @@
 import { burstsPanel } from './bursts/BurstsPanel';
 import { cellPanel } from './cell/CellPanel';
 import { clocksPanel } from './clocks/ClocksPanel';
+import { comparePanel } from './compare/ComparePanel';
 import { efficiencyPanel } from './efficiency/EfficiencyPanel';
 import { eventsPanel } from './events/EventsPanel';
 import { flamePanel } from './flame/FlamePanel';
@@ -34,6 +35,7 @@ export const PANELS: PanelSpec[] = [
   burstsPanel,
   growthPanel,
   placementPanel,
+  comparePanel,
   wakePathPanel,
   selectionPanel,
   eventsPanel,

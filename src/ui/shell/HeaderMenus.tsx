@@ -33,7 +33,15 @@ const menuButton = (label: string) => (
 );
 
 export function OpenMenu(): ReactNode {
-  return <Menu trigger={menuButton('Open')} sections={[[commandItem('openFiles'), commandItem('openFolder')]]} />;
+  return (
+    <Menu
+      trigger={menuButton('Open')}
+      sections={[
+        [commandItem('openFiles'), commandItem('openFolder')],
+        [commandItem('addRun'), commandItem('addRunFolder')],
+      ]}
+    />
+  );
 }
 
 export function ExportMenu(): ReactNode {

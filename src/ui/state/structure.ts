@@ -22,7 +22,11 @@ import { useAnalysis, useQuery } from './useAnalysis';
 export const signalOf = (word: string | undefined): SignalKind =>
   SIGNAL_KINDS.find((kind) => kind === word) ?? 'duration';
 
-function overrideOf(info: TraceInfo, marker: Marker | undefined, site: number | undefined): LoopOverride | undefined {
+export function overrideOf(
+  info: TraceInfo,
+  marker: Marker | undefined,
+  site: number | undefined,
+): LoopOverride | undefined {
   if (!marker || marker.kind === 'period') return marker;
   const lane = laneOfKey(info, marker.lane);
   if (lane === NONE) return undefined;

@@ -23,6 +23,8 @@ export interface Column<Row> {
   saved: SheetColumn<Row>[];
   /** Behind the text, a bar as long as the amount. */
   hasBar?: boolean;
+  /** The table starts out sorted by it, as it does by a column with a bar. */
+  sortsFirst?: boolean;
   /** Where the table has no room for all, the columns with the highest number go first. One without always stays. */
   spare?: number;
 }
@@ -89,7 +91,7 @@ function fitting<Row>(columns: Column<Row>[], width: number, by: string): Column
 
 export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNode {
   const { label, head, rows, columns, total, isChosen, onChoose } = props;
-  const leading = columns.find(({ hasBar }) => hasBar);
+  const leading = columns.find(({ hasBar, sortsFirst }) => hasBar || sortsFirst);
   const titles = [head, ...columns.map(({ title }) => title)];
   const [{ by, sign }, setOrder] = useSortOrder(label, titles, { by: leading?.title ?? head, sign: leading ? -1 : 1 });
   const amount = columns.find(({ title }) => title === by)?.amount;
@@ -133,7 +135,7 @@ export function SortedTable<Row extends LabelledRow>(props: Props<Row>): ReactNo
         </button>
       </th>
       {shown.map((column) => (
-        <td key={column.title} style={column === leading && row !== total ? barOf(row) : undefined}>
+        <td key={column.title} style={column === leading && column.hasBar && row !== total ? barOf(row) : undefined}>
           {column.cell(row)}
         </td>
       ))}
