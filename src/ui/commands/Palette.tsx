@@ -93,18 +93,18 @@ function Picker({ title, hint, entries }: { title: string; hint: string; entries
 }
 
 function OfTrace({ lanesOnly }: { lanesOnly?: boolean }): ReactNode {
-  const [{ info }, findings] = [useTrace(), useFindings().value];
+  const [{ info, runs }, findings] = [useTrace(), useFindings().value];
   const entries = useMemo(
     () =>
       lanesOnly
         ? laneEntries(info)
         : [
-            ...panelEntries(info),
+            ...panelEntries({ info, runs }),
             ...findingEntries(info, findings ?? []),
             ...commandEntries(info),
             ...laneEntries(info),
           ],
-    [info, findings, lanesOnly],
+    [info, runs, findings, lanesOnly],
   );
   return lanesOnly ? (
     <Picker title="Find a lane" hint="A rank, thread, CPU or node" entries={entries} />

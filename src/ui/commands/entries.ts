@@ -1,5 +1,5 @@
 /** What the palette offers. */
-import type { Finding, TraceInfo } from '../../engine/api';
+import type { Finding, OpenTrace, TraceInfo } from '../../engine/api';
 import { NONE } from '../../model/trace';
 import { leadingView } from '../excerpt/findingViews';
 import { inOrder, nameOf } from '../panels/findings/findingOrder';
@@ -31,8 +31,8 @@ export function commandEntries(info: TraceInfo | undefined): Entry[] {
     }));
 }
 
-export const panelEntries = (info: TraceInfo): Entry[] =>
-  panelsOf(info).map(({ id, title }) => ({
+export const panelEntries = (trace: Pick<OpenTrace, 'info' | 'runs'>): Entry[] =>
+  panelsOf(trace).map(({ id, title }) => ({
     title,
     kind: 'Tab',
     run() {

@@ -33,7 +33,7 @@ export function Drawer({
   const hasNoLoop = useApp((state) => state.structure.value?.loops.length === 0);
   // Whether the Clocks tab applies may be known only once they are counted.
   useViolations();
-  const panels = panelsOf(info, runs);
+  const panels = panelsOf({ info, runs });
   const firstUseful = panels.find((panel) => !refusalOf(info, panel.id)) ?? panels[0];
   const chosen = tab ?? (runs.length > 1 ? 'compare' : undefined);
   const wanted = chosen ? [chosen] : hasNoLoop && firstUseful.id === 'iterations' ? withoutLoop(info) : [];

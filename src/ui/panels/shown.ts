@@ -1,4 +1,4 @@
-import type { TraceInfo } from '../../engine/api';
+import type { OpenTrace } from '../../engine/api';
 import { setView, useApp } from '../state/store';
 import type { PanelSpec } from './panel';
 import { PANELS } from './registry';
@@ -6,8 +6,10 @@ import { PANELS } from './registry';
 /** The panels that an input with no time axis can have. They then fill the page. */
 const TIMELESS = ['traffic', 'placement'];
 
-export const panelsOf = (info: TraceInfo): PanelSpec[] =>
-  PANELS.filter(({ id, applies }) => applies(info) && (info.timeAxis !== 'none' || TIMELESS.includes(id)));
+export function panelsOf({ info, runs }: Pick<OpenTrace, 'info' | 'runs'>): PanelSpec[] {
+  const timeless = runs.length > 1 ? [...TIMELESS, 'compare'] : TIMELESS;
+  return PANELS.filter(({ id, applies }) => applies(info) && (info.timeAxis !== 'none' || timeless.includes(id)));
+}
 
 export function showPanel(tab: string): void {
   setView({ tab });
