@@ -43,6 +43,18 @@ test('bottom-up, a recursive function has its time once', () => {
   expect(rows).toContainEqual(['g', 15, 15, 2]);
 });
 
+test('numbered steps are one node, and other numbered names are not', () => {
+  const trace = makeTrace(1, ({ call }) => {
+    for (const i of [0, 1]) call(0, `Step#${i}`, 10 * i, 10 * i + 10, () => call(0, `conv${i}`, 10 * i, 10 * i + 4));
+  });
+  const names = trace.names.map((name) => (name.text.startsWith('Step') ? { ...name, role: 'step' as const } : name));
+  expect(rowsOf(treeOf({ ...trace, names }))).toEqual([
+    ['Step', 20, 12, 2],
+    ['Step conv0', 4, 4, 1],
+    ['Step conv1', 4, 4, 1],
+  ]);
+});
+
 test('a path that the tree has in part leads as far as it goes', () => {
   const tree = treeOf(recursive);
   expect(pathOfNode(tree, nodeOfPath(tree, ['main', 'f', 'h', 'f']))).toEqual(['main', 'f']);

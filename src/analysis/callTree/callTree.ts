@@ -17,11 +17,17 @@ const MOST_STEPS = 1 << 25;
 const newTable = (trace: Trace, { scope }: CallTreeRequest) =>
   new PathTable(totalNs(scopeRanges(trace, scope)) * LONG_SHARE);
 
+/** Steps are numbered, as in `ProfilerStep#7`, and would never merge. */
+function textOf(trace: Trace, name: number): string {
+  const [{ text, role }, shown] = [trace.names[name], shownTextOf(trace, name)];
+  return (role === 'step' && shown === text && text.replace(/[ #_]?\d{1,20}$/, '')) || shown;
+}
+
 function firstWithSameText(trace: Trace): Int32Array {
   const firsts = new Map<string, number>();
   return Int32Array.from(trace.names, (_, name) => {
     if (shownName(trace, name) === NONE) return NONE;
-    const text = shownTextOf(trace, name);
+    const text = textOf(trace, name);
     if (!firsts.has(text)) firsts.set(text, name);
     return firsts.get(text) as number;
   });
@@ -105,7 +111,7 @@ function* treeOf(trace: Trace, request: CallTreeRequest, paths: Paths): Task<Cal
     if (!textOfName.has(name)) textOfName.set(name, names.push(name) - 1);
     text[node] = textOfName.get(name) as number;
     // Another track may have the same text in another colour.
-    if (trace.names[batch.spans.name[span]].text === trace.names[name].text) names[text[node]] = batch.spans.name[span];
+    if (textOf(trace, batch.spans.name[span]) === textOf(trace, name)) names[text[node]] = batch.spans.name[span];
     longest.lane[node] = lane;
     longest.depth[node] = rowOfSpan(batch, span).depth;
     longest.startNs[node] = batch.spans.startNs[span];
@@ -114,7 +120,7 @@ function* treeOf(trace: Trace, request: CallTreeRequest, paths: Paths): Task<Cal
   return {
     track: request.track,
     bottomUp: request.bottomUp ?? false,
-    texts: names.map((name) => shownTextOf(trace, name)),
+    texts: names.map((name) => textOf(trace, name)),
     nameOfText: Int32Array.from(names),
     text,
     parent: Int32Array.from(parents),

@@ -146,7 +146,7 @@ export function CallTable({ tree, focus }: { tree: CallTree; focus: number }): R
                 >
                   <Chevron size={13} aria-hidden visibility={isParent ? undefined : 'hidden'} />
                   {links.depth[node] > DEEPEST_INDENTED && <span className="muted">{links.depth[node]}</span>}
-                  <NameLabel name={tree.nameOfText[tree.text[node]]} isGrouped />
+                  <NameLabel name={tree.nameOfText[tree.text[node]]} shownAs={textOf(tree, node)} />
                 </span>
               </th>
               {time(tree.totalNs[node])}
