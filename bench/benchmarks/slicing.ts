@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { CROWDED, run } from '../../monitor/test/mpirun';
 import type { Measurement, Result } from '../measurement';
+import { withPage } from '../page';
 import { type Command, formatSeconds, runCommand, strobeCommand } from '../wallTime';
 
 const RANKS = 64;
@@ -102,8 +103,33 @@ function atScale(): Result[] {
   ];
 }
 
+/** The peaks of all the browser's processes, as if they came at once. Only Linux tells them. */
+function inPage(): Promise<Result[]> {
+  return withPage(async (page) => {
+    const startMs = performance.now();
+    await page.goto(`${page.url()}?trace=samples/halo3d.c#v=1&ranks=4096&args=4000%2040`);
+    await page.waitForSelector('[data-state=ready]', { timeout: PATIENCE_MS });
+    const seconds = (performance.now() - startMs) / 1000;
+    const isDone = () => !document.querySelector('[aria-busy=true]') && document.querySelector('.finding');
+    await page.waitForFunction(isDone, undefined, { timeout: PATIENCE_MS });
+    const session = await page.context().browser()?.newBrowserCDPSession();
+    const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
+    const peakOf = (pid: number) => 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+    const peakBytes = processInfo.reduce((sum, { id }) => sum + peakOf(id), 0);
+    return [
+      {
+        what: '`halo3d 4000 40` on 4,096 ranks, in the page, with its loops and findings',
+        strobe: `${megabytes(peakBytes)} for all of Chromium, drawn in ${formatSeconds(seconds)}`,
+        goal: `≤ ${megabytes(MOST_BYTES)}`,
+        met: peakBytes > 0 && peakBytes <= MOST_BYTES,
+      },
+    ];
+  });
+}
+
 export const slicing: Measurement[] = [
   { name: 'slicing/halo3d', run: () => againstRealRun('halo3d') },
   { name: 'slicing/wavefront', run: () => againstRealRun('wavefront') },
   { name: 'slicing/4096', run: atScale },
+  { name: 'slicing/page', run: inPage },
 ];

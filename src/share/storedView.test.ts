@@ -16,7 +16,7 @@ test('a file takes the notes and steps of its own run', () => {
 
 test('a part opens on the window if that shows some of it, and else on itself', () => {
   const windowOn = (startNs: number) => readFragment(viewToStore(VIEW, ONE_RUN, { startNs, endNs: 20 })).view.window;
-  expect([windowOn(5), windowOn(10)]).toEqual([VIEW.window, { startNs: 10, endNs: 20 }]);
+  expect([windowOn(5), windowOn(10)]).toEqual([VIEW.window, undefined]);
 });
 
 test('the address wins over the stored view, and over the stored notes if it has any', () => {
@@ -26,4 +26,10 @@ test('the address wins over the stored view, and over the stored notes if it has
   expect(shown({ tab: 'fold' })).toEqual({ ...DEFAULT_VIEW, tab: 'fold', notes: VIEW.notes });
   expect(shown({ notes: [note('linked')] })).toEqual({ ...DEFAULT_VIEW, notes: [note('linked')] });
   expect(orStoredView(DEFAULT_VIEW, 'v=9').problem).toMatch(/newer/);
+});
+
+test('a file takes nothing that a program was run with, and only the steps of that run', () => {
+  const story = ['tab=fold&ranks=64&stdin=key', 'ranks=8'].map((view) => ({ caption: '', view, panelsOpen: true }));
+  const stored = readFragment(viewToStore({ ...DEFAULT_VIEW, ranks: 64, stdin: 'key', story }, ONE_RUN)).view;
+  expect(stored).toEqual({ ...DEFAULT_VIEW, story: [{ ...story[0], view: 'tab=fold' }] });
 });

@@ -1,4 +1,4 @@
-import { extent, least } from 'd3';
+import { extent, least, max } from 'd3';
 import type { ReactNode } from 'react';
 import type { TrafficSummary } from '../../../model/predictedTraffic';
 import { counted, formatCount } from '../../../model/quantities';
@@ -22,10 +22,13 @@ interface Props {
 }
 
 const TICK_ROOM = 38;
+/** A curve this far below the other would only flatten it. */
+const NEGLIGIBLE = 1e-3;
 
 /** Both axes are logarithmic, so that a power of the number of ranks is a straight line. */
 export function GrowthPlot({ title, rankCounts, points, fields, format }: Props): ReactNode {
   const [palette, shown] = [usePalette(), useView('ranks')];
+  const peakOf = (field: keyof Point) => max(points, (point) => point[field]) ?? 0;
   const series = fields
     .map((field, i) => ({
       field,
@@ -33,7 +36,7 @@ export function GrowthPlot({ title, rankCounts, points, fields, format }: Props)
       colour: categoryColour(palette, i === 0 ? 'p2p' : 'collective'),
       own: points.filter((point) => point[field] > 0),
     }))
-    .filter(({ own }) => own.length > 0);
+    .filter(({ field }) => peakOf(field) > NEGLIGIBLE * Math.max(...fields.map(peakOf)));
   const [low = 1, high = 10] = extent(series.flatMap(({ own, field }) => own.map((point) => point[field])));
   const nearest = (ranks: number) => least(points, (point) => Math.abs(Math.log(point.ranks / ranks)));
   const everyNth = (length: number) => Math.ceil((rankCounts.length * TICK_ROOM) / length);
