@@ -52,30 +52,34 @@ async function predict(app: App, fields: Record<string, string>): Promise<void> 
   await app.button('Predict').click();
 }
 
-test('dropped source is run, pinned and run again, and the address keeps each run', ENGINE, async ({ app, page, onDisk }) => {
-  await app.openEmpty();
-  await app.choose(onDisk(SOLVER));
-  await app.expectTrace(/solver\.c on 16 ranks.*logical time.* 48 messages/);
-  await predict(app, { Ranks: '4', Arguments: '5', Defines: 'START=32' });
-  await app.expectTrace(/on 4 ranks.* 20 messages/);
-  await app.expectView({ ranks: 4, args: '5', defines: 'START=32' });
+test(
+  'dropped source is run, pinned and run again, and the address keeps each run',
+  ENGINE,
+  async ({ app, page, onDisk }) => {
+    await app.openEmpty();
+    await app.choose(onDisk(SOLVER));
+    await app.expectTrace(/solver\.c on 16 ranks.*logical time.* 48 messages/);
+    await predict(app, { Ranks: '4', Arguments: '5', Defines: 'START=32' });
+    await app.expectTrace(/on 4 ranks.* 20 messages/);
+    await app.expectView({ ranks: 4, args: '5', defines: 'START=32' });
 
-  await page.getByRole('region', { name: 'Worth pinning' }).getByRole('button', { name: 'solver.c:16' }).click();
-  await expect(lineOf(app, 'MPI_Allreduce')).toHaveAttribute('data-look', 'marked');
-  await page.getByRole('spinbutton', { name: 'Iterations' }).fill('12');
-  await app.button('Pin').click();
-  await app.expectTrace(' 48 messages');
-  await expect(app.notice).toContainText('Assumes that this condition ends its loop after 12 iterations');
-  await expect(lineOf(app, 'u[500] / 2')).toHaveAttribute('data-look', 'dropped');
-  await expect(page.getByRole('region', { name: 'What slicing saved' })).toContainText('32 kB of arrays');
-  await app.expectView({ pins: [{ file: 'solver.c', line: 16, outcome: 12 }] });
+    await page.getByRole('region', { name: 'Worth pinning' }).getByRole('button', { name: 'solver.c:16' }).click();
+    await expect(lineOf(app, 'MPI_Allreduce')).toHaveAttribute('data-look', 'marked');
+    await page.getByRole('spinbutton', { name: 'Iterations' }).fill('12');
+    await app.button('Pin').click();
+    await app.expectTrace(' 48 messages');
+    await expect(app.notice).toContainText('Assumes that this condition ends its loop after 12 iterations');
+    await expect(lineOf(app, 'u[500] / 2')).toHaveAttribute('data-look', 'dropped');
+    await expect(page.getByRole('region', { name: 'What slicing saved' })).toContainText('32 kB of arrays');
+    await app.expectView({ pins: [{ file: 'solver.c', line: 16, outcome: 12 }] });
 
-  await page.reload();
-  await app.expectTrace(/on 4 ranks.* 48 messages/);
-  await page.goBack();
-  await app.expectTrace(/on 4 ranks.* 20 messages/);
-  await expect(app.notice).toHaveCount(0);
-});
+    await page.reload();
+    await app.expectTrace(/on 4 ranks.* 48 messages/);
+    await page.goBack();
+    await app.expectTrace(/on 4 ranks.* 20 messages/);
+    await expect(app.notice).toHaveCount(0);
+  },
+);
 
 test('a linked line leads along its chain to its messages, and a message back to its line', async ({ app, page }) => {
   await app.open(SOLVER, { ranks: 4, args: '5', source: { file: 'solver.c', line: 10 } });
@@ -97,7 +101,9 @@ test('a linked line leads along its chain to its messages, and a message back to
 });
 
 test('a deadlock and a mistake name their lines, and other settings can be tried', async ({ app, page, onDisk }) => {
-  const stuck = program('  if (size > 2 && rank > 0) MPI_Recv(&x, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);');
+  const stuck = program(
+    '  if (size > 2 && rank > 0) MPI_Recv(&x, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);',
+  );
   await app.openEmpty();
   await app.choose(onDisk({ 'a.c': stuck }));
   await app.expectState('error');
@@ -115,7 +121,11 @@ test('a deadlock and a mistake name their lines, and other settings can be tried
 
 test('a run that does not end shows its steps, is cancelled, and can then be pinned', async ({ app, page, onDisk }) => {
   await app.openEmpty();
-  await app.choose(onDisk({ 'a.c': program('  while (x != 1)\n    x = (x + 2) % 64;\n  MPI_Bcast(&x, x, MPI_INT, 0, MPI_COMM_WORLD);') }));
+  await app.choose(
+    onDisk({
+      'a.c': program('  while (x != 1)\n    x = (x + 2) % 64;\n  MPI_Bcast(&x, x, MPI_INT, 0, MPI_COMM_WORLD);'),
+    }),
+  );
   await expect(page.getByText(/Running the slice: .* steps/)).toBeVisible();
   await app.button('Cancel').click();
   await expect(page.getByRole('heading', { name: 'Stopped' })).toBeVisible();
@@ -124,7 +134,9 @@ test('a run that does not end shows its steps, is cancelled, and can then be pin
   await app.expectTrace('a.c on 16 ranks');
 });
 
-test('an HTML file keeps the trace and its assumptions, and not the source', async ({ app, page, allowed }, { outputDir }) => {
+test('an HTML file keeps the trace and its assumptions, and not the source', async ({ app, page, allowed }, {
+  outputDir,
+}) => {
   await app.open(SOLVER, { ranks: 4, pins: [{ file: 'solver.c', line: 16, outcome: 12 }] });
   await page.keyboard.press('ControlOrMeta+s');
   for (const name of ['HTML file', 'The whole run']) await page.getByRole('radio', { name }).check();

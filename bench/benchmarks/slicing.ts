@@ -114,7 +114,8 @@ function inPage(): Promise<Result[]> {
     await page.waitForFunction(isDone, undefined, { timeout: PATIENCE_MS });
     const session = await page.context().browser()?.newBrowserCDPSession();
     const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
-    const peakOf = (pid: number) => 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+    const peakOf = (pid: number) =>
+      1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
     const peakBytes = processInfo.reduce((sum, { id }) => sum + peakOf(id), 0);
     return [
       {

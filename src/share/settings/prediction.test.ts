@@ -4,7 +4,15 @@ import { DEFAULT_VIEW } from '../view';
 
 test('a link holds all that a program is run with', () => {
   const pins = [true, false, 0, 250].map((outcome, line) => ({ file: 'src/a,b.c', line, outcome }));
-  const view = { ...DEFAULT_VIEW, ranks: 4096, args: '"a b",c&d', defines: 'N=1 M', stdin: '1\n2', pins, sweep: [8, 64] };
+  const view = {
+    ...DEFAULT_VIEW,
+    ranks: 4096,
+    args: '"a b",c&d',
+    defines: 'N=1 M',
+    stdin: '1\n2',
+    pins,
+    sweep: [8, 64],
+  };
   expect(readFragment(writeFragment(view))).toEqual({ view });
 });
 

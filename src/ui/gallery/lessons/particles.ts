@@ -18,7 +18,8 @@ export default {
       evidence: ['Line 69 is kept', 'calls MPI_Isend'],
     },
     {
-      caption: 'The particles feed a grid of light, which never acts on them. Its 192 MB and all work on it are dropped.',
+      caption:
+        'The particles feed a grid of light, which never acts on them. Its 192 MB and all work on it are dropped.',
       view: 'source=particles.c,27',
       panelsOpen: true,
       evidence: ['Line 27 is dropped', '192 MB of arrays'],

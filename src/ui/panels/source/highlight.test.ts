@@ -4,7 +4,10 @@ import { highlighter } from './highlight';
 
 const commentsOf = (language: 'c' | 'fortran' | 'fixedFortran', lines: string[]) =>
   lines.map((_, row) =>
-    highlighter(language, lines)(row)
+    highlighter(
+      language,
+      lines,
+    )(row)
       .flatMap(({ text, kind }) => (kind === 'comment' ? text : []))
       .join('|'),
   );
@@ -20,7 +23,21 @@ test('the first column makes a comment only in fixed form', () => {
 });
 
 test('the pieces of a line are its text', () => {
-  const word = fc.constantFrom('/*', '*/', '//', '"', "'", '\\', '#if ', '!', 'int', ' ', '1.0d0', '<b>', 'x'.repeat(300));
+  const word = fc.constantFrom(
+    '/*',
+    '*/',
+    '//',
+    '"',
+    "'",
+    '\\',
+    '#if ',
+    '!',
+    'int',
+    ' ',
+    '1.0d0',
+    '<b>',
+    'x'.repeat(300),
+  );
   const line = fc.array(word).map((words) => words.join(''));
   const property = fc.property(fc.constantFrom('c', 'fortran', 'fixedFortran'), fc.array(line), (language, lines) => {
     const colour = highlighter(language, lines);
