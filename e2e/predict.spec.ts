@@ -134,18 +134,30 @@ test('a run that does not end shows its steps, is cancelled, and can then be pin
   await app.expectTrace('a.c on 16 ranks');
 });
 
-test('an HTML file keeps the trace and its assumptions, and not the source', async ({ app, page, allowed }, {
-  outputDir,
-}) => {
+test('a data link and an HTML file keep the trace and its assumptions, and not the source', async ({
+  app,
+  page,
+  host,
+}, { outputDir }) => {
   await app.open(SOLVER, { ranks: 4, pins: [{ file: 'solver.c', line: 16, outcome: 12 }] });
   await page.keyboard.press('ControlOrMeta+s');
   for (const name of ['HTML file', 'The whole run']) await page.getByRole('radio', { name }).check();
   const downloading = page.waitForEvent('download');
   await page.getByRole('dialog').getByRole('button', { name: 'Save', exact: true }).click();
   await (await downloading).saveAs(`${outputDir}/run.html`);
-  allowed.origins = [];
-  await page.goto(pathToFileURL(`${outputDir}/run.html`).href);
-  await app.expectTrace(/logical time.* 48 messages/);
-  await expect(app.notice).toContainText('after 12 iterations');
-  await expect(page.getByRole('tab', { name: 'Source' })).toHaveCount(0);
+
+  await app.button('Share').click();
+  await app.button('Set a public address').click();
+  await page.getByLabel('Public address of Strobe').fill(host.url);
+  await app.button('Use it').click();
+  await page.getByRole('radio', { name: 'Link that carries the data' }).check();
+  const box = page.getByRole('textbox', { name: 'Link', exact: true });
+  await expect(box).toHaveValue(/#v=1&data=/);
+
+  for (const address of [await box.inputValue(), pathToFileURL(`${outputDir}/run.html`).href]) {
+    await page.goto(address);
+    await app.expectTrace(/logical time.* 48 messages/);
+    await expect(app.notice.filter({ hasText: 'after 12 iterations' })).toBeVisible();
+    await expect(page.getByRole('tab', { name: 'Source' })).toHaveCount(0);
+  }
 });
