@@ -6,7 +6,7 @@ import { load, withPage } from '../page';
 import { findPerfettoUi, loadInPerfetto, PERFETTO_VARIABLE } from '../perfettoUi';
 import { probeCommand } from '../probe';
 import { tracePath } from '../traces';
-import { type Command, formatSeconds, medianSeconds, runCommand } from '../wallTime';
+import { type Command, formatSeconds, medianSeconds, runCommand, strobeCommand } from '../wallTime';
 
 const RUNS = 3;
 const PARSE = `const { traceEvents } = JSON.parse(fs.readFileSync(process.argv[1], 'utf8'));
@@ -25,7 +25,8 @@ export const chrome: Measurement[] = [
         (await probeCommand('memoryProbe'))(path),
         ['sh', '-c', '"$@"; exit $?', 'sh', process.execPath, '-e', PARSE, path],
       ];
-      const [seconds, peerSeconds] = medianSeconds(commands);
+      const report = strobeCommand('report', path, '--only', 'summary', '--json');
+      const [seconds, peerSeconds, reportSeconds] = medianSeconds([...commands, report]);
       const [bytes, peerBytes] = commands.map(peakOf);
       return [
         {
@@ -36,7 +37,14 @@ export const chrome: Measurement[] = [
           met: 3 * seconds <= peerSeconds,
         },
         {
-          what: 'Its peak resident memory',
+          what: 'The same by strobe report, which builds no index for the timeline',
+          strobe: `${formatSeconds(reportSeconds)} (${(reportSeconds / peerSeconds).toFixed(2)} ×)`,
+          peer: `JSON.parse: ${formatSeconds(peerSeconds)}`,
+          goal: '≤ 1/3 × peer',
+          met: 3 * reportSeconds <= peerSeconds,
+        },
+        {
+          what: 'Peak resident memory, with all indexes',
           strobe: `${megabytes(bytes)} (${(bytes / peerBytes).toFixed(2)} ×)`,
           peer: `JSON.parse: ${megabytes(peerBytes)}`,
           goal: '≤ 1/2 × peer',

@@ -72,7 +72,7 @@ describe.concurrent('strobe export', () => {
   });
 
   test.each([
-    [['-o', 'a.pdf'], 2, /must end in .html or .strobe/],
+    [['-o', 'a.pdf'], 2, /must end in .html or .json or .strobe/],
     [['-o', 'a.html', '--representative', '--from', '1s'], 2, /cannot be used with/],
     [['-o', 'a.html', '--from', '9s'], 1, /holds none of the trace/],
     [['-o', 'a.html', '--view', '#v=9'], 1, /--view cannot be used.*newer/],

@@ -103,9 +103,18 @@ export class CellPainter {
     to: CellHistograms,
   ): void {
     const { ends, names, timesNs } = from;
+    const { timeOfName, touched } = this;
     let entry = 0;
     for (let pair = 0; pair < finer.length; pair += 2) {
-      for (; entry < ends[pair + 1]; entry++) this.add(names[entry], timesNs[entry]);
+      // As `add`, less its checks: every entry has a name and some time.
+      let count = 0;
+      for (const end = ends[pair + 1]; entry < end; entry++) {
+        const name = names[entry];
+        const ns = timeOfName[name];
+        if (ns === 0) touched[count++] = name;
+        timeOfName[name] = ns + timesNs[entry];
+      }
+      this.touchedCount = count;
       const cell = this.close(cellNs, to);
       const left = finer[pair];
       const isOneSpan = (left & SOLID) !== 0 && finer[pair + 1] === (left & ~STARTS);

@@ -18,6 +18,7 @@ import { NONE } from '../../model/trace';
 import { asObject } from './container';
 import { CounterReader } from './counters';
 import { BAD_STRING, INCOMPLETE_RECORD, OTHER_PHASE } from './faults';
+import { InstantWriter } from './instants';
 import { compact, HAS_ODD_TEXT, HAS_SPACE, mendedValue, parseValue } from './json';
 import { Key } from './keys';
 import { exportedMeaning, meaningOf } from './meanings';
@@ -62,9 +63,10 @@ export class PhaseReader {
   private start = 0;
   private readonly slices: SliceSink;
   private readonly counters: CounterReader;
+  private readonly instants: InstantWriter;
   private readonly key = new Key();
   private readonly firstUs: number;
-  private readonly hasMessages: boolean;
+  private readonly isExported: boolean;
   private anySlice = NONE;
 
   constructor(
@@ -81,8 +83,9 @@ export class PhaseReader {
     });
     this.slices = sink.slices();
     this.counters = new CounterReader(record, this.words, sink, file.exported?.counters);
+    this.instants = new InstantWriter(record, sink);
     this.firstUs = file.firstUs;
-    this.hasMessages = file.exported !== undefined;
+    this.isExported = file.exported !== undefined;
   }
 
   /** Takes the record that was just scanned. */
@@ -109,10 +112,8 @@ export class PhaseReader {
     else if (phase === 'e' || phase === 'F') this.async(ASYNC_END, ns);
     else if (phase === 'n' || phase === 'T' || phase === 'p') this.slice(words.thread(), ns, ns, true);
     else if (phase === 'C') this.counters.read(ns);
-    else if (phase === 'i' || phase === 'I' || phase === 'R') {
-      const scope = record.instantScope;
-      this.slice(scope === LOWER_G ? words.whole() : scope === LOWER_P ? words.process() : words.thread(), ns, ns);
-    } else this.report(OTHER_PHASE, this.start, `phase ${phase}`);
+    else if (phase === 'i' || phase === 'I' || phase === 'R') this.instant(ns);
+    else this.report(OTHER_PHASE, this.start, `phase ${phase}`);
   }
 
   /** With an `endNs` of NaN it only begins. */
@@ -124,6 +125,19 @@ export class PhaseReader {
     else lane.sink.span(ns, endNs, region.number);
     if (record.argsTo - record.argsFrom > 2) this.addArgs(lane);
     if (record.hasRareKeys && (record.flowsIn || record.flowsOut)) this.bind(lane, ns, region.number);
+  }
+
+  private instant(ns: number): void {
+    const { record, words } = this;
+    const scope = record.instantScope;
+    const lane = scope === LOWER_G ? words.whole() : scope === LOWER_P ? words.process() : words.thread();
+    const isSlice = scope !== LOWER_G && scope !== LOWER_P && !this.isExported;
+    if (record.argsTo > 0 && record.argsFlags & HAS_SPACE) {
+      record.argsTo = compact(record.bytes, record.argsFrom, record.argsTo);
+      record.argsFlags &= ~HAS_SPACE;
+    }
+    if (isSlice) this.slice(lane, ns, ns);
+    this.instants.write(lane.sink, ns, isSlice ? words.name() : this.name(), record.argsFrom, record.argsTo);
   }
 
   private end(ns: number): void {
@@ -147,7 +161,7 @@ export class PhaseReader {
     const { record } = this;
     const { high, low } = this.keyOfId();
     this.slices.mark(kind, this.words.thread().number, ns, high, low, NONE);
-    if (this.hasMessages && record.argsTo - record.argsFrom > 2) this.addArgs(undefined);
+    if (this.isExported && record.argsTo - record.argsFrom > 2) this.addArgs(undefined);
   }
 
   private async(kind: number, ns: number): void {

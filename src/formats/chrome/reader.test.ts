@@ -116,6 +116,16 @@ it('binds flows of both styles', async () => {
   expect(arrowsOf(trace)).toEqual(['flow send relay', 'flow post run', 'flow post again', 'flow relay next']);
 });
 
+it('makes instants events, and those of a thread slices too', async () => {
+  const trace = await read(at('i', 'all', 0, { s: 'g', args: { n: 1 } }), at('I', 'own', 1));
+  const events = trace.batches.map(({ events: [{ fields }] }) => fields.map(([text]) => trace.texts[text]));
+  expect(events).toEqual([
+    ['all', '{"n":1}'],
+    ['own', undefined],
+  ]);
+  expect(slicesOf(trace)).toEqual(['own 0 1000-1000']);
+});
+
 it('reads counters by process, name, id and key', async () => {
   const { counters, batches } = await read(
     at('C', 'heap', 0, { args: { used: '0.97', free: -2, label: 'x' } }),

@@ -44,13 +44,15 @@ function layOutRows(choosers: RowChooser[]): SpanRow[] {
 
 function fillSpans(spans: Spans, list: SliceList, order: Int32Array, choosers: RowChooser[], { regions }: BuildRules) {
   const { startNs, endNs, region, place } = list;
+  const { startNs: starts, endNs: ends, name: names } = spans;
+  const { track, name } = regions;
   for (let at = 0; at < order.length; at++) {
     const slice = order[at];
-    const span = choosers[regions.track[region[slice]]].counts[place[slice]]++;
+    const span = choosers[track[region[slice]]].counts[place[slice]]++;
     place[slice] = span;
-    spans.startNs[span] = startNs[slice];
-    spans.endNs[span] = endNs[slice];
-    spans.name[span] = regions.name[region[slice]];
+    starts[span] = startNs[slice];
+    ends[span] = endNs[slice];
+    names[span] = name[region[slice]];
   }
 }
 
@@ -107,12 +109,15 @@ export function buildSliceLane(
   const order = list.order();
   const choosers = chooseRows(list, order, rules);
   const rows = layOutRows(choosers);
-  const spans: Spans = { ...arena.batch(SPAN_SCHEMA, order.length), site: arena.column(INT32, 0) };
+  // Literals, since a spread would give each lane's spans another hidden class, and slow all loops over them.
+  const { startNs, endNs, name } = arena.batch(SPAN_SCHEMA, order.length);
+  const site = arena.column(INT32, 0);
+  let spans: Spans = { startNs, endNs, name, site };
   fillSpans(spans, list, order, choosers, rules);
   if (list.hasArguments) {
     const args = sizeArguments(list, order, arena);
     records.runs.reduce((record, run) => copyArguments(args, list, run, record), -1);
-    if (args.bytes.length > 0) spans.args = args;
+    if (args.bytes.length > 0) spans = { startNs, endNs, name, site, args };
   }
   const place = { lane: records.name };
   const overlaps = choosers.reduce((sum, chooser) => sum + chooser.overlaps, 0);
