@@ -42,12 +42,13 @@ export async function loadInPerfetto(folder: string, path: string): Promise<numb
   const browser = await chromium.launch(launchOptions());
   try {
     const page = await browser.newPage({ viewport: { width: 1600, height: 900 }, serviceWorkers: 'block' });
+    page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/?testing=1`);
     await page.waitForSelector('input.trace_file', { state: 'attached' });
     await page.waitForTimeout(1500);
     const startMs = performance.now();
     await page.setInputFiles('input.trace_file', path);
-    await page.waitForFunction(IS_DRAWN, undefined, { timeout: PATIENCE_MS, polling: 100 });
+    await page.waitForFunction(IS_DRAWN, undefined, { polling: 100 });
     await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
     return (performance.now() - startMs) / 1000;
   } finally {
