@@ -68,7 +68,9 @@ export function runProgram(
     const demands: Demands = new Map();
     for (let run = 1; ; run++) {
       onProgress?.({ stage: 'slicing', steps: 0 });
-      sliced = sliceProgram(dependences, demands);
+      const earlier = sliced;
+      sliced = undefined;
+      sliced = sliceProgram(dependences, demands, earlier);
       if (sliced.refusal) throw sliced.refusal;
       const memory = new Memory(settings.maxMemoryBytes ?? DEFAULT_MAX_MEMORY_BYTES);
       const compiled = compile(sliced, memory, {

@@ -3,6 +3,7 @@ import { fitted } from '../ir/expressions';
 import type { BinaryOperator, Expression, Procedure, ScalarType, Value, Variable } from '../ir/program';
 import { convertValue, divisionByZero, isFloat, isLong, LONG_OPERATIONS, truncateToInt } from '../run/arithmetic';
 import { ACCESSORS, FIRST_ADDRESS, type Memory } from '../run/memory';
+import type { Reuse } from './reuse';
 import type { Scope } from './scope';
 
 /** Where a procedure's variables are. */
@@ -47,13 +48,33 @@ export function literal(value: Value): string {
 }
 
 export class ExpressionWriter {
+  private reuse?: Reuse;
+
   constructor(
     private readonly scope: Scope,
     private readonly memory: Memory,
     private readonly places: Places,
   ) {}
 
+  /** What `write` gives, after the code for those of its values that are needed again. Statements must come in order. */
+  reusing(reuse: Reuse | undefined, write: () => string): string {
+    this.reuse = reuse;
+    let code = '';
+    for (const expression of reuse?.firsts ?? []) {
+      const computed = reuse?.values.get(expression);
+      if (!computed || computed.uses < 2) continue;
+      const value = this.value(expression);
+      computed.name = reuse?.newName();
+      code += `${computed.name}=${value};`;
+    }
+    code += write();
+    this.reuse = undefined;
+    return code;
+  }
+
   value(expression: Expression): string {
+    const name = this.reuse?.values.get(expression)?.name;
+    if (name) return name;
     const { type } = expression;
     switch (expression.kind) {
       case 'constant':

@@ -11,12 +11,16 @@ export function declareFuel(supervisor: string, maxSteps: number): string {
   const tank = Math.min(STEPS_AT_ONCE, Math.ceil(maxSteps));
   return `var fuel=${tank};
     function unreported(){return ${tank}-fuel;}
-    function refuel(){const steps=unreported();fuel=${tank};${supervisor}.spend(steps);}`;
+    function refuel(){const steps=unreported();fuel=${tank};${supervisor}.spend(steps);}
+    function pay(steps){if((fuel-=steps)<0)refuel();}`;
 }
 
-/** For a call or a round of a loop. */
+/**
+ * For a call or a round of a loop. The test is in a function of its own, which engines inline: a call of `refuel` in each
+ * loop would have the whole procedure compiled again the first time that each was reached.
+ */
 export function toll(statements: number): string {
-  return `if((fuel-=${statements + JUMP_COST})<0)refuel();`;
+  return `pay(${statements + JUMP_COST});`;
 }
 
 export function spendOnBytes(bytes: number | string): string {

@@ -5,6 +5,7 @@ import type { Context } from '../slice/contexts';
 import type { Slicer } from '../slice/slicer';
 import { spendOnBytes, toll } from './fuel';
 import type { Module } from './module';
+import { planReuse, type Reuse } from './reuse';
 import { StatementWriter } from './statements';
 import { structure, type Vertex } from './structure';
 
@@ -42,11 +43,12 @@ export function writeProcedure(context: Context, module: Module): string {
   const { memory, supervisor, places, automatics } = writer;
   const { checks, successors } = module.slicer.program.controlOf(context);
   const mark = (place: Place): string => (place.line > 0 ? `at=${module.places.of(place)};` : '');
-  const vertexOf = (row: number): Vertex => {
+  const vertexOf = (row: number, reuse?: Reuse): Vertex => {
     if (row === context.flow.exit) return { code: 'break body;' };
     const { statement } = context.nodes[row];
     const code = mark(statement.at);
-    if (statement.kind !== 'branch') return { code: code + writer.action(context.nodes[row]) };
+    if (statement.kind !== 'branch')
+      return { code: code + writer.expressions.reusing(reuse, () => writer.action(context.nodes[row])) };
     const condition = writer.expressions.condition(statement.condition);
     if (successors[row].length === 2) return { code, condition };
     return { code: checks.has(row) ? `${code}if(${condition}===${checks.get(row)})${supervisor}.failCheck(R);` : code };
@@ -56,7 +58,10 @@ export function writeProcedure(context: Context, module: Module): string {
   const live = parameters.filter((parameter) => places.isLive(parameter));
   const taking = live.map((parameter, index) => writer.assign(parameter, `p${index}`)).join('');
   const { graph, rows } = keptGraph(context, module.slicer);
-  const vertices = rows.map((row, vertex) => (vertex === 0 ? { code: '' } : vertexOf(row)));
+  const reused = new Set<string>();
+  const nodes = rows.map((row) => (row === context.flow.exit ? undefined : context.nodes[row]));
+  const plans = planReuse(graph, nodes, module.slicer.program, places, reused);
+  const vertices = rows.map((row, vertex) => (vertex === 0 ? { code: '' } : vertexOf(row, plans.get(vertex))));
   const code = structure(
     graph,
     vertices,
@@ -69,7 +74,13 @@ export function writeProcedure(context: Context, module: Module): string {
   const whole = `${toll(rows.length)}${framing}${taking}body:{\n${code}\n}${freeing}return result;`;
   const first = body.find(({ at }) => at.line > 0)?.at;
   const guarded = first ? `try{${mark(first)}${whole}}catch(error){throw ${supervisor}.blame(error,at,R);}` : whole;
-  const variables = ['at', 'result', ...places.registers.items.map((each) => places.register(each)), ...automatics];
+  const variables = [
+    'at',
+    'result',
+    ...places.registers.items.map((each) => places.register(each)),
+    ...automatics,
+    ...reused,
+  ];
   const head = ['R', ...live.map((_, index) => `p${index}`)].join(',');
   return `(${head}){const G=R.statics;let ${variables.map((name) => `${name}=0`).join(',')};${guarded}}`;
 }

@@ -1,6 +1,7 @@
 /** Adds to sets and maps in a way that can be taken back. */
 export class Journal {
   private undoing?: (() => void)[];
+  private sinceMark?: (() => void)[][];
 
   /** False if it was there already. */
   add<Item>(set: Set<Item>, item: Item): boolean {
@@ -25,6 +26,17 @@ export class Journal {
     const succeeded = attempt();
     this.undoing = undefined;
     if (!succeeded) for (const undo of undoing) undo();
+    else this.sinceMark?.push(undoing);
     return succeeded;
+  }
+
+  mark(): void {
+    this.sinceMark = [];
+  }
+
+  /** Takes back the attempts since the mark, and the mark. */
+  rewind(): void {
+    for (const undo of this.sinceMark?.flat() ?? []) undo();
+    this.sinceMark = undefined;
   }
 }

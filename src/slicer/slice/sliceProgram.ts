@@ -78,9 +78,12 @@ function sliceForCalls(slicer: Slicer, demands: Demands): Refused | undefined {
   return refusal;
 }
 
-export function sliceProgram(program: Dependences, demands: Demands): Sliced {
-  const slicer = new Slicer(program);
+/** Demands only grow, so it goes on from an `earlier` slice, which it uses up. */
+export function sliceProgram(program: Dependences, demands: Demands, earlier?: Sliced): Sliced {
+  const slicer = earlier?.slicer ?? new Slicer(program);
+  slicer.journal.rewind();
   const refusal = sliceForCalls(slicer, demands);
+  slicer.journal.mark();
   const needed = new Set(slicer.kept.keys());
   const reached = [...program.reached];
   const attempt = (node: Node, tie: 'mpi' | 'check' | 'size', allowsLoops = !isInLoop(node)): boolean => {

@@ -51,7 +51,7 @@ export class Slicer {
   readonly numerical = new Set<Node>();
   private readonly liveArguments = new Map<Node, Set<number>>();
   private readonly ending = new Set<Node>();
-  private readonly journal = new Journal();
+  readonly journal = new Journal();
   private readonly liveness: Liveness;
   /** First in, first out, so that chains of reasons come out short. */
   private tasks: (() => void)[] = [];
