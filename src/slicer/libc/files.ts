@@ -3,6 +3,7 @@ import type { SourceFile } from '../../model/prediction';
 import type { Value } from '../ir/program';
 import type { Parameter, Routine } from '../ir/routine';
 import { Refused } from '../refusal';
+import { givenFile, textOf } from '../run/givenFiles';
 import type { Rank, Surroundings } from '../run/rank';
 import { EOF, type Input, scan } from './scan';
 import { BUFFER, INT, LONG, routine, SIZE, TEXT, value } from './signature';
@@ -47,18 +48,13 @@ function pathAt({ memory }: Rank, address: Value): string {
   return new TextDecoder().decode(bytes).replace(/^(?:\.\/)+/, '');
 }
 
-/** By its path, by the end of its path, or else by its base name, since dropped files may have lost their folders. */
 function contentsOf(rank: Rank, path: string): string | undefined {
   const { written, texts } = diskOf(rank);
   if (written.has(path))
     throw new Refused('unsupported', `The program reads “${path}” after writing it, and what it writes is not kept.`);
-  const { files } = rank.surroundings;
-  const endingIn = (end: string): SourceFile | undefined => files.find((file) => `/${file.path}`.endsWith(`/${end}`));
-  const file =
-    files.find((given) => given.path === path) ?? endingIn(path) ?? endingIn(path.slice(path.lastIndexOf('/') + 1));
+  const file = givenFile(rank.surroundings.files, path);
   if (!file) return undefined;
-  if (file.text.includes('\ufffd')) throw new Refused('unsupported', `The program reads “${path}”, which is not text.`);
-  const text = texts.get(file) ?? encoded(file.text);
+  const text = texts.get(file) ?? encoded(textOf(file));
   texts.set(file, text);
   return text;
 }

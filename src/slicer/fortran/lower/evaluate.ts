@@ -1,7 +1,7 @@
 /** Lowers an expression. */
 import { constant } from '../../ir/expressions';
-import { fail } from '../fault';
-import type { Argument, Term } from '../syntax/tree';
+import { attempt, fail } from '../fault';
+import { type Argument, someTerm, type Term } from '../syntax/tree';
 import { elementwise } from '../values/arrays';
 import { snapshot } from '../values/assignment';
 import { int } from '../values/integers';
@@ -83,6 +83,13 @@ function complexConstant(scope: Scope, terms: Term[]): Operand {
   return scalar({ ...part, base: 'complex' }, ...parts.map((each) => rawOf(converted(part, each))));
 }
 
+/** A constant if it is written as one. Loops are left to run, since they can be long. */
+function array(scope: Scope, term: Extract<Term, { kind: 'array' }>): Operand {
+  const construct = (): Operand => constructArray(scope, term.items, term.type);
+  const mayFold = !scope.code.isFolding && !someTerm(term, ({ kind }) => kind === 'loop' || kind === 'apply');
+  return mayFold ? attempt(() => scope.code.folding(construct), construct) : construct();
+}
+
 function withAccess(value: Operand, term: Term): Operand {
   if (!value.access) return value;
   const access = { ...value.access, term };
@@ -116,7 +123,7 @@ export function evaluate(scope: Scope, term: Term): Operand {
     case 'parentheses':
       return parenthesised(scope, scope.evaluate(term.inner));
     case 'array':
-      return constructArray(scope, term.items, term.type);
+      return array(scope, term);
     default:
       return fail('An expression is expected here.');
   }

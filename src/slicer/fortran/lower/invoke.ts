@@ -12,7 +12,7 @@ import { type Actual, inOrder, Passing, valueIn } from './arguments';
 import { guarded, unknownValue } from './recovery';
 import { type Entity, isAssumedShape, isIndirect, type Scope } from './scope';
 import { dummiesOf, resultPassing, takesLength } from './signature';
-import { declaredType, indirectionOf, typeSpecOf } from './typing';
+import { declaredType, indirectionOf, resolveType, typeSpecOf } from './typing';
 
 export interface Callee {
   name: string;
@@ -86,7 +86,7 @@ function emitCall(
 /** The length of a string is a constant, or else the descriptor's. */
 function resultType(result: Entity): { type: Type; defersLength: boolean } {
   const spec = typeSpecOf(result);
-  const fixed = (): Type => result.scope.code.folding(() => declaredType(result));
+  const fixed = (): Type => result.scope.code.folding(() => resolveType(result.scope, spec));
   if (spec.base !== 'character') return { type: fixed(), defersLength: false };
   const open = { type: character(ZERO), defersLength: true };
   if (spec.length?.kind === 'star' || spec.length?.kind === 'range') return open;

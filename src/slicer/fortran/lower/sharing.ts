@@ -85,11 +85,9 @@ function share(name: string, members: Placed[], storage: Variable['storage']): v
   }
 }
 
-function standsApart({ entity, type, bytes }: Placed): boolean {
-  return entity.bounds !== undefined && (bytes > MAX_TABLE_BYTES || type.base === 'real' || type.base === 'complex');
-}
+const standsApart = ({ entity, bytes }: Placed): boolean => entity.bounds !== undefined && bytes > MAX_TABLE_BYTES;
 
-/** If all declarations agree, each array becomes a variable that can lose its storage on its own. */
+/** If all declarations agree, each large array becomes a variable that can lose its storage on its own. */
 function layOutBlock(user: Scope, name: string): void {
   const declarations = user.world.units
     .filter((scope) => scope.commons.has(name))

@@ -17,6 +17,7 @@ interface Conditional {
   wasTaken: boolean;
 }
 
+const CHARACTERS_PER_CALL = 400;
 const PREDEFINED = ['__GFORTRAN__', '__GNUC__=12', '_LANGUAGE_FORTRAN'];
 const IGNORED = /^(line|warning|ident|pragma|\d*)$/;
 const DIRECTIVE = /^\s*#\s*(\w*)(.*)$/s;
@@ -160,6 +161,7 @@ export class Preprocessor {
       const [name] = word;
       const macro = open.includes(name) ? undefined : (this.macros.get(name) ?? placeMacro(name, where));
       if (!macro) continue;
+      this.budget.spend(CHARACTERS_PER_CALL, where);
       let { body } = macro;
       const { parameters } = macro;
       if (parameters) {
