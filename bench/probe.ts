@@ -6,7 +6,14 @@ import { DATA_FOLDER } from './traces';
 import { type Command, runCommand } from './wallTime';
 
 type Probe =
-  'memoryProbe' | 'loopsProbe' | 'clocksProbe' | 'scalingProbe' | 'waitsProbe' | 'callTreeProbe' | 'placementProbe';
+  | 'memoryProbe'
+  | 'loopsProbe'
+  | 'clocksProbe'
+  | 'scalingProbe'
+  | 'waitsProbe'
+  | 'searchProbe'
+  | 'callTreeProbe'
+  | 'placementProbe';
 
 const besideThis = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 

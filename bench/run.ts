@@ -12,6 +12,7 @@ import { memory } from './benchmarks/memory';
 import { monitor } from './benchmarks/monitor';
 import { placement } from './benchmarks/placement';
 import { reading } from './benchmarks/reading';
+import { search } from './benchmarks/search';
 import { slicing } from './benchmarks/slicing';
 import { strobeFile } from './benchmarks/strobeFile';
 import { waits } from './benchmarks/waits';
@@ -24,6 +25,7 @@ const MEASUREMENTS: Measurement[] = [
   ...loops,
   ...clocks,
   ...waits,
+  ...search,
   ...callTree,
   ...placement,
   ...monitor,

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { writeChromeSteps } from './generators/chromeSteps';
 import { writeExtraeParaver } from './generators/extraeParaver';
 import { EVENTS_PER_ITERATION, SPANS_PER_ITERATION, writeHaloOtf2 } from './generators/haloOtf2';
+import { writeOperatorsJson } from './generators/operatorsJson';
 import { writePerfettoProgram, writePerfettoSystem } from './generators/perfetto';
 import { writeServerCtf } from './generators/serverCtf';
 import { writeSkewedOtf2 } from './generators/skewedOtf2';
@@ -45,6 +46,7 @@ const RECIPES = {
   'otf2-wobble': skewed(100, 20_000),
   'chrome-3m': { file: 'trace.json', write: (folder) => writeChromeSteps(folder, 3e6) },
   'chrome-15m': { file: 'trace.json', write: (folder) => writeChromeSteps(folder, 15e6) },
+  'chrome-10m-spans': { file: 'trace.json', write: (folder) => writeOperatorsJson(folder, 10e6) },
   'ctf-8m': server(8e6),
   'ctf-50m': server(50e6),
 } satisfies Record<string, Recipe>;

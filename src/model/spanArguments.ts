@@ -134,6 +134,20 @@ function findValue(bytes: Uint8Array, at: number, end: number, key: Uint8Array, 
 const SHORT_VALUE_BYTES = 64;
 const MOST_KEPT_VALUES = 1 << 16;
 
+const MOST_EXACT_DIGITS = 15;
+
+/** NaN unless the bytes are a few digits. Ids differ from span to span, and are too many to parse or to keep. */
+function wholeNumber(bytes: Uint8Array, start: number, end: number): number {
+  if (end === start || end - start > MOST_EXACT_DIGITS) return Number.NaN;
+  let number = 0;
+  for (let at = start; at < end; at++) {
+    const digit = bytes[at] - 0x30;
+    if (digit < 0 || digit > 9) return Number.NaN;
+    number = 10 * number + digit;
+  }
+  return number;
+}
+
 /** Reads one flat key from span after span. It decodes only that value, and a short one only once. */
 export function argumentReader(key: string): (spans: Spans, span: number) => ArgumentValue | undefined {
   const wanted = new TextEncoder().encode(JSON.stringify(key).slice(1, -1));
@@ -145,6 +159,8 @@ export function argumentReader(key: string): (spans: Spans, span: number) => Arg
     const start = findValue(bytes, offsets[span], offsets[span + 1], wanted, 0);
     if (start < 0) return undefined;
     const end = endOfItem(bytes, start, offsets[span + 1]);
+    const number = wholeNumber(bytes, start, end);
+    if (!Number.isNaN(number)) return number;
     if (end - start > SHORT_VALUE_BYTES) return parse(bytes.subarray(start, end));
     let id = '';
     for (let at = start; at < end; at++) id += String.fromCharCode(bytes[at]);

@@ -9,6 +9,8 @@ const MESSAGE_KEYS = ['message.bytes', 'message.tag', 'message.peer', 'message.c
 
 type MessageKey = (typeof MESSAGE_KEYS)[number];
 
+export const isMessageKey = (key: string): key is MessageKey => MESSAGE_KEYS.some((known) => known === key);
+
 const SEVERAL = Number.POSITIVE_INFINITY;
 
 const carriesData = (kind: number): boolean => kind !== WAKEUP && !isFlow(kind);
@@ -53,14 +55,13 @@ function* messageFacts(trace: Trace, key: MessageKey): Task<(Float64Array | unde
 export function* valueReader(trace: Trace, key: string): Task<ValueReader> {
   const read = argumentReader(key);
   const own: ValueReader = (lane, span) => read(trace.batches[lane].spans, span);
-  const messageKey = MESSAGE_KEYS.find((known) => known === key);
-  if (!messageKey) return own;
-  const facts = yield* messageFacts(trace, messageKey);
+  if (!isMessageKey(key)) return own;
+  const facts = yield* messageFacts(trace, key);
   return (lane, span) => {
     const fact = facts[lane]?.[span] ?? Number.NaN;
     if (Number.isNaN(fact)) return own(lane, span);
     if (fact === SEVERAL) return 'several';
-    return messageKey === 'message.communicator' ? trace.communicators[fact]?.name : fact;
+    return key === 'message.communicator' ? trace.communicators[fact]?.name : fact;
   };
 }
 

@@ -38,8 +38,8 @@ const places = (trace, query) => walk(trace, query).map(({ place }) => place.ns 
 
 describe('what a search finds', () => {
   const trace = withArguments([
-    ['aten::mm', { 'Input Dims': [[64, 128]], stream: 7 }, 9],
-    ['aten::add', { stream: 20, data: { url: 'https://example.org/A.js' } }],
+    ['aten::mm', { 'Input Dims': [[64, 128]], stream: 7, kind: 'gemm' }, 9],
+    ['aten::add', { stream: 20, kind: 'gemm2', data: { url: 'https://example.org/A.js' } }],
     ['std::vector<int>::operator=', '{"type":"\\u003Cfloat\\u003E","name":"Größe"}'],
     ['Idle time'],
   ]);
@@ -63,6 +63,8 @@ describe('what a search finds', () => {
     ['stream=7', [0]],
     ['stream = 2', []],
     ['stream>7', [1]],
+    ['stream=7.0', [0]],
+    ['kind=Gemm', [0]],
     ['stream!=7', [1]],
     ['stream=*', [0, 1]],
     ['data.url=/\\.js$/', [1]],

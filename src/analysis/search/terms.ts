@@ -2,10 +2,10 @@
 import { type ArgumentValue, formatArgument } from '../../model/spanArguments';
 import type { Task } from '../../model/task';
 import type { EventField, Trace } from '../../model/trace';
-import { valueReader } from '../arguments/spanValues';
+import { isMessageKey, valueReader } from '../arguments/spanValues';
 import { formatNumber } from '../events/describe';
 import { type Interval, rememberingTexts } from '../events/filter/tests';
-import { intervalOf, numberIntervals, type Relation, textMatcher } from '../events/filter/values';
+import { intervalOf, numberIntervals, parseNumber, type Relation, textMatcher } from '../events/filter/values';
 import type { Source } from '../events/sources';
 import { hasText, holdsText, isStoredAsWritten } from './argumentScan';
 import { type Meter, type Pattern, type TextTest, textTest } from './patterns';
@@ -112,21 +112,29 @@ function* comparisonTest(trace: Trace, term: Comparison, meter: Meter): Task<Ter
   const read = yield* valueReader(trace, key);
   const passes = remembering((own: ArgumentValue) => fits(formatArgument(own)) !== isNegated);
   const textPasses = rememberingTexts(trace.texts, passes);
+  const number = value.kind === 'regex' ? undefined : parseNumber(value.text);
+  const bounds = number === undefined ? undefined : [intervalOf(relation, Number(number))];
+  // Reading a value costs more than looking for the text that it would have to be.
+  const isSought = operator === '=' && value.kind !== 'regex' && !bounds && /^\w/.test(value.text);
+  const mayHold =
+    isSought && !isMessageKey(key) && isStoredAsWritten(value.text) ? holdsText(value.text, meter) : undefined;
   const fieldTest = (field: EventField) => {
     if (field.name.toLowerCase() !== key.toLowerCase()) return undefined;
     if (field.type === 'text') return (text: number) => text >= 0 && textPasses(text);
     const numberFits =
       value.kind === 'regex'
-        ? remembering((number: number) => fits(formatNumber(field, number)))
+        ? remembering((own: number) => fits(formatNumber(field, own)))
         : numberTest(field, relation, value);
-    return (number: number) => !Number.isNaN(number) && (numberFits?.(number) ?? false) !== isNegated;
+    return (own: number) => !Number.isNaN(own) && (numberFits?.(own) ?? false) !== isNegated;
   };
   return ({ lane, source }) => {
     if (source) return anyField(source, fieldTest);
     const { args } = trace.batches[lane].spans;
     const items: ItemTest = (span) => {
+      if (mayHold && !(args && mayHold(args, span))) return false;
       if (args) meter.add(args.offsets[span + 1] - args.offsets[span]);
       const own = read(lane, span);
+      if (bounds && typeof own === 'number') return isInAny(own, bounds) !== isNegated;
       return own !== undefined && passes(own);
     };
     return { items };
