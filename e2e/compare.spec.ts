@@ -8,7 +8,7 @@ test('runs on several rank counts, given together, open on their scaling', ENGIN
   );
   await app.openEmpty();
   await app.choose(onDisk(Object.assign({}, ...runs)));
-  await app.expectRow('Speed-up', ['1.00×', '1.95×', '3.73×']);
+  await app.expectRow('Speed-up', ['1.00×', '1.95×', '3.72×']);
   await app.button('Weak').click();
   await app.expectRow('Scaled speed-up', ['1.00×', '3.90×', '14.90×']);
   await app.expectView({ scaling: 'weak' });
@@ -44,7 +44,7 @@ test('a run with the same file names is added, compared, and still there after a
 
 test('one run compares its slowest iteration, or those that a link names', async ({ app, page }) => {
   await app.open(stencil(), { tab: 'compare' });
-  await expect(app.panel).toContainText('Rank 2 works 2.00 ms longer');
+  await expect(app.panel).toContainText('Rank 2 works 1.97 ms longer');
   await page.getByLabel('Iteration of B').fill('7');
   await expect(app.panel).toContainText('Nothing changed beyond the spread');
   await app.expectView({ afterPart: { kind: 'iteration', loop: 0, iteration: 6 } });

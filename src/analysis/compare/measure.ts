@@ -8,6 +8,7 @@ import { flushedIterations, laneFlushes } from '../iterations/flushed';
 import { loopLanes } from '../iterations/laneRows';
 import { median } from '../iterations/robust';
 import { consecutiveRuns, iterationsOfKind } from '../iterations/sampling';
+import { timingRhythms } from '../loops/rhythms';
 import { matrix } from '../matrix/matrix';
 import { measureActivity } from './activity';
 import { Layout, Sums } from './amounts';
@@ -61,7 +62,9 @@ export function* measure(trace: Trace, { stretch, withReplay = false }: MeasureR
   const { loop } = stretch;
   const edgesNs = loop?.boundariesNs ?? Float64Array.of(stretch.startNs, stretch.endNs);
   const leftOut = loop ? yield* stage(disturbed(trace, edgesNs), 0, 0.05) : new Uint8Array(1);
-  const layout = new Layout(leftOut, loop?.rhythms ?? [], loop?.only);
+  // A loop that was found by its calls has only their rhythms.
+  const rhythms = [...(loop?.rhythms ?? []), ...timingRhythms(edgesNs)];
+  const layout = new Layout(leftOut, rhythms, loop?.only);
   const iterations = layout.counted;
   const ranges = countedRanges(edgesNs, layout);
   const durationsNs = edgesNs.subarray(1).map((endNs, i) => endNs - edgesNs[i]);
