@@ -15,7 +15,7 @@ const LONGEST_TURN = 4;
 /** Fewer iterations say nothing of their spread. */
 const FEWEST_SAMPLES = 3;
 /** In standard errors. Many amounts are tested at once, and few blocks give an unsure error. */
-const marginFor = (blocks: number): number => 4 + (blocks > 1 ? 12 / (blocks - 1) : 0);
+const marginFor = (blocks: number): number => (blocks > 1 ? 3.5 + 6 / (blocks - 1) : 4);
 
 /** Three quarters of a normal distribution lie within this many standard deviations. */
 const NORMAL_BULK = 1.15;

@@ -34,8 +34,8 @@ const LEAST_COUNT_CHANGE = 0.1;
 const fromTo = ({ before, after }: Pick<Change, 'before' | 'after'>, format: (value: number) => string): string =>
   `from ${format(before)} to ${format(after)}`;
 
-const wordFor = ({ text, category, isState }: NameChange): string =>
-  isState && category === 'compute' ? 'Computation' : shortened(text);
+const wordFor = ({ text, category, isState, ns }: NameChange): string =>
+  isState && category === 'compute' && ns.before > 0 && ns.after > 0 ? 'Computation' : shortened(text);
 
 const isSameSize = ({ before, after }: Changes): boolean => before.workers === after.workers;
 
@@ -93,7 +93,7 @@ function nameFindings(changes: Changes): ChangeFinding[] {
     const goesAlong = time.isBeyondNoise && differenceOf(ns) * differenceOf(time) > 0;
     if (!ns.isBeyondNoise || text === OTHER_NAMES.text) return false;
     // That each of more ranks has less to do is no news.
-    if (!isSameSize(changes)) return differenceOf(ns) * (changes.after.workers - changes.before.workers) > 0;
+    if (!isSameSize(changes)) return differenceOf(ns) > 0;
     return goesAlong || !isWaiting(category);
   };
   return names

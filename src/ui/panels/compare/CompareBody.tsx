@@ -78,13 +78,13 @@ export default function CompareBody(): ReactNode {
           onChange={(compare) => setView({ compare })}
         />
         {view !== 'scaling' && (
-          <>
+          <span className="compare-sides">
             <SideSelect side={0} run={before} part={parts?.[0]} />
             <button type="button" className="icon-button" aria-label="Swap A and B" title="Swap A and B" onClick={swap}>
               <ArrowLeftRight size={14} />
             </button>
             <SideSelect side={1} run={after} part={parts?.[1]} />
-          </>
+          </span>
         )}
         <Menu
           sections={[Object.values(COMPARE_COMMANDS).map(({ title, run }) => ({ label: title, run }))]}

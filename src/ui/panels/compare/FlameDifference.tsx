@@ -51,7 +51,7 @@ function Graph({ tree, unit, noiseNs, choice }: Props): ReactNode {
   const widths = useMemo(() => before.map((ns, node) => ns + after[node]), [before, after]);
   const focus = useMemo(() => nodeOfPath(tree, path), [tree, path]);
   const mostNs = useMemo(
-    () => Math.max(4 * noiseNs, max(before, (ns, node) => Math.abs(after[node] - ns)) ?? 0),
+    () => Math.max(2 * noiseNs, max(before, (ns, node) => Math.abs(after[node] - ns)) ?? 0),
     [before, after, noiseNs],
   );
   const rootText = `All of ${unit}`;
