@@ -1,4 +1,4 @@
-import { least } from 'd3';
+import { least, range } from 'd3';
 import type { ReactNode } from 'react';
 import { formatFactor, formatSpeedUp, type Scaling, type ScalingRow, scalingTable } from '../../../engine/api';
 import { counted, formatCount, formatShare } from '../../../model/quantities';
@@ -83,6 +83,15 @@ function Curves({ title, rows, runs, curves, y, format }: CurvesProps): ReactNod
   );
 }
 
+const TICK_ROOM = 22;
+
+/** Powers of two among some values, as many as `length` pixels have room for. */
+function doublings(values: number[], length: number): number[] {
+  const [low, high] = [Math.ceil(Math.log2(Math.min(...values))), Math.log2(Math.max(...values))];
+  const step = Math.max(1, Math.ceil(((high - low) * TICK_ROOM) / length));
+  return range(low, high + 0.01, step).map((power) => 2 ** power);
+}
+
 function Scaled({ scaling, runs, failures }: { scaling: Scaling; runs: Run[]; failures: string[] }): ReactNode {
   const palette = usePalette();
   const { rows, kind, notes } = scaling;
@@ -134,6 +143,7 @@ function Scaled({ scaling, runs, failures }: { scaling: Scaling; runs: Run[]; fa
             y={{
               domain: [Math.min(...speeds) / 1.2, Math.max(...speeds) * 1.2],
               log: true,
+              ticks: (length) => doublings(speeds, length),
               format: (value) => `${Number(value.toPrecision(3))}×`,
             }}
           />
