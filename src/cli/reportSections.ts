@@ -5,6 +5,7 @@ import { efficiencySection } from './sections/efficiency';
 import { eventsSection, samplesSection } from './sections/events';
 import { excerptSection } from './sections/excerpt';
 import { findingsSection } from './sections/findings';
+import { gpuSection } from './sections/gpu';
 import { blockSection, irqSection, syscallsSection } from './sections/latencies';
 import { loopsSection } from './sections/loops';
 import { matrixSection } from './sections/matrix';
@@ -28,6 +29,7 @@ export const SECTIONS = {
   waits: waitsSection,
   criticalPath: criticalPathSection,
   efficiency: efficiencySection,
+  gpu: gpuSection,
   events: eventsSection,
   samples: samplesSection,
   cpu: cpuSection,

@@ -11,6 +11,7 @@ export type { Seen } from '../analysis/digest/makeDigest';
 export * from '../analysis/efficiency/results';
 export * from '../analysis/events/results';
 export type { Finding, FindingView } from '../analysis/findings/finding';
+export * from '../analysis/gpu/results';
 export type { MessageDetails, MessageRef, SpanDetails } from '../analysis/inspect/details';
 export type { EventDetails, Hit } from '../analysis/inspect/pointing';
 export type { NamedSpan, SpanRef } from '../analysis/inspect/spanRef';

@@ -42,10 +42,12 @@ const REFUSALS: Limit[] = [
 
 const CAVEATS: Limit[] = [
   {
-    topics: ['profile', 'flame', 'bursts', 'phases', 'events', 'system', 'cell'],
+    topics: ['profile', 'flame', 'bursts', 'phases', 'events', 'system', 'cell', 'gpu'],
     holds: lacksLanes,
     text: 'The lanes that were left out are not counted.',
   },
+  { topics: ['gpu'], holds: lacksLanes, text: 'A GPU seems idle while a stream that was left out runs.' },
+  { topics: ['gpu'], holds: without('depth'), text: 'Kernels cannot be charged to operators that were left out.' },
   { topics: ['cell'], holds: lacksLanes, text: 'An SPE seems idle while one of them runs on it.' },
   {
     topics: ['traffic'],
@@ -82,7 +84,7 @@ const CAVEATS: Limit[] = [
     text: 'The time of the functions that were left out counts as their callers’ own.',
   },
   {
-    topics: ['profile', 'flame', 'selection', 'waits', 'bursts', 'system', 'cell', 'events', 'wakePath'],
+    topics: ['profile', 'flame', 'selection', 'waits', 'bursts', 'system', 'cell', 'events', 'wakePath', 'gpu'],
     holds: without('times'),
     text: 'Times are rounded, so short durations are not exact.',
   },

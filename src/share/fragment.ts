@@ -8,6 +8,7 @@ import { COMPARE_CODECS } from './settings/compare';
 import { EFFICIENCY_CODECS } from './settings/efficiency';
 import { FILTER_CODECS } from './settings/filters';
 import { FLAME_CODECS } from './settings/flame';
+import { GPU_CODECS } from './settings/gpu';
 import { PANEL_CODECS } from './settings/panels';
 import { PLACEMENT_CODECS } from './settings/placement';
 import { SOURCE_CODECS } from './settings/prediction';
@@ -138,6 +139,7 @@ const FIELDS: Codecs<View> = {
   ...COMPARE_CODECS,
   ...TRAFFIC_CODECS,
   ...WAITS_CODECS,
+  ...GPU_CODECS,
   ...FLAME_CODECS,
   ...EFFICIENCY_CODECS,
   ...PLACEMENT_CODECS,

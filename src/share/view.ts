@@ -9,6 +9,7 @@ import { COMPARE_DEFAULTS, type CompareSettings } from './settings/compare';
 import { EFFICIENCY_DEFAULTS, type EfficiencySettings } from './settings/efficiency';
 import { FILTER_DEFAULTS, type FilterSettings } from './settings/filters';
 import { FLAME_DEFAULTS, type FlameSettings } from './settings/flame';
+import { GPU_DEFAULTS, type GpuSettings } from './settings/gpu';
 import { PANEL_DEFAULTS, type PanelSettings } from './settings/panels';
 import { PLACEMENT_DEFAULTS, type PlacementSettings } from './settings/placement';
 import { SOURCE_DEFAULTS, type SourceSettings } from './settings/prediction';
@@ -56,6 +57,7 @@ export interface View
     CompareSettings,
     TrafficSettings,
     WaitsSettings,
+    GpuSettings,
     FlameSettings,
     EfficiencySettings,
     PlacementSettings,
@@ -128,6 +130,7 @@ export const DEFAULT_VIEW: View = {
   ...COMPARE_DEFAULTS,
   ...TRAFFIC_DEFAULTS,
   ...WAITS_DEFAULTS,
+  ...GPU_DEFAULTS,
   ...FLAME_DEFAULTS,
   ...EFFICIENCY_DEFAULTS,
   ...PLACEMENT_DEFAULTS,

@@ -7,6 +7,7 @@ import type { Arena } from '../../model/columns';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { findOrders } from './findOrders';
+import { strayGpus } from './gpuOrders';
 
 export interface Solved extends Solution {
   problem: Problem;
@@ -18,8 +19,9 @@ export interface Solved extends Solution {
 }
 
 export function* solveTrace(trace: Trace, orders: Orders): Task<Solved> {
+  const stray = strayGpus(trace, orders);
   const pose = (byRank: boolean) => {
-    const domains = domainsOf(trace, byRank);
+    const domains = domainsOf(trace, byRank, stray);
     return { byRank, domains, problem: problemOf(orders, domains.clockOf, domains.count) };
   };
   const finish = (posed: ReturnType<typeof pose>, solution: Solution): Solved => {

@@ -5,6 +5,7 @@ import { ownerOf } from '../../model/lanes';
 import { bareName, COLLECTIVE_OPERATIONS } from '../../model/mpi';
 import type { Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
+import { needsAllRanks } from '../gpu/lateRanks';
 
 const COLLECTIVE = ORDER_KINDS.indexOf('collective');
 const BARRIER = COLLECTIVE_OPERATIONS.indexOf('barrier');
@@ -42,6 +43,9 @@ interface Calls {
 }
 
 const MIXED = -2;
+/** A kernel's name need not tell its operation. */
+const KERNEL = -3;
+const ALLREDUCE = COLLECTIVE_OPERATIONS.indexOf('allreduce');
 
 function emptyCalls({ batches, communicators }: Trace): Calls {
   const firstInstance = new Int32Array(communicators.length + 1);
@@ -80,18 +84,22 @@ function listCalls(trace: Trace, lane: number, blocking: Int32Array, calls: Call
     if (communicator === NONE || collectives.instance[row] < 0) continue;
     const instance = calls.firstInstance[communicator] + collectives.instance[row];
     if (instance >= calls.firstInstance[communicator + 1]) continue;
-    const operation = collectives.operation[row];
+    const span = collectives.span[row];
+    const isKernel = span !== NONE && blocking[spans.name[span]] === KERNEL;
+    const ordersAll = isKernel && needsAllRanks(collectives.operation[row]);
+    // A GPU's reduce-scatter has blocks of one size, and so orders its ranks as an all-reduce does.
+    const operation =
+      ordersAll && !SHAPES[COLLECTIVE_OPERATIONS[collectives.operation[row]]] ? ALLREDUCE : collectives.operation[row];
     const known = calls.operation[instance];
     calls.operation[instance] = known === NONE || known === operation ? operation : MIXED;
     if (collectives.root[row] !== NONE) calls.root[instance] = collectives.root[row];
     if (collectives.sentBytes[row] + collectives.receivedBytes[row] > 0) calls.hasBytes[instance] = 1;
     calls.instance[call] = instance;
     calls.lane[call] = lane;
-    const span = collectives.span[row];
-    if (span !== NONE && blocking[spans.name[span]] === operation) {
+    if (ordersAll || (span !== NONE && blocking[spans.name[span]] === operation)) {
       calls.entryNs[call] = spans.startNs[span];
       // A call that was never left ends with its lane.
-      if (spans.endNs[span] < lastNs) calls.exitNs[call] = spans.endNs[span];
+      if (isKernel || spans.endNs[span] < lastNs) calls.exitNs[call] = spans.endNs[span];
     }
     call++;
   }
@@ -155,8 +163,8 @@ export function* addCollectiveOrders(trace: Trace, list: OrderList): Task<void> 
   const calls = emptyCalls(trace);
   const { firstInstance, operation, hasBytes } = calls;
   if (operation.length === 0) return;
-  const blocking = Int32Array.from(trace.names, ({ text, partial }) =>
-    partial ? NONE : (COLLECTIVE_OPERATIONS as readonly string[]).indexOf(bareName(text)),
+  const blocking = Int32Array.from(trace.names, ({ text, partial, role }) =>
+    partial ? NONE : role === 'kernel' ? KERNEL : (COLLECTIVE_OPERATIONS as readonly string[]).indexOf(bareName(text)),
   );
   for (let lane = 0, call = 0; lane < trace.lanes.length; lane++) {
     call = listCalls(trace, lane, blocking, calls, call);

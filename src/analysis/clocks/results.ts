@@ -1,5 +1,6 @@
 import type { OrderKind, Tally } from '../../model/clocks/orders';
 import type { ClockModel } from '../../model/clocks/solve';
+import { hasGpuWork } from '../../model/gpu';
 import { isContainer } from '../../model/lanes';
 import { counted, formatCount } from '../../model/quantities';
 import { formatDuration, formatInstant } from '../../model/time';
@@ -79,11 +80,17 @@ export const hasSeveralHosts = ({ hosts = [] }: TraceInfo): boolean => hosts.len
 /** False if it is plain without a look at the tables that there are none. */
 export const mayHavePairs = (info: TraceInfo): boolean =>
   hasSeveralHosts(info) ||
+  hasGpuWork(info) ||
   ((info.rankCount > 1 || hasSeveralClocks(info)) && info.counts.messages + info.counts.collectives > 0);
 
 const OUT_OF_ORDER: Record<OrderKind, [one: string, many: string]> = {
   message: ['message arrives before it is sent', 'messages arrive before they are sent'],
   segment: ['TCP segment arrives before it is sent', 'TCP segments arrive before they are sent'],
+  launch: ['kernel starts before it is launched', 'kernels start before they are launched'],
+  sync: [
+    'call returns before the GPU work that it waits for has ended',
+    'calls return before the GPU work that they wait for has ended',
+  ],
   collective: [
     'collective call ends before a rank that it waits for has entered',
     'collective calls end before a rank that they wait for has entered',

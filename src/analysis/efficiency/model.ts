@@ -1,4 +1,5 @@
 /** POP's efficiencies (https://co-design.pop-coe.eu/metrics/), and what the page and the report both say of them. */
+import { isFrameworkRun } from '../../model/gpu';
 import type { Scope, TimeRange } from '../../model/scope';
 import { type Lane, NONE, type Trace } from '../../model/trace';
 
@@ -127,5 +128,6 @@ export function isMember(trace: Outline): (lane: Lane) => boolean {
 
 export const hasEfficiency = (trace: Outline): boolean =>
   trace.timeAxis === 'real' &&
+  !isFrameworkRun(trace) &&
   trace.lanes.some(isMember(trace)) &&
   trace.names.some(({ category }) => category === 'compute');

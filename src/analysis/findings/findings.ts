@@ -8,6 +8,7 @@ import { findCellAntipatterns } from './cell/findCellAntipatterns';
 import { findDrift } from './drift';
 import type { Finder, Inquiry } from './finder';
 import type { Finding } from './finding';
+import { findGpuTrouble } from './gpu/findGpuTrouble';
 import { findLoops } from './loop';
 import { studyLoop } from './loopStudy';
 import { findLosses } from './losses';
@@ -33,6 +34,7 @@ const FINDERS: Finder[] = [
   timed(findTracerLoss), // tracer
   findSystemTrouble, // saturated-cpu, cpu-wait, slow-syscalls, slow-disk, lost-events
   findCellAntipatterns,
+  findGpuTrouble, // gpu-straggler, gpu-communication, gpu-idle
   findTrafficTrouble,
   findMisplacement,
   findLosses, // the wait states, the critical path and the low efficiencies: what those above leave unexplained

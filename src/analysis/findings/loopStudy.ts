@@ -1,4 +1,5 @@
 /** Sorts a loop's iterations into flushed, slow and ordinary ones, so that no two finders charge the same time. */
+import { hasGpuWork } from '../../model/gpu';
 import type { TimeRange } from '../../model/scope';
 import { firstAbove, firstAtLeast } from '../../model/search';
 import { stage, type Task } from '../../model/task';
@@ -84,8 +85,10 @@ export function* studyLoop(setting: Setting, loop: Loop, index: number): Task<Lo
   yield RHYTHM_STAGE;
   const ordinary = iterationsOfKind(kinds, ORDINARY);
   const measuring = measureImbalance(setting.trace, setting.lanes, boundariesNs, ordinary);
-  // The threads of a system have different jobs, so no even share of the work is due.
-  const imbalance = isSystemTrace(setting.trace) ? undefined : yield* stage(measuring, RHYTHM_STAGE, 1);
+  // The threads of a system have different jobs, so no even share of the work is due. Nor do those that
+  // drive GPUs do the work themselves.
+  const isUneven = isSystemTrace(setting.trace) || hasGpuWork(setting.trace);
+  const imbalance = isUneven ? undefined : yield* stage(measuring, RHYTHM_STAGE, 1);
   return { loop, index, pace, count, flushed, rhythms, scattered, ordinary, imbalance };
 }
 

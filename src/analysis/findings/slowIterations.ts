@@ -1,4 +1,5 @@
 /** Iterations that take longer than their neighbours, in a rhythm or here and there. */
+import { hasGpuWork } from '../../model/gpu';
 import { formatCount } from '../../model/quantities';
 import { stage, type Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
@@ -43,6 +44,8 @@ function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): 
   if (main && trace.names[main.name].category === 'io')
     return 'Let the I/O overlap computation, or use a quieter file system.';
   if (main && hasExtraCalls(main)) return 'It makes calls that its neighbours do not: see whether they are needed.';
+  if (hasGpuWork(trace))
+    return 'Make it the scope, and see in the GPU tab whether the GPUs compute longer, communicate or wait for the host.';
   if (main && !isCause(trace, main))
     return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
   if (isSystemTrace(trace))

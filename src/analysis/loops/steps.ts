@@ -4,6 +4,7 @@ import type { TimeRange } from '../../model/scope';
 import type { Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
 import type { Found } from './found';
+import { optimiserLoops } from './optimiserSteps';
 import { timingRhythms } from './rhythms';
 import { spansIn } from './sequence';
 import { inSlices } from './slices';
@@ -33,7 +34,7 @@ function* stepsOn({ batches }: Trace, lane: number, isStep: Uint8Array, range: T
 /** From the first of `lanes` that has two steps or more. A stream or a helper thread goes by the steps of its rank. */
 export function* stepLoops(trace: Trace, lanes: number[], range: TimeRange): Task<Found[]> {
   const isStep = Uint8Array.from(trace.names, ({ role }) => Number(role === 'step'));
-  if (!isStep.includes(1)) return [];
+  if (!isStep.includes(1)) return yield* optimiserLoops(trace, lanes, range);
   for (const lane of new Set([...lanes, ...lanes.map((own) => trace.lanes[own].parent)])) {
     const steps = lane === NONE ? [] : yield* stepsOn(trace, lane, isStep, range);
     if (steps.length < 2) continue;

@@ -1,4 +1,6 @@
+import { isFrameworkRun } from '../../model/gpu';
 import type { TimeRange } from '../../model/scope';
+import type { Trace } from '../../model/trace';
 
 /** Scalasca's wait states. Columns and tallies hold a place in this list. */
 export const WAIT_PATTERNS = [
@@ -31,8 +33,8 @@ export const WAIT_MEANINGS: Record<WaitPattern, string> = {
 };
 
 /** Whether a trace has ranks that could wait for each other. */
-export const canWait = ({ rankCount, timeAxis }: { rankCount: number; timeAxis: string }): boolean =>
-  rankCount > 1 && timeAxis === 'real';
+export const canWait = (trace: Pick<Trace, 'rankCount' | 'timeAxis' | 'names'>): boolean =>
+  trace.rankCount > 1 && trace.timeAxis === 'real' && !isFrameworkRun(trace);
 
 /** A reason why the figures of a trace are incomplete. */
 export interface WaitGap {

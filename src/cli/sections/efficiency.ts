@@ -9,6 +9,7 @@ import {
   type Model,
   modelOf,
 } from '../../engine/api';
+import { isFrameworkRun, WITHOUT_MPI } from '../../model/gpu';
 import { type Scope, scopeRanges, type TimeRange } from '../../model/scope';
 import { formatDuration } from '../../model/time';
 import { printable, table } from '../terminal';
@@ -66,6 +67,7 @@ export const efficiencySection: Section = {
   applies: hasEfficiency,
   async compute(subject) {
     const { scope, trace } = subject;
+    if (isFrameworkRun(trace.info)) return { json: null, lines: () => [`No efficiencies: ${WITHOUT_MPI}`] };
     if (!hasEfficiency(trace.info) || scopeRanges(trace.info, scope).length === 0) {
       return { json: null, lines: () => ['Efficiency: the trace has no ranks that compute.'] };
     }

@@ -10,6 +10,7 @@ import {
   type WaitSum,
   type Waits,
 } from '../../engine/api';
+import { isFrameworkRun, WITHOUT_MPI } from '../../model/gpu';
 import { fullLaneName } from '../../model/lanes';
 import { counted, formatCount, formatShare } from '../../model/quantities';
 import { formatDuration } from '../../model/time';
@@ -89,6 +90,7 @@ function waitsLines(info: TraceInfo, { total, laneTimeNs, patterns, calls, cause
 export const waitsSection: Section = {
   applies: canWait,
   async compute({ engine, trace: { handle, info }, scope }) {
+    if (isFrameworkRun(info)) return { json: null, lines: () => [`No wait states: ${WITHOUT_MPI}`] };
     const waits = await engine.analyse(handle, 'waits', { scope });
     return { json: waitsJson(info, waits), lines: () => waitsLines(info, waits) };
   },
@@ -127,6 +129,7 @@ function pathLines(info: TraceInfo, { lengthNs, moves, regions, lanes, gaps }: C
 export const criticalPathSection: Section = {
   applies: canWait,
   async compute({ engine, trace: { handle, info }, scope }) {
+    if (isFrameworkRun(info)) return { json: null, lines: () => [`No critical path: ${WITHOUT_MPI}`] };
     const path = await engine.analyse(handle, 'criticalPath', { scope });
     return { json: pathJson(info, path), lines: () => pathLines(info, path) };
   },

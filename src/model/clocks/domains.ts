@@ -1,3 +1,4 @@
+import { gpuKey, gpuName } from '../gpu';
 import { isContainer, ownerOf } from '../lanes';
 import { NONE, type Trace } from '../trace';
 
@@ -10,13 +11,17 @@ export interface Domains {
 
 type Lanes = Pick<Trace, 'lanes' | 'hosts'>;
 
-/** With `byRank`, ranks that seem to share a clock are each given their own, for tracers that shift every rank. */
-export function domainsOf({ lanes }: Lanes, byRank: boolean): Domains {
+/**
+ * With `byRank`, ranks that seem to share a clock are each given their own, for tracers that shift every rank. So are
+ * the GPUs whose keys are in `strayGpus`.
+ */
+export function domainsOf({ lanes }: Lanes, byRank: boolean, strayGpus?: Set<string>): Domains {
   const numbers = new Map<string, number>();
   const clockOf = new Int32Array(lanes.length);
   lanes.forEach((lane, i) => {
     if (isContainer(lane)) return;
-    const key = `${lane.clock}/${byRank ? lane.rank : NONE}`;
+    const isStray = lane.kind === 'gpu' && strayGpus?.has(gpuKey(lane));
+    const key = isStray ? `GPU ${gpuKey(lane)}` : `${lane.clock}/${byRank ? lane.rank : NONE}`;
     if (!numbers.has(key)) numbers.set(key, numbers.size);
     clockOf[i] = numbers.get(key) as number;
   });
@@ -31,7 +36,7 @@ export interface NamedClock {
   lane: number;
 }
 
-/** A clock is named after its host or node, or after its rank if the node has others. */
+/** A clock is named after its host or node, or after its rank if the node has others, or after its GPU. */
 export function nameClocks({ lanes, hosts }: Lanes, { clockOf }: Domains): NamedClock[] {
   const firstLanes: number[] = [];
   const mixedNodes = new Set<number>();
@@ -41,6 +46,7 @@ export function nameClocks({ lanes, hosts }: Lanes, { clockOf }: Domains): Named
     if (lane.parent !== NONE && clockOf[i] !== clockOf[lane.parent]) mixedNodes.add(lane.parent);
   });
   return firstLanes.map((lane) => {
+    if (lanes[lane].kind === 'gpu') return { name: gpuName(lanes, lane), lane };
     const { parent, clock } = lanes[ownerOf(lanes, lane)];
     const isOfNode = parent !== NONE && lanes[parent].kind === 'node' && !mixedNodes.has(parent);
     return { name: hosts?.[clock] ?? lanes[isOfNode ? parent : lane].name, lane };

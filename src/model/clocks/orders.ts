@@ -5,7 +5,7 @@
  */
 import { grown } from '../columns';
 
-export const ORDER_KINDS = ['message', 'collective', 'segment'] as const;
+export const ORDER_KINDS = ['message', 'collective', 'segment', 'launch', 'sync'] as const;
 
 export type OrderKind = (typeof ORDER_KINDS)[number];
 

@@ -52,6 +52,15 @@ export const CATALOGUE: Sample[] = [
     lesson: () => import('./lessons/waits'),
   },
   {
+    id: 'gpu',
+    method: 'GPU time',
+    title: 'Training on four GPUs',
+    facts: 'PyTorch · 4 ranks · simulated',
+    about: 'A slow data loader, all-reduces that nothing hides, and a straggler.',
+    url: 'samples/simulated-training.tar.gz',
+    lesson: () => import('./lessons/gpu'),
+  },
+  {
     id: 'placement',
     method: 'Monitoring and placement',
     title: 'Who talks to whom',

@@ -6,6 +6,7 @@ import { efficiencyPanel } from './efficiency/EfficiencyPanel';
 import { eventsPanel } from './events/EventsPanel';
 import { flamePanel } from './flame/FlamePanel';
 import { foldPanel } from './fold/FoldPanel';
+import { gpuPanel } from './gpu/spec';
 import { iterationsPanel } from './iterations/IterationsPanel';
 import type { PanelSpec } from './panel';
 import { phasesPanel } from './phases/PhasesPanel';
@@ -25,6 +26,7 @@ export const PANELS: PanelSpec[] = [
   sourcePanel,
   systemPanel,
   cellPanel,
+  gpuPanel,
   iterationsPanel,
   foldPanel,
   profilePanel,

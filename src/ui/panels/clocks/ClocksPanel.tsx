@@ -26,7 +26,13 @@ import { delayOf, goToPair, namePair } from './goToPair';
 import { Offsets } from './Offsets';
 import './clocks.css';
 
-const KINDS = { message: 'Message', collective: 'Collective', segment: 'TCP segment' };
+const KINDS = {
+  message: 'Message',
+  collective: 'Collective',
+  segment: 'TCP segment',
+  launch: 'Launch',
+  sync: 'Wait for a GPU',
+};
 
 function PairButton({ pair }: { pair: ClockPair }): ReactNode {
   const delayNs = delayOf(pair.recorded);
