@@ -20,6 +20,19 @@ describe('MPI', () => {
     expect(sent('common /setup/ m, weights(2), n', statements)).toEqual([9]);
   });
 
+  test('a buffer that runs on past an array in COMMON is refused if that matters', () => {
+    const broadcast = (members, count, after = '') => {
+      const call = `call mpi_bcast(${members[0]}, ${count}, mpi_integer, 0, mpi_comm_world, ierr)`;
+      return [`common /all/ ${members}`, `n = 2; if (me == 0) n = 9; ${call}; ${after}`];
+    };
+    for (const overrun of [broadcast('m, big(1000), n', 1002), broadcast('k(2), n', 3)]) {
+      const { message } = refused({ 'a.f90': program(...overrun) }, { ranks: 2 });
+      expect(message).toMatch(/past an array of its COMMON/);
+    }
+    expect(sent(...broadcast('m, big(1000), n', 1001))).toEqual([2]);
+    expect(sent(...broadcast('m, big(1000), n', 1002, 'n = 7'))).toEqual([7]);
+  });
+
   test('mpi_f08 has handles, a status record and keywords', () => {
     const source = `use mpi_f08
       type(mpi_comm) :: ring

@@ -11,6 +11,7 @@ import { ZERO } from '../values/integers';
 import { integer, locationOf, rawOf, scalar } from '../values/scalars';
 import { bytesOf, DOUBLE, INTEGER, isNumeric, LONG, lengthOf, type Operand } from '../values/types';
 import { type Actual, inOrder, Passing, valueIn } from './arguments';
+import { checkOverruns } from './overruns';
 import { guarded, unknownValue } from './recovery';
 import type { Scope } from './scope';
 
@@ -95,6 +96,7 @@ function callRoutine(
     if (hasLengths && isString) lengths.push(lengthOf(valueIn(actual)));
     args.push(pass(scope, passing, parameter, actual));
   }
+  checkOverruns(scope, routine, actuals, args);
   const result = scope.code.library(routine, [...args, ...lengths]);
   passing.finish();
   return [result, args.length];

@@ -133,3 +133,16 @@ export function sharedAddress(entity: Entity): Expression {
   }
   return scope.world.shared.get(entity) ?? fail(`${entity.name} cannot be placed in its COMMON block.`);
 }
+
+const variableOf = (address: Expression): Variable | undefined =>
+  address.kind === 'field' ? variableOf(address.base) : address.kind === 'address' ? address.variable : undefined;
+
+/** The later members of its COMMON block that a buffer is not known to reach, if it starts at this one. */
+export function unfollowedAfter(entity: Entity): { own: Placed; later: Placed[] } {
+  const members = blockIn(entity.scope, entity.common ?? '').filter((member) => member.entity.common !== undefined);
+  const place = members.findIndex((member) => member.entity === entity);
+  const isScalar = !entity.bounds && members[place].type.base !== 'character';
+  const variable = isScalar && variableOf(sharedAddress(entity));
+  const later = members.slice(place + 1).filter((member) => variableOf(sharedAddress(member.entity)) !== variable);
+  return { own: members[place], later };
+}
