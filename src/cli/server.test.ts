@@ -3,7 +3,8 @@ import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { readExtent } from '../engine/host/browser/readExtent';
 import { findFiles } from '../engine/host/node/findFiles';
 import { ISOLATION_HEADERS } from '../share/isolation';
 import { serveApp } from './server';
@@ -13,6 +14,7 @@ const NAMES = ['plain.prv', 'a b+c#1?.prv', '100%25 résumé.prv', '.hidden', 'a
 const folder = mkdtempSync(join(tmpdir(), 'strobe-'));
 for (const name of ['app', 'traces']) mkdirSync(join(folder, name));
 writeFileSync(join(folder, 'app/index.html'), 'the app');
+writeFileSync(join(folder, 'app/sql.wasm'), '');
 writeFileSync(join(folder, 'private.txt'), 'not given');
 for (const name of NAMES) writeFileSync(join(folder, 'traces', name), `content of ${name}`);
 
@@ -59,10 +61,13 @@ test('a range of a file can be asked for', async () => {
 
 test('nothing is served without the token, or to a page of another host', async () => {
   for (const path of ['/', '/files/0', '/files.json', `/${'x'.repeat(22)}/files/0`]) {
-    expect(await request(path)).toMatchObject({ status: 404, body: '' });
+    expect(await request(path)).toMatchObject({ status: 404, body: expect.stringContaining('whole address') });
   }
   for (const host of ['other.example', `localhost.other.example:${port}`]) {
-    expect(await request(`${prefix}files/0`, { host })).toMatchObject({ status: 403, body: '' });
+    expect(await request(`${prefix}files/0`, { host })).toMatchObject({
+      status: 403,
+      body: expect.stringContaining('only at'),
+    });
   }
   expect(await request(`${prefix}files/0`, { host: 'localhost:8080' })).toMatchObject({ status: 200 });
 });
@@ -73,6 +78,29 @@ test.each(['../private.txt', '%2e%2e/private.txt', 'files/99', '%'])(
     expect((await request(prefix + path)).status).toBeOneOf([400, 403, 404]);
   },
 );
+
+test('WebAssembly has the type that lets it compile as it arrives', async () => {
+  expect((await request(`${prefix}sql.wasm`)).headers['content-type']).toBe('application/wasm');
+});
+
+test('a file that has changed is refused by name, until the list is read again', async () => {
+  const path = join(folder, 'growing.prv');
+  writeFileSync(path, 'first');
+  const served = await serveApp(join(folder, 'app'), findFiles([path]), 0);
+  onTestFinished(() => void served.server.close());
+  const listed = async () => (await (await fetch(new URL('files.json', served.url))).json())[0];
+  const read = async ({ url, size }) =>
+    Buffer.from(await readExtent({ file: new URL(url, served.url).href, offset: 0, size })).toString();
+  const before = await listed();
+  expect(await read(before)).toBe('first');
+  writeFileSync(path, 'second');
+  await expect(read(before)).rejects.toThrow('growing.prv changed while it was being read.');
+  expect(await read(await listed())).toBe('second');
+  rmSync(path);
+  await expect(read(await listed())).rejects.toThrow('growing.prv has been moved or removed');
+  served.server.close().closeAllConnections();
+  await expect(read(before)).rejects.toThrow('the server or its tunnel has stopped');
+});
 
 test('a port that is in use is named', async () => {
   await expect(serveApp(folder, [], Number(port))).rejects.toThrow(`Port ${port} is in use`);

@@ -119,7 +119,7 @@ program
       .env('STROBE_PUBLIC_URL')
       .argParser(publicUrl),
   )
-  .option('--no-browser', 'only print the address')
+  .option('--no-browser', 'only print the address, and the ssh line that reaches it from elsewhere')
   .action(async (paths, options) => (await import('./open')).open(paths, options));
 
 program
