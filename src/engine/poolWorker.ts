@@ -59,6 +59,13 @@ function required<T>(setUp: T | undefined): T {
 /** Not `formatBytes`: loading the locale's data would take each worker 20 ms. */
 const megabytes = (bytes: number): string => `${Number((bytes / 1e6).toPrecision(3))} MB`;
 
+/** A new buffer for each part would bring on a full garbage collection every few parts. */
+function roomFor({ content }: Piece, spare: Uint8Array[]): Uint8Array | undefined {
+  if (content instanceof Uint8Array || typeof content.file !== 'string') return undefined;
+  const room = spare.pop();
+  return room && room.length >= content.size ? room : new Uint8Array(Math.ceil(1.125 * content.size));
+}
+
 function ofCpus({ segments, subjects }: Chunk): string {
   const cpus = new Set(segments.flatMap((segment) => segment.cpus.map(({ cpu }) => subjects.id[cpu])));
   return cpus.size === 1 ? ` of CPU ${[...cpus][0]}` : cpus.size > 1 ? ` of ${cpus.size} CPUs` : '';
@@ -66,7 +73,7 @@ function ofCpus({ segments, subjects }: Chunk): string {
 
 /** One worker of a trace's pool. It reads parts, then builds lanes, then runs analyses if it can share the columns. */
 export class PoolWorker {
-  private reading?: ReadingSetUp & { sink: TableSink };
+  private reading?: ReadingSetUp & { sink: TableSink; rooms: Uint8Array[] };
   private router?: Router;
   private building?: BuildingSetUp & { tiler?: Tiler; blocks?: Block[] };
   private unpacker?: Promise<Unpacker>;
@@ -74,22 +81,27 @@ export class PoolWorker {
   private readonly jobs = new Jobs();
   private readonly log = new WorkLog();
 
-  constructor(private readonly readExtent: ReadExtent) {}
+  constructor(private readonly readExtent: ReadExtent) {
+    // V8 throws away all code that uses typed arrays when a thread first hands over a buffer. Now there is none to lose.
+    const buffer = new ArrayBuffer(1);
+    structuredClone(buffer, { transfer: [buffer] });
+  }
 
   startReading(setUp: ReadingSetUp): void {
-    this.reading = { ...setUp, sink: new TableSink(setUp.laneCount, setUp.withoutCounters, setUp.eventDetail) };
+    const sink = new TableSink(setUp.laneCount, setUp.withoutCounters, setUp.eventDetail);
+    this.reading = { ...setUp, sink, rooms: [] };
   }
 
   async read(parts: Part<unknown>[]): Promise<PartRecords> {
-    const { format, context, sink } = required(this.reading);
+    const { format, context, sink, rooms } = required(this.reading);
     const sinceMs = nowMs();
+    const reader = await readerOf(format);
+    const room = reader.keepsNoBytes ? roomFor(parts[0].piece, rooms) : undefined;
     // All bytes first: another call may use the sink at any `await`.
-    const [reader, contents] = await Promise.all([
-      readerOf(format),
-      Promise.all(parts.map(({ piece }) => this.bytesOf(piece))),
-    ]);
+    const contents = await Promise.all(parts.map(({ piece }, i) => this.bytesOf(piece, i === 0 ? room : undefined)));
     for (const [i, { label }] of parts.entries()) reader.read(context, label, contents[i], sink);
     const records = sink.finishPart();
+    if (room) rooms.push(room);
     const bytes = contents.reduce((sum, { length }) => sum + length, 0);
     this.log.note('read', sinceMs, `${megabytes(bytes)}${records.system ? ofCpus(records.system) : ''}`);
     return moving(records, [records.runs, records.slices?.marks]);
@@ -185,7 +197,7 @@ export class PoolWorker {
     this.jobs.cancel(job);
   }
 
-  private async bytesOf({ content }: Piece): Promise<Uint8Array> {
-    return content instanceof Uint8Array ? content : this.readExtent(content);
+  private async bytesOf({ content }: Piece, room?: Uint8Array): Promise<Uint8Array> {
+    return content instanceof Uint8Array ? content : this.readExtent(content, room);
   }
 }

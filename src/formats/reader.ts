@@ -44,5 +44,7 @@ export interface Reader<Context = unknown, Label = unknown> {
   searchRuns?(sources: Source[]): Promise<Run<Context, Label>[]>;
   /** If the sources hold files of this format but no run, says what else is needed. */
   explainStrays(sources: Source[]): string | undefined;
+  /** Nothing refers to a part's bytes after `read`, so their memory may serve for the next. */
+  keepsNoBytes?: boolean;
   read(context: Context, label: Label, bytes: Uint8Array, sink: Sink): void;
 }

@@ -8,8 +8,8 @@ export interface Extent {
   size: number;
 }
 
-/** The host's way to read a file. The caller owns the bytes it gets. */
-export type ReadExtent = (extent: Extent) => Promise<Uint8Array>;
+/** The host's way to read a file. The caller owns the bytes it gets, which may be put in `room`. */
+export type ReadExtent = (extent: Extent, room?: Uint8Array) => Promise<Uint8Array>;
 
 /** A file as the user gave it. */
 export interface InputFile {

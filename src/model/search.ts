@@ -27,10 +27,7 @@ export function stableOrder(keys: Float64Array): Int32Array {
   const { length } = keys;
   let order = new Int32Array(length);
   let runStarts = [0];
-  for (let i = 0; i < length; i++) {
-    order[i] = i;
-    if (i > 0 && keys[i] < keys[i - 1]) runStarts.push(i);
-  }
+  findRuns(keys, order, runStarts);
   let spare = new Int32Array(runStarts.length > 1 ? length : 0);
   while (runStarts.length > 1) {
     for (let run = 0; run < runStarts.length; run += 2) {
@@ -40,6 +37,13 @@ export function stableOrder(keys: Float64Array): Int32Array {
     [order, spare] = [spare, order];
   }
   return order;
+}
+
+function findRuns(keys: Float64Array, order: Int32Array, runStarts: number[]): void {
+  for (let i = 1; i < keys.length; i++) {
+    order[i] = i;
+    if (keys[i] < keys[i - 1]) runStarts.push(i);
+  }
 }
 
 function mergeRuns(keys: Float64Array, from: Int32Array, to: Int32Array, first: number, middle: number, end: number) {

@@ -178,7 +178,7 @@ const SHORT_COPY_BYTES = 48;
 
 export function copyBytes(source: Uint8Array, from: number, to: number, target: Uint8Array, at: number): void {
   if (to - from > SHORT_COPY_BYTES) target.set(source.subarray(from, to), at);
-  else while (from < to) target[at++] = source[from++];
+  else for (let i = 0, length = (to - from) | 0; i < length; i++) target[(at + i) | 0] = source[(from + i) | 0];
 }
 
 /** The arguments of `count` spans, of which span `i` is `sourceOf(i)` of `spans`. To be spread into their `Spans`. */

@@ -10,8 +10,8 @@ export class CellHistograms {
   readonly ends: Int32Array;
   names = new Int32Array(1024);
   timesNs = new Float64Array(1024);
+  entries = 0;
   private cells = 0;
-  private entries = 0;
 
   constructor(cellCount: number) {
     this.ends = new Int32Array(cellCount);
@@ -22,11 +22,14 @@ export class CellHistograms {
     this.entries = 0;
   }
 
+  makeRoom(count: number): void {
+    if (this.entries + count <= this.names.length) return;
+    this.names = grown(this.names, this.entries + count);
+    this.timesNs = grown(this.timesNs, this.entries + count);
+  }
+
   add(name: number, ns: number): void {
-    if (this.entries === this.names.length) {
-      this.names = grown(this.names, 0);
-      this.timesNs = grown(this.timesNs, 0);
-    }
+    this.makeRoom(1);
     this.names[this.entries] = name;
     this.timesNs[this.entries++] = ns;
   }
@@ -50,11 +53,13 @@ export class CellPainter {
   private readonly timeOfCategory = new Float64Array(CATEGORIES.length);
   private readonly touched: Int32Array;
   private touchedCount = 0;
+  /** For a cell whose histogram nobody wants. */
+  private readonly spare = new CellHistograms(1);
 
   /** `categories` is by name. */
   constructor(private readonly categories: Uint8Array) {
     this.timeOfName = new Float64Array(categories.length);
-    this.touched = new Int32Array(categories.length);
+    this.touched = new Int32Array(categories.length + 1);
   }
 
   /** Paints `range` of a surface from its spans, into `out` from `at` on. */
@@ -111,7 +116,9 @@ export class CellPainter {
       for (const end = ends[pair + 1]; entry < end; entry++) {
         const name = names[entry];
         const ns = timeOfName[name];
-        if (ns === 0) touched[count++] = name;
+        // With no branch, which would go wrong half of the time.
+        touched[count] = name;
+        count += +(ns === 0);
         timeOfName[name] = ns + timesNs[entry];
       }
       this.touchedCount = count;
@@ -130,6 +137,11 @@ export class CellPainter {
 
   private close(cellNs: number, histograms: CellHistograms | undefined): number {
     const { touched, touchedCount, timeOfName, timeOfCategory, categories } = this;
+    const to = histograms ?? this.spare;
+    if (histograms === undefined) to.clear();
+    to.makeRoom(touchedCount);
+    const { names, timesNs, entries } = to;
+    let usedCategories = 0;
     let bestName = NONE;
     let bestNameNs = 0;
     let bestCategory = 0;
@@ -146,7 +158,9 @@ export class CellPainter {
       timeOfName[name] = 0;
       coveredNs += ns;
       if (weighedNs === ns) activeNs += ns;
-      histograms?.add(name, ns);
+      usedCategories |= 1 << category;
+      names[entries + i] = name;
+      timesNs[entries + i] = ns;
       if (weighedNs > bestNameNs) {
         bestName = name;
         bestNameNs = weighedNs;
@@ -156,9 +170,10 @@ export class CellPainter {
         bestCategoryNs = categoryNs;
       }
     }
-    for (let i = 0; i < touchedCount; i++) timeOfCategory[categories[touched[i]]] = 0;
+    for (let left = usedCategories; left !== 0; left &= left - 1) timeOfCategory[31 - Math.clz32(left & -left)] = 0;
     this.touchedCount = 0;
-    histograms?.endCell();
+    to.entries = entries + touchedCount;
+    to.endCell();
     if (WEIGHTS[bestCategory] === 1) coveredNs = activeNs;
     return bestName === NONE
       ? 0

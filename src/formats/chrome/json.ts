@@ -40,12 +40,36 @@ export function endOfString(bytes: Uint8Array, at: number): number {
   return at;
 }
 
+/** As `endOfString`, four bytes at a time. */
+export function endOfLongString(view: DataView, at: number): number {
+  for (;;) {
+    const word = view.getInt32(at, true);
+    const quotes = word ^ 0x22222222;
+    const slashes = word ^ 0x5c5c5c5c;
+    // The top bit is set in the first byte that is 0 in either, and in none before it.
+    const found = (((quotes - 0x01010101) & ~quotes) | ((slashes - 0x01010101) & ~slashes)) & 0x80808080;
+    if (found === 0) at = (at + 4) | 0;
+    else {
+      const shift = 24 - Math.clz32(found & -found);
+      at = (at + (shift >> 3)) | 0;
+      if (((quotes >> shift) & 0xff) === 0) return at;
+      at = (at + 2) | 0;
+    }
+  }
+}
+
 /** What `ValueSkipper.flags` may hold. */
 export const HAS_SPACE = 1;
 /** A string has an escape, a control character or a byte above ASCII, any of which may be unsound. */
 export const HAS_ODD_TEXT = 2;
 
-const [PLAIN, STRING, OPENER, CLOSER, SPACE, SEPARATOR, FORBIDDEN] = [0, 1, 2, 3, 4, 5, 6];
+const PLAIN = 0;
+const STRING = 1;
+const OPENER = 2;
+const CLOSER = 3;
+const SPACE = 4;
+const SEPARATOR = 5;
+const FORBIDDEN = 6;
 
 const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) => {
   if (byte === QUOTE) return STRING;

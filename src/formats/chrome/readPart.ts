@@ -27,9 +27,13 @@ export interface PartNote {
 }
 
 const MOST_KEPT_ROOM_BYTES = 1 << 23;
+/** V8 compiles a long loop twice, once while it runs and again for the next call, and a short one only once. */
+const BATCH = 256;
 const MOST_TRIED_ENDS = 16;
 /** Memory is dearer to get than to fill. */
 let room: Uint8Array | undefined;
+/** If no object of a class outlives a garbage collection between two parts, V8 drops the code that was made for it. */
+const lastReaders = new WeakMap<Sink, PhaseReader>();
 
 function scannerFor(text: Uint8Array): RecordScanner {
   if (text.length < MOST_KEPT_ROOM_BYTES && !(room && room.length > text.length + 64))
@@ -37,16 +41,23 @@ function scannerFor(text: Uint8Array): RecordScanner {
   return new RecordScanner(padded(text, room), text.length);
 }
 
-/** Returns where it stopped: at the end of the text, or at anything but a sound record. */
-function takeRecords(scanner: RecordScanner, phases: PhaseReader, at: number, isBare: boolean): number {
+/** Returns the place after the last record, or `~place` if it met the end of the text or anything but a sound record. */
+function takeBatch(scanner: RecordScanner, phases: PhaseReader, at: number, isBare: boolean): number {
   const { bytes } = scanner;
-  for (;;) {
-    at = skipSeparators(bytes, at, isBare);
-    const after = bytes[at] === OPEN ? scanner.scan(at) : -1;
-    if (after < 0) return at;
-    phases.take(at);
-    at = after;
+  for (let count = 0; count < BATCH && at >= 0; count++) {
+    const start = skipSeparators(bytes, at, isBare);
+    const stop = ~start;
+    at = bytes[start] === OPEN ? scanner.scan(start) : stop;
+    if (at < 0) at = stop;
+    else phases.take(start);
   }
+  return at;
+}
+
+/** Returns where it stopped. */
+function takeRecords(scanner: RecordScanner, phases: PhaseReader, at: number, isBare: boolean): number {
+  while (at >= 0) at = takeBatch(scanner, phases, at, isBare);
+  return ~at;
 }
 
 /** After a last record that is damaged: the bracket from which the rest of the file is sound. */
@@ -73,6 +84,7 @@ export function readPart(file: ChromeFile, label: PartLabel, text: Uint8Array, s
   const report = (fault: Fault, at: number, detail?: string) =>
     sink.report(fault, { file: file.path, byte: label.offset + at, ...(detail && { detail }) });
   const phases = new PhaseReader(scanner, label.file, file, sink, report);
+  lastReaders.set(sink, phases);
   const facts: FileFacts = {};
   let isMiscut = false;
   for (let at = 0; at !== NOT_FOUND; ) {

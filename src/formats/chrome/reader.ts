@@ -29,5 +29,6 @@ export const chrome: Reader<ChromeFile[], PartLabel> = {
     return `${only.path} is JSON, but not a trace: it has neither "traceEvents" nor a list of records with "ph".`;
   },
 
+  keepsNoBytes: true,
   read: (files, label, bytes, sink) => readPart(files[label.file], label, bytes, sink),
 };

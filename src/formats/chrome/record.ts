@@ -1,8 +1,12 @@
 /** Scans one record into fields that are used again and again. A text is a stretch of the bytes, empty if absent. */
 import { code, hasAt, viewOf } from '../linux/scan';
-import { CLOSE, COLON, COMMA, endOfString, OPEN, QUOTE, skipSpace, ValueSkipper } from './json';
+import { CLOSE, COLON, COMMA, endOfLongString, endOfString, OPEN, QUOTE, skipSpace, ValueSkipper } from './json';
 
-const [MINUS, DOT, ZERO, LOWER_E, LOWER_T] = [0x2d, 0x2e, 0x30, 0x65, 0x74];
+const MINUS = 0x2d;
+const DOT = 0x2e;
+const ZERO = 0x30;
+const LOWER_E = 0x65;
+const LOWER_T = 0x74;
 const LOWER_CASE = 0x20;
 
 /** The first four bytes after a key's opening quote. They are literals so that a `switch` compares with constants. */
@@ -60,7 +64,7 @@ export class RecordScanner {
   argsTo = 0;
   argsFlags = 0;
   /** The fields below hold only if this does. */
-  hasRareKeys = true;
+  hasRareKeys = false;
   idFrom = 0;
   idTo = 0;
   isIdLocal = false;
@@ -144,7 +148,7 @@ export class RecordScanner {
         }
       } else if (byte === QUOTE && (key === NAME || key === CAT || key === PH)) {
         const from = at + 1;
-        at = endOfString(bytes, from);
+        at = endOfLongString(view, from);
         if (key === PH) this.phase = bytes[from];
         else if (key === NAME) {
           this.nameFrom = from;

@@ -8,23 +8,24 @@ import { type BuildRules, type BuiltLane, buildLane, type LaneRecords, type Lane
 import { ARGS, ENTER, KIND_BITS, KIND_MASK, LEAVE, SPAN, WORDS_OF_KIND } from '../laneLog';
 import type { NumberedRun } from '../recordOrder';
 import { SLICES_OVERLAP } from './faults';
-import { RowChooser } from './rowChooser';
+import type { RowChooser } from './rowChooser';
 import { SliceList } from './sliceList';
 
 const COMMA = 0x2c;
 const lists = new WeakMap<BuildRules, SliceList>();
 
-/** By track. */
-function chooseRows(list: SliceList, order: Int32Array, { regions, tracks }: BuildRules): RowChooser[] {
-  const { startNs, endNs, region, place } = list;
-  const choosers: RowChooser[] = [];
-  for (let at = 0; at < order.length; at++) {
+/**
+ * Long loops run a batch at a time. V8 compiles one that runs once for each lane several times over: while it runs, for
+ * the next call, and whenever it first reaches the code around it.
+ */
+const BATCH = 256;
+
+function chooseRows(list: SliceList, order: Int32Array, from: number, { track }: BuildRules['regions']): void {
+  const { startNs, endNs, region, place, choosers } = list;
+  for (let at = from, to = Math.min(order.length, from + BATCH); at < to; at++) {
     const slice = order[at];
-    const track = regions.track[region[slice]];
-    choosers[track] ??= new RowChooser(tracks[track].kind === 'stack');
-    place[slice] = choosers[track].choose(startNs[slice], endNs[slice], place[slice]);
+    place[slice] = choosers[track[region[slice]]].choose(startNs[slice], endNs[slice], place[slice]);
   }
-  return choosers;
 }
 
 /** Each chooser's counts become the places of its rows. */
@@ -42,35 +43,40 @@ function layOutRows(choosers: RowChooser[]): SpanRow[] {
   return rows;
 }
 
-function fillSpans(spans: Spans, list: SliceList, order: Int32Array, choosers: RowChooser[], { regions }: BuildRules) {
-  const { startNs, endNs, region, place } = list;
+/** `sizes` gets the bytes of each span's arguments, one place late, unless it is empty. */
+function fillSpans(
+  spans: Spans,
+  sizes: Int32Array,
+  list: SliceList,
+  order: Int32Array,
+  from: number,
+  { track, name }: BuildRules['regions'],
+): void {
+  const { startNs, endNs, region, place, argumentBytes, choosers } = list;
   const { startNs: starts, endNs: ends, name: names } = spans;
-  const { track, name } = regions;
-  for (let at = 0; at < order.length; at++) {
+  const hasSizes = sizes.length > 0;
+  for (let at = from, to = Math.min(order.length, from + BATCH); at < to; at++) {
     const slice = order[at];
     const span = choosers[track[region[slice]]].counts[place[slice]]++;
     place[slice] = span;
     starts[span] = startNs[slice];
     ends[span] = endNs[slice];
     names[span] = name[region[slice]];
+    // Each object was counted less one brace, since a comma stands for two where they join.
+    const bytes = argumentBytes[slice];
+    if (hasSizes) sizes[span + 1] = bytes > 0 ? bytes + 1 : 0;
+    argumentBytes[slice] = 0;
   }
 }
 
-function sizeArguments({ place, argumentBytes }: SliceList, order: Int32Array, arena: Arena): SpanArguments {
-  const offsets = arena.column(INT32, order.length + 1);
-  // Each object was counted less one brace, since a comma stands for two where they join.
-  for (let at = 0; at < order.length; at++) {
-    const bytes = argumentBytes[order[at]];
-    offsets[place[order[at]] + 1] = bytes > 0 ? bytes + 1 : 0;
-    argumentBytes[order[at]] = 0;
-  }
+/** Makes sizes offsets, and returns the last. */
+function addUp(sizes: Int32Array): number {
   let total = 0;
-  for (let span = 1; span < offsets.length; span++) {
-    total += offsets[span];
-    offsets[span] = total;
+  for (let span = 1; span < sizes.length; span++) {
+    total += sizes[span];
+    sizes[span] = total;
   }
-  if (total > MOST_ARGUMENT_BYTES) throw new Error("A lane has more than 2 GiB of arguments, Strobe's limit.");
-  return { offsets, bytes: arena.column(UINT8, total) };
+  return total;
 }
 
 /** `record` is the last one before this run. Returns the last of it. */
@@ -107,15 +113,19 @@ export function buildSliceLane(
   lists.set(rules, list);
   const built = buildLane({ ...records, runs: list.gather(records.runs) }, rules, scratch, arena, faults);
   const order = list.order();
-  const choosers = chooseRows(list, order, rules);
+  const { choosers } = list;
+  for (let from = 0; from < order.length; from += BATCH) chooseRows(list, order, from, rules.regions);
   const rows = layOutRows(choosers);
   // Literals, since a spread would give each lane's spans another hidden class, and slow all loops over them.
   const { startNs, endNs, name } = arena.batch(SPAN_SCHEMA, order.length);
   const site = arena.column(INT32, 0);
   let spans: Spans = { startNs, endNs, name, site };
-  fillSpans(spans, list, order, choosers, rules);
+  const offsets = arena.column(INT32, list.hasArguments ? order.length + 1 : 0);
+  for (let from = 0; from < order.length; from += BATCH) fillSpans(spans, offsets, list, order, from, rules.regions);
   if (list.hasArguments) {
-    const args = sizeArguments(list, order, arena);
+    const total = addUp(offsets);
+    if (total > MOST_ARGUMENT_BYTES) throw new Error("A lane has more than 2 GiB of arguments, Strobe's limit.");
+    const args = { offsets, bytes: arena.column(UINT8, total) };
     records.runs.reduce((record, run) => copyArguments(args, list, run, record), -1);
     if (args.bytes.length > 0) spans = { startNs, endNs, name, site, args };
   }

@@ -5,6 +5,7 @@ import { NONE } from '../../trace';
 import type { BuildRules } from '../laneBuilder';
 import { ARGS, ENTER, KIND_BITS, KIND_MASK, LEAVE, NUMBERS_OF_KIND, READ, SPAN, WORDS_OF_KIND } from '../laneLog';
 import type { NumberedRun } from '../recordOrder';
+import { RowChooser } from './rowChooser';
 
 /** In `endNs`, until `pair` has run. */
 const BEGINS = Number.POSITIVE_INFINITY;
@@ -21,12 +22,18 @@ export class SliceList {
   owner = new Int32Array(0);
   /** The bytes of its arguments, which are read from the logs again once their places are known. */
   argumentBytes = new Int32Array(0);
+  /** By track, for those that the lane has slices on. */
+  choosers: RowChooser[] = [];
   hasArguments = false;
   neverEntered = 0;
   neverLeft = 0;
   private halves = 0;
+  /** By track. */
+  private readonly isUsed: Uint8Array;
 
-  constructor(private readonly rules: BuildRules) {}
+  constructor(private readonly rules: BuildRules) {
+    this.isUsed = new Uint8Array(rules.tracks.length);
+  }
 
   /** Returns the records that are not slices, such as counters. */
   gather(runs: NumberedRun[]): NumberedRun[] {
@@ -42,6 +49,11 @@ export class SliceList {
     [this.count, this.halves, this.neverEntered, this.neverLeft, this.hasArguments] = [0, 0, 0, 0, false];
     const others = runs.flatMap((run) => (this.take(run) ? [this.othersOf(run)] : []));
     if (this.halves > 0) this.pair();
+    this.choosers = [];
+    for (let track = this.isUsed.indexOf(1); track >= 0; track = this.isUsed.indexOf(1, track + 1)) {
+      this.choosers[track] = new RowChooser(this.rules.tracks[track].kind === 'stack');
+      this.isUsed[track] = 0;
+    }
     return others;
   }
 
@@ -69,18 +81,20 @@ export class SliceList {
 
   /** Returns whether the run has other records too. */
   private take({ words, numbers, renumbering, lateNs = 0 }: NumberedRun): boolean {
-    const { startNs, endNs, region, place, owner, argumentBytes, rules } = this;
+    const { startNs, endNs, region, place, owner, argumentBytes, rules, isUsed } = this;
+    const { track } = rules.regions;
     const shiftNs = rules.shiftNs - lateNs;
     const { regions } = renumbering;
-    let { count } = this;
     let hasOthers = false;
     for (let w = 0, n = 0; w < words.length; ) {
       const kind = words[w] & KIND_MASK;
       const argument = words[w] >> KIND_BITS;
       if (kind === ARGS) {
-        argumentBytes[count - 1] += argument - 1;
+        argumentBytes[this.count - 1] += argument - 1;
         this.hasArguments = true;
       } else if (kind === SPAN || kind === ENTER || kind === LEAVE) {
+        const count = this.count++;
+        isUsed[track[regions[argument]]] = 1;
         startNs[count] = numbers[n] - shiftNs;
         region[count] = regions[argument];
         owner[count] = count;
@@ -91,7 +105,6 @@ export class SliceList {
           this.halves++;
         } else if (numbers[n + 1] === UNFINISHED) this.leaveOpen(count);
         else endNs[count] = numbers[n + 1] - shiftNs;
-        count++;
       } else {
         hasOthers = true;
         if (kind === READ) n += rules.readings[renumbering.readings[argument]].width;
@@ -99,7 +112,6 @@ export class SliceList {
       n += NUMBERS_OF_KIND[kind];
       w += WORDS_OF_KIND[kind];
     }
-    this.count = count;
     return hasOthers;
   }
 
