@@ -24,7 +24,11 @@ export interface ExportOptions extends CutOptions {
 }
 
 /** Nothing for the whole trace. */
-async function choosePart(engine: Engine, trace: OpenTrace, options: ExportOptions): Promise<TimeRange | undefined> {
+export async function choosePart(
+  engine: Engine,
+  trace: OpenTrace,
+  options: ExportOptions,
+): Promise<TimeRange | undefined> {
   const { info } = trace;
   const { from, to, representative, loop, method } = options;
   const wantsLoop = representative || loop !== undefined || method !== undefined;
@@ -37,7 +41,7 @@ async function choosePart(engine: Engine, trace: OpenTrace, options: ExportOptio
   return startNs === 0 && endNs === info.durationNs ? undefined : { startNs, endNs };
 }
 
-function describePart({ startNs, endNs }: TimeRange, runNs: number, isExcerpt: boolean): string {
+export function describePart({ startNs, endNs }: TimeRange, runNs: number, isExcerpt: boolean): string {
   const lengthNs = endNs - startNs;
   if (lengthNs === runNs) return `The whole trace${runNs > 0 ? `: ${formatDuration(runNs)}` : ''}.`;
   const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));

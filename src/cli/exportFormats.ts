@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { TraceInfo } from '../engine/api';
 import type { TimeRange } from '../model/scope';
+import { TABLE_FORMATS, type TableFormat } from '../model/tables/files';
 import { TooLargeForHtml, whyNotHtml, writeHtmlFile } from '../share/htmlFile';
 import { appOf, VIEWER_FILE } from '../share/viewerFile';
 
@@ -42,7 +43,11 @@ const WRITERS = new Map<string, ExportWriter>([
   ['.strobe', ({ writeStrobe }, append) => writeStrobe(append)],
 ]);
 
-export const EXPORT_EXTENSIONS = [...WRITERS.keys()];
+export const EXPORT_EXTENSIONS = [...WRITERS.keys(), ...TABLE_FORMATS.map((format) => `.${format}`)];
+
+/** Such a path names a folder of tables. */
+export const tableFormatOf = (path: string): TableFormat | undefined =>
+  TABLE_FORMATS.find((format) => extname(path).toLowerCase() === `.${format}`);
 
 /** Whether the file keeps the view, and a part keeps the whole run's overview. */
 export const keepsView = (path: string): boolean => ['.html', '.strobe'].includes(extname(path).toLowerCase());

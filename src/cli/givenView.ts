@@ -22,17 +22,18 @@ export async function viewOfLink(engine: Engine, sent: string): Promise<View> {
   return view;
 }
 
+export const warningsOfRuns = ({ run, runs }: Pick<OpenTrace, 'run' | 'runs'>, wanted: string | undefined): string[] =>
+  runs.length > 1 && wanted === undefined
+    ? [`The input holds ${counted(runs.length, 'run')}, and ${run} was taken. Choose with --run.`]
+    : [];
+
 export async function warningsOf(
   engine: Engine,
   trace: OpenTrace,
   view: View,
   run: string | undefined,
 ): Promise<string[]> {
-  const warnings = trace.info.diagnostics.map(({ message }) => message);
-  if (trace.runs.length > 1 && run === undefined)
-    warnings.push(
-      `The input holds ${counted(trace.runs.length, 'run')}, and ${trace.run} was taken. Choose with --run.`,
-    );
+  const warnings = [...trace.info.diagnostics.map(({ message }) => message), ...warningsOfRuns(trace, run)];
   const { fingerprint } = view;
   if (fingerprint && likeness(fingerprint, await engine.analyse(trace.handle, 'fingerprint', null)) === 'different')
     warnings.push('The link in --view was made on another trace.');

@@ -8,7 +8,7 @@ import { TRAFFIC_KINDS, type TrafficKind } from '../model/traffic';
 import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../share/link';
 import { readPublicAddress } from '../share/publicAddress';
 import { cut, isCutPath } from './cut';
-import { EXPORT_EXTENSIONS, exportWriterOf } from './exportFormats';
+import { EXPORT_EXTENSIONS, exportWriterOf, tableFormatOf } from './exportFormats';
 import { partList, rankList } from './linkOptions';
 import { addPredictCommand } from './predict/command';
 import { report } from './report';
@@ -51,7 +51,8 @@ function cutPath(path: string): string {
 }
 
 function exportPath(path: string): string {
-  if (!exportWriterOf(path)) throw new InvalidArgumentError(`It must end in ${EXPORT_EXTENSIONS.join(' or ')}.`);
+  if (!exportWriterOf(path) && !tableFormatOf(path))
+    throw new InvalidArgumentError(`It must end in ${EXPORT_EXTENSIONS.join(' or ')}.`);
   return path;
 }
 
@@ -211,7 +212,9 @@ program
 
 program
   .command('export')
-  .description('save the trace with its story as one HTML file that opens anywhere, as .strobe, or as Chrome JSON')
+  .description(
+    'save the trace with its story as one HTML file that opens anywhere, as .strobe, as Chrome JSON or as tables',
+  )
   .argument('<path...>', 'trace files, folders or archives; files that belong to a named one are found beside it')
   .requiredOption('-o, --output <file>', `its extension gives the format: ${EXPORT_EXTENSIONS.join(', ')}`, exportPath)
   .option(...VIEW_OPTION)
@@ -224,16 +227,21 @@ program
       .conflicts(['from', 'to']),
   )
   .addOption(methodOption().conflicts(['from', 'to']))
+  .option('--no-iterations', 'for tables: do not look for loops, and leave the iterations null')
+  .option('--alone', 'for tables: do all the work, even if mpirun or srun started other processes')
   .option(...ALIGN_OPTION)
   .option(...RUN_OPTION)
   .option(...WORKERS_OPTION, wholeNumber(1, 256))
   .option('--json', 'print one JSON object, with times in nanoseconds')
   .addHelpText(
     'after',
-    '\nExamples:\n  strobe export scorep-run/ -o run.html\n  strobe export talk.strobe --representative -o talk.html',
+    '\nExamples:\n  strobe export scorep-run/ -o run.html\n  strobe export talk.strobe --representative -o talk.html\n  mpirun -n 16 strobe export run.prv -o run.parquet',
   )
   .action(async (paths, options, command: Command) => {
     if ((options.from ?? 0) >= options.to) command.error('error: --from must be earlier than --to.');
+    const format = tableFormatOf(options.output);
+    if (format && options.view !== undefined) command.error('error: tables hold no view, so --view cannot be used.');
+    if (format) return (await import('./tables/exportTables')).exportTables(paths, format, options);
     return (await import('./export')).exportTrace(paths, options);
   });
 

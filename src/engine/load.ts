@@ -52,7 +52,7 @@ const DAMAGED_FILE: Fault = {
   many: 'Packed files are damaged in # places; what comes before each was read',
 };
 
-function chooseRun<Run extends { path: string }>(runs: Run[], { run: wanted, orFirstRun }: LoadOptions): Run {
+export function chooseRun<Run extends { path: string }>(runs: Run[], { run: wanted, orFirstRun }: LoadOptions): Run {
   if (wanted === undefined) return runs[0];
   const named = runs.find(({ path }) => path === wanted) ?? runs.find(({ path }) => path.endsWith(wanted));
   const run = named ?? (orFirstRun ? runs[0] : undefined);

@@ -38,16 +38,20 @@ function explainUnknown(sources: Source[]): string {
   return `${sources[0].path} is ${sources[0].head.length === 0 ? 'empty' : 'not a trace'}. ${known}.`;
 }
 
+type FoundRun = Run & { format: string };
+
+const foundBy = ({ id }: Reader, runs: Run[] = []): FoundRun[] => runs.map((run) => Object.assign(run, { format: id }));
+
 /** Every run among the sources, by name. If there is none, it throws a sentence that says what is missing. */
-export async function findRuns(sources: Source[]): Promise<(Run | StoredRun)[]> {
+export async function findRuns(sources: Source[]): Promise<(FoundRun | StoredRun)[]> {
   const readers = await Promise.all(Object.keys(READERS).map(readerOf));
-  const found = await Promise.all(readers.map((reader) => reader.findRuns(sources)));
+  const found = await Promise.all(readers.map(async (reader) => foundBy(reader, await reader.findRuns(sources))));
   let runs = [...found.flat(), ...findStoredRuns(sources)];
   const given = sources.filter(({ companion }) => !companion);
   const program = given.find(({ path }) => isSourceName(path));
   // A program's input, with three numbers to a line, would pass for a matrix.
   const searchers = readers.filter(({ id }) => !program || id !== 'matrix');
-  for (const reader of searchers) if (runs.length === 0) runs = (await reader.searchRuns?.(given)) ?? [];
+  for (const reader of searchers) if (runs.length === 0) runs = foundBy(reader, await reader.searchRuns?.(given));
   if (runs.length > 0) return runs.sort((a, b) => naturalOrder(a.path, b.path));
   if (program) throw sourceNotTrace(program.path);
   throw new Error(readers.map((reader) => reader.explainStrays(given)).find(Boolean) ?? explainUnknown(given));

@@ -1,11 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import type { Counted, Engine, InputFile, NoPrediction, PredictionProgress, SourceInput } from '../../engine/api';
-import { findSources, OutputFiles } from '../../engine/host/node/index';
+import { findSources, OutputFiles, OutputFolder } from '../../engine/host/node/index';
 import type { PredictionSettings } from '../../model/prediction';
 import { formatBytes, formatQuantity } from '../../model/quantities';
-import { exportWriterOf } from '../exportFormats';
+import type { TableFormat } from '../../model/tables/files';
+import { exportWriterOf, tableFormatOf } from '../exportFormats';
 import { printAndExit, startEngine } from '../process';
+import { loopBoundaries, saveTables } from '../tables/saveTables';
 import { printable, progressLine } from '../terminal';
 import { predictionJson } from './json';
 import type { PredictOptions } from './options';
@@ -24,11 +26,34 @@ function onProgress({ stage, steps, fraction }: PredictionProgress): void {
   else progressLine.say(steps > 0 ? `${stage}: ${formatQuantity(steps)} steps` : stage);
 }
 
+async function predictTables(
+  { engine, inputs, settings }: Job,
+  format: TableFormat,
+  folder: OutputFolder,
+): Promise<(Counted & Written) | NoPrediction> {
+  try {
+    const result = await engine.predict(inputs, settings, { onProgress });
+    if ('refusal' in result) return result;
+    await saveTables(
+      engine,
+      result.trace,
+      format,
+      { boundariesNs: await loopBoundaries(engine, result.trace) },
+      folder,
+    );
+    return { ...result, files: folder.files };
+  } finally {
+    folder.discard();
+  }
+}
+
 async function predictAndWrite(
   { engine, inputs, settings }: Job,
   output: string,
   read: InputFile[],
 ): Promise<(Counted & Written) | NoPrediction> {
+  const format = tableFormatOf(output);
+  if (format) return predictTables({ engine, inputs, settings }, format, new OutputFolder(output, read));
   const [fileName, name] = [basename(output), basename(output, extname(output))];
   const write = exportWriterOf(output);
   const files = new OutputFiles(
@@ -83,7 +108,8 @@ export async function predict(paths: string[], args: string[], options: PredictO
   const job = { engine: startEngine(), inputs: [...files, ...standardInput], settings };
   if (ranks.length > 1) return sweep(job, options);
 
-  const running = output ? predictAndWrite(job, output, files) : job.engine.count(job.inputs, settings, { onProgress });
+  const read = input === undefined ? files : [...files, { path: input, file: input, size: statSync(input).size }];
+  const running = output ? predictAndWrite(job, output, read) : job.engine.count(job.inputs, settings, { onProgress });
   const result: (Counted & Written) | NoPrediction = await running.finally(progressLine.clear);
   const slice = 'refusal' in result ? result.slice : result.prediction.slice;
   const listing = options.showSlice && slice ? sliceListing(slice) : [];

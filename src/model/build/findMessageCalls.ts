@@ -63,7 +63,7 @@ function findCalls(
     const { name, startNs } = built[peer].batch.spans;
     // A blocking receive is posted as it starts, and a non-blocking one is stamped as its call ends.
     const postsItself = completes !== NONE && blocks[name[completes]] === 1 && startNs[completes] <= postNs[row];
-    sent.sendSpan[row] = finders[lane].startingBy(sent.sendNs[row], SENDS);
+    if (sent.sendSpan[row] === NONE) sent.sendSpan[row] = finders[lane].startingBy(sent.sendNs[row], SENDS);
     sent.receiveSpan[row] = completes;
     sent.postSpan[row] = postsItself ? completes : finders[peer].endingFrom(postNs[row]);
   }

@@ -1,7 +1,8 @@
 import { csvParseRows } from 'd3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { csvCell, csvFile } from './csv';
+import { csvCell } from '../../model/csv';
+import { csvFile } from './csv';
 import { pagedSheet, sheetOf } from './sheet';
 
 const RUNS = { seed: 7, numRuns: 200 };

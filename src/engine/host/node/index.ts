@@ -4,9 +4,16 @@ import { Engine, type StartedWorker } from '../../engine';
 import { serveHere } from '../../serve';
 import { readExtent } from './readFile';
 
+export type { SharedExport } from './exportShare';
+export type { Seat } from './fileTeam';
 export { findFiles } from './findFiles';
 export { findSources } from './findSources';
 export { OutputFiles } from './outputFiles';
+export { OutputFolder } from './outputFolder';
+
+/** It brings the readers, the builder and the writers onto this thread, so it is loaded on first use. */
+export const exportShare: typeof import('./exportShare').exportShare = async (...args) =>
+  (await import('./exportShare')).exportShare(...args);
 
 /** Readers make few objects, and by default each thread would set 48 MB aside for them. */
 const READER_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 6 };

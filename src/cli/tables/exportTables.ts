@@ -1,0 +1,76 @@
+/** `strobe export` to a folder of tables, by one process or by all that a launcher started. */
+import { exportShare, OutputFolder, type Seat, type SharedExport } from '../../engine/host/node/index';
+import { coveredRange } from '../../model/excerpt';
+import { counted, formatBytes } from '../../model/quantities';
+import type { TableFormat } from '../../model/tables/files';
+import { NO_TIME_AXIS } from '../../model/traffic';
+import { choosePart, describePart, type ExportOptions } from '../export';
+import { warningsOfRuns } from '../givenView';
+import { findInputs, linkAmong } from '../inputs';
+import { printAndExit, startEngine } from '../process';
+import { printable, progressLine } from '../terminal';
+import { seatIn } from './launcher';
+import { loopBoundaries, saveTables } from './saveTables';
+
+export interface TablesOptions extends ExportOptions {
+  iterations: boolean;
+  alone?: boolean;
+}
+
+type Exported = SharedExport & { loops: number };
+
+async function exportAlone(paths: string[], format: TableFormat, options: TablesOptions): Promise<Exported> {
+  const { inputs, files: read } = findInputs(paths);
+  const folder = new OutputFolder(options.output, read);
+  try {
+    const engine = startEngine();
+    const { run, workers } = options;
+    const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    if (recorded.info.timeAxis === 'none') {
+      throw new Error(
+        `${NO_TIME_AXIS}, so its tables would be empty. "strobe report --only matrix --json" has its totals.`,
+      );
+    }
+    const trace = options.align ? await engine.align(recorded) : recorded;
+    const { info } = trace;
+    const range = await choosePart(engine, trace, options);
+    const boundariesNs = options.iterations ? await loopBoundaries(engine, trace, options.method) : [];
+    progressLine.say('writing');
+    await saveTables(engine, trace, format, { scope: { ranges: range && [range] }, boundariesNs }, folder);
+    return { ...trace, ...info, files: folder.files, range: range ?? coveredRange(info), loops: boundariesNs.length };
+  } finally {
+    folder.discard();
+    progressLine.clear();
+  }
+}
+
+async function exportAmong(seat: Seat, paths: string[], format: TableFormat, options: TablesOptions) {
+  const among = `by ${seat.size} processes`;
+  if (format !== 'parquet') throw new Error(`Only .parquet can be written ${among}. Write .${format} with one.`);
+  if (linkAmong(paths)) throw new Error(`A link cannot be read ${among}. Export it with one.`);
+  const whole = (['align', 'representative', 'loop', 'method'] as const).find((key) => options[key] !== undefined);
+  if (whole) throw new Error(`--${whole} needs the whole trace in one process, so it cannot be used ${among}.`);
+  const exported = await exportShare(seat, findInputs(paths).files, options);
+  return exported && { ...exported, loops: 0 };
+}
+
+export async function exportTables(paths: string[], format: TableFormat, options: TablesOptions): Promise<void> {
+  const seat = options.alone ? undefined : seatIn(process.env);
+  const exported = await (seat ? exportAmong(seat, paths, format, options) : exportAlone(paths, format, options));
+  if (!exported) return;
+  const { files, loops, durationNs, range = { startNs: 0, endNs: durationNs } } = exported;
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  const warnings = [...exported.diagnostics.map(({ message }) => message), ...warningsOfRuns(exported, options.run)];
+  if (seat && options.iterations) {
+    warnings.push('No process has the whole trace, so no loops were sought, and every row has a null iteration.');
+  }
+  const [originNs, processes] = [String(exported.originNs), seat?.size ?? 1];
+  const lines = [
+    `Wrote ${printable(options.output)} (${counted(files.length, 'file')}, ${formatBytes(bytes)})${seat ? ` with ${processes} processes` : ''}.`,
+    describePart(range, durationNs, false),
+    ...warnings.map((warning) => `Warning: ${printable(warning)}`),
+  ];
+  printAndExit(
+    options.json ? JSON.stringify({ files, bytes, ...range, originNs, loops, processes, warnings }) : lines.join('\n'),
+  );
+}

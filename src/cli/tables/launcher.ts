@@ -1,0 +1,25 @@
+import type { Seat } from '../../engine/host/node/index';
+
+/**
+ * The variables in which launchers give a process its number and their count: Open MPI, then MPICH and Intel MPI, then
+ * srun. `mpirun` comes first since it may run within a step of Slurm's. `SLURM_NTASKS` is no sign of `srun`: a batch
+ * script has it too.
+ */
+const LAUNCHERS = [
+  ['OMPI_COMM_WORLD_RANK', 'OMPI_COMM_WORLD_SIZE'],
+  ['PMI_RANK', 'PMI_SIZE'],
+  ['SLURM_PROCID', 'SLURM_STEP_NUM_TASKS'],
+];
+
+/** Nothing unless this is one of several processes. */
+export function seatIn(env: NodeJS.ProcessEnv): Seat | undefined {
+  const names = LAUNCHERS.find((pair) => pair.every((name) => env[name]));
+  if (!names) return undefined;
+  const [index, size] = names.map((name) => Number(env[name]));
+  if (!(Number.isInteger(index) && Number.isInteger(size) && index >= 0 && index < size)) {
+    throw new Error(
+      `${names.map((name) => `${name}=${env[name]}`).join(' and ')} do not name one of several processes.`,
+    );
+  }
+  return size > 1 ? { index, size } : undefined;
+}

@@ -1,0 +1,73 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { InputFile, ReadExtent } from '../../../io/source';
+import { cutWindow } from '../../../model/cut/window';
+import { type Diagnostic, FaultLog } from '../../../model/diagnostics';
+import type { TimeRange } from '../../../model/scope';
+import { writeTables } from '../../../writers/tables/writeTables';
+import { buildShare } from '../../team/buildShare';
+import { planShares } from '../../team/planShares';
+import type { WrittenFile } from './drafts';
+import { FileTeam, type Seat } from './fileTeam';
+import { readExtent } from './readFile';
+
+export interface ShareOptions {
+  output: string;
+  run?: string;
+  from?: number;
+  to?: number;
+  patienceMs?: number;
+}
+
+export interface SharedExport {
+  files: WrittenFile[];
+  /** Left out for the whole trace. */
+  range?: TimeRange;
+  originNs: bigint;
+  durationNs: number;
+  diagnostics: Diagnostic[];
+  run: string;
+  runs: string[];
+}
+
+/** Signals and heartbeats get their turn between reads. */
+const readInTurn: ReadExtent = (extent) => nextTurn().then(() => readExtent(extent));
+
+/** Writes one process's part of a Parquet data set. The first process returns once the set is whole, and says what it has. */
+export async function exportShare(
+  seat: Seat,
+  inputs: InputFile[],
+  options: ShareOptions,
+): Promise<SharedExport | undefined> {
+  const { output, from, to } = options;
+  const shared = await planShares(inputs, readInTurn, options.run);
+  const team = await FileTeam.meet(seat, output, inputs, options.patienceMs);
+  try {
+    const trace = await buildShare(shared, team, readInTurn);
+    const { originNs, durationNs } = trace;
+    const { startNs, endNs } = cutWindow(trace, { startNs: from ?? 0, endNs: to ?? durationNs });
+    const range = startNs === 0 && endNs === durationNs ? undefined : { startNs, endNs };
+    const choice = { scope: { ranges: range && [range] } };
+    for (const step of writeTables(trace, { format: 'tables', as: 'parquet', choice, part: team.index })) {
+      if (typeof step === 'number') await nextTurn();
+      else team.output.append(step.fileName, step.bytes);
+    }
+    const reports = await team.tellFirst({ files: team.output.files, tallies: shared.faults.tallies() });
+    if (!reports) return undefined;
+    team.output.keep();
+    team.output.discard();
+    const faults = new FaultLog();
+    for (const { tallies } of reports) faults.append(tallies);
+    const files = reports.flatMap((report) => report.files);
+    return {
+      files,
+      range,
+      originNs,
+      durationNs,
+      diagnostics: faults.diagnostics(),
+      run: shared.run,
+      runs: shared.runs,
+    };
+  } catch (error) {
+    throw await team.abandon(error as Error);
+  }
+}

@@ -1,0 +1,21 @@
+import { csvLine } from '../../model/csv';
+import type { TableChoice, TableName } from '../../model/tables/schema';
+import type { Trace } from '../../model/trace';
+import { cellGroups, columnsOf } from './cells';
+
+const GROUP_ROWS = 1 << 12;
+const CHUNK_CHARACTERS = 1 << 20;
+
+export function* csvTable(trace: Trace, table: TableName, choice: TableChoice): Generator<Uint8Array> {
+  const encoder = new TextEncoder();
+  let text = csvLine(columnsOf(table).map(({ name }) => name));
+  for (const group of cellGroups(trace, table, choice, GROUP_ROWS)) {
+    for (let row = 0; row < group[0].length; row++) {
+      text += csvLine(group.map((cells) => cells[row]));
+      if (text.length < CHUNK_CHARACTERS) continue;
+      yield encoder.encode(text);
+      text = '';
+    }
+  }
+  yield encoder.encode(text);
+}

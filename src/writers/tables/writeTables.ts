@@ -1,0 +1,29 @@
+import { type TableFormat, tableFileName } from '../../model/tables/files';
+import { TABLE_ROWS } from '../../model/tables/rows';
+import { TABLE_NAMES, type TableChoice } from '../../model/tables/schema';
+import type { Trace } from '../../model/trace';
+import type { Writing } from '../writing';
+import { arrowTable } from './arrowTable';
+import { csvTable } from './csvTable';
+import { parquetTable } from './parquetTable';
+
+const WRITERS = { arrow: arrowTable, parquet: parquetTable, csv: csvTable };
+
+export interface TablesRequest {
+  format: 'tables';
+  as: TableFormat;
+  choice: TableChoice;
+  /** Which part of a Parquet data set this is. The first has the lanes, and a file even for a table without rows. */
+  part?: number;
+}
+
+export function* writeTables(trace: Trace, { as, choice, part = 0 }: TablesRequest): Writing {
+  for (const [done, table] of TABLE_NAMES.entries()) {
+    if (part > 0 && (table === 'lanes' || TABLE_ROWS[table](trace, choice).next().done)) continue;
+    const fileName = tableFileName(table, as, part);
+    for (const bytes of WRITERS[as](trace, table, choice)) {
+      yield { fileName, bytes };
+      yield done / TABLE_NAMES.length;
+    }
+  }
+}
