@@ -16,7 +16,7 @@ test.each(['otf2/waits', 'paraver/ping-pong.prv'])(
   'three processes write the rows of %s that one does',
   async (name) => {
     const folder = mkdtempSync(join(root, 'case-'));
-    run([...EXPORT, fixturePath(name), '-o', 'one.parquet', '--no-iterations'], folder);
+    run([...EXPORT, fixturePath(name), '-o', 'one.parquet'], folder);
     const { stdout } = mpirun(3, [...CROWDED, ...EXPORT, fixturePath(name), '-o', 'three.parquet', '--json'], folder);
     expect(JSON.parse(stdout).processes).toBe(3);
     expect(readdirSync(folder)).toEqual(['one.parquet', 'three.parquet']);

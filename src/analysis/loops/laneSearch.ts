@@ -33,24 +33,37 @@ const THREADS_TRIED = 4;
 /** A loop with this many times fewer iterations is of another level. */
 const MUCH_SLOWER = 1.5;
 
+export interface ActiveLane {
+  lane: number;
+  spans: number;
+}
+
+export const activeLanes = ({ batches }: Trace, lanes: number[], range: TimeRange): ActiveLane[] =>
+  lanes
+    .map((lane) => ({ lane, spans: countSpans(batches[lane], batches[lane].rows, range) }))
+    .filter(({ spans }) => spans >= FEWEST_SPANS);
+
+export function tellingLanes({ lanes }: Trace, active: ActiveLane[]) {
+  const mains = active.filter(({ lane }) => lanes[lane].kind !== 'thread');
+  const pool = mains.length > 0 ? mains : active;
+  const busiest = active.reduce((most, each) => (each.spans > most.spans ? each : most));
+  return { first: pool[0], middle: pool[pool.length >> 1], last: pool[pool.length - 1], busiest };
+}
+
 /**
  * The first lane, which is often special, and up to three more: the middle one, the busiest and the last. On a system,
  * whose threads have little to do with each other, the busiest few.
  */
 function lanesToTry(trace: Trace, lanes: number[], range: TimeRange): number[] {
-  const active = lanes
-    .map((lane) => ({ lane, spans: countSpans(trace.batches[lane], trace.batches[lane].rows, range) }))
-    .filter(({ spans }) => spans >= FEWEST_SPANS);
+  const active = activeLanes(trace, lanes, range);
   if (active.length === 0) return [];
   if (isSystemTrace(trace)) {
     const candidates = new Set(active.map(({ lane }) => lane));
     const busy = busiestLanes(trace, lanes, range, LEAST_WORK);
     return (busy.length > 0 ? busy : lanes).filter((lane) => candidates.has(lane)).slice(0, THREADS_TRIED);
   }
-  const mains = active.filter(({ lane }) => trace.lanes[lane].kind !== 'thread');
-  const pool = mains.length > 0 ? mains : active;
-  const busiest = active.reduce((most, each) => (each.spans > most.spans ? each : most));
-  const chosen = [...new Set([pool[0], pool[pool.length >> 1], pool[pool.length - 1], busiest])];
+  const { first, middle, last, busiest } = tellingLanes(trace, active);
+  const chosen = [...new Set([first, middle, last, busiest])];
   const isTwin = (spans: number, i: number) =>
     spans > LONG_LANE && chosen.findIndex((each) => each.spans === spans) < i;
   return chosen.filter(({ spans }, i) => !isTwin(spans, i)).map(({ lane }) => lane);

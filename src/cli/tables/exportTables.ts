@@ -17,9 +17,7 @@ export interface TablesOptions extends ExportOptions {
   alone?: boolean;
 }
 
-type Exported = SharedExport & { loops: number };
-
-async function exportAlone(paths: string[], format: TableFormat, options: TablesOptions): Promise<Exported> {
+async function exportAlone(paths: string[], format: TableFormat, options: TablesOptions): Promise<SharedExport> {
   const { inputs, files: read } = findInputs(paths);
   const folder = new OutputFolder(options.output, read);
   try {
@@ -50,8 +48,7 @@ async function exportAmong(seat: Seat, paths: string[], format: TableFormat, opt
   if (linkAmong(paths)) throw new Error(`A link cannot be read ${among}. Export it with one.`);
   const whole = (['align', 'representative', 'loop', 'method'] as const).find((key) => options[key] !== undefined);
   if (whole) throw new Error(`--${whole} needs the whole trace in one process, so it cannot be used ${among}.`);
-  const exported = await exportShare(seat, findInputs(paths).files, options);
-  return exported && { ...exported, loops: 0 };
+  return exportShare(seat, findInputs(paths).files, options);
 }
 
 export async function exportTables(paths: string[], format: TableFormat, options: TablesOptions): Promise<void> {
@@ -61,8 +58,10 @@ export async function exportTables(paths: string[], format: TableFormat, options
   const { files, loops, durationNs, range = { startNs: 0, endNs: durationNs } } = exported;
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
   const warnings = [...exported.diagnostics.map(({ message }) => message), ...warningsOfRuns(exported, options.run)];
-  if (seat && options.iterations) {
-    warnings.push('No process has the whole trace, so no loops were sought, and every row has a null iteration.');
+  if (seat && options.iterations && loops === 0) {
+    warnings.push(
+      'The order of calls shows no loop, so no row has an iteration. One process would also try the signal.',
+    );
   }
   const [originNs, processes] = [String(exported.originNs), seat?.size ?? 1];
   const lines = [

@@ -1,13 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { findStructure } from '../../analysis/loops/findStructure';
 import { TABLE_NAMES } from '../../model/tables/schema';
+import { runToEnd } from '../../model/task';
 import { arbitraryOtf2Job, arbitraryParaverJob } from '../../testing/arbitraryJob';
 import { asSet, dataSetOf, rowsOfTrace } from '../../testing/exportedTables';
 import { listFaults } from '../../testing/listings';
 import { inputsOf, readTrace } from '../../testing/openHere';
+import { otf2Archive } from '../../testing/otf2/archive';
 import { eventLine, headerLines, stateLine } from '../../testing/paraver';
 import { readExtent } from '../host/node/readFile';
 import { buildShare } from './buildShare';
+import { findLoops } from './findLoops';
 import { planShares } from './planShares';
 
 function teamInMemory(size) {
@@ -41,7 +45,8 @@ const sharesOf = (files, size) =>
         bytesRead += extent.size;
         return readExtent(extent);
       };
-      return { trace: await buildShare(await planShares(inputsOf(files), read), team, read), bytesRead };
+      const trace = await buildShare(await planShares(inputsOf(files), read), team, read);
+      return { trace, bytesRead, team };
     }),
   );
 
@@ -83,4 +88,23 @@ test('no process reads or holds much more than its share', async () => {
     expect(bytesRead).toBeLessThan((1.3 * text.length) / size);
     expect(trace.batches.filter(({ spans }) => spans.name.length > 0)).toHaveLength(ranks / size);
   }
+});
+
+test.each([2, 5, 9])('%i processes all find the iterations that one does', async (size) => {
+  const ranks = 7;
+  const spec = { regions: ['MPI_Send', 'MPI_Recv', 'MPI_Allreduce'], locations: Array(ranks).fill({}) };
+  const files = otf2Archive(spec, (events, rank) => {
+    for (let ns = 0; ns < 30_000; ns += 1000) {
+      for (const step of [1, 3]) {
+        const at = ns + 100 * step + rank;
+        events.call(0, at, at + 10, () => events.send(at, { peer: (rank + step) % ranks }));
+        events.call(1, at + 20, at + 50, () => events.receive(at + 50, { peer: (rank + ranks - step) % ranks }));
+      }
+      events.call(2, ns + 900, ns + 950 + rank);
+    }
+  });
+  const { loops } = runToEnd(findStructure(await readTrace(files), { scope: {} }));
+  expect(loops.map(({ iterations }) => iterations)).toEqual([30]);
+  const found = await Promise.all((await sharesOf(files, size)).map(({ trace, team }) => findLoops(trace, team)));
+  expect(found).toEqual(Array(size).fill([loops[0].boundariesNs]));
 });

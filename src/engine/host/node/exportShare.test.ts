@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -6,6 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { dataSetOf, readDataSet } from '../../../testing/exportedTables';
 import { fixturePath } from '../../../testing/fixtures';
 import { readTrace } from '../../../testing/openHere';
+import { otf2Archive } from '../../../testing/otf2/archive';
 import { exportShare } from './exportShare';
 import { FileTeam } from './fileTeam';
 import { findFiles } from './findFiles';
@@ -68,9 +69,13 @@ test('what cannot be shared out is refused by name', async () => {
   await refusal(join(folder, 'chrome.json')).toThrow('Chrome JSON format, which cannot be shared out');
   await refusal(fixturePath('strobe/version-1-story.strobe')).toThrow('.strobe format');
 
-  cpSync(WAITS, join(folder, 'waits'), { recursive: true });
-  const events = join(folder, 'waits/traces/0.evt');
-  writeFileSync(events, gzipSync(readFileSync(events)));
-  const outcomes = await Promise.allSettled(start(Array(2).fill(join(folder, 'waits/traces.otf2')), { output }));
+  const archive = otf2Archive({ regions: ['work'], locations: [{}] }, (events) => {
+    for (let ns = 0; ns < 1000; ns += 2) events.call(0, ns, ns + 1);
+  });
+  mkdirSync(join(folder, 'traces'));
+  for (const [path, bytes] of Object.entries(archive)) {
+    writeFileSync(join(folder, path), path.endsWith('.evt') ? gzipSync(bytes) : bytes);
+  }
+  const outcomes = await Promise.allSettled(start(Array(2).fill(join(folder, 'traces.otf2')), { output }));
   expect(outcomes.map(({ reason }) => reason.message).join()).toContain('packed with gzip');
 });

@@ -5,6 +5,7 @@ import { type Diagnostic, FaultLog } from '../../../model/diagnostics';
 import type { TimeRange } from '../../../model/scope';
 import { writeTables } from '../../../writers/tables/writeTables';
 import { buildShare } from '../../team/buildShare';
+import { findLoops } from '../../team/findLoops';
 import { planShares } from '../../team/planShares';
 import type { WrittenFile } from './drafts';
 import { FileTeam, type Seat } from './fileTeam';
@@ -15,6 +16,8 @@ export interface ShareOptions {
   run?: string;
   from?: number;
   to?: number;
+  /** Look for loops. */
+  iterations?: boolean;
   patienceMs?: number;
 }
 
@@ -22,6 +25,7 @@ export interface SharedExport {
   files: WrittenFile[];
   /** Left out for the whole trace. */
   range?: TimeRange;
+  loops: number;
   originNs: bigint;
   durationNs: number;
   diagnostics: Diagnostic[];
@@ -46,7 +50,8 @@ export async function exportShare(
     const { originNs, durationNs } = trace;
     const { startNs, endNs } = cutWindow(trace, { startNs: from ?? 0, endNs: to ?? durationNs });
     const range = startNs === 0 && endNs === durationNs ? undefined : { startNs, endNs };
-    const choice = { scope: { ranges: range && [range] } };
+    const boundariesNs = options.iterations ? await findLoops(trace, team) : [];
+    const choice = { scope: { ranges: range && [range] }, boundariesNs };
     for (const step of writeTables(trace, { format: 'tables', as: 'parquet', choice, part: team.index })) {
       if (typeof step === 'number') await nextTurn();
       else team.output.append(step.fileName, step.bytes);
@@ -61,6 +66,7 @@ export async function exportShare(
     return {
       files,
       range,
+      loops: boundariesNs.length,
       originNs,
       durationNs,
       diagnostics: faults.diagnostics(),
