@@ -15,6 +15,7 @@ import { reading } from './benchmarks/reading';
 import { search } from './benchmarks/search';
 import { slicing } from './benchmarks/slicing';
 import { strobeFile } from './benchmarks/strobeFile';
+import { tables } from './benchmarks/tables';
 import { waits } from './benchmarks/waits';
 import type { Measurement, Result } from './measurement';
 
@@ -33,6 +34,7 @@ const MEASUREMENTS: Measurement[] = [
   ...strobeFile,
   ...links,
   ...htmlFile,
+  ...tables,
   ...browser,
   ...chrome,
 ];

@@ -22,11 +22,12 @@ class Collector extends AsyncByteQueue {
 /** In Arrow's IPC file format, which is also Feather's. */
 export function* arrowTable(trace: Trace, table: TableName, choice: TableChoice): Generator<Uint8Array> {
   const sink = new Collector();
-  const writer = new RecordBatchFileWriter().reset(sink);
-  for (const { batches } of arrowParts(trace, table, choice, CHUNK_ROWS)) {
+  let writer: RecordBatchFileWriter | undefined;
+  for (const { schema, batches } of arrowParts(trace, table, choice, CHUNK_ROWS)) {
+    writer ??= new RecordBatchFileWriter().reset(sink, schema);
     for (const batch of batches) writer.write(batch);
     yield sink.take();
   }
-  writer.finish();
+  writer?.finish();
   yield sink.take();
 }

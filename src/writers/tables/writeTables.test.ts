@@ -25,6 +25,7 @@ async function expectSameTables(trace, choice) {
   const [arrow, parquet, csv] = ['arrow', 'parquet', 'csv'].map((as) => written(trace, as, choice));
   for (const table of TABLE_NAMES) {
     const rows = rowsOfTrace(trace, table, choice);
+    expect(new TextDecoder().decode(arrow(table))).toMatch(/^ARROW1.*ARROW1$/s);
     expect(rowsOfArrow(arrow(table))).toEqual(rows);
     expect(await rowsOfParquet(parquet(table))).toEqual(rows);
     expect(rowsOfCsv(csv(table))).toEqual(rows.map(asText));

@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
+import { findStructure } from '../../../analysis/loops/findStructure';
+import { runToEnd } from '../../../model/task';
 import { dataSetOf, readDataSet } from '../../../testing/exportedTables';
 import { fixturePath } from '../../../testing/fixtures';
 import { readTrace } from '../../../testing/openHere';
@@ -26,8 +28,10 @@ const start = (paths, options) =>
 
 test('a data set replaces one of more parts, whatever a killed job left behind', async () => {
   const { folder, output } = emptyFolder();
-  await Promise.all(start([WAITS, WAITS, WAITS], { output }));
-  expect(await readDataSet(output)).toEqual(dataSetOf(await readTrace(WAITS)));
+  await Promise.all(start([WAITS, WAITS, WAITS], { output, iterations: true }));
+  const whole = await readTrace(WAITS);
+  const [{ boundariesNs }] = runToEnd(findStructure(whole, { scope: {} })).loops;
+  expect(await readDataSet(output)).toEqual(dataSetOf(whole, { boundariesNs: [boundariesNs] }));
   mkdirSync(join(folder, '.run.parquet.meeting'));
   for (const note of ['a', 'b', 'b=.gone.part']) writeFileSync(join(folder, '.run.parquet.meeting', note), '');
   const [first, second] = await Promise.all(start([PING_PONG, PING_PONG], { output, from: 300 }));
