@@ -135,11 +135,12 @@ function whyNone(trace: Trace, { scope, method = 'auto', override }: StructureRe
   }[method];
 }
 
-export function* findStructure(trace: Trace, asked: StructureRequest): Task<Structure> {
+/** `knownFlushes` are for a trace that lacks some of the lanes that flush. */
+export function* findStructure(trace: Trace, asked: StructureRequest, knownFlushes?: TimeRange[]): Task<Structure> {
   const request = { ...asked, scope: programScope(trace, asked.scope) };
   const ranges = closeGaps(scopeRanges(trace, request.scope), 0);
   if (ranges.length === 0) return { loops: [], phases: [], flushes: [], reason: 'The scope holds no time.' };
-  const flushes = flushRanges(trace, request.scope);
+  const flushes = knownFlushes ?? flushRanges(trace, request.scope);
   const lanes = scopeLanes(trace, request.scope).filter((lane) => !isSleeper(trace, lane));
   const job: Job = { trace, request, lanes, flushes };
   const found = inOrder(yield* stage(outermostLoops(job, ranges), 0, FINDING));

@@ -12,7 +12,11 @@ function startTimes({ collectives, spans }: LaneBatch): Float64Array {
 }
 
 /** Numbers each rank's collectives by communicator, and tells all members the root where only the root recorded it. */
-export function numberCollectives(lanes: Lane[], batches: LaneBatch[]): void {
+export function numberCollectives(
+  lanes: Lane[],
+  batches: LaneBatch[],
+  before?: (threads: number[], communicator: number) => number,
+): void {
   /** By communicator + 1, then by instance. */
   const roots: number[][] = [];
   for (const threads of threadsByOwner(lanes).values()) {
@@ -22,12 +26,12 @@ export function numberCollectives(lanes: Lane[], batches: LaneBatch[]): void {
       const { collectives } = batches[calls.lane[i]];
       const row = calls.row[i];
       const communicator = collectives.communicator[row];
-      const instance = seen.get(communicator) ?? 0;
+      const instance = seen.get(communicator) ?? before?.(threads, communicator) ?? 0;
       seen.set(communicator, instance + 1);
       collectives.instance[row] = instance;
       roots[communicator + 1] ??= [];
       const known = roots[communicator + 1];
-      if (instance === known.length || collectives.root[row] !== NONE) known[instance] = collectives.root[row];
+      if (known[instance] === undefined || collectives.root[row] !== NONE) known[instance] = collectives.root[row];
     }
   }
   for (const { collectives } of batches) {

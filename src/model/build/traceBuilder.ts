@@ -112,8 +112,16 @@ function lanesOf(layout: Layout): Lane[] {
   });
 }
 
+/** For a trace of only some of a run's records: what they cannot tell. */
+export interface WholeRun {
+  dictionary: Dictionary;
+  usesMpi(lane: number): boolean;
+  /** How many collectives the threads of a rank made before the first that is kept. */
+  collectivesBefore?(threads: number[], communicator: number): number;
+}
+
 export class TraceBuilder {
-  readonly dictionary = new Dictionary();
+  readonly dictionary: Dictionary;
   /** Their times are set by `deal`. */
   lanes: Lane[];
   /** For a system, by subject until it is merged. */
@@ -129,7 +137,9 @@ export class TraceBuilder {
   constructor(
     private layout: Layout,
     private readonly faults: FaultLog,
+    private readonly whole?: WholeRun,
   ) {
+    this.dictionary = whole?.dictionary ?? new Dictionary();
     this.lanes = lanesOf(layout);
   }
 
@@ -151,6 +161,12 @@ export class TraceBuilder {
     for (const run of runs) pushTo(this.runsByLane, subjects?.[run.lane] ?? run.lane, { ...run, renumbering });
     if (system) for (const run of runs) this.census.widen(system.subjects.host[run.lane], run);
     this.widen([...runs, ...(system?.segments ?? [])]);
+  }
+
+  /** In place of parts, for records that have the dictionary's numbers already. */
+  addRun(run: NumberedRun): void {
+    pushTo(this.runsByLane, run.lane, run);
+    this.widen([run]);
   }
 
   /** Ends the reading of a trace of slices, whose lanes are then known. */
@@ -250,7 +266,7 @@ export class TraceBuilder {
         new Arena(shared),
       );
       if (layout.assumedWorld !== undefined) assumeWorld(lanes, batches, layout.assumedWorld, faults);
-      numberCollectives(lanes, batches);
+      numberCollectives(lanes, batches, this.whole?.collectivesBefore);
     }
     const lacksSizes = layout.lacksSizes && batches.some(({ sent }) => sent.peer.length > 0);
     if (lacksSizes) faults.report(NO_SIZES);
@@ -266,7 +282,7 @@ export class TraceBuilder {
       ...(layout.cell && { cell: layout.cell }),
       ...(layout.totals && { totals: layout.totals }),
       ...(lacksSizes && { lacksSizes }),
-      ...assignWorldRanks(layout, lanes, batches, names),
+      ...assignWorldRanks(layout, lanes, batches, names, this.whole?.usesMpi),
       lanes,
       names,
       tracks: rules.tracks,

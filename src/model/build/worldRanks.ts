@@ -11,6 +11,7 @@ export function assignWorldRanks(
   lanes: Lane[],
   batches: LaneBatch[],
   names: Name[],
+  usesMpi?: (lane: number) => boolean,
 ): { rankCount: number; communicators: Communicator[] } {
   const sizes = new Map<number, number>();
   for (const { job, rank } of layout.lanes) if (rank !== NONE) sizes.set(job, Math.max(sizes.get(job) ?? 0, rank + 1));
@@ -20,7 +21,7 @@ export function assignWorldRanks(
   layout.lanes.forEach(({ job }, lane) => {
     if (jobs.length === 1 || talking.has(job)) return;
     const { sent, spans } = batches[lane];
-    if (sent.peer.length > 0 || spans.name.some((name) => isMpi[name])) talking.add(job);
+    if (usesMpi?.(lane) || sent.peer.length > 0 || spans.name.some((name) => isMpi[name])) talking.add(job);
   });
 
   const firstRank = new Map<number, number>();
