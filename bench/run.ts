@@ -14,6 +14,7 @@ import { placement } from './benchmarks/placement';
 import { reading } from './benchmarks/reading';
 import { search } from './benchmarks/search';
 import { slicing } from './benchmarks/slicing';
+import { streaming } from './benchmarks/streaming';
 import { strobeFile } from './benchmarks/strobeFile';
 import { tables } from './benchmarks/tables';
 import { waits } from './benchmarks/waits';
@@ -37,6 +38,7 @@ const MEASUREMENTS: Measurement[] = [
   ...tables,
   ...browser,
   ...chrome,
+  ...streaming,
 ];
 
 const print = (line: string): boolean => process.stdout.write(`${line}\n`);

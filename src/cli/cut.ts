@@ -17,7 +17,9 @@ import type { TimeRange } from '../model/scope';
 import { formatDuration, formatInstant } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
 import { findInputs } from './inputs';
+import { memoryBudget } from './memory';
 import { printAndExit, startEngine } from './process';
+import { ALIGN_NEEDS_ALL, askedWindow } from './streamedKeys';
 import { printable, progressLine, table } from './terminal';
 
 export interface CutOptions {
@@ -29,6 +31,8 @@ export interface CutOptions {
   method?: LoopMethod;
   run?: string;
   workers?: number;
+  /** In bytes. */
+  memory?: number;
   align?: boolean;
   json?: boolean;
 }
@@ -46,8 +50,13 @@ interface ChosenLoop {
   loop: Loop;
 }
 
-export async function chooseLoop(engine: Engine, { handle }: OpenTrace, options: CutOptions): Promise<ChosenLoop> {
-  const { loops, reason } = await engine.analyse(handle, 'structure', { scope: {}, method: options.method });
+export async function chooseLoop(
+  engine: Engine,
+  { handle, streamed }: OpenTrace,
+  options: CutOptions,
+): Promise<ChosenLoop> {
+  const { loops, reason } =
+    streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method: options.method }));
   if (loops.length === 0) {
     const advice = 'Choose a window with --from and --to, or the whole trace with --from 0s.';
     throw new Error(['The trace has no periodic structure.', reason, advice].filter(Boolean).join(' '));
@@ -107,13 +116,27 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
   const engine = startEngine();
   let text: string;
   try {
-    const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const recorded = await engine.open(inputs, {
+      run,
+      workers,
+      onProgress: progressLine.show,
+      memoryBytes: memoryBudget(options.memory),
+      window: options.align ? 'none' : askedWindow(options),
+      loop: options.loop,
+      loopMethod: options.method,
+    });
+    if (recorded.streamed && options.align) throw new Error(ALIGN_NEEDS_ALL);
     const trace = options.align ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
     const isTimeless = info.timeAxis === 'none';
     if (isTimeless && format !== 'strobe') throw new Error(`${NO_TIME_AXIS}, so it can only be saved as .strobe.`);
     const chosen =
       from === undefined && to === undefined && !isTimeless ? await chooseLoop(engine, trace, options) : undefined;
+    if (trace.streamed && chosen && (info.excerpt?.endNs ?? 0) < Math.floor(chosen.loop.representative.endNs)) {
+      throw new Error(
+        'The representative iterations do not fit the memory budget. Raise it with --memory, or choose a window with --from and --to.',
+      );
+    }
     const range = cutWindow(info, chosen?.loop.representative ?? { startNs: from ?? 0, endNs: to ?? info.durationNs });
     await engine.write(handle, { format, name, range }, (fileName, bytes) => files.append(fileName, bytes));
     const { json, lines } = describe(files.keep(), range, info, chosen);
@@ -121,7 +144,12 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
     if (trace.runs.length > 1 && run === undefined) {
       warnings.push(`The input holds ${trace.runs.length} runs, and ${trace.run} was cut. Choose another with --run.`);
     }
-    if (!trace.recorded && mayHavePairs(info)) {
+    if (trace.streamed) {
+      const sample = chosen
+        ? ` The iterations were chosen on ${counted(trace.streamed.sampledLanes.length, 'lane')}.`
+        : '';
+      warnings.push(`The trace is past the memory budget, and was streamed. Its clocks were not checked.${sample}`);
+    } else if (!trace.recorded && mayHavePairs(info)) {
       const clocks = await engine.analyse(handle, 'clocks', { repair: false });
       const advice = options.align
         ? 'These are outliers, so no time was changed.'

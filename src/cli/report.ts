@@ -6,8 +6,10 @@ import { formatDuration } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
 import { limitKeys } from './excerptKeys';
 import { findInputs } from './inputs';
+import { memoryBudget } from './memory';
 import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
+import { ALIGN_NEEDS_ALL, askedWindow, streamedWarning, windowKeys } from './streamedKeys';
 import { progressLine } from './terminal';
 import { type TrafficOptions, trafficRequest } from './trafficOptions';
 
@@ -18,6 +20,8 @@ export interface ReportOptions extends TrafficOptions {
   method?: LoopMethod;
   run?: string;
   workers?: number;
+  /** In bytes. */
+  memory?: number;
   align?: boolean;
   json?: boolean;
 }
@@ -54,11 +58,10 @@ function withoutTimedKeys(trace: OpenTrace, asked: ReportKey[], wereNamed: boole
 }
 
 /** Reads no more of the trace than the keys need. */
-async function openFor(
-  engine: Engine,
-  paths: string[],
-  { only, run, workers, align }: ReportOptions,
-): Promise<OpenTrace> {
+async function openFor(engine: Engine, paths: string[], options: ReportOptions): Promise<OpenTrace> {
+  const { only, run, workers, align, method } = options;
+  const window = askedWindow(options);
+  const needsWindow = !align && windowKeys(only ?? REPORT_KEYS, !window, options.communicator).length > 0;
   const asked = (only ?? REPORT_KEYS).map((key) => SECTIONS[key]);
   const withoutCounters = !asked.some(({ needsCounters }) => needsCounters);
   const needs = asked.map(({ needsEvents, needsFieldsOf }) =>
@@ -71,9 +74,14 @@ async function openFor(
       workers,
       withoutCounters,
       eventDetail,
+      memoryBytes: memoryBudget(options.memory),
+      window: needsWindow ? window : 'none',
+      loopsIn: window,
+      loopMethod: method,
       onProgress: progressLine.show,
     });
   const trace = await open(detail);
+  if (trace.streamed && align) throw new Error(ALIGN_NEEDS_ALL);
   if (detail === 'fields' || !asked.some(({ needsFieldsOf }) => needsFieldsOf?.(trace.info)))
     return align ? engine.align(trace) : trace;
   engine.close(trace.handle);
@@ -86,22 +94,41 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
   let output: string;
   try {
     const opened = await openFor(engine, paths, options);
+    // What a streamed run can feed does not depend on its window.
+    const runEvents = opened.streamed && opened.info.excerpt?.digest.counts[4];
+    const feeding = runEvents ? { ...opened.info, counts: { ...opened.info.counts, events: runEvents } } : opened.info;
     const asked = REPORT_KEYS.filter(
       (key) =>
         key === 'warnings' ||
-        (key === 'excerpt' && opened.info.excerpt) ||
-        (only?.includes(key) ?? SECTIONS[key].applies(opened.info)),
+        (key === (opened.streamed ? 'streamed' : 'excerpt') && opened.info.excerpt) ||
+        (only?.includes(key) ?? SECTIONS[key].applies(feeding)),
     );
-    if (opened.info.excerpt && (options.align || method)) {
+    if (opened.info.excerpt && !opened.streamed && (options.align || method)) {
       throw new Error(`${options.align ? '--align' : '--method'} takes the whole trace, and this is an excerpt.`);
     }
-    const [trace, possible] = withoutTimedKeys(opened, asked, only !== undefined);
-    const { keys, limits } = limitKeys(trace.info, possible);
-    const scope = scopeOf(options, trace);
-    let found: Promise<Structure> | undefined;
+    const [timed, possible] = withoutTimedKeys(opened, asked, only !== undefined);
+    const { keys, limits } = limitKeys(timed.info, possible);
+    const { streamed } = timed;
+    const isWhole = !askedWindow(options);
+    const ofWindow = windowKeys(keys, isWhole, options.communicator);
+    const refused = possible.filter((key) => !keys.includes(key));
+    const diagnostics = [...streamedWarning(timed, isWhole ? ofWindow : [], refused), ...timed.info.diagnostics];
+    const trace = { ...timed, info: { ...timed.info, diagnostics } };
+    const scope = streamed && ofWindow.length === 0 ? {} : scopeOf(options, trace);
+    let found: Promise<Structure> | undefined = streamed && Promise.resolve(streamed.structure);
     const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
     const traffic = await trafficRequest(engine, trace, scope, options);
-    const subject = { engine, trace, scope, traffic, structure, limits, runWasChosen: run !== undefined };
+    const subject = {
+      engine,
+      trace,
+      scope,
+      traffic,
+      structure,
+      limits,
+      runWasChosen: run !== undefined,
+      whole: isWhole ? streamed : undefined,
+      windowKeys: ofWindow,
+    };
     const sections = await Promise.all(keys.map((key) => SECTIONS[key].compute(subject)));
     output = options.json
       ? JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, sections[i].json])))

@@ -10,6 +10,7 @@ import { blockSection, irqSection, syscallsSection } from './sections/latencies'
 import { loopsSection } from './sections/loops';
 import { matrixSection } from './sections/matrix';
 import { profileSection } from './sections/profile';
+import { streamedSection } from './sections/streamed';
 import { summarySection } from './sections/summary';
 import { cpuSection, ioSection, lostSection, threadStatesSection } from './sections/system';
 import { internalMatrixSection, trafficSection } from './sections/traffic';
@@ -19,6 +20,7 @@ import { warningsSection } from './sections/warnings';
 /** The keys of `strobe report`, in the order printed. */
 export const SECTIONS = {
   excerpt: excerptSection,
+  streamed: streamedSection,
   summary: summarySection,
   profile: profileSection,
   callTree: callTreeSection,

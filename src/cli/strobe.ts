@@ -10,6 +10,7 @@ import { readPublicAddress } from '../share/publicAddress';
 import { cut, isCutPath } from './cut';
 import { EXPORT_EXTENSIONS, exportWriterOf, tableFormatOf } from './exportFormats';
 import { partList, rankList } from './linkOptions';
+import { memoryOption } from './memory';
 import { addPredictCommand } from './predict/command';
 import { report } from './report';
 import { REPORT_KEYS, type ReportKey } from './reportSections';
@@ -135,6 +136,7 @@ program
   .option(...COMMUNICATOR_OPTION)
   .option(...ALGORITHM_OPTION, algorithms)
   .option(...ALIGN_OPTION)
+  .addOption(memoryOption())
   .option(...RUN_OPTION)
   .option(...WORKERS_OPTION, wholeNumber(1, 256))
   .option('--json', 'print one JSON object, with times in nanoseconds')
@@ -160,6 +162,7 @@ program
       .conflicts(['from', 'to']),
   )
   .addOption(methodOption().conflicts(['from', 'to']))
+  .addOption(memoryOption())
   .option(...ALIGN_OPTION)
   .option(...RUN_OPTION)
   .option(...WORKERS_OPTION, wholeNumber(1, 256))

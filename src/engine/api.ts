@@ -80,4 +80,5 @@ export { takesNaming } from './namedAnalyses';
 export * from './predict/results';
 export * from './sql/results';
 export type { OpenTrace, Predicted } from './store';
+export type { Streamed, StreamOptions } from './stream/results';
 export { STORE, WORK_STAGES, type Work, type WorkItem, type WorkStage } from './workLog';

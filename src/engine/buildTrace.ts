@@ -71,9 +71,9 @@ async function* bundles(parts: AsyncIterable<Part<unknown>>, leastBytes: number)
 type Reader = Remote<PoolWorker>;
 
 /** Returns the worker that read each of a system's chunks. */
-async function readParts(
+export async function readParts(
   plan: Plan<unknown, unknown>,
-  builder: TraceBuilder,
+  builder: Pick<TraceBuilder, 'addPart'>,
   context: BuildContext,
 ): Promise<Reader[]> {
   const { pool, signal, log, onProgress, withoutCounters, eventDetail, cutFor = pool.size } = context;

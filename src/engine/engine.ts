@@ -1,5 +1,6 @@
 import { proxy, type Remote, transfer, wrap } from 'comlink';
 import type { PredictionSettings, SourceFile } from '../model/prediction';
+import type { TimeRange } from '../model/scope';
 import type { TableChoice, TableName } from '../model/tables/schema';
 import type { Link } from '../writers/link/choices';
 import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
@@ -79,6 +80,20 @@ export class Engine {
   open(inputs: Input[], { workers, signal, onProgress, ...options }: OpenOptions = {}): Promise<OpenTrace> {
     return this.startSession({ inputs, options }, { workers, signal, onProgress }, (handle, ports, shared, report) =>
       this.remote().open(handle, transfer({ ...options, inputs, ports, shared }, ports), report),
+    );
+  }
+
+  /** Another window of a streamed trace, under a handle of its own. It takes one pass over the input. */
+  openWindow(
+    { handle: windowOf }: OpenTrace,
+    window: TimeRange,
+    { workers, signal, onProgress }: Pick<OpenOptions, 'workers' | 'signal' | 'onProgress'> = {},
+  ): Promise<OpenTrace> {
+    const session = this.sessions.get(windowOf);
+    if (!session) return Promise.reject(new Error('That trace is no longer open.'));
+    const [inputs, options] = [session.inputs, { ...session.options, window }];
+    return this.startSession({ inputs, options }, { workers, signal, onProgress }, (handle, ports, shared, report) =>
+      this.remote().open(handle, transfer({ ...options, inputs: [], windowOf, ports, shared }, ports), report),
     );
   }
 

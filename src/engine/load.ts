@@ -1,4 +1,4 @@
-import type { StoredRun } from '../formats/reader';
+import type { Plan, StoredRun } from '../formats/reader';
 import { findRuns } from '../formats/registry';
 import { type Damage, openSources } from '../io/openSources';
 import type { InputFile, ReadExtent } from '../io/source';
@@ -7,6 +7,8 @@ import { type BuildOptions, type Built, buildTrace } from './buildTrace';
 import { download } from './download';
 import { runInSlices, unlessAborted } from './jobs';
 import type { Pool } from './pool';
+import { checkStoredBudget, OverBudget, withinBudget } from './stream/budget';
+import type { Stream, Streamed, StreamOptions } from './stream/results';
 import { joinWork, nowMs, type Work, WorkLog } from './workLog';
 
 /** A `link` is the payload of one that carries its data, and is opened alone. */
@@ -15,12 +17,12 @@ export type Input = InputFile | { url: string } | { link: string };
 export type FileInput = Exclude<Input, { link: string }>;
 
 export interface Progress {
-  stage: 'fetching' | 'unpacking' | 'reading' | 'building';
+  stage: 'fetching' | 'unpacking' | 'reading' | 'building' | 'surveying' | 'windowing';
   /** Of that stage. */
   fraction: number;
 }
 
-export interface LoadOptions extends BuildOptions {
+export interface LoadOptions extends BuildOptions, StreamOptions {
   /** Which run to open if the input holds several: its path, or the end of it. By default the first. */
   run?: string;
   /** In place of the trace's own. */
@@ -44,6 +46,9 @@ export interface Loaded extends Built {
   run: string;
   runs: string[];
   work: Work;
+  /** If the trace was past the budget, so that `trace` is a window of it. */
+  streamed?: Streamed;
+  stream?: Stream;
 }
 
 const DAMAGED_FILE: Fault = {
@@ -113,11 +118,24 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
   });
   log.note('plan', sinceMs);
   const readStored = async ({ stored }: StoredRun) => {
+    checkStoredBudget(stored, options.memoryBytes);
     const { loadStored } = await import('./loadStored');
     const reading = (fraction: number) => onProgress({ stage: 'reading', fraction });
     return loadStored(stored, faults, { ...context, ...options, onProgress: reading });
   };
-  const built = await ('stored' in plan ? readStored(plan) : buildTrace(plan, faults, { ...context, ...options, log }));
+  const readPlanned = async (whole: Plan<unknown, unknown>) => {
+    const building = { ...context, ...options, log };
+    const before = structuredClone(faults.tallies());
+    try {
+      return await buildTrace(withinBudget(whole, options), faults, building);
+    } catch (error) {
+      if (!(error instanceof OverBudget && error.canStream)) throw error;
+      faults.restore(before);
+      faults.linesBefore.clear();
+      return (await import('./stream/streamTrace')).streamTrace(whole, faults, error.neededBytes, building);
+    }
+  };
+  const built = await ('stored' in plan ? readStored(plan) : readPlanned(plan));
   const done = await unlessAborted(
     pool.tellAll((worker) => worker.takeLog()),
     signal,

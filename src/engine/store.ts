@@ -14,6 +14,7 @@ import { type Input, type Loaded, type LoadOptions, load, type Progress } from '
 import { Pool } from './pool';
 import { loadPredicted, type SlicerRequest } from './predict/loadPredicted';
 import type { Counted, NoPrediction, PredictionProgress } from './predict/results';
+import type { Stream, Streamed } from './stream/results';
 import { moving } from './transfer';
 import type { Work } from './workLog';
 import type { WriteRequest } from './writeTrace';
@@ -30,10 +31,14 @@ export interface OpenTrace {
   work: Work;
   /** If its clocks were aligned: the trace as it was read. */
   recorded?: OpenTrace;
+  /** If it is a window of a trace that was past the memory budget: what is known of the whole. */
+  streamed?: Streamed;
 }
 
 export interface OpenRequest extends LoadOptions {
   inputs: Input[];
+  /** In place of inputs: a streamed trace, of which another `window` is to be opened. */
+  windowOf?: Handle;
   /** To the workers of this trace's pool. */
   ports: MessagePort[];
   /** Whether workers can share memory. If so, the pool stays to run analyses. */
@@ -51,6 +56,8 @@ interface Held {
   trace: Trace;
   index(): TimelineIndex;
   pool?: Pool;
+  /** Of a streamed trace: what it takes to open another window. */
+  source?: Pick<Loaded, 'run' | 'runs'> & { stream: Stream; title: string };
 }
 
 const PROGRESS_EVERY_MS = 50;
@@ -76,7 +83,7 @@ export class Store {
 
   /** The handle is also the number of the job. */
   open(handle: Handle, request: OpenRequest, report: (progress: Progress) => void): Promise<OpenTrace> {
-    const { inputs, ports, shared, ...options } = request;
+    const { inputs, windowOf, ports, shared, ...options } = request;
     let nextReportAt = 0;
     const onProgress = (progress: Progress) => {
       if (performance.now() < nextReportAt) return;
@@ -87,7 +94,10 @@ export class Store {
       const pool = new Pool(ports);
       try {
         const context = { pool, shared, readExtent: this.readExtent, signal, onProgress };
-        const loaded = await load(inputs, options, context);
+        const source = windowOf === undefined ? undefined : this.find(windowOf).source;
+        const loaded = source
+          ? await (await import('./stream/streamTrace')).loadWindow(source, options, context)
+          : await load(inputs, options, context);
         const read = loaded.trace;
         const trace = read.excerpt ? (await import('../analysis/digest/checkDigest')).withCheckedDigest(read) : read;
         signal.throwIfAborted();
@@ -182,10 +192,13 @@ export class Store {
     this.held.delete(handle);
   }
 
-  private hold(handle: Handle, { trace, tiles, namesInUse, run, runs, work }: Loaded, pool?: Pool): OpenTrace {
+  private hold(handle: Handle, loaded: Loaded, pool?: Pool): OpenTrace {
+    const { trace, tiles, namesInUse, run, runs, work, stream, streamed } = loaded;
+    const source = stream && { stream, run, runs, title: trace.title };
     let index: TimelineIndex | undefined;
-    this.held.set(handle, { trace, index: () => (index ??= new TimelineIndex(trace, tiles)), pool });
-    return { handle, info: traceInfo(trace, namesInUse), run, runs, work };
+    this.held.set(handle, { trace, index: () => (index ??= new TimelineIndex(trace, tiles)), pool, source });
+    const opened = { handle, info: traceInfo(trace, namesInUse), run, runs, work };
+    return streamed ? { ...opened, info: { ...opened.info, isStreamed: true }, streamed } : opened;
   }
 
   private find(handle: Handle): Held {

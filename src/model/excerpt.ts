@@ -28,6 +28,8 @@ export interface Digest {
   path?: number;
   /** The tracer counts a collective's bytes once for each rank. A few calls may not show that. */
   eachRank?: boolean;
+  /** The run was too large to hold, so no findings were looked for. */
+  streamed?: boolean;
 }
 
 export type DigestRange = [startNs: number, lengthNs: number];

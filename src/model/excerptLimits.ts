@@ -22,10 +22,14 @@ interface Limit {
 }
 
 const always = ({ excerpt }: Limited): boolean => excerpt !== undefined;
+const wasStreamed = ({ excerpt }: Limited): boolean => excerpt?.digest.streamed === true;
+const NO_STREAMED_FINDINGS =
+  'Findings take the whole trace in memory, and this one was streamed. Save a cut and open that, or raise the memory budget.';
 const without = (what: Lack) => (trace: Limited) => lacks(trace, what);
 
 /** Any figure would be wrong. */
 const REFUSALS: Limit[] = [
+  { topics: ['findings'], holds: wasStreamed, text: NO_STREAMED_FINDINGS },
   { topics: ['clocks'], holds: always, text: 'Clocks are compared and aligned on the messages of the whole run.' },
   {
     topics: ['criticalPath'],
@@ -41,6 +45,16 @@ const REFUSALS: Limit[] = [
 ];
 
 const CAVEATS: Limit[] = [
+  {
+    topics: ['loops', 'iterations'],
+    holds: wasStreamed,
+    text: 'Loops were found, and their representative parts chosen and measured, on a sample of the lanes.',
+  },
+  {
+    topics: ['waits', 'criticalPath'],
+    holds: wasStreamed,
+    text: 'A message or collective whose other end lies far outside the window is not followed.',
+  },
   {
     topics: ['profile', 'flame', 'bursts', 'phases', 'events', 'system', 'cell', 'gpu'],
     holds: lacksLanes,
@@ -101,6 +115,7 @@ export const caveatsOf = (trace: Limited, topic: string): string[] => textsOf(CA
 
 /** Why an empty list of findings does not mean a healthy run, if so. */
 export function whyNoFindings(trace: Limited): string | undefined {
+  if (wasStreamed(trace)) return NO_STREAMED_FINDINGS;
   if (trace.excerpt) return trace.diagnostics.find(({ code }) => code === 'bad-digest')?.message;
   return lacksLanes(trace) ? 'Findings take the whole run, and a part of it was left out.' : undefined;
 }

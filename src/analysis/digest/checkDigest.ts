@@ -85,6 +85,7 @@ const DIGEST = v.object({
   more: v.optional(count),
   path: v.optional(count),
   eachRank: v.optional(v.boolean()),
+  streamed: v.optional(v.boolean()),
 });
 
 const iterationsIn = (loops: DigestLoop[] = []): number =>

@@ -81,5 +81,6 @@ export function* makeDigest(trace: Trace, study: RunStudy, range: TimeRange, siz
     ...(more > 0 && { more }),
     ...(path !== undefined && { path }),
     ...(eachRank && { eachRank }),
+    ...(earlier?.streamed && { streamed: true }),
   };
 }

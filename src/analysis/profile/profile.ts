@@ -50,7 +50,7 @@ export function durationBin(ns: number): number {
   return bin < 0 ? 0 : bin >= BINS ? BINS - 1 : bin;
 }
 
-class Group {
+export class Group {
   count = 0;
   totalNs = 0;
   selfNs = 0;

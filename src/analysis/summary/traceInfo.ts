@@ -17,6 +17,8 @@ export interface TraceInfo
   extends Omit<Trace, 'batches' | 'sites' | 'texts' | 'eventClasses' | 'communicators' | 'totals'> {
   /** For a trace with no time axis: the kinds of traffic that it has. `p2p` is always one. */
   totals?: TotalsInfo[];
+  /** It is a window of a trace that is too large to hold, whose other windows can be opened. */
+  isStreamed?: boolean;
   /** By lane. */
   contents: LaneContent[];
   /** By name: its track, or `NONE` if no span has it. */

@@ -4,7 +4,7 @@ import { headed, type Section } from './section';
 
 /** It leads every report of an excerpt, whichever keys were asked for. */
 export const excerptSection: Section = {
-  applies: ({ excerpt }) => excerpt !== undefined,
+  applies: ({ excerpt, isStreamed }) => excerpt !== undefined && !isStreamed,
   async compute({ trace: { info }, structure, limits }) {
     const { excerpt, durationNs } = info;
     if (!excerpt) return { json: null, lines: () => [] };

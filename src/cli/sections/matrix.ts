@@ -58,9 +58,9 @@ export function matrixLines(matrix: Matrix, lacksSizes = false, where = ''): str
 
 export const matrixSection: Section = {
   applies: ({ rankCount }) => rankCount > 0,
-  async compute({ engine, trace, scope, traffic }) {
+  async compute({ engine, trace, scope, traffic, whole }) {
     const matrix = await (traffic.communicator === undefined
-      ? engine.analyse(trace.handle, 'matrix', { scope })
+      ? (whole?.matrix ?? engine.analyse(trace.handle, 'matrix', { scope }))
       : engine.analyse(trace.handle, 'traffic', { ...traffic, kinds: ['p2p'] }));
     return { json: matrixJson(matrix), lines: () => matrixLines(matrix, trace.info.lacksSizes) };
   },

@@ -51,9 +51,9 @@ function trackTable(rows: ProfileRow[], { names }: TraceInfo): string[] {
 }
 
 export const profileSection: Section = {
-  applies: ({ counts }) => counts.spans > 0,
-  async compute({ engine, trace: { handle, info }, scope }) {
-    const rows = await engine.analyse(handle, 'profile', { scope, by: 'name' });
+  applies: ({ counts, isStreamed }) => counts.spans > 0 || isStreamed === true,
+  async compute({ engine, trace: { handle, info }, scope, whole }) {
+    const rows = whole?.profile ?? (await engine.analyse(handle, 'profile', { scope, by: 'name' }));
     return {
       json: toJson(rows, info),
       lines: () => {

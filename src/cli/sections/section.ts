@@ -1,4 +1,4 @@
-import type { Engine, OpenTrace, Structure, TraceInfo, TrafficRequest } from '../../engine/api';
+import type { Engine, OpenTrace, Streamed, Structure, TraceInfo, TrafficRequest } from '../../engine/api';
 import type { Scope } from '../../model/scope';
 import type { EventDetail } from '../../model/sink';
 
@@ -18,6 +18,10 @@ export interface Subject {
   traffic: TrafficRequest;
   runWasChosen: boolean;
   limits: KeyLimit[];
+  /** Of a streamed trace, if the question is about its whole run: what the first pass found. */
+  whole?: Streamed;
+  /** Of a streamed trace: the keys that are of its open window. */
+  windowKeys?: string[];
 }
 
 /** One key of the report. */

@@ -19,11 +19,12 @@ function totalsRow({ kind, isModelled, messages, bytes }: TotalsInfo): string[] 
 
 export const summarySection: Section = {
   applies: () => true,
-  async compute({ engine, trace: { handle, info }, scope }) {
-    const { durationNs, spans, messages, messageBytes } = await engine.analyse(handle, 'summary', { scope });
+  async compute({ engine, trace: { handle, info }, scope, whole }) {
+    const { durationNs, spans, messages, messageBytes } =
+      whole?.summary ?? (await engine.analyse(handle, 'summary', { scope }));
     const nodes = info.lanes.filter(({ kind }) => kind === 'node').length;
     const threads = info.lanes.filter(isSystemThread).length;
-    const window = scope.ranges?.[0] ?? info.excerpt;
+    const window = scope.ranges?.[0] ?? (whole ? undefined : info.excerpt);
     return {
       json: {
         format: info.format,

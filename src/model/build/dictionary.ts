@@ -58,7 +58,7 @@ export class Dictionary {
   readonly eventClasses = new Interner<EventClass>();
   readonly texts = new Interner<string>();
   readonly readings = new Interner<MergedReading>();
-  private readonly regions = new Interner<MergedRegion>();
+  readonly regions = new Interner<MergedRegion>();
   private readonly families = new Interner<null>();
 
   merge({ regions, sites, readings, texts }: PartDefinitions): Renumbering {

@@ -16,6 +16,7 @@ import { glideTo, panBy, showRange, zoomBy } from '../state/navigation';
 import { rangeOfSelection, selectRange } from '../state/selection';
 import { currentView, ignoreFailure, setView, useApp } from '../state/store';
 import { STORY_COMMANDS } from '../story/commands';
+import { STREAM_COMMANDS } from '../stream/commands';
 import { toggleTheme } from '../theme/theme';
 import { pointer } from '../timeline/gestures';
 import { clearOne, followMessage, markSelection, stepAcrossLanes, stepAlongLane, stepIteration } from './actions';
@@ -192,6 +193,7 @@ export const COMMANDS = {
     keys: ['Mod+s'],
     run: onTrace(() => useApp.setState({ dialog: { kind: 'save' } })),
   },
+  ...STREAM_COMMANDS,
   ...SHARE_COMMANDS,
   saveHtml: {
     title: 'Save as one HTML file…',

@@ -12,7 +12,13 @@ import { type Command, TAP_SECONDS } from './command';
 import { COMMANDS, describeKey } from './commands';
 import type { Entry } from './matching';
 
-const WITHOUT_TRACE: Command[] = [COMMANDS.openFiles, COMMANDS.openFolder, COMMANDS.toggleTheme, COMMANDS.help];
+const WITHOUT_TRACE: Command[] = [
+  COMMANDS.openFiles,
+  COMMANDS.openFolder,
+  COMMANDS.memoryBudget,
+  COMMANDS.toggleTheme,
+  COMMANDS.help,
+];
 /** A command that is meant to be held takes one large step. */
 const HELD_SECONDS = 4 * TAP_SECONDS;
 

@@ -7,18 +7,25 @@ import { Placeholder } from '../controls/Contained';
 import { useScope } from '../state/scope';
 import { useTrace } from '../state/store';
 import { formatDuration } from '../state/times';
+import { openFitting } from '../stream/commands';
 import { leftOutLanes } from './leftOutLanes';
 import { showExcerpt } from './showExcerpt';
 import './excerpt.css';
 
 /** These take no time from the scope. */
-const UNSCOPED = ['iterations', 'fold', 'selection'];
+const UNSCOPED = ['iterations', 'fold', 'selection', 'wholeRun'];
 
 export function NotIncluded({ what, excerpt }: { what: string; excerpt: Excerpt }): ReactNode {
+  const [trace, { ranges }] = [useTrace(), useScope()];
   return (
     <Placeholder>
       <strong>{what} is not in this excerpt</strong>
-      <span>It holds the run from {describeCovered(useTrace().info, excerpt)}.</span>
+      <span>It holds the run from {describeCovered(trace.info, excerpt)}.</span>
+      {trace.streamed && ranges?.[0] && (
+        <button type="button" className="button" onClick={() => openFitting(trace, ranges[0])}>
+          Open the scope
+        </button>
+      )}
       <button type="button" className="button" onClick={() => showExcerpt(excerpt)}>
         Show the excerpt
       </button>
@@ -46,7 +53,10 @@ function Guarded({ panel, children }: { panel: string; children: ReactNode }): R
   const [insideNs, askedNs] = [scopeRanges(info, scope), asked].map(totalNs);
   const clipping = `This is of the ${formatDuration(insideNs)} that the excerpt holds of the scope’s ${formatDuration(askedNs)}.`;
   const isClipped = asked.some((range) => coverage(info, range) !== 'all');
-  const notes = [...(isClipped ? [clipping] : []), ...caveatsOf(info, panel)];
+  // Nobody chose to make this an excerpt, so each panel says that it is not of the whole run.
+  const open = info.isStreamed && !UNSCOPED.includes(panel) && asked.length === 0 && info.excerpt;
+  const ofWindow = open ? [`This is of the open window alone, ${describeCovered(info, open)}.`] : [];
+  const notes = [...ofWindow, ...(isClipped ? [clipping] : []), ...caveatsOf(info, panel)];
   return (
     <div className="within-excerpt">
       <div>{children}</div>

@@ -1,3 +1,4 @@
+import { wholeRunPanel } from '../stream/WholeRunPanel';
 import { burstsPanel } from './bursts/BurstsPanel';
 import { cellPanel } from './cell/CellPanel';
 import { clocksPanel } from './clocks/ClocksPanel';
@@ -24,6 +25,7 @@ import { workersPanel } from './workers/WorkersPanel';
 /** In the order of their tabs. The first that applies is shown by default, or another if the run has no loop. */
 export const PANELS: PanelSpec[] = [
   sourcePanel,
+  wholeRunPanel,
   systemPanel,
   cellPanel,
   gpuPanel,

@@ -14,6 +14,7 @@ import { Notices } from './Notices';
 import { Workspace } from './Workspace';
 import './shell.css';
 
+const BudgetDialog = lazy(() => import('../stream/BudgetDialog'));
 const EmbedHeader = lazy(() => import('../embed/EmbedHeader'));
 const HelpDialog = lazy(() => import('../commands/HelpDialog'));
 const Palette = lazy(() => import('../commands/Palette'));
@@ -50,6 +51,7 @@ export function App(): ReactNode {
         <Suspense>{trace && dialog?.kind === 'save' && <SaveDialog {...dialog} />}</Suspense>
         <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>
+      <Suspense>{dialog?.kind === 'budget' && <BudgetDialog />}</Suspense>
       <Suspense>{dialog?.kind === 'help' && <HelpDialog />}</Suspense>
       <Suspense>{dialog?.kind === 'palette' && <Palette lanesOnly={dialog.lanesOnly} />}</Suspense>
       <Suspense>{dialog?.kind === 'offer' && <OfferDialog offer={dialog.offer} />}</Suspense>

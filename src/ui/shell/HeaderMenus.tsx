@@ -39,6 +39,7 @@ export function OpenMenu(): ReactNode {
       sections={[
         [commandItem('openFiles'), commandItem('openFolder')],
         [commandItem('addRun'), commandItem('addRunFolder')],
+        [commandItem('memoryBudget')],
       ]}
     />
   );

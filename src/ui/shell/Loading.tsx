@@ -9,6 +9,8 @@ const STAGES: Record<Progress['stage'], [words: string, from: number, to: number
   unpacking: ['Unpacking', 0, 1],
   reading: ['Reading records', 0, 0.55],
   building: ['Nesting calls and matching messages', 0.55, 1],
+  surveying: ['Too large to hold: reading it through for its overview, profile and loops', 0, 1],
+  windowing: ['Reading one window of it', 0, 1],
 };
 
 export function Loading(): ReactNode {

@@ -1,12 +1,13 @@
 import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { TraceInfo } from '../../engine/api';
+import type { OpenTrace, TraceInfo } from '../../engine/api';
 import { ExcerptNotice } from '../excerpt/ExcerptNotice';
 import { AlignOffer, useViolations } from '../panels/clocks/AlignOffer';
 import { useKeeping } from '../recent/start';
 import { UnfitView } from '../share/UnfitView';
 import { TraceProvider, useApp } from '../state/store';
 import { useUnfitView } from '../state/waitingView';
+import { StreamNotice } from '../stream/StreamNotice';
 
 function Notice({
   isError,
@@ -66,12 +67,13 @@ function ClockNotice({ isAligned }: { isAligned: boolean }): ReactNode {
   );
 }
 
-function OfExcerpt({ info }: { info: TraceInfo }): ReactNode {
+function OfExcerpt({ trace }: { trace: OpenTrace }): ReactNode {
+  const { info } = trace;
   const [isDismissed, setDismissed] = useState(false);
   if (isDismissed || !info.excerpt) return null;
   return (
     <Notice isCalm onClose={() => setDismissed(true)}>
-      <ExcerptNotice info={info} excerpt={info.excerpt} />
+      {trace.streamed ? <StreamNotice trace={trace} /> : <ExcerptNotice info={info} excerpt={info.excerpt} />}
     </Notice>
   );
 }
@@ -95,7 +97,7 @@ export function Notices(): ReactNode {
           <UnfitView view={unfit} />
         </Notice>
       )}
-      {trace && <OfExcerpt key={`excerpt ${trace.handle}`} info={trace.info} />}
+      {trace && <OfExcerpt key={`excerpt ${trace.handle}`} trace={trace} />}
       {trace && (
         <TraceProvider value={trace.recorded ?? trace}>
           <ClockNotice key={trace.handle} isAligned={trace.recorded !== undefined} />

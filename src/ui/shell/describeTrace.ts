@@ -36,5 +36,5 @@ export function describeTrace(info: TraceInfo): string {
           many(messages, cell ? 'mailbox word' : counts.flows === counts.messages ? 'flow' : 'message'),
         ]),
   ];
-  return (excerpt ? 'Excerpt of a run: ' : '') + parts.filter(Boolean).join(' · ');
+  return (info.isStreamed ? 'Streamed: ' : excerpt ? 'Excerpt of a run: ' : '') + parts.filter(Boolean).join(' · ');
 }

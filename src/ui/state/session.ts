@@ -1,11 +1,13 @@
 /** Opening and closing traces. */
 import * as v from 'valibot';
 import { create } from 'zustand';
-import { type FileInput, isSourceNotTrace, type OpenTrace, type TraceInfo } from '../../engine/api';
+import { type FileInput, isSourceNotTrace, type OpenTrace, type Progress, type TraceInfo } from '../../engine/api';
+import type { TimeRange } from '../../model/scope';
 import { isSameRun, type RunChoice } from '../../share/settings/prediction';
 import { orStoredView } from '../../share/storedView';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { hasCarriedTrace } from '../export/carriedTrace';
+import { memoryBudget } from '../stream/budget';
 import { titleOfTrace } from './lookups';
 import { takePanes, withPanes } from './panes';
 import { type AppState, currentView, engine, type OpenProgram, useApp } from './store';
@@ -150,6 +152,7 @@ async function read(source: Opening, given: View, title: string, signal: AbortSi
       orFirstRun: given.of !== undefined,
       title: 'files' in source ? source.title : undefined,
       forTimeline: true,
+      memoryBytes: memoryBudget(),
       signal,
       onProgress: (progress) => useApp.setState({ loading: { title, progress } }),
     });
@@ -198,6 +201,25 @@ export async function openTrace(source: Opening, wanted: View | ((info: TraceInf
   } catch (error) {
     if (!signal.aborted) useApp.setState({ loading: undefined, error: (error as Error).message });
     return false;
+  }
+}
+
+/** Shows another window of the streamed trace that is open, with the view as it is. */
+export async function openWindow(window: TimeRange): Promise<void> {
+  const { trace: previous } = useApp.getState();
+  if (!previous?.streamed) return;
+  opening?.abort();
+  opening = new AbortController();
+  const { signal } = opening;
+  const { title } = previous.info;
+  useApp.setState({ loading: { title }, error: undefined });
+  try {
+    const onProgress = (progress: Progress) => useApp.setState({ loading: { title, progress } });
+    const trace = await engine.openWindow(previous, window, { signal, onProgress });
+    useApp.setState({ ...showing(trace, { ...currentView(), window }), loading: undefined });
+    engine.close(previous.handle);
+  } catch (error) {
+    if (!signal.aborted) useApp.setState({ loading: undefined, error: (error as Error).message });
   }
 }
 

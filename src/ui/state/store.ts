@@ -56,6 +56,7 @@ export interface AppState {
   theme: 'light' | 'dark';
   dialog?:
     | { kind: 'help' }
+    | { kind: 'budget' }
     | { kind: 'palette'; lanesOnly: boolean }
     | { kind: 'filters' }
     | { kind: 'offer'; offer: Offer }

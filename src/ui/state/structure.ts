@@ -78,9 +78,10 @@ export function useStructureDetection(): void {
 /** Changes how loops are found. Loops and iterations that the view names by number are no longer the same ones. */
 export function redetect(change: Partial<Pick<View, 'marker' | 'method' | 'detectIn' | 'detectOn'>>): void {
   if (useApp.getState().trace?.info.excerpt) {
-    useApp.setState({
-      linkProblem: 'An excerpt has the loops that its sender found. To find others takes the whole trace.',
-    });
+    const has = useApp.getState().trace?.streamed
+      ? 'A streamed trace has the loops of its first pass'
+      : 'An excerpt has the loops that its sender found';
+    useApp.setState({ linkProblem: `${has}. To find others takes the whole trace.` });
     return;
   }
   const { scope, tab = 'iterations' } = currentView();
