@@ -2,6 +2,7 @@ import { tableFromIPC } from 'apache-arrow';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeTrace } from '../testing/makeTrace';
+import { readTrace } from '../testing/openHere';
 import { arrowStreams, arrowTable } from './arrow';
 import { TABLE_NAMES } from './tables/schema';
 
@@ -99,4 +100,17 @@ test('a long table comes in several streams, which have all its rows', () => {
   const parts = [...arrowStreams(long, 'spans')].map((bytes) => tableFromIPC(bytes));
   expect(parts.map(({ numRows }) => numRows)).toEqual([131_072, 18_928]);
   expect(parts[1].get(1).toJSON()).toMatchObject({ name: 'odd', start_ns: 131_073, span: 131_073 });
+});
+
+test('a slice that crosses another takes its time from it, and async slices do not nest', async () => {
+  const slice = (name, ts, dur) => ({ ph: 'X', name, pid: 1, tid: 1, ts, dur });
+  const pair = (name, id, ...times) => times.map((ts, i) => ({ ph: 'be'[i], cat: 'c', name, id, pid: 1, tid: 1, ts }));
+  const events = [slice('a', 0, 10), slice('b', 6, 10), ...pair('load', 1, 0, 9), ...pair('timer', 2, 2, 4)];
+  const rows = rowsOf(arrowTable(await readTrace({ 'run.json': JSON.stringify(events) }), 'spans'));
+  expect(rows.map(({ name, self_ns, parent }) => [name, self_ns, parent]).sort()).toEqual([
+    ['a', 6000, null],
+    ['b', 10000, null],
+    ['load', 9000, null],
+    ['timer', 2000, null],
+  ]);
 });

@@ -1,9 +1,10 @@
 import { rowsSurface, Sweep, traceCategories } from '../../model/activity';
 import { shownName } from '../../model/naming';
+import { innerRows, liesWithin } from '../../model/nesting';
 import { type Scope, scopeLanes, scopeRanges } from '../../model/scope';
 import { firstAtLeast } from '../../model/search';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
-import { NONE, type Site, type SpanRow, type Spans, type Trace } from '../../model/trace';
+import { NONE, type Site, type SpanRow, type Trace } from '../../model/trace';
 import { valueReader } from '../arguments/spanValues';
 import { ArgumentSplit } from './argumentSplit';
 import { type Caller, CallerFinder, framesOfCaller } from './callers';
@@ -170,23 +171,6 @@ class Profiler {
     if (this.groups[index].name !== name) this.groups[index].name = NONE;
     return index;
   }
-}
-
-function liesWithin({ startNs, endNs }: Spans, inner: SpanRow, outer: SpanRow): boolean {
-  let parent = outer.first;
-  for (let span = inner.first; span < inner.end; span++) {
-    while (parent < outer.end && endNs[parent] < endNs[span]) parent++;
-    if (parent === outer.end || startNs[parent] > startNs[span]) return false;
-  }
-  return true;
-}
-
-/** The rows of a lane that are inside others, each with the row around it. */
-function innerRows(trace: Trace, lane: number): Map<SpanRow, SpanRow> {
-  const { rows } = trace.batches[lane];
-  const isInner = (row: SpanRow, i: number) =>
-    rows[i - 1]?.track === row.track && trace.tracks[row.track].kind === 'stack';
-  return new Map(rows.flatMap((row, i) => (isInner(row, i) ? [[row, rows[i - 1]]] : [])));
 }
 
 /** Most total time first. */

@@ -1,3 +1,5 @@
+import { rowsSurface, Sweep, traceCategories } from '../activity';
+import { innerRows, liesWithin } from '../nesting';
 import { scopeLanes } from '../scope';
 import { firstAbove, firstAtLeast } from '../search';
 import type { SpanArguments } from '../spanArguments';
@@ -34,6 +36,18 @@ function selfTimes(spans: Spans, row: SpanRow, below: SpanRow | undefined, [firs
   return selfNs;
 }
 
+/** By span of the lane, for the tracks on which spans cross: the time in which no deeper one is open. */
+function sweptSelfTimes(trace: Trace, lane: number, tracks: Set<number>): Float64Array {
+  const { spans, rows } = trace.batches[lane];
+  const selfNs = new Float64Array(tracks.size > 0 ? spans.name.length : 0);
+  for (const track of tracks) {
+    const stack = rows.filter((row) => row.track === track);
+    const sweep = new Sweep(rowsSurface(spans, stack, traceCategories(trace)), -Infinity, Infinity);
+    while (sweep.next()) if (sweep.span !== NONE) selfNs[sweep.span] += sweep.endNs - sweep.startNs;
+  }
+  return selfNs;
+}
+
 function argumentsIn({ args }: Spans, [first, end]: Run): SpanArguments {
   if (!args) return { offsets: new Int32Array(end - first + 1), bytes: new Uint8Array(0) };
   const from = args.offsets[first];
@@ -51,11 +65,11 @@ export function* spanRows(trace: Trace, choice: TableChoice): Generator<Piece<'s
   const ranges = rangesOf(trace, choice);
   for (const lane of scopeLanes(trace, choice.scope ?? {})) {
     const { rows, spans } = trace.batches[lane];
+    const outerOf = innerRows(trace, lane);
+    const crossed = new Set([...outerOf].filter((pair) => !liesWithin(spans, ...pair)).map(([{ track }]) => track));
+    const sweptNs = sweptSelfTimes(trace, lane, crossed);
     for (const [place, row] of rows.entries()) {
-      const [above, below] = [-1, 1].map((step) => {
-        const next: SpanRow | undefined = rows[place + step];
-        return next?.track === row.track && next.depth === row.depth + step ? next : undefined;
-      });
+      const [above, below] = [outerOf.get(row), outerOf.has(rows[place + 1]) ? rows[place + 1] : undefined];
       for (const run of sortedRuns(ranges, spans.startNs, spans.endNs, row.first, row.end)) {
         const length = run[1] - run[0];
         const [startNs, name, span] = [
@@ -68,7 +82,7 @@ export function* spanRows(trace: Trace, choice: TableChoice): Generator<Piece<'s
           name: names(name),
           category: categories(name),
           ...intervalColumns(startNs, spans.endNs.subarray(...run)),
-          self_ns: selfTimes(spans, row, below, run),
+          self_ns: crossed.has(row.track) ? sweptNs.subarray(...run) : selfTimes(spans, row, below, run),
           ...iterationColumns(choice, startNs),
           track: tracks(repeated(row.track, length)),
           depth: repeated(row.depth, length),
