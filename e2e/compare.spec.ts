@@ -27,8 +27,10 @@ test('a run with the same file names is added, compared, and still there after a
   await page.getByRole('menuitem', { name: 'Add a run to compare' }).click();
   await (await chooser).setFiles(onDisk(steppedRun({ solveNs: () => 1e6 }, 'new/run')));
   await expect(app.panel.getByRole('heading')).toHaveText([/takes 20% longer/, /solve takes 200 µs longer/]);
+  await page.keyboard.press('/');
+  await page.getByRole('textbox', { name: 'Search spans and events' }).fill('solve');
   await app.button('Show in B').last().click();
-  await app.expectView({ run: 'run 2/run.prv', before: 'run.prv', highlight: ['Calls', 'solve'] });
+  await app.expectView({ search: 'solve', run: 'run 2/run.prv', before: 'run.prv', highlight: ['Calls', 'solve'] });
   for (const [view, plot] of [
     ['Timelines', 'Timeline of B'],
     ['Flame graph', 'Differential flame graph'],

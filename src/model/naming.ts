@@ -1,5 +1,5 @@
 /** The user's word on which names are hidden, or shown as one. */
-import { NONE, type Trace } from './trace';
+import { type Name, NONE, type Trace } from './trace';
 
 /** `keep` leaves a name as it is, and so shields it from the rules below. */
 export const NAME_ACTIONS = ['hide', 'group', 'colour', 'keep'] as const;
@@ -46,6 +46,10 @@ export const shownName = ({ naming }: Named, name: number): number =>
 export const shownTextOf = ({ names, naming }: Pick<Trace, 'names' | 'naming'>, name: number): string =>
   naming?.labels[naming.ruleOf[name]] ?? names[name].text;
 
-/** A text as a search or a rule must spell it to mean exactly that. */
+/** Steps are numbered, as in `ProfilerStep#7`, and would never be taken for the same call. */
+export const unnumbered = ({ text, role }: Name): string =>
+  (role === 'step' && text.replace(/[ #_]?\d{1,20}$/, '')) || text;
+
+/** A text as a search or a rule must spell it to mean exactly that. A bare `1.5` also fits `1.50`. */
 export const quoted = (text: string): string =>
-  /^[\p{L}\p{N}_][\p{L}\p{N}_.:+#@-]*$/u.test(text) ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;
+  /^(?:[\p{L}_][\p{L}\p{N}_.:+#@-]*|0|[1-9]\d*)$/u.test(text) ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;

@@ -1,5 +1,5 @@
 import FlatQueue from 'flatqueue';
-import { type Named, named, shownName, shownTextOf } from '../../model/naming';
+import { type Named, named, shownName, shownTextOf, unnumbered } from '../../model/naming';
 import { instantLimit, scopeLanes, scopeRanges, totalNs } from '../../model/scope';
 import { runToEnd, SPANS_PER_SLICE, stage, type Task } from '../../model/task';
 import { NONE, rowOfSpan, type Trace } from '../../model/trace';
@@ -17,10 +17,9 @@ const MOST_STEPS = 1 << 25;
 const newTable = (trace: Trace, { scope }: CallTreeRequest) =>
   new PathTable(totalNs(scopeRanges(trace, scope)) * LONG_SHARE);
 
-/** Steps are numbered, as in `ProfilerStep#7`, and would never merge. */
 function textOf(trace: Trace, name: number): string {
-  const [{ text, role }, shown] = [trace.names[name], shownTextOf(trace, name)];
-  return (role === 'step' && shown === text && text.replace(/[ #_]?\d{1,20}$/, '')) || shown;
+  const shown = shownTextOf(trace, name);
+  return shown === trace.names[name].text ? unnumbered(trace.names[name]) : shown;
 }
 
 function firstWithSameText(trace: Trace): Int32Array {

@@ -1,6 +1,7 @@
 /** Time and calls by name, and work by lane, in each iteration. */
 import { laneActivity, type Surface, Sweep } from '../../model/activity';
 import { fullLaneName } from '../../model/lanes';
+import { unnumbered } from '../../model/naming';
 import { firstAtLeast } from '../../model/search';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { type Name, NONE, type Trace } from '../../model/trace';
@@ -32,10 +33,10 @@ function* chooseRows(trace: Trace, lanes: number[], edgesNs: Float64Array): Task
   const names = isCut ? [OTHER_NAMES] : [];
   const rowOfText = new Map<string, number>();
   for (const name of kept) {
-    const { text } = trace.names[name];
-    if (!rowOfText.has(text)) rowOfText.set(text, names.push(trace.names[name]) - 1);
+    const text = unnumbered(trace.names[name]);
+    if (!rowOfText.has(text)) rowOfText.set(text, names.push({ ...trace.names[name], text }) - 1);
   }
-  return { names, rowOf: Int32Array.from(trace.names, ({ text }) => rowOfText.get(text) ?? 0) };
+  return { names, rowOf: Int32Array.from(trace.names, (name) => rowOfText.get(unnumbered(name)) ?? 0) };
 }
 
 class ActivityTally {
@@ -43,6 +44,10 @@ class ActivityTally {
   readonly calls: Sums;
   /** By row, 1 if a lane calls it. */
   readonly isCalled: Uint8Array;
+  /** By row: how many lanes have it, and the last of them, counted from 1. */
+  readonly laneCounts: Int32Array;
+  private readonly lastLane: Int32Array;
+  private lane = 1;
   private readonly work: Sums;
   private readonly isWork: Uint8Array;
   /** The current lane's work by row, and the rows that have any. */
@@ -59,6 +64,7 @@ class ActivityTally {
     [this.ns, this.calls, this.work] = [length, length, 1].map((count) => new Sums(layout, count));
     this.isWork = Uint8Array.from(rows.names, ({ category }) => Number(!isWaiting(category)));
     this.isCalled = new Uint8Array(length);
+    [this.laneCounts, this.lastLane] = [new Int32Array(length), new Int32Array(length)];
     this.ownNs = new Float64Array(length);
   }
 
@@ -91,6 +97,7 @@ class ActivityTally {
         const row = this.rows.rowOf[name[span]];
         this.calls.add(row, iteration, 1);
         this.isCalled[row] = 1;
+        this.countLane(row);
       }
     }
   }
@@ -103,10 +110,18 @@ class ActivityTally {
       .map((row): [string, number] => [rows.names[row].text, ownNs[row] / layout.counted]);
     for (const row of ownRows.splice(0)) ownNs[row] = 0;
     this.iteration = 0;
+    this.lane++;
     return { workNs: this.work.take(0), mostIn };
   }
 
+  private countLane(row: number): void {
+    if (this.lastLane[row] === this.lane) return;
+    this.lastLane[row] = this.lane;
+    this.laneCounts[row]++;
+  }
+
   private addTime(row: number, ns: number): void {
+    this.countLane(row);
     this.ns.add(row, this.iteration, ns);
     if (this.isWork[row] === 0 || ns === 0) return;
     this.work.add(0, this.iteration, ns);
@@ -133,12 +148,12 @@ export function* measureActivity(
     tally.addCalls(surface);
     measured.push({ key: trace.lanes[lane].key, name: fullLaneName(trace.lanes, lane), ...tally.finishLane() });
   }
-  const names = rows.names.map(({ text, category }, row) => ({
-    text,
-    category,
-    isState: tally.isCalled[row] === 0,
-    ns: scaled(tally.ns.take(row), 1 / lanes.length),
-    calls: scaled(tally.calls.take(row), 1 / lanes.length),
-  }));
+  // Ranks are alike, but a rank's threads and streams are not: a GPU's kernel is no part of what the others do.
+  const ranks = new Set(lanes.map((lane) => trace.lanes[lane].rank).filter((rank) => rank !== NONE)).size;
+  const names = rows.names.map(({ text, category }, row) => {
+    const laneCount = Math.max(1, ranks, tally.laneCounts[row]);
+    const [ns, calls] = [tally.ns, tally.calls].map((sums) => scaled(sums.take(row), 1 / laneCount));
+    return { text, category, isState: tally.isCalled[row] === 0, laneCount, ns, calls };
+  });
   return { names: names.filter(({ ns, calls }) => ns.mean > 0 || calls.mean > 0), lanes: measured };
 }

@@ -3,7 +3,7 @@ import { counted, formatCount, formatShare } from '../../model/quantities';
 import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import type { Matrix } from '../matrix/matrix';
-import { NOTHING } from './amounts';
+import { NOTHING, scaled } from './amounts';
 import { changeOf, differenceOf, hasSpread, LEAST_CHANGE_ONCE, timeChange } from './change';
 import { findChanges } from './findChanges';
 import { matched } from './regroup';
@@ -17,7 +17,14 @@ function nameChanges(before: Measured, after: Measured): NameChange[] {
   const absent: Amount = hasSpread(before, after) ? NOTHING : { ...NOTHING, spread: Number.NaN };
   return [...new Map([...from, ...to]).values()]
     .map(({ text, category, isState }) => {
-      const [first, second] = [from, to].map((names) => names.get(text) ?? { ns: absent, calls: absent });
+      const sides = [from, to].map((names) => names.get(text));
+      // That one more thread happens to make a call does not make it any shorter.
+      const mostLanes = Math.max(...sides.map((own) => own?.laneCount ?? 0));
+      const [first, second] = sides.map((own) => {
+        if (!own) return { ns: absent, calls: absent };
+        const factor = before.workers === after.workers ? own.laneCount / mostLanes : 1;
+        return { ns: scaled(own.ns, factor), calls: scaled(own.calls, factor) };
+      });
       const ns = changeOf(first.ns, second.ns, Math.min(before.periodNs, after.periodNs));
       return { text, category, isState, ns, calls: changeOf(first.calls, second.calls, first.calls.mean) };
     })
@@ -74,12 +81,13 @@ function notesOn(before: Measured, after: Measured, names: NameChange[]): string
     !hasTime && 'Durations are not compared, since real time is not recorded on both sides.',
     hasTime &&
       !hasSpread(before, after) &&
-      `There are no iterations to tell how much times vary, so only changes of over ${formatShare(LEAST_CHANGE_ONCE)} are named.`,
+      `There are too few iterations to tell how much times vary, so only changes of over ${formatShare(LEAST_CHANGE_ONCE)} are named.`,
     sharedTime(names) < LEAST_SHARED &&
       'Most time goes to names that only one side has, so A and B may not be the same code.',
     hasTime &&
+      before.workers !== after.workers &&
       before.lanes.length !== after.lanes.length &&
-      `Times and calls by name are means over ${counted(before.lanes.length, 'lane')} in A and ${formatCount(after.lanes.length)} in B.`,
+      `Times and calls by name are means over up to ${counted(before.lanes.length, 'lane')} in A and ${formatCount(after.lanes.length)} in B.`,
     !before.stretch.loop !== !after.stretch.loop &&
       `One iteration of ${before.stretch.loop ? 'A is set against all of B' : 'B is set against all of A'}.`,
     ...ofSide(before, 'A'),

@@ -31,6 +31,9 @@ const LEAST_FACTOR_CHANGE = 0.05;
 /** A message that crosses the edge of a loop changes the mean of a short one by nearly this much. */
 const LEAST_COUNT_CHANGE = 0.1;
 
+/** A wait that fills this much of both sides only repeats their lengths. */
+const NEARLY_ALL = 0.98;
+
 const fromTo = ({ before, after }: Pick<Change, 'before' | 'after'>, format: (value: number) => string): string =>
   `from ${format(before)} to ${format(after)}`;
 
@@ -87,11 +90,13 @@ function timeFinding(changes: Changes): ChangeFinding[] {
 
 /** Waiting moves between calls from run to run, so it counts only if the whole has moved with it. */
 function nameFindings(changes: Changes): ChangeFinding[] {
-  const { time, names, unit } = changes;
+  const { time, names, unit, before, after } = changes;
   if (!time) return [];
   const counts = ({ ns, category, text }: NameChange) => {
     const goesAlong = time.isBeyondNoise && differenceOf(ns) * differenceOf(time) > 0;
     if (!ns.isBeyondNoise || text === OTHER_NAMES.text) return false;
+    const fills = Math.min(ns.before / before.durationNs.mean, ns.after / after.durationNs.mean) >= NEARLY_ALL;
+    if (fills && isWaiting(category)) return false;
     // That each of more ranks has less to do is no news.
     if (!isSameSize(changes)) return differenceOf(ns) > 0;
     return goesAlong || !isWaiting(category);

@@ -38,7 +38,9 @@ export interface MeasuredName {
   category: Category;
   /** It is a state, such as Paraver's Running, and not something that is called. */
   isState: boolean;
-  /** Means over the lanes. Time is self time. */
+  /** The lanes that have it, or the ranks if they are more. */
+  laneCount: number;
+  /** Means over those. Time is self time. */
   ns: Amount;
   calls: Amount;
 }

@@ -69,21 +69,19 @@ export function summaryTable({ before, after, time, unit }: Comparison): FigureR
       ? [row('Whole run', ({ runNs }) => runNs, formatDuration, 'ns')]
       : []),
   ];
-  return known([
-    ...(time ? timed : []),
-    ...(repeats
-      ? [
-          row(
-            'Iterations',
-            ({ stretch: { loop } }) => (loop && loop.only === undefined ? loop.boundariesNs.length - 1 : 1),
-            formatCount,
-          ),
-        ]
-      : []),
-    row('Ranks', ({ ranks }) => ranks || undefined, formatCount),
+  const factors = [
     row('Parallel efficiency', ({ factors }) => factors?.parallel, formatFactor, 'fraction'),
     row('Load balance', ({ factors }) => factors?.loadBalance, formatFactor, 'fraction'),
     row('Communication', ({ factors }) => factors?.communication, formatFactor, 'fraction'),
+  ];
+  return known([
+    ...(time ? timed : []),
+    ...(isLoop(before) && isLoop(after)
+      ? [row('Iterations', ({ stretch: { loop } }) => loop && loop.boundariesNs.length - 1, formatCount)]
+      : []),
+    row('Ranks', ({ ranks }) => ranks || undefined, formatCount),
+    // They are all 1 where no rank ever waits, as with a single one, or with GPUs that do the communicating.
+    ...(factors.every(({ values }) => values.every((value = 1) => value > 1 - 1e-9)) ? [] : factors),
     row('Instructions', ({ useful }) => useful?.instructions, formatQuantity),
     row(
       'IPC',

@@ -231,3 +231,10 @@ describe('no expression hangs a search', () => {
     );
   });
 });
+
+test('the search for a value finds no other text that spells the same number', () => {
+  const ids = ['69.5', '69.50', '007', '7e0', 69.25];
+  const trace = withArguments(ids.map((id) => ['x', { id }]));
+  expect(ids.map((id) => places(trace, `id=${quoted(String(id))}`))).toEqual([[0], [1], [2], [3], [4]]);
+  expect(places(trace, 'id=69.5')).toEqual([0, 1]);
+});

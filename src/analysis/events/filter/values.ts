@@ -39,10 +39,10 @@ function holds(left: number | bigint | undefined, relation: Relation, right: num
 export function textMatcher(relation: Relation, { text, isQuoted }: Value): (text: string) => boolean {
   const number = parseNumber(text);
   if (isOrdering(relation)) return (other) => holds(parseNumber(other), relation, number);
+  const isByNumber = number !== undefined && !isQuoted;
   const written = isQuoted ? [text.toLowerCase()] : text.toLowerCase().split('*');
   const pieces = relation === ':' && written.length === 1 ? ['', written[0], ''] : written;
-  return (other) =>
-    fitsPieces(other.toLowerCase(), pieces) || (number !== undefined && holds(parseNumber(other), '=', number));
+  return (other) => fitsPieces(other.toLowerCase(), pieces) || (isByNumber && holds(parseNumber(other), '=', number));
 }
 
 /** The distance that takes a float64 to its neighbour, and no further. */

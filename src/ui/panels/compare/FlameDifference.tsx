@@ -34,7 +34,7 @@ async function treeOf({ trace, info }: Chosen, side: Side, name: string, signal:
     ({ rows }, lane) => !info.lanes[lane].repeats && rows.some((row) => row.track === track),
   );
   const tree = await engine.analyse(trace.handle, 'callTree', { scope: { ranges: side.ranges }, track }, signal);
-  return { tree, shares: Math.max(1, lanes.length) * side.iterations, durationNs: side.durationNs.mean };
+  return { tree, laneCount: Math.max(1, lanes.length), side };
 }
 
 interface Props {
@@ -67,7 +67,7 @@ function Graph({ tree, unit, noiseNs, choice }: Props): ReactNode {
         line('Total', tree.totalNs, node, formatDuration),
         node !== ROOT && line('Self', tree.selfNs, node, formatDuration),
         line('Calls', tree.count, node, formatQuantity),
-        `On a lane, in ${unit}`,
+        `A mean over all lanes, in ${unit}`,
       ]}
     />
   );
@@ -103,7 +103,16 @@ export function FlameDifference({ sides, comparison }: Compared): ReactNode {
   const canJoin = first.length > 0 && second.length > 0 && comparison.time;
   const join = async (signal: AbortSignal) => {
     const trees = [comparison.before, comparison.after].map((side, i) => treeOf(sides[i], side, track, signal));
-    return engine.analyse(open.handle, 'treeChange', { sides: await Promise.all(trees) }, signal);
+    const both = await Promise.all(trees);
+    // As in the profile, one more thread in a run of the same size must not shorten every call.
+    const isSameSize = comparison.before.workers === comparison.after.workers;
+    const mostLanes = Math.max(...both.map(({ laneCount }) => laneCount));
+    const joined = both.map(({ tree, laneCount, side }) => ({
+      tree,
+      shares: (isSameSize ? mostLanes : laneCount) * side.iterations,
+      durationNs: side.durationNs.mean,
+    }));
+    return engine.analyse(open.handle, 'treeChange', { sides: joined }, signal);
   };
   const answer = useWork(canJoin ? join : undefined, [comparison, track]);
   if (!canJoin) return <Placeholder>A flame graph takes timed calls on both sides.</Placeholder>;

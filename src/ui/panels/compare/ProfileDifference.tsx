@@ -16,7 +16,7 @@ const differenceOf = ({ ns }: Row): number => ns.after - ns.before;
 
 function timeColumns(rows: Row[], unit: string, palette: Palette): Column<Row>[] {
   const most = max(rows, (row) => Math.abs(differenceOf(row))) || 1;
-  const hint = `Self time in ${unit}, as a mean over the lanes`;
+  const hint = `Self time in ${unit}, as a mean over the ranks, or the threads that have it`;
   const marked = (row: Row, text: string) => <span className={row.ns.isBeyondNoise ? 'beyond' : 'muted'}>{text}</span>;
   const bar = (row: Row) => {
     const share = differenceOf(row) / most;

@@ -3,6 +3,8 @@ import type { OpenTrace } from '../../../engine/api';
 import type { TimeRange } from '../../../model/scope';
 import { NONE } from '../../../model/trace';
 import { COMPARE_CODECS } from '../../../share/settings/compare';
+import { FILTER_CODECS } from '../../../share/settings/filters';
+import { SQL_CODECS } from '../../../share/settings/sql';
 import { DEFAULT_VIEW } from '../../../share/view';
 import { visit } from '../../state/address';
 import { nameWords } from '../../state/lookups';
@@ -25,7 +27,14 @@ export function showPlace(sides: Chosen[], side: number, window: TimeRange, name
     setView({ highlight });
     showRange(window, 0.04);
   } else if (source) {
-    const keys = [...Object.keys(COMPARE_CODECS), 'aligned', 'method', 'notes', 'story', 'sorted'];
+    const keys = [
+      ...Object.keys({ ...COMPARE_CODECS, ...FILTER_CODECS, ...SQL_CODECS }),
+      'aligned',
+      'method',
+      'notes',
+      'story',
+      'sorted',
+    ];
     const kept = Object.fromEntries(Object.entries(view).filter(([key]) => keys.includes(key)));
     const runs = { run: path, before: sides[0].path, after: sides[1].path };
     const { startNs, endNs } = window;
