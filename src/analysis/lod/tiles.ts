@@ -7,6 +7,7 @@
 import type { Surface } from '../../model/activity';
 import { type Arena, UINT32 } from '../../model/columns';
 import { firstAtLeast } from '../../model/search';
+import { runToEnd, type Task } from '../../model/task';
 import { CellHistograms, CellPainter } from './cellPainter';
 import type { CellRange } from './cells';
 
@@ -24,7 +25,7 @@ export interface Tiles {
 }
 
 /** The same for every surface that is sparse enough to need no index. */
-const NO_TILES: Tiles = { topLevel: 0, offsets: [], cells: new Uint32Array(0) };
+export const NO_TILES: Tiles = { topLevel: 0, offsets: [], cells: new Uint32Array(0) };
 
 function isDense({ spans, stack, states }: Surface, level: number, tile: number): boolean {
   const fromNs = tile * TILE_CELLS * 2 ** level;
@@ -38,6 +39,13 @@ function isDense({ spans, stack, states }: Surface, level: number, tile: number)
     }
   }
   return false;
+}
+
+/** Whether a range is painted quickly with no tiles at all. */
+export function isSparse(surface: Surface, { level, firstCell, cellCount }: CellRange): boolean {
+  for (let tile = Math.floor(firstCell / TILE_CELLS); tile * TILE_CELLS < firstCell + cellCount; tile++)
+    if (isDense(surface, level, tile)) return false;
+  return true;
 }
 
 /** Builds and reads the tiles of any surface of one trace. */
@@ -55,6 +63,11 @@ export class Tiler {
   }
 
   build(surface: Surface, arena: Arena): Tiles {
+    return runToEnd(this.building(surface, arena));
+  }
+
+  /** It yields after each tile. Cells may be read in between, but no other surface may be built. */
+  *building(surface: Surface, arena: Arena): Task<Tiles> {
     const offsets: Map<number, number>[] = [];
     let count = 0;
     const choose = (depth: number, tile: number): void => {
@@ -68,7 +81,7 @@ export class Tiler {
     choose(0, 0);
     if (count === 0) return NO_TILES;
     const tiles = { topLevel: this.topLevel, offsets, cells: arena.column(UINT32, TILE_CELLS * count) };
-    this.fill(surface, tiles, 0, 0, 0);
+    yield* this.fill(surface, tiles, 0, 0, 0);
     return tiles;
   }
 
@@ -103,7 +116,7 @@ export class Tiler {
   }
 
   /** Fills a stored tile and those below it, and returns its histograms. */
-  private fill(surface: Surface, tiles: Tiles, depth: number, tile: number, offset: number): CellHistograms {
+  private *fill(surface: Surface, tiles: Tiles, depth: number, tile: number, offset: number): Task<CellHistograms> {
     const level = this.topLevel - depth;
     this.histogramsByDepth[depth] ??= new CellHistograms(TILE_CELLS);
     const histograms = this.histogramsByDepth[depth];
@@ -115,11 +128,12 @@ export class Tiler {
       if (childOffset === undefined) {
         this.painter.paint(surface, { level, firstCell: child * HALF, cellCount: HALF }, tiles.cells, at, histograms);
       } else {
-        const finer = this.fill(surface, tiles, depth + 1, child, childOffset);
+        const finer = yield* this.fill(surface, tiles, depth + 1, child, childOffset);
         const finerCells = tiles.cells.subarray(childOffset, childOffset + TILE_CELLS);
         this.painter.halve(finerCells, finer, 2 ** level, tiles.cells, at, histograms);
       }
     }
+    yield 0;
     return histograms;
   }
 }

@@ -32,11 +32,15 @@ export interface Viewport {
   /** By lane asked for, then by cell: 1 where there is an event, or `MATCHING_EVENT`. */
   events: Uint8Array[];
   arrows?: Arrows;
+  /** Some lanes do not follow the naming yet. Asking again brings more of them. */
+  isBehind?: boolean;
 }
 
 /** The lanes that one viewport reads in all, so that its cost follows the screen and not the number of ranks. */
 const LANE_BUDGET = 1024;
 const MOST_VOTERS = 15;
+/** A new naming needs new tiles. One answer builds only so many, so that pan and zoom go on meanwhile. */
+const TILES_PER_ANSWER = 256;
 
 /** The indexes of one trace, which answer the timeline. Those not given are built on first use. */
 export class TimelineIndex {
@@ -63,20 +67,28 @@ export class TimelineIndex {
     const voters = Math.max(1, Math.min(MOST_VOTERS, Math.floor(LANE_BUDGET / strips.length)));
     const ballot = new Uint32Array(cellCount);
     const lead = new Int8Array(cellCount);
+    const allowance = layers === this.layers ? undefined : { tiles: TILES_PER_ANSWER };
+    let isBehind = false;
+    const read = (lane: number, strip: Strip, out: Uint32Array, at: number) => {
+      if (layers.read(lane, strip, request, out, at, allowance)) return;
+      isBehind = true;
+      this.layers.read(lane, strip, request, out, at);
+    };
     strips.forEach((strip, i) => {
       const lanes = spreadLanes(strip.lanes, voters);
       if (lanes.length === 1) {
-        layers.read(lanes[0], strip, request, cells, i * cellCount);
+        read(lanes[0], strip, cells, i * cellCount);
         return;
       }
       lead.fill(0);
       for (const lane of lanes) {
-        layers.read(lane, strip, request, ballot, 0);
+        read(lane, strip, ballot, 0);
         vote(ballot, lead, cells.subarray(i * cellCount, (i + 1) * cellCount));
       }
     });
     return {
       cells,
+      isBehind,
       marks: matches && paintAllMatches(layers.trace, matches, request, cells),
       counters: request.counters.map(({ lane, counter }) => this.curve(lane, counter)?.read(request)),
       events: request.events.map((lane) => this.eventCells(lane, request)),

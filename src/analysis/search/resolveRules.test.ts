@@ -97,3 +97,24 @@ test('each rule says how many names it takes, or what is wrong with it', () => {
   const { outcomes } = runToEnd(resolveRules(trace, { rules }));
   expect(outcomes).toEqual([0, 1, expect.stringMatching(/no regular expression/), 2, 0]);
 });
+
+test('a large timeline follows new rules over several answers, and a close view at once', () => {
+  const trace = makeTrace(3, ({ call }) => {
+    for (let lane = 0; lane < 3; lane++)
+      for (let ns = 0; ns < 6e6; ns += 100) call(lane, 'outer', ns, ns + 90, () => call(lane, 'inner', ns, ns + 60));
+  });
+  const index = new TimelineIndex(trace);
+  const namesAt = (level, pattern) => {
+    const { naming } = runToEnd(resolveRules(trace, { rules: [{ action: 'hide', pattern }] }));
+    const strips = trace.lanes.map((_, lane) => ({ lanes: [lane] }));
+    const request = { level, firstCell: 0, cellCount: 1000, strips, counters: [], events: [], naming };
+    const { cells, isBehind } = index.viewport(request);
+    return { isBehind, names: [...new Set(Array.from(cells, (cell) => trace.names[cellName(cell)]?.text))] };
+  };
+  expect(namesAt(7, 'inner')).toEqual({ isBehind: false, names: ['outer'] });
+  expect(namesAt(12, 'outer').isBehind).toBe(true);
+  let answers = 0;
+  while (namesAt(12, 'inner').isBehind && answers < 20) answers++;
+  expect(answers).toBeGreaterThan(0);
+  expect(namesAt(12, 'inner')).toEqual({ isBehind: false, names: ['outer'] });
+});

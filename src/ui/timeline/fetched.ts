@@ -52,6 +52,7 @@ const levelOf = ({ window, width }: Need): number =>
 
 export function covers(fetched: Fetched | undefined, need: Need): boolean {
   if (!fetched || fetched.level !== levelOf(need) || (need.arrows && fetched.arrowsTo !== need.view.spes)) return false;
+  if (fetched.viewport.isBehind) return false;
   if (fetched.lens.naming !== need.lens.naming || fetched.lens.found !== need.lens.found) return false;
   if (need.arrows && fetched.arrowFilter !== JSON.stringify(arrowFilterOf(need.view))) return false;
   const cellNs = 2 ** fetched.level;
