@@ -14,6 +14,10 @@ test('the palette goes to tabs, findings and lanes, and runs commands', async ({
   await app.expectView({ hidden: [] });
   await choose('Control+Shift+P', 'finding 60 iterations');
   await app.expectView({ finding: 'loop' });
+  await choose('Control+k', 'by argument');
+  await app.expectView({ tab: 'profile', profileBy: 'argument' });
+  await choose('Control+k', 'write sql');
+  await expect(app.panel.getByRole('textbox', { name: 'Query' })).toBeFocused();
   await choose('Control+k', 'gestures');
   await expect(page.getByRole('dialog', { name: 'Keys and gestures' })).toContainText('Find a lane');
   await page.keyboard.press('Escape');

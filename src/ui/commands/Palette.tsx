@@ -6,6 +6,7 @@ import { useFindings } from '../panels/findings/useFindings';
 import { useApp, useTrace } from '../state/store';
 import { commandEntries, findingEntries, laneEntries, panelEntries } from './entries';
 import { type Entry, matchEntries } from './matching';
+import { savedViewEntries, tabViewEntries } from './questionEntries';
 import './palette.css';
 
 const MOST_SHOWN = 100;
@@ -93,18 +94,21 @@ function Picker({ title, hint, entries }: { title: string; hint: string; entries
 }
 
 function OfTrace({ lanesOnly }: { lanesOnly?: boolean }): ReactNode {
-  const [{ info, runs }, findings] = [useTrace(), useFindings().value];
+  const [trace, findings] = [useTrace(), useFindings().value];
+  const { info } = trace;
   const entries = useMemo(
     () =>
       lanesOnly
         ? laneEntries(info)
         : [
-            ...panelEntries({ info, runs }),
+            ...panelEntries(trace),
             ...findingEntries(info, findings ?? []),
             ...commandEntries(info),
+            ...tabViewEntries(trace),
+            ...savedViewEntries(trace),
             ...laneEntries(info),
           ],
-    [info, runs, findings, lanesOnly],
+    [trace, info, findings, lanesOnly],
   );
   return lanesOnly ? (
     <Picker title="Find a lane" hint="A rank, thread, CPU or node" entries={entries} />

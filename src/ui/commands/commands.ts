@@ -8,6 +8,7 @@ import { FIGURE_COMMANDS } from '../figures/commands';
 import { CELL_COMMANDS } from '../panels/cell/commands';
 import { COMPARE_COMMANDS } from '../panels/compare/commands';
 import { EFFICIENCY_COMMANDS } from '../panels/efficiency/commands';
+import { SQL_COMMANDS } from '../panels/sql/commands';
 import { WAITS_COMMANDS } from '../panels/waits/commands';
 import { SEARCH_COMMANDS } from '../search/commands';
 import { SHARE_COMMANDS } from '../share/commands';
@@ -210,6 +211,7 @@ export const COMMANDS = {
   ...FIGURE_COMMANDS,
   ...CELL_COMMANDS,
   ...COMPARE_COMMANDS,
+  ...SQL_COMMANDS,
   ...WAITS_COMMANDS,
   ...EFFICIENCY_COMMANDS,
   ...STORY_COMMANDS,

@@ -1,41 +1,14 @@
 import { Download, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import type { TraceInfo } from '../../engine/api';
-import {
-  type Communicators,
-  MOST_FILE_BYTES,
-  readSavedView,
-  type SavedView,
-  savedViewOf,
-  settingsOf,
-  writeSavedView,
-} from '../../share/savedView';
+import { MOST_FILE_BYTES, readSavedView, type SavedView, savedViewOf, writeSavedView } from '../../share/savedView';
 import { download } from '../export/saveFile';
-import { counterChoices, trackOfName } from '../state/lookups';
-import { currentView, setView, useTrace } from '../state/store';
+import { currentView, useTrace } from '../state/store';
 import { useAnalysis } from '../state/useAnalysis';
+import { applyView } from './applyView';
 import { forgetView, keepView, keptViews } from './keptViews';
 
 const downloadView = (saved: SavedView): void =>
   download(`${saved.name.replace(/[^\p{L}\p{N}]+/gu, '-')}.strobe-view.json`, [new Blob([writeSavedView(saved)])]);
-
-/** Returns a sentence that names what the trace lacks. */
-function applyView(saved: SavedView, info: TraceInfo, communicators: Communicators): string {
-  const settings = settingsOf(saved, communicators);
-  setView({ ...settings, highlight: [] });
-  const lacking = new Set([
-    ...(saved.messages.communicator && settings.communicator === undefined
-      ? [`communicator ${saved.messages.communicator.name}`]
-      : []),
-    ...[settings.track, settings.profileTrack]
-      .filter((track) => track && trackOfName(info, track) === undefined)
-      .map((track) => `track ${track}`),
-    ...settings.counters
-      .filter((name) => !counterChoices(info).some((own) => own.name === name))
-      .map((name) => `counter ${name}`),
-  ]);
-  return `Applied “${saved.name}”.${lacking.size > 0 ? ` This trace has no ${[...lacking].join(', no ')}.` : ''}`;
-}
 
 export function SavedViews(): ReactNode {
   const { info } = useTrace();

@@ -3,6 +3,7 @@ import type { TraceInfo } from '../../engine/api';
 import { quoted } from '../../model/naming';
 import type { Command } from '../commands/command';
 import { addRule } from '../filters/rules';
+import { arrowFilterOf } from '../state/lens';
 import { spanOfSelection } from '../state/lookups';
 import { currentView, engine, ignoreFailure, setView, useApp } from '../state/store';
 
@@ -60,5 +61,12 @@ export const SEARCH_COMMANDS = {
     keys: ['v'],
     applies,
     run: () => useApp.setState(({ trace, dialog }) => ({ dialog: trace ? { kind: 'filters' } : dialog })),
+  },
+  removeFilters: {
+    title: 'Remove all rules and message filters',
+    group: 'Select',
+    applies: () => currentView().nameRules.length > 0 || arrowFilterOf(currentView()) !== undefined,
+    run: () =>
+      setView({ nameRules: [], leastBytes: undefined, mostBytes: undefined, tags: undefined, communicator: undefined }),
   },
 } satisfies Record<string, Command>;

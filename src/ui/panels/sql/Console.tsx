@@ -1,5 +1,5 @@
 import { ChevronDown, Play, Square } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import type { SqlResult } from '../../../engine/api';
 import { counted, formatCount } from '../../../model/quantities';
 import { TABLE_NAMES, type TableName } from '../../../model/tables/schema';
@@ -10,6 +10,7 @@ import { placesOf } from '../../sql/places';
 import { describeProgress, runLane, runQuery, stopQueries, useQueries } from '../../sql/queries';
 import { useScope } from '../../state/scope';
 import { setView, useApp, useTrace, useView } from '../../state/store';
+import { useSqlWish } from './commands';
 import { EXAMPLES, textOf } from './examples';
 import { ResultTable } from './ResultTable';
 import { SchemaList } from './SchemaList';
@@ -36,6 +37,15 @@ export default function Console(): ReactNode {
   const run = (text: string) => isBusy || text.trim() === '' || runQuery(trace, text, scope);
   const hasTimes = result !== undefined && placesOf(trace.info, result) !== undefined;
   const isOfOtherScope = result && JSON.stringify(shown?.scope) !== JSON.stringify(scope);
+
+  const wish = useSqlWish((own) => own.wish);
+  useEffect(() => {
+    if (!wish) return;
+    useSqlWish.setState({ wish: undefined });
+    if (wish === 'stop') stopQueries();
+    else if (wish === 'run') run(sql);
+    else editor.current?.focus();
+  });
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;

@@ -8,16 +8,17 @@ import { useTrace } from '../../state/store';
 import { useVirtualRows } from '../useVirtualRows';
 
 const MEASURED_ROWS = 500;
-const WIDEST_COLUMN = 60;
+/** A long name must not push all the numbers out of sight. */
+const WIDEST_COLUMN = 36;
+const WIDEST_LAST_COLUMN = 120;
 const LONGEST_CELL = 1000;
 
 /** In characters. Only the rows in sight are on the page, so the browser's own widths would change with scrolling. */
 const widthsOf = ({ columns, rows }: SqlResult): number[] =>
   columns.map(({ name }, column) => {
     const measured = [...rows.slice(0, MEASURED_ROWS), ...rows.slice(-MEASURED_ROWS)];
-    return (
-      Math.min(WIDEST_COLUMN, Math.max(name.length, ...measured.map((row) => formatValue(row[column]).length))) + 4
-    );
+    const widest = column === columns.length - 1 ? WIDEST_LAST_COLUMN : WIDEST_COLUMN;
+    return Math.min(widest, Math.max(name.length, ...measured.map((row) => formatValue(row[column]).length))) + 4;
   });
 
 export function ResultTable({ result }: { result: SqlResult }): ReactNode {

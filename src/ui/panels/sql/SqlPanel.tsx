@@ -1,13 +1,13 @@
 import { lazy, Suspense } from 'react';
-import { engine } from '../../state/store';
 import type { PanelSpec } from '../panel';
+import { hasSql } from './commands';
 
 const Console = lazy(() => import('./Console'));
 
 export const sqlPanel: PanelSpec = {
   id: 'sql',
   title: 'SQL',
-  applies: ({ timeAxis }) => engine.canRunSql && timeAxis !== 'none',
+  applies: hasSql,
   Body: () => (
     <Suspense>
       <Console />
