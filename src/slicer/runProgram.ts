@@ -3,7 +3,7 @@
  * One that meets a send without its payload is stopped, and done again with that send marked.
  */
 
-import type { Prediction, PredictionSettings, Refusal, Slice, SourceFile } from '../model/prediction';
+import type { Caveat, Prediction, PredictionSettings, Refusal, Slice, SourceFile } from '../model/prediction';
 import { DEFAULT_MAX_MEMORY_BYTES, DEFAULT_MAX_STEPS } from '../model/prediction';
 import { type Compiled, compile } from './emit/compile';
 import type { Program } from './ir/program';
@@ -15,8 +15,9 @@ import { sliceCaveats } from './slice/caveats';
 import type { Node } from './slice/contexts';
 import { Dependences, isLibraryCall } from './slice/dependences';
 import { describeSlice } from './slice/describe';
+import { Overrun } from './slice/overruns';
 import { applyPins } from './slice/pins';
-import { sends } from './slice/pointsTo';
+import { type LibraryCall, sends } from './slice/pointsTo';
 import { type Demands, type Sliced, sliceProgram } from './slice/sliceProgram';
 
 /** A solver that is kept whole would find its sends one run at a time, so later runs mark a procedure's all at once. */
@@ -62,9 +63,8 @@ export function runProgram(
   options?: JobOptions,
 ): Outcome {
   let sliced: Sliced | undefined;
-  try {
-    const pinned = applyPins(program.procedures, settings.pins);
-    const dependences = new Dependences(program.entry);
+
+  function sliceAndRun(dependences: Dependences, pinned: Caveat[]): Outcome {
     const demands: Demands = new Map();
     for (let run = 1; ; run++) {
       onProgress?.({ stage: 'slicing', steps: 0 });
@@ -102,6 +102,20 @@ export function runProgram(
       }
       if (demands.size === known) {
         throw new Refused('fault', 'A buffer that is sent is not valid memory.', compiled.sites[job.pairs[0].sendSite]);
+      }
+    }
+  }
+
+  try {
+    const pinned = applyPins(program.procedures, settings.pins);
+    for (const runningOn = new Set<LibraryCall>(); ; sliced = undefined) {
+      try {
+        return sliceAndRun(new Dependences(program.entry, runningOn), pinned);
+      } catch (error) {
+        if (!(error instanceof Overrun)) throw error;
+        const joined = error.block === undefined ? undefined : program.withWhole?.(error.block);
+        if (joined) return runProgram(joined, files, settings, onProgress, options);
+        runningOn.add(error.call);
       }
     }
   } catch (error) {

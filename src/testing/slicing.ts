@@ -58,20 +58,22 @@ export function refused(sources: Sources, settings?: Partial<PredictionSettings>
   throw new Error('the program was not refused');
 }
 
-function replaceSends({ procedures }: Program, run: Routine['run']): void {
+function replaceSends(program: Program, run: Routine['run']): Program {
+  const { procedures, withWhole } = program;
   for (const statement of procedures.flatMap(({ body }) => body)) {
     if (statement.kind !== 'library' || statement.routine.name !== 'MPI_Send') continue;
     const [buffer, ...envelope] = statement.routine.parameters;
     const parameters = [{ ...buffer, role: 'in' as const }, ...envelope];
     statement.routine = { name: 'MPI_Send', parameters, communicates: true, run };
   }
+  return { ...program, withWhole: withWhole && ((block) => replaceSends(withWhole(block), run)) };
 }
 
 /** All that a program passes to `MPI_Send`, which goes nowhere. Throws `Refused` if it is. */
 export function sentValues(sources: Sources, settings?: Partial<PredictionSettings>): Value[] {
-  const program = lowerSources(filesOf(sources), settingsOf(settings));
+  const lowered = lowerSources(filesOf(sources), settingsOf(settings));
   let values: Value[] = [];
-  replaceSends(program, ({ memory }, buffer: number, count: number, datatype: number) => {
+  const program = replaceSends(lowered, ({ memory }, buffer: number, count: number, datatype: number) => {
     const type = typeOf(datatype);
     for (let index = 0; index < count; index++) values.push(memory.load(type, buffer + index * SCALAR_BYTES[type]));
     return undefined;

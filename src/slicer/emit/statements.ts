@@ -1,10 +1,11 @@
 /** What a kept statement does, as JavaScript in which `R` is the rank. */
 import { type Expression, SCALAR_BYTES, type ScalarType, type Statement, type Variable } from '../ir/program';
-import { NO_DATA } from '../ir/routine';
+import { NO_DATA, type Routine } from '../ir/routine';
 import { MPI_ADDRESSES } from '../mpi/interface';
 import { FIRST_DROPPED } from '../run/memory';
 import type { Context, Node } from '../slice/contexts';
 import { isLibraryCall, type LibraryNode } from '../slice/dependences';
+import { type Guard, overrunGuard } from '../slice/overruns';
 import { parameterOf, receives, sends } from '../slice/pointsTo';
 import { ExpressionWriter, literal } from './expressions';
 import { SPEND_ON_LIBRARY, spendOnBytes } from './fuel';
@@ -12,6 +13,13 @@ import { ContextPlaces } from './layout';
 import type { Module } from './module';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
+
+const guarded = ({ run }: Routine, guard: Guard): Pick<Routine, 'run'> => ({
+  run(rank, ...values) {
+    guard(rank, values);
+    return run(rank, ...values);
+  },
+});
 
 export class StatementWriter {
   readonly places: ContextPlaces;
@@ -131,7 +139,8 @@ export class StatementWriter {
   private libraryCall(node: LibraryNode): string {
     const { routine, args, result } = node.statement;
     const passed = args.map((_, argument) => this.libraryArgument(node, argument));
-    const call = `${this.module.scope.nameOf(routine)}.run(${['R', ...passed].join(',')})`;
+    const guard = overrunGuard(node, this.module.slicer.program.pointers);
+    const call = `${this.module.scope.nameOf(guard ? guarded(routine, guard) : routine)}.run(${['R', ...passed].join(',')})`;
     const entering = `${SPEND_ON_LIBRARY}R.site=${this.module.sites.of(node)};`;
     if (routine.blocks) return `${entering}if(${call})yield;`;
     const { returns } = routine;

@@ -1,5 +1,5 @@
 import { pointerTo } from '../ir/expressions';
-import { BUILT_IN, type FrontEnd } from '../ir/program';
+import { BUILT_IN, type FrontEnd, type Program } from '../ir/program';
 import { Refused } from '../refusal';
 import { addBuiltInModules } from './lower/builtInModules';
 import { lowerData } from './lower/data';
@@ -13,11 +13,11 @@ import { SourceReader } from './source/reader';
 import { parseUnits } from './syntax/units';
 import { Code } from './values/code';
 
-function newWorld(): World {
+function newWorld(wholeBlocks: string[]): World {
   const budget = { work: 0, statements: 0 };
   return {
     ...{ modules: new Map(), externals: new Map(), definitions: new Map(), shared: new Map(), rereadUnits: new Set() },
-    ...{ units: [], typeDefinitions: [], depth: 0, budget, evaluate, bind },
+    ...{ units: [], typeDefinitions: [], depth: 0, wholeBlocks, budget, evaluate, bind },
     startup: new Code({ name: '', parameters: [], body: [] }, budget),
   };
 }
@@ -43,9 +43,12 @@ function register(world: World, scope: Scope): void {
   }
 }
 
-export const lowerFortran: FrontEnd = (units, files, settings) => {
+export const lowerFortran: FrontEnd = (...sources) => lowerWith([], sources);
+
+function lowerWith(wholeBlocks: string[], sources: Parameters<FrontEnd>): Program {
+  const [units, files, settings] = sources;
   const reader = new SourceReader(files, settings);
-  const world = newWorld();
+  const world = newWorld(wholeBlocks);
   addBuiltInModules(world);
   const outer = reader
     .readUnits(units)
@@ -66,5 +69,6 @@ export const lowerFortran: FrontEnd = (units, files, settings) => {
   }
   world.startup.add({ kind: 'call', callee: pointerTo(mains[0].procedure), args: [] });
   const procedures = world.units.filter((scope) => !holdsData(scope)).map(({ procedure }) => procedure);
-  return { entry: world.startup.procedure, procedures, files: reader.filesRead() };
-};
+  const withWhole = (block: string): Program => lowerWith([...wholeBlocks, block], sources);
+  return { entry: world.startup.procedure, procedures, files: reader.filesRead(), withWhole };
+}

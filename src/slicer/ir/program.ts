@@ -35,6 +35,8 @@ export interface Variable {
   data?: Uint8Array;
   /** Its value is unknown, as that of an `extern` without a definition: the sentence that refuses a live use. */
   unknown?: string;
+  /** More of this block follows it in a real program. It was cut off, so that it can lose its storage alone. */
+  cutFrom?: string;
 }
 
 export type UnaryOperator = 'negate' | 'complement';
@@ -142,6 +144,8 @@ export interface Program {
   procedures: Procedure[];
   /** The files that were read, includes too. */
   files: Omit<SlicedFile, 'statements'>[];
+  /** The same program, with a block that variables are `cutFrom` in one piece. */
+  withWhole?(block: string): Program;
 }
 
 /** Lowers the `units` among `files`, where it also finds includes. Throws `Refused`. */

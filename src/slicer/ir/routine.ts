@@ -27,6 +27,8 @@ export interface Parameter {
    * the end of the variable, or of the record's array that the pointer is in.
    */
   bytes?(constants: (number | undefined)[]): number | undefined;
+  /** How far a payload surely reaches in a call with these values. */
+  span?(rank: Rank, values: Value[]): number;
 }
 
 export interface Routine {

@@ -34,9 +34,13 @@ function parameterOf(word: string, position: number, words: string[]): Parameter
   if (word === 'address' || word === 'unused') return { role: word, type: 'ptr' };
   const [, arrow = '', what = '', extent] = /^([<>]*)(\w+)(\[\]|\[count\])?$/.exec(word) ?? [];
   if (what === 'send' || what === 'receive' || what === 'sendReceive') {
-    if (extent !== '[count]') return { role: what, type: 'ptr' };
+    if (extent !== '[count]') {
+      const isCounted = words[position + 1] === 'int' && words[position + 2] === 'int';
+      return { role: what, type: 'ptr', span: isCounted ? spanBy(position + 1) : undefined };
+    }
     const at = words.indexOf('count', position);
-    return { role: what, type: 'ptr', bytes: (known) => times(known[at], REACH_BYTES.get(known[at + 1] ?? 0)) };
+    const bytes: Parameter['bytes'] = (known) => times(known[at], REACH_BYTES.get(known[at + 1] ?? 0));
+    return { role: what, type: 'ptr', bytes, span: spanBy(at) };
   }
   const role = ROLES.get(arrow);
   const bytes = POINTED_BYTES.get(what);
@@ -45,6 +49,15 @@ function parameterOf(word: string, position: number, words: string[]): Parameter
   const at = words.indexOf('count');
   return { role, type: 'ptr', bytes: (known) => (extent ? times(known[at], bytes) : bytes) };
 }
+
+/** By the count at this position and the datatype after it, which need not be valid where only a root heeds them. */
+const spanBy =
+  (at: number): Parameter['span'] =>
+  (rank, values) => {
+    const count = Number(values[at]);
+    const type = processOf(rank).world.types.find(Number(values[at + 1]));
+    return type && count > 0 ? (count - 1) * type.extent + type.trueUpper : 0;
+  };
 
 function times(count: number | undefined, bytes: number | undefined): number | undefined {
   return count === undefined || bytes === undefined ? undefined : count * bytes;

@@ -35,9 +35,9 @@ export class Dependences {
   private readonly directWriters = new Map<Storage, Set<Context>>();
   private readonly allWriters = new Map<Storage, Set<Context>>();
 
-  constructor(entry: Procedure) {
+  constructor(entry: Procedure, runningOn: ReadonlySet<LibraryCall> = new Set()) {
     this.tree = new CallTree(entry);
-    this.pointers = new PointsTo(this.tree);
+    this.pointers = new PointsTo(this.tree, runningOn);
     this.controls = findControl(this.tree);
     const entered = new Set([this.tree.root]);
     for (const context of entered) {

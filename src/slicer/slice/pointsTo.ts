@@ -34,7 +34,11 @@ export class PointsTo {
   private readonly waiting = new Set<Node>();
   private current?: Node;
 
-  constructor(private readonly tree: CallTree) {
+  /** The buffers of the calls that are `runningOn` do not end with the array member that they start in. */
+  constructor(
+    private readonly tree: CallTree,
+    readonly runningOn: ReadonlySet<LibraryCall>,
+  ) {
     let seen = 0;
     const welcome = (): void => {
       for (; seen < tree.contexts.length; seen++) {
@@ -98,11 +102,13 @@ export class PointsTo {
   }
 
   /** What a routine may touch through one argument. A datatype made of addresses reaches from any of them to all. */
-  argumentRegions(context: Context, { routine, args }: LibraryCall, argument: number): Region[] {
+  argumentRegions(context: Context, call: LibraryCall, argument: number): Region[] {
+    const { routine, args } = call;
     const { role, bytes: reach } = parameterOf(routine, argument);
     const bytes = reach?.(args.map(numberOf));
-    const regions = this.regions(context, args[argument], bytes);
-    if (bytes !== undefined || !(sends(role) || receives(role))) return regions;
+    const own = this.regions(context, args[argument], bytes);
+    if (bytes !== undefined || !(sends(role) || receives(role))) return own;
+    const regions = this.runningOn.has(call) ? own.map(({ storage }) => storage.whole) : own;
     const exposed = this.held([this.exposed.whole]).map(({ storage }) => storage);
     const isBottom = this.mayBe(context, args[argument], 'MPI_BOTTOM') || constantOf(args[argument]) === 0;
     if (!isBottom && !regions.some(({ storage }) => exposed.includes(storage))) return regions;

@@ -1,6 +1,6 @@
 /**
- * A buffer that starts in a COMMON block may run on into the members after it. Past an array the slicer does not follow
- * that, so it is refused when it happens, if what it reaches is live.
+ * A buffer that starts in a COMMON block may run on into the members after it. A call that communicates always runs,
+ * and so shows it. Packing may be dropped, so there it is refused when it happens, if what it reaches is live.
  */
 import { addressOf, constant, read } from '../../ir/expressions';
 import type { Expression } from '../../ir/program';
@@ -28,10 +28,11 @@ const CHECK = routine(
 
 export function checkOverruns(
   scope: Scope,
-  { parameters }: Routine,
+  { parameters, communicates }: Routine,
   actuals: (Actual | undefined)[],
   args: Expression[],
 ): void {
+  if (communicates) return;
   const { code } = scope;
   const sizes = parameters.map((_, place) =>
     parameters.findIndex(({ role }, later) => later > place && !PAYLOADS.includes(role)),

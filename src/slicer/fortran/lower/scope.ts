@@ -51,6 +51,8 @@ export interface World {
   /** Sets the static variables. */
   startup: Code;
   budget: Budget;
+  /** The COMMON blocks whose large arrays do not stand apart. */
+  wholeBlocks: string[];
   /** The units, as the program writes them, whose output it may read back. */
   rereadUnits: Set<string>;
   /** How many declarations are being worked out, each for the sake of another. */

@@ -69,12 +69,12 @@ function blockIn(scope: Scope, name: string): Placed[] {
   return withEquivalents(scope, members);
 }
 
-function share(name: string, members: Placed[], storage: Variable['storage']): void {
+function share(name: string, members: Placed[], storage: Variable['storage'], cutFrom?: string): void {
   const start = members.reduce((least, { offset }) => Math.min(least, offset), Number.POSITIVE_INFINITY);
   const end = members.reduce((most, { offset, bytes }) => Math.max(most, offset + bytes), start);
   const [{ entity: first, type: firstType }] = members;
   const isAlone = members.every(({ offset, bytes }) => offset === start && bytes === end - start);
-  const variable: Variable = { name: isAlone ? first.name : name, at: first.at, bytes: end - start, storage };
+  const variable: Variable = { name: isAlone ? first.name : name, at: first.at, bytes: end - start, storage, cutFrom };
   const isScalar = ({ entity, type }: Placed): boolean =>
     !entity.bounds && type.base === firstType.base && isNumeric(type);
   if (isAlone && members.every(isScalar) && firstType.base !== 'complex') variable.type = machineType(firstType);
@@ -105,7 +105,7 @@ function layOutBlock(user: Scope, name: string): void {
   const isPlain = own.every(({ entity }) => entity.common !== undefined);
   const agree = isPlain && declarations.every((members) => outline(members) === outline(own));
   const title = `/${name}/`;
-  if (!agree) {
+  if (!agree || user.world.wholeBlocks.includes(name)) {
     share(title, declarations.flat(), 'static');
     return;
   }
@@ -117,6 +117,7 @@ function layOutBlock(user: Scope, name: string): void {
       title,
       declarations.flatMap((members) => members.slice(start, end)),
       'static',
+      end < own.length ? name : undefined,
     );
     start = end;
   }
