@@ -8,6 +8,7 @@ import { DEFAULT_MAX_MEMORY_BYTES, DEFAULT_MAX_STEPS } from '../model/prediction
 import { type Compiled, compile } from './emit/compile';
 import type { Program } from './ir/program';
 import { type FinishedJob, type JobOptions, runJob } from './mpi/job';
+import { addOwnOperations } from './mpi/ownOperations';
 import { Refused, refusalOf } from './refusal';
 import { Memory } from './run/memory';
 import { Rank } from './run/rank';
@@ -108,6 +109,7 @@ export function runProgram(
 
   try {
     const pinned = applyPins(program.procedures, settings.pins);
+    addOwnOperations(program.procedures);
     for (const runningOn = new Set<LibraryCall>(); ; sliced = undefined) {
       try {
         return sliceAndRun(new Dependences(program.entry, runningOn), pinned);

@@ -24,6 +24,9 @@ export const STATUS_BYTES = 24;
 /** By handle, from 1. */
 export const OPERATIONS = 'MAX MIN SUM PROD LAND BAND LOR BOR LXOR BXOR MAXLOC MINLOC REPLACE NO_OP'.split(' ');
 
+/** The handle of the first operation that the program makes. */
+export const USER_OPERATION = OPERATIONS.length + 1;
+
 /** A `complex` has two of its scalar, and a `pair` has a value and then an index. One without a scalar is only bytes. */
 export interface BasicType {
   handle: number;

@@ -1,13 +1,11 @@
 /** How the payloads of a collective get from the ranks' offers to a rank's buffer. */
 import { Refused } from '../refusal';
 import type { Blocks, Offer } from './blocks';
-import { OPERATIONS } from './constants';
+import { OPERATIONS, USER_OPERATION } from './constants';
 import type { Datatype } from './datatype';
 import type { Meeting, Part } from './meeting';
 import type { Process } from './process';
 import { type Reduction, reductionOf } from './reductions';
-
-export const USER_OPERATION = OPERATIONS.length + 1;
 
 const offerOf = (part: Part): Offer => part.joining.offer as Offer;
 
@@ -57,7 +55,7 @@ function concatenate(parts: Part[], totalBytes: number): Uint8Array {
 }
 
 export function describeOperation(process: Process, operation: number): string {
-  if (operation === USER_OPERATION) return 'an operation of its own';
+  if (operation >= USER_OPERATION) return 'an operation of its own';
   const name = OPERATIONS[operation - 1];
   if (!name || name === 'REPLACE' || name === 'NO_OP') throw process.fault('with an operation that is not valid');
   return `MPI_${name}`;
@@ -69,9 +67,14 @@ export function requireReduction(process: Process, site: number, operation: numb
   const place = [process.world.blame(site)];
   const unsupported = (what: string) =>
     new Refused('unsupported', `The communication depends on a reduction ${what}, which the slicer cannot run.`, place);
-  if (operation === USER_OPERATION) throw unsupported("with an operation of the program's own");
   if (basic && !basic.scalar && basic.bytes > 8) throw unsupported('of numbers of more than 64 bits');
   throw process.world.fault(`${describeOperation(process, operation)} does not apply to this datatype.`, place);
+}
+
+/** In rank order. There are none if some lack their data. */
+export function offersOf(meeting: Meeting, part: Part): Uint8Array[] {
+  if (meeting.totalBytes === 0 || !demandAll(meeting, part)) return [];
+  return meeting.once(() => meeting.parts.map((each) => offerOf(each).data as Uint8Array));
 }
 
 /**

@@ -5,6 +5,7 @@ import { COMMUNICATOR_ROUTINES } from './routines/communicators';
 import { COMPLETIONS } from './routines/completions';
 import { DATATYPE_ROUTINES } from './routines/datatypes';
 import { ENVIRONMENT } from './routines/environment';
+import { FILE_ROUTINES } from './routines/files';
 import { GRAPH_ROUTINES } from './routines/graphs';
 import { GRID_ROUTINES } from './routines/grids';
 import { GROUP_ROUTINES } from './routines/groups';
@@ -32,6 +33,7 @@ const ROUTINES = [
   ...GRAPH_ROUTINES,
   ...DATATYPE_ROUTINES,
   ...ENVIRONMENT,
+  ...FILE_ROUTINES,
 ];
 
 /** By lower-case name. */

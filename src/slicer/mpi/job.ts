@@ -97,6 +97,7 @@ export function runJob(program: RankProgram, ranks: Rank[], options: JobOptions 
   const world = new World(ranks, options);
   new Scheduler(world, program).run();
   if (world.lacks.size > 0) return { kind: 'needsData', pairs: [...world.lacks.values()] };
+  for (const process of world.processes) process.requireApplied();
   if (!world.processes.every(({ hasEnded }) => hasEnded)) throw deadlock(world);
   const [unfinished] = world.openMeetings;
   if (unfinished) throw unfinishedCollective(world, unfinished);

@@ -1,4 +1,4 @@
-import type { Refused } from '../refusal';
+import { Refused } from '../refusal';
 import type { Memory } from '../run/memory';
 import type { Rank } from '../run/rank';
 import { Items, isWanted } from './buffer';
@@ -6,6 +6,7 @@ import { Communicator } from './communicator';
 import { COMM_NULL, COMM_SELF, NULL_HANDLE } from './constants';
 import type { Datatype } from './datatype';
 import type { Group } from './group';
+import type { Operands } from './ownOperations';
 import { Receive, type Request, type Slot } from './request';
 import { CALL_NS, COMPUTE_NS, PAUSE_NS } from './timing';
 import type { World } from './world';
@@ -44,6 +45,7 @@ export class Process {
   /** How many more may fail without a pause. */
   quickFailures = 0;
   callsLeft = 0;
+  operands: Operands | undefined = undefined;
   private readonly idleSites: number[] = [];
   private leastEndNs = 0;
   private gapNs = 0;
@@ -76,7 +78,15 @@ export class Process {
     return this.world.fault(`Rank ${this.index} calls ${this.callName} ${what}.`, [this.world.blame(this.rank.site)]);
   }
 
+  /** Operands are left over after a non-blocking reduction, or if slicing could not follow the function. */
+  requireApplied(): void {
+    if (!this.operands) return;
+    const message = "The communication depends on an operation of the program's own, which the slicer cannot run here.";
+    throw new Refused('unsupported', message, [this.world.blame(this.operands.site)]);
+  }
+
   enter(): void {
+    this.requireApplied();
     this.world.fruitlessPolls = 0;
     if (this.idlePolls > 0) this.idlePolls = this.quickFailures = this.idleSites.length = 0;
     this.openSpan();

@@ -1,4 +1,5 @@
 import type { Parameter, Routine } from '../ir/routine';
+import { Refused } from '../refusal';
 import { BASIC_TYPES, STATUS_BYTES } from './constants';
 import { type Process, processOf } from './process';
 
@@ -30,6 +31,7 @@ const REACH_BYTES = new Map(
 function parameterOf(word: string, position: number, words: string[]): Parameter {
   if (word === 'int' || word === 'count') return { role: 'value', type: 'i32' };
   if (word === 'long') return { role: 'value', type: 'i64' };
+  if (word === 'pointer') return { role: 'value', type: 'ptr' };
   if (word === 'places') return { role: 'in', type: 'ptr', placesData: true };
   if (word === 'address' || word === 'unused') return { role: word, type: 'ptr' };
   const [, arrow = '', what = '', extent] = /^([<>]*)(\w+)(\[\]|\[count\])?$/.exec(word) ?? [];
@@ -68,7 +70,7 @@ function times(count: number | undefined, bytes: number | undefined): number | u
  *
  * | Word | Parameter |
  * | --- | --- |
- * | `int`, `long`, `count` | a value |
+ * | `int`, `long`, `pointer`, `count` | a value |
  * | `<int`, `>long`, `<>status` | a pointer to one that is read, written, or both. An array ends in `[]` or `[count]`. |
  * | `send`, `receive`, `sendReceive` | a payload. With `[count]`, the next `count` and the datatype after it bound it. |
  * | `places` | an array that only says where a payload lies |
@@ -95,4 +97,12 @@ export function routine(name: string, signature: string, body: Body, traits: Tra
     ? (rank, ...values) => body(processOf(rank), ...values.map(Number))
     : (rank, ...values) => body(processOf(rank), ...(values as number[]));
   return { name: `MPI_${name}`, parameters, run, ...traits };
+}
+
+/** A query that is not simulated. It runs, and is refused, only if the communication depends on its answer. */
+export function unanswered(name: string, signature: string): MpiRoutine {
+  const refuse: Body = () => {
+    throw new Refused('unsupported', `The communication depends on what MPI_${name} gives, which is not supported.`);
+  };
+  return routine(name, signature, refuse, { varies: 'environment' });
 }

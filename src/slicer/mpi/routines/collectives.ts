@@ -2,10 +2,11 @@ import { collectiveOperation } from '../../../model/mpi';
 import { NO_DATA } from '../../ir/routine';
 import { type Blocks, evenBlocks, Offer, oneBlock, unevenBlocks } from '../blocks';
 import type { Communicator } from '../communicator';
-import { IN_PLACE, NULL_HANDLE, PROC_NULL } from '../constants';
-import { describeOperation, move, reduced, takeFromAll } from '../exchange';
+import { IN_PLACE, NULL_HANDLE, PROC_NULL, USER_OPERATION } from '../constants';
+import { describeOperation, move, offersOf, reduced, takeFromAll } from '../exchange';
 import { type Joining, join } from '../meeting';
 import { neighbourhoodOf } from '../neighbours';
+import { leaveOperands } from '../ownOperations';
 import type { Process } from '../process';
 import { BLOCKS, type MpiRoutine, routine, STARTS } from '../signature';
 
@@ -185,8 +186,12 @@ function reduction(
   const { skippedBytes = 0, total } = taken;
   const collect: Plan['collect'] = (meeting, part) => {
     if (!into.hasData) return;
-    const result = reduced(meeting, part, operation, into.type, total !== undefined)[total ?? 0];
-    if (result) into.write(process, result.subarray(skippedBytes, skippedBytes + into.bytes));
+    const isOwn = operation >= USER_OPERATION;
+    const offers = isOwn ? offersOf(meeting, part) : reduced(meeting, part, operation, into.type, total !== undefined);
+    const last = total ?? offers.length - 1;
+    if (!offers[last]) return;
+    into.write(process, offers[last].subarray(skippedBytes, skippedBytes + into.bytes));
+    if (isOwn) leaveOperands(process, { site: part.site, into, offers, left: last, skippedBytes });
   };
   return { awaits: 'all', terms, gives, collect };
 }

@@ -1,10 +1,11 @@
 /** Starting and ending, the clock, and the small queries. */
 import { NO_DATA } from '../../ir/routine';
 import { isWanted } from '../buffer';
-import { ANY_SOURCE, CONSTANTS, NULL_HANDLE, PROC_NULL, TAG_UB } from '../constants';
-import { describeOperation, requireReduction, USER_OPERATION } from '../exchange';
+import { ANY_SOURCE, CONSTANTS, NULL_HANDLE, PROC_NULL, TAG_UB, USER_OPERATION } from '../constants';
+import { describeOperation, requireReduction } from '../exchange';
+import { leaveOperands, OP_CREATE } from '../ownOperations';
 import type { Process } from '../process';
-import { type Body, type MpiRoutine, routine, STARTS, type Traits } from '../signature';
+import { type Body, type MpiRoutine, routine, STARTS, type Traits, unanswered } from '../signature';
 import { LOOK_NS } from '../timing';
 
 const FIRST_INFO = 2;
@@ -96,8 +97,13 @@ const reduceLocally: Body = (process, from, to, count, type, operation) => {
   const [first, second] = [process.items(from, count, type), process.items(to, count, type)];
   if (!first.hasData || !second.hasData) return undefined;
   const [total, next] = [first.read(process), second.read(process)] as Uint8Array[];
-  requireReduction(process, process.rank.site, operation, first.type)(total, next);
-  second.write(process, total);
+  const { site } = process.rank;
+  if (operation >= USER_OPERATION) {
+    leaveOperands(process, { site, into: second, offers: [total], left: 1, skippedBytes: 0 });
+  } else {
+    requireReduction(process, site, operation, first.type)(total, next);
+    second.write(process, total);
+  }
   process.world.budgets.heldBytes.give(2 * first.bytes);
 };
 
@@ -142,6 +148,12 @@ export const ENVIRONMENT: MpiRoutine[] = [
   attributeQuery('Attr_get', 'int'),
   ignoresText('Comm_set_name', 'int unused', 1),
   ignoresText('Type_set_name', 'int unused', 1),
+  ...['Comm_get_name', 'Type_get_name'].map((name) => unanswered(name, 'int >int[] >int')),
+  unanswered('Info_get_nkeys', 'int >int'),
+  unanswered('Info_get', 'int unused int >int[] >int'),
+  unanswered('Info_get_valuelen', 'int unused >int >int'),
+  unanswered('Info_get_nthkey', 'int int >int[]'),
+  unanswered('Type_get_envelope', 'int >int >int >int >int'),
 
   ...['Comm_set_errhandler', 'Errhandler_set', 'Comm_set_info'].map((name) => routine(name, 'int int', nothing)),
   ...['Comm_get_errhandler', 'Errhandler_get'].map((name) =>
@@ -152,7 +164,7 @@ export const ENVIRONMENT: MpiRoutine[] = [
   ),
   ...['Errhandler_free', 'Op_free', 'Info_free'].map((name) => routine(name, '>int', gives(NULL_HANDLE))),
 
-  routine('Op_create', 'unused int >int', gives(USER_OPERATION)),
+  OP_CREATE,
   routine('Reduce_local', 'send[count] sendReceive[count] count int int', reduceLocally),
 
   routine('Info_create', '>int', gives(FIRST_INFO)),
