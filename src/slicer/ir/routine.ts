@@ -52,6 +52,8 @@ export interface Routine {
   /** Hidden state that it reads, shared by all routines that give this name. */
   state?: string;
   changesState?: boolean;
+  /** It only helps routines with this state to refuse what they cannot know, and is run if one is and it can be. */
+  informs?: string;
   /** If what it sets is live, the user is told that a real run may differ. */
   varies?: 'order' | 'clock' | 'random' | 'environment';
   /** Throws `Refused` if it cannot go on. */

@@ -96,6 +96,16 @@ const getCharacter = (rank: Rank, stream: Value): number => take(inputAt(rank, s
 const scanStream = (rank: Rank, stream: Value, format: Value, ...targets: Value[]): number =>
   scan(rank.memory, inputAt(rank, stream), textAt(rank.memory, format), targets);
 
+/** `fopen` for writing, in two steps, so that reading another file does not come to depend on this one's name. */
+export const OPEN_OUTPUT = routine('fopen', 'ptr', [], ({ memory }) => memory.allocate(STREAM_BYTES));
+export const NOTE_OUTPUT = routine(
+  'fopen',
+  undefined,
+  [TEXT],
+  (rank, path) => void diskOf(rank).written.add(pathAt(rank, path)),
+  { informs: 'files' },
+);
+
 export const FILE_ROUTINES: Routine[] = [
   moving('fopen', 'ptr', [TEXT, TEXT], open),
   moving('fgetc', 'i32', [STREAM], getCharacter),

@@ -44,6 +44,12 @@ describe('files', () => {
     expect(sentValues(files, { ranks: 2, input: 'in.txt' })).toEqual([1, 12, -1, 0]);
   });
 
+  test('reading a file does not depend on the name of a log', () => {
+    const logging = `char name[99]; long now = time(0); struct tm *date = localtime(&now);
+      sprintf(name, "%d.log", date->tm_year); fprintf(fopen(name, "w"), "start");`;
+    expect(sentValues({ 'a.c': program(`${logging} PUT(fgetc(fopen("in", "r")));`), in: 'A' })).toEqual([65]);
+  });
+
   test('what is written is dropped, and cannot be read back', () => {
     const writing = 'FILE *file = fopen("out", "w"); PUT(fprintf(file, "%d", 123)); fclose(file);';
     expect(sentValues({ 'a.c': program(writing) })).toEqual([3]);

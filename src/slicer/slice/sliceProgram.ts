@@ -55,6 +55,13 @@ function cheapOnly(allowsLoops: boolean): Watcher {
   };
 }
 
+/** As `cheapOnly`, but with any array, and any loop that is not numerical. */
+const RUNNABLE: Watcher = {
+  ...cheapOnly(true),
+  keeps: (node) => node.statement.kind === 'branch' || cheapOnly(true).keeps(node),
+  reads: (storage) => !storage.variable?.unknown,
+};
+
 function sliceForCalls(slicer: Slicer, demands: Demands): Refused | undefined {
   let refusal: Refused | undefined;
   const refuse = (message: string | undefined, node: Node): true => {
@@ -97,6 +104,12 @@ export function sliceProgram(program: Dependences, demands: Demands, earlier?: S
     const { statement } = node;
     if (statement.kind === 'end' && statement.fails) attempt(node, 'check');
     if (statement.kind === 'library' && statement.routine.finalizes && attempt(node, 'mpi')) needed.add(node);
+  }
+
+  const states = new Set([...slicer.kept.keys()].filter(isLibraryCall).map(({ statement }) => statement.routine.state));
+  for (const node of reached) {
+    const informs = isLibraryCall(node) && node.statement.routine.informs;
+    if (informs && states.has(informs)) slicer.extend(RUNNABLE, () => slicer.keep(node, { tie: 'check' }));
   }
 
   const frees = reached.filter(({ statement }) => statement.kind === 'free');

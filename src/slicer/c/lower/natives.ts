@@ -2,6 +2,7 @@
 import { binary, constant, constantOf, convert, pure, read } from '../../ir/expressions';
 import type { Expression, ScalarType } from '../../ir/program';
 import type { Parameter, Routine } from '../../ir/routine';
+import { NOTE_OUTPUT, OPEN_OUTPUT } from '../../libc/files';
 import { IDLE_FUNCTIONS, INEXACT_FUNCTIONS } from '../../libc/foreign';
 import { PURE_FUNCTIONS } from '../../libc/math';
 import { ROUTINES } from '../../libc/routines';
@@ -109,6 +110,20 @@ const passOn = (returns: ScalarType, row: number): Native => ({
   lower: (_, args) => args[row],
 });
 
+function firstCharacter(text: Expression): string {
+  if (text.kind === 'convert') return firstCharacter(text.operand);
+  return String.fromCharCode((text.kind === 'address' && text.variable.data?.[0]) || 0);
+}
+
+const FOPEN: Native = {
+  type: typeOf('ptr', ['ptr', 'ptr']),
+  lower(cx, [path, mode]) {
+    if (!'wa'.includes(firstCharacter(mode))) return callRoutine(cx, ROUTINES.get('fopen') as Routine, [path, mode]);
+    callRoutine(cx, NOTE_OUTPUT, [path]);
+    return callRoutine(cx, OPEN_OUTPUT, []);
+  },
+};
+
 const ACTIONS = new Map<string, Native>(
   Object.entries({
     malloc: MALLOC,
@@ -146,6 +161,7 @@ const ACTIONS = new Map<string, Native>(
     err: ABORT,
     errx: ABORT,
     MPI_Abort: ABORT,
+    fopen: FOPEN,
     printf: print(0),
     fprintf: print(1),
     dprintf: print(1),
