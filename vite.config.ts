@@ -73,8 +73,11 @@ const cli: UserConfig = {
     minify: true,
     rolldownOptions: {
       optimization: { inlineConst: { mode: 'all', pass: 2 } },
+      // The tables that the API hands out must be of the Arrow that its caller imports.
+      external: (id, importer) => id === 'apache-arrow' && importer?.endsWith('/src/api/index.ts'),
       input: {
         strobe: 'src/cli/strobe.ts',
+        api: 'src/api/index.ts',
         worker: 'src/engine/host/node/worker.ts',
         slicer: 'src/engine/host/node/slicerWorker.ts',
       },

@@ -88,54 +88,57 @@ async function openFor(engine: Engine, paths: string[], options: ReportOptions):
   return open('fields');
 }
 
-export async function report(paths: string[], options: ReportOptions): Promise<void> {
+export async function reportOn(engine: Engine, opened: OpenTrace, options: ReportOptions): Promise<string> {
   const { only, method, run } = options;
+  // What a streamed run can feed does not depend on its window.
+  const runEvents = opened.streamed && opened.info.excerpt?.digest.counts[4];
+  const feeding = runEvents ? { ...opened.info, counts: { ...opened.info.counts, events: runEvents } } : opened.info;
+  const asked = REPORT_KEYS.filter(
+    (key) =>
+      key === 'warnings' ||
+      (key === (opened.streamed ? 'streamed' : 'excerpt') && opened.info.excerpt) ||
+      (only?.includes(key) ?? SECTIONS[key].applies(feeding)),
+  );
+  if (opened.info.excerpt && !opened.streamed && (options.align || method)) {
+    throw new Error(`${options.align ? '--align' : '--method'} takes the whole trace, and this is an excerpt.`);
+  }
+  const [timed, possible] = withoutTimedKeys(opened, asked, only !== undefined);
+  const { keys, limits } = limitKeys(timed.info, possible);
+  const { streamed } = timed;
+  const isWhole = !askedWindow(options);
+  const ofWindow = windowKeys(keys, isWhole, options.communicator);
+  const refused = possible.filter((key) => !keys.includes(key));
+  const diagnostics = [...streamedWarning(timed, isWhole ? ofWindow : [], refused), ...timed.info.diagnostics];
+  const trace = { ...timed, info: { ...timed.info, diagnostics } };
+  const scope = streamed && ofWindow.length === 0 ? {} : scopeOf(options, trace);
+  let found: Promise<Structure> | undefined = streamed && Promise.resolve(streamed.structure);
+  const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
+  const traffic = await trafficRequest(engine, trace, scope, options);
+  const subject = {
+    engine,
+    trace,
+    scope,
+    traffic,
+    structure,
+    limits,
+    runWasChosen: run !== undefined,
+    whole: isWhole ? streamed : undefined,
+    windowKeys: ofWindow,
+  };
+  const sections = await Promise.all(keys.map((key) => SECTIONS[key].compute(subject)));
+  return options.json
+    ? JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, sections[i].json])))
+    : sections
+        .map(({ lines }) => lines().join('\n'))
+        .filter(Boolean)
+        .join('\n\n');
+}
+
+export async function report(paths: string[], options: ReportOptions): Promise<void> {
   const engine = startEngine();
   let output: string;
   try {
-    const opened = await openFor(engine, paths, options);
-    // What a streamed run can feed does not depend on its window.
-    const runEvents = opened.streamed && opened.info.excerpt?.digest.counts[4];
-    const feeding = runEvents ? { ...opened.info, counts: { ...opened.info.counts, events: runEvents } } : opened.info;
-    const asked = REPORT_KEYS.filter(
-      (key) =>
-        key === 'warnings' ||
-        (key === (opened.streamed ? 'streamed' : 'excerpt') && opened.info.excerpt) ||
-        (only?.includes(key) ?? SECTIONS[key].applies(feeding)),
-    );
-    if (opened.info.excerpt && !opened.streamed && (options.align || method)) {
-      throw new Error(`${options.align ? '--align' : '--method'} takes the whole trace, and this is an excerpt.`);
-    }
-    const [timed, possible] = withoutTimedKeys(opened, asked, only !== undefined);
-    const { keys, limits } = limitKeys(timed.info, possible);
-    const { streamed } = timed;
-    const isWhole = !askedWindow(options);
-    const ofWindow = windowKeys(keys, isWhole, options.communicator);
-    const refused = possible.filter((key) => !keys.includes(key));
-    const diagnostics = [...streamedWarning(timed, isWhole ? ofWindow : [], refused), ...timed.info.diagnostics];
-    const trace = { ...timed, info: { ...timed.info, diagnostics } };
-    const scope = streamed && ofWindow.length === 0 ? {} : scopeOf(options, trace);
-    let found: Promise<Structure> | undefined = streamed && Promise.resolve(streamed.structure);
-    const structure = () => (found ??= engine.analyse(trace.handle, 'structure', { scope, method }));
-    const traffic = await trafficRequest(engine, trace, scope, options);
-    const subject = {
-      engine,
-      trace,
-      scope,
-      traffic,
-      structure,
-      limits,
-      runWasChosen: run !== undefined,
-      whole: isWhole ? streamed : undefined,
-      windowKeys: ofWindow,
-    };
-    const sections = await Promise.all(keys.map((key) => SECTIONS[key].compute(subject)));
-    output = options.json
-      ? JSON.stringify(Object.fromEntries(keys.map((key, i) => [key, sections[i].json])))
-      : sections
-          .map(({ lines }) => lines().join('\n'))
-          .filter(Boolean)
-          .join('\n\n');
+    output = await reportOn(engine, await openFor(engine, paths, options), options);
   } finally {
     progressLine.clear();
   }

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { type ResourceLimits, type TransferListItem, Worker } from 'node:worker_threads';
 import { Engine, type StartedWorker } from '../../engine';
 import { serveHere } from '../../serve';
+import { letCallbacksIdle } from './idleCallbacks';
 import { readExtent } from './readFile';
 
 export type { SharedExport } from './exportShare';
@@ -27,6 +28,8 @@ export function startThread(
   const worker = new Worker(script, {
     workerData: { port: port2 },
     resourceLimits,
+    // A thread that inherits this flag from `node -e` refuses to load a file.
+    execArgv: process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined,
     transferList: [port2 as unknown as TransferListItem],
   });
   worker.on('error', (error) => onCrash(error.message));
@@ -38,6 +41,7 @@ export function startThread(
  * and a thread takes 30 ms to start.
  */
 export function nodeEngine(workerScript: URL): Engine {
+  letCallbacksIdle();
   return new Engine({
     cores: availableParallelism(),
     canShareMemory: true,
