@@ -12,11 +12,11 @@ export const BOOT_TIME = 6;
 export const isPrivateClock = (clock: number): boolean => clock >= 64 && clock < 128;
 
 /** A reading of a clock that all sequences share, in two halves since a float64 would round it, and the time since. */
-export interface Stamp {
-  clock: number;
-  high: number;
-  low: number;
-  afterNs: number;
+export class Stamp {
+  clock = 0;
+  high = Number.NaN;
+  low = Number.NaN;
+  afterNs = Number.NaN;
 }
 
 export interface ClockReading {

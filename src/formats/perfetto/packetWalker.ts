@@ -3,8 +3,7 @@
  * a part again from the state that the survey noted, so the two must not differ in anything that changes state.
  */
 import type { Fault } from '../../model/diagnostics';
-import { NONE } from '../../model/trace';
-import { MONOTONIC, readSnapshot, type Snapshot, type Stamp } from './clocks';
+import { MONOTONIC, readSnapshot, type Snapshot, Stamp } from './clocks';
 import { unpack } from './compressed';
 import { type Descriptor, readThread, readTrack } from './descriptors';
 import { BAD_COMPRESSION, BAD_PACKET, LOST_PACKETS, NO_TIME, STATE_LOST } from './faults';
@@ -16,6 +15,7 @@ import {
   countsTime,
   newSequence,
   type Sequence,
+  Sum,
   setPrivateClocks,
   stampOn,
 } from './sequence';
@@ -43,11 +43,11 @@ export abstract class PacketWalker {
   protected packetPosition = 0;
   protected machine = 0;
   protected sequence = newSequence(0, 0);
-  protected readonly stamp: Stamp = { clock: 0, high: 0, low: 0, afterNs: 0 };
+  protected readonly stamp = new Stamp();
   protected readonly event: TrackEvent;
   private damages = 0;
   private sequences: Checkpoint['sequences'] = new Map();
-  private sequenceKey = NONE;
+  private sequenceKey = Number.NaN;
   private noted?: Checkpoint;
   private readonly wire = new Wire();
   private readonly payload = new Wire();
@@ -71,7 +71,7 @@ export abstract class PacketWalker {
   /** The state here. It is filled in as the walk goes on, until the next call. */
   protected checkpoint(): Checkpoint {
     this.noted = { position: this.position, damages: this.damages, sequences: new Map() };
-    this.sequenceKey = NONE;
+    this.sequenceKey = Number.NaN;
     return this.noted;
   }
 
@@ -243,7 +243,7 @@ export abstract class PacketWalker {
     const { sums } = this.sequence;
     let cell = sums.get(track);
     if (!cell) {
-      cell = { sum: 0 };
+      cell = new Sum(0);
       sums.set(track, cell);
     }
     cell.sum += value;

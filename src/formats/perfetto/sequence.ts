@@ -1,18 +1,35 @@
 /** What the packets of one writer carry over to its later ones. It is plain data, which a part takes along. */
 
 import { NONE } from '../../model/trace';
-import { BOOT_TIME, isPrivateClock, type Snapshot, type Stamp } from './clocks';
+import { BOOT_TIME, isPrivateClock, type Snapshot, Stamp } from './clocks';
 import { WORD } from './wire';
 
-interface PrivateClock {
+/**
+ * V8 compiles anew all that uses a field when it first holds a fraction or a large number. So such fields start as NaN,
+ * and copies are made by the same constructors, whichever thread the original came from.
+ */
+class PrivateClock {
   /** Its reading in the snapshot, and the same instant on a shared clock. */
-  high: number;
-  low: number;
-  anchor: Stamp;
-  unitNs: number;
-  isIncremental: boolean;
+  high = Number.NaN;
+  low = Number.NaN;
+  readonly anchor = new Stamp();
+  unitNs = Number.NaN;
+  isIncremental = false;
   /** Since the snapshot. */
-  ticks: number;
+  ticks = Number.NaN;
+
+  constructor({ high, low, anchor, unitNs, isIncremental, ticks }: PrivateClock) {
+    Object.assign(this, { high, low, unitNs, isIncremental, ticks });
+    Object.assign(this.anchor, anchor);
+  }
+}
+
+export class Sum {
+  sum = Number.NaN;
+
+  constructor(sum: number) {
+    this.sum = sum;
+  }
 }
 
 export interface Sequence {
@@ -27,7 +44,7 @@ export interface Sequence {
   extraTracks: [number[], number[]];
   clocks: Map<number, PrivateClock>;
   /** By counter track: its values so far, added up. */
-  sums: Map<number, { sum: number }>;
+  sums: Map<number, Sum>;
   /** The process that it has last described. */
   pid: number;
   /** Old writers describe their thread once, and count microseconds from event to event. */
@@ -49,17 +66,13 @@ export const newSequence = (generation: number, damages: number): Sequence => ({
   microseconds: Number.NaN,
 });
 
-function copyValues<Value>(map: Map<number, Value>): Map<number, Value> {
-  const copy = new Map<number, Value>();
-  for (const [key, value] of map) copy.set(key, { ...value });
-  return copy;
+export function copySequence(sequence: Sequence): Sequence {
+  const copy = newSequence(0, 0);
+  const { clocks, sums } = copy;
+  for (const [clock, own] of sequence.clocks) clocks.set(clock, new PrivateClock(own));
+  for (const [track, { sum }] of sequence.sums) sums.set(track, new Sum(sum));
+  return Object.assign(copy, sequence, { clocks, sums });
 }
-
-export const copySequence = (sequence: Sequence): Sequence => ({
-  ...sequence,
-  clocks: copyValues(sequence.clocks),
-  sums: copyValues(sequence.sums),
-});
 
 export function clearDefaults(sequence: Sequence): void {
   sequence.clock = BOOT_TIME;
@@ -102,9 +115,10 @@ export function setPrivateClocks(sequence: Sequence, { readings }: Snapshot): vo
     readings.find(({ clock }) => !isPrivateClock(clock)) ??
     readings.find(({ clock }) => sequence.clocks.get(clock)?.isIncremental === false);
   if (!tie) return;
-  const anchor = { clock: 0, high: 0, low: 0, afterNs: 0 };
+  const anchor = new Stamp();
   stampOn(sequence, tie.clock, tie.high, tie.low, anchor);
   for (const { clock, high, low, unitNs, isIncremental } of readings) {
-    if (isPrivateClock(clock)) sequence.clocks.set(clock, { high, low, anchor, unitNs, isIncremental, ticks: 0 });
+    if (isPrivateClock(clock))
+      sequence.clocks.set(clock, new PrivateClock({ high, low, anchor, unitNs, isIncremental, ticks: 0 }));
   }
 }

@@ -19,7 +19,7 @@ export class Texts {
   private readonly own: string[] = [];
   private readonly numbers = new Map<string, number>();
   private spelled?: { bytes: Uint8Array; table: ByteTable };
-  private generation = NONE;
+  private generation = Number.NaN;
   private tables?: Map<number, number>[];
 
   constructor(private readonly known: Interned = { texts: [], tables: new Map() }) {}
@@ -62,7 +62,7 @@ export class Texts {
   intern(generation: number, data: Wire): void {
     const tables = this.known.tables.get(generation) ?? [];
     this.known.tables.set(generation, tables);
-    this.generation = NONE;
+    this.generation = Number.NaN;
     for (const entry of fieldsOf(data)) {
       const kind = entry.field;
       if (!KINDS.includes(kind)) continue;

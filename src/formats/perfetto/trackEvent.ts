@@ -76,7 +76,7 @@ const LEGACY = {
 
 /** A list whose memory is kept from event to event. */
 export class NumberList {
-  readonly items: number[] = [];
+  readonly items = [Number.NaN];
   length = 0;
 
   push(item: number): void {
@@ -113,7 +113,7 @@ export class TrackEvent {
   track = NONE;
   /** The track that it was written on, which a legacy asynchronous event leaves for one of its own. */
   writer = NONE;
-  value = 0;
+  value = Number.NaN;
   hasArguments = false;
   hasFlows = false;
   /** For an event that does not use its packet's time; else NaN. */
@@ -122,7 +122,7 @@ export class TrackEvent {
   /** Whole values, then fractional ones. */
   readonly extraTracks = [new NumberList(), new NumberList()];
   readonly extraValues = [new NumberList(), new NumberList()];
-  private generation = 0;
+  private generation = Number.NaN;
   private nameId = NONE;
   private nameFrom = NONE;
   private nameTo = 0;

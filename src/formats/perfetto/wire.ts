@@ -47,7 +47,9 @@ export class Wire {
     this.to = to;
   }
 
+  /** A small number stays an integer: as a float it would slow each map and change each field that it is put in. */
   get unsigned(): number {
+    if (this.high === 0 && this.low >= 0) return this.low;
     return (this.high >>> 0) * WORD + (this.low >>> 0);
   }
 
