@@ -32,8 +32,9 @@ export type Arguments = Record<string, ArgumentValue>;
 export const MOST_ARGUMENT_BYTES = 2 ** 31 - 1;
 
 const decoder = new TextDecoder();
-const LONG_NUMBER = /[:,[]-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/** Python writes `NaN` and `Infinity`, though JSON has neither. */
+const ODD_NUMBER = /[:,[]-?(\d{16}|NaN|Infinity)/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.eE+-]*|NaN|Infinity)/g;
 
 export const hasArguments = ({ batches }: Pick<Trace, 'batches'>): boolean => batches.some(({ spans }) => spans.args);
 
@@ -47,14 +48,14 @@ export function argumentText({ args }: Spans, span: number): string {
 /** The span whose arguments hold this one of `bytes`. */
 export const spanOfByte = ({ offsets }: SpanArguments, byte: number): number => firstAbove(offsets, byte) - 1;
 
-const quoteIfLong = (token: string): string =>
-  /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+const quoteIfOdd = (token: string): string =>
+  /^-?(\d+|NaN|Infinity)$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
 
 /** What is no JSON object, as in a damaged file, is given as it stands under the key `text`. */
 export function parseArguments(text: string): Arguments {
   if (text === '') return {};
   try {
-    const value = JSON.parse(LONG_NUMBER.test(text) ? text.replace(STRING_OR_NUMBER, quoteIfLong) : text);
+    const value = JSON.parse(ODD_NUMBER.test(text) ? text.replace(STRING_OR_NUMBER, quoteIfOdd) : text);
     return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : { text };
   } catch {
     return { text };

@@ -1,5 +1,6 @@
 /** Where records start: as a guess from any byte, and for sure from the start of another. */
 import { MAX_LINE_BYTES } from '../../io/limits';
+import { NEWLINE } from '../linux/scan';
 import { CLOSE, CLOSE_LIST, COMMA, isSpace, OPEN, OPEN_LIST, QUOTE, skipSpace } from './json';
 import type { RecordScanner } from './record';
 
@@ -15,15 +16,16 @@ export function skipSeparators(bytes: Uint8Array, at: number, isBare: boolean): 
   return at;
 }
 
-/**
- * The first object after `from` that follows another and has a phase. No string can hold one, but arguments could: so
- * the part before such a place checks that it ends there.
- */
-export function guessRecord(scanner: RecordScanner, from: number): number {
+const afterObject = (bytes: Uint8Array, at: number): number =>
+  bytes[at] === CLOSE ? skipSeparators(bytes, at + 1, false) : NOT_FOUND;
+
+/** The first object with a phase among the later places that `candidate` names for each byte. */
+function findRecord(scanner: RecordScanner, from: number, candidate: (at: number) => number): number {
   const { bytes, end } = scanner;
   for (let at = from; at < end; ) {
-    if (bytes[at++] !== CLOSE) continue;
-    at = skipSeparators(bytes, at, false);
+    const start = candidate(at++);
+    if (start === NOT_FOUND) continue;
+    at = start;
     if (bytes[at] !== OPEN || bytes[skipSpace(bytes, at + 1)] !== QUOTE) continue;
     const after = scanner.scan(at);
     if (after > 0 && scanner.phase !== 0) return at;
@@ -32,9 +34,23 @@ export function guessRecord(scanner: RecordScanner, from: number): number {
   return NOT_FOUND;
 }
 
-/** Where reading goes on after a record at `start` that could not be read past `stop`. */
-export const recover = (scanner: RecordScanner, start: number, stop: number): number =>
-  guessRecord(scanner, Math.max(start, Math.min(stop, scanner.end) - LOOK_BACK_BYTES));
+/**
+ * The first object after `from` that follows another and has a phase. No string can hold one, but arguments could: so
+ * the part before such a place checks that it ends there.
+ */
+export const guessRecord = (scanner: RecordScanner, from: number): number =>
+  findRecord(scanner, from, (at) => afterObject(scanner.bytes, at));
+
+/**
+ * Where reading goes on after a record at `start` that could not be read past `stop`, or after something there that is
+ * no record. Neither need end in a brace: a writer that was killed leaves half a line.
+ */
+export function recover(scanner: RecordScanner, start: number, stop: number): number {
+  const { bytes, end } = scanner;
+  const from = Math.max(start, Math.min(stop, end) - LOOK_BACK_BYTES);
+  if (bytes[start] !== OPEN) return findRecord(scanner, from, (at) => at + 1);
+  return findRecord(scanner, from, (at) => (bytes[at] === NEWLINE ? at + 1 : afterObject(bytes, at)));
+}
 
 /** Whether the bracket at `at` can be the one that ends `traceEvents`. */
 export function endsEvents({ bytes, end }: RecordScanner, at: number): boolean {

@@ -3,7 +3,18 @@ import { readStart } from '../../io/pieces';
 import type { Source } from '../../io/source';
 import { code } from '../linux/scan';
 import { NOT_FOUND, recover, skipSeparators } from './boundaries';
-import { CLOSE, COLON, decodeString, endOfString, OPEN, OPEN_LIST, parseValue, QUOTE, skipSpace } from './json';
+import {
+  CLOSE,
+  CLOSE_LIST,
+  COLON,
+  decodeString,
+  endOfString,
+  OPEN,
+  OPEN_LIST,
+  parseValue,
+  QUOTE,
+  skipSpace,
+} from './json';
 import { scannerOf } from './parts';
 import type { RecordScanner } from './record';
 
@@ -87,15 +98,15 @@ function firstRecords(scanner: RecordScanner, at: number): { hasPhase: boolean; 
   let [hasPhase, strangers] = [false, 0];
   while (at !== NOT_FOUND && (hasPhase || strangers < MOST_STRANGERS)) {
     at = skipSeparators(bytes, at, false);
-    if (bytes[at] !== OPEN) break;
-    const after = scanner.scan(at);
+    if (at >= end || bytes[at] === CLOSE_LIST) break;
+    const after = bytes[at] === OPEN ? scanner.scan(at) : ~at;
     if (after < 0 && ~after >= end) return { hasPhase, isForeign: false, firstUs: Number.NaN };
     if (after < 0 || scanner.phase === 0) strangers++;
     else if (scanner.phase === METADATA || !scanner.us) hasPhase = true;
     else return { hasPhase: true, isForeign: false, firstUs: scanner.us };
     at = after > 0 ? after : recover(scanner, at, ~after);
   }
-  return { hasPhase, isForeign: !hasPhase && at < end, firstUs: at >= end ? Number.NaN : 0 };
+  return { hasPhase, isForeign: !hasPhase && at < end, firstUs: at >= end || at === NOT_FOUND ? Number.NaN : 0 };
 }
 
 const startOfText = (bytes: Uint8Array): number =>

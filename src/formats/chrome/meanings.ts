@@ -9,6 +9,10 @@ import type { NameRole, Track } from '../../model/trace';
 /** A stream may be idle in these ranges, so they are not its activity. */
 const STREAM_RANGES: Track = { name: 'Annotations', kind: 'values', role: 'range' };
 
+/** Nothing runs in these: they are the profiler's own bracket around all, and Clang's sums by pass. */
+const RECORDING: Track = { name: 'Recording', kind: 'values', role: 'range' };
+export const TOTALS: Track = { name: 'Totals', kind: 'values', role: 'range' };
+
 export interface Meaning extends Region {
   isOnGpu?: boolean;
 }
@@ -37,7 +41,7 @@ function kinetoMeaning(text: string, group: string): Meaning | undefined {
   if (kind === 'user_annotation') return as(/^(gloo|mpi):/.test(text) ? 'collective' : 'compute', 'annotation');
   if (kind === 'cpu_op' || kind === 'operator') return as('compute', 'operator');
   if (kind === 'overhead') return as('overhead');
-  return kind === 'trace' ? as('idle') : undefined;
+  return kind === 'trace' ? as('idle', undefined, false, RECORDING) : undefined;
 }
 
 export const exportedMeaning = (text: string, { category, group, role, track }: SliceKind): Meaning => ({

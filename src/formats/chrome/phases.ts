@@ -21,7 +21,7 @@ import { BAD_STRING, INCOMPLETE_RECORD, OTHER_PHASE } from './faults';
 import { InstantWriter } from './instants';
 import { compact, HAS_ODD_TEXT, HAS_SPACE, mendedValue, parseValue } from './json';
 import { Key } from './keys';
-import { exportedMeaning, meaningOf } from './meanings';
+import { exportedMeaning, meaningOf, TOTALS } from './meanings';
 import type { RecordScanner } from './record';
 import { type FoundLane, type KnownText, Vocabulary } from './vocabulary';
 
@@ -93,7 +93,8 @@ export class PhaseReader {
     const { record } = this;
     const ns = 1000 * (record.us - this.firstUs) + record.ns;
     this.start = start;
-    if (record.phase === COMPLETE && !Number.isNaN(ns))
+    if (record.phase === COMPLETE && record.us === 0 && this.isTotal()) this.total(ns);
+    else if (record.phase === COMPLETE && !Number.isNaN(ns))
       this.slice(this.words.thread(), ns, record.durationNs >= 0 ? ns + record.durationNs : UNFINISHED);
     else this.takeOther(ns);
   }
@@ -125,6 +126,20 @@ export class PhaseReader {
     else lane.sink.span(ns, endNs, region.number);
     if (record.argsTo - record.argsFrom > 2) this.addArgs(lane);
     if (record.hasRareKeys && (record.flowsIn || record.flowsOut)) this.bind(lane, ns, region.number);
+  }
+
+  private isTotal(): boolean {
+    const { bytes, argsFrom, argsTo, durationNs } = this.record;
+    if (!this.words.name().text.startsWith('Total ') || !(durationNs >= 0)) return false;
+    return Object.hasOwn(asObject(parseValue(bytes, argsFrom, argsTo)), 'avg ms');
+  }
+
+  /** Clang writes each of its sums as a slice from 0 on, and makes up a thread for it. */
+  private total(ns: number): void {
+    const lane = this.words.process();
+    const region = this.sink.defineRegion({ name: { text: this.name().text, category: 'compute' }, track: TOTALS });
+    lane.sink.span(ns, ns + this.record.durationNs, region);
+    this.addArgs(lane);
   }
 
   private instant(ns: number): void {

@@ -191,3 +191,41 @@ describe('files', () => {
     await expect(readText('[{"a":1},{"a":2}]')).rejects.toThrow('is JSON, but not a trace');
   });
 });
+
+describe('what is not a slice', () => {
+  const [a, b] = [x('a', 1712195495502094, 1), x('b', 1712195495502095, 0.001)].map((own) => JSON.stringify(own));
+
+  it.each(['null', '"text"', '[]', 'Aborted (core dumped)', '{"ph":"X","na', '{"ph":"X","ts":'])(
+    'loses no record after %s',
+    async (stray) => {
+      const trace = await readText(`{"traceEvents":[\n${stray}\n${a},\n${stray}\n${b}]}`);
+      expect(slicesOf(trace)).toEqual(['a 0 0-1000', 'b 0 1000-1001']);
+      expect(codesOf(trace)).toEqual(['bad-record 2']);
+    },
+  );
+
+  it('keeps the other arguments beside a NaN', async () => {
+    const { batches } = await readText(
+      '[{"ph":"X","ts":1,"dur":1,"args":{"loss": NaN, "s": ":NaN", "to": -Infinity}}]',
+    );
+    expect(argumentsOf(batches[0].spans, 0)).toEqual({ loss: 'NaN', s: ':NaN', to: '-Infinity' });
+  });
+
+  it('is not taken for the ftrace text that it quotes', async () => {
+    const systemTraceEvents =
+      '# tracer: nop\n a-1 [000] .... 1.000000: sched_wakeup: comm=b pid=2 prio=1 target_cpu=0\n';
+    const trace = await readText(JSON.stringify({ traceEvents: [x('a', 0, 1)], systemTraceEvents }));
+    expect([slicesOf(trace), codesOf(trace)]).toEqual([['a 0 0-1000'], ['unread-key 1']]);
+  });
+
+  it("puts Clang's sums beside the calls, with no lanes of their own", async () => {
+    const sum = x('Total Source', 0, 8, { tid: 2, args: { count: 2, 'avg ms': 0 } });
+    const { lanes, batches, tracks, names } = await read(x('Total recall', 0, 9), sum);
+    const [{ rows, spans }] = batches;
+    expect(lanes).toHaveLength(1);
+    expect(rows.map(({ track, first }) => [tracks[track].kind, names[spans.name[first]].text])).toEqual([
+      ['stack', 'Total recall'],
+      ['values', 'Total Source'],
+    ]);
+  });
+});

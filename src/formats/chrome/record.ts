@@ -191,7 +191,7 @@ export class RecordScanner {
       this.idTo = to;
     } else if (key === NAME) {
       this.nameFrom = from;
-      this.nameTo = bytes[at] === OPEN || bytes[at] === code('[') ? from : to;
+      this.nameTo = bytes[at] === OPEN || bytes[at] === code('[') || hasAt(bytes, at, 'null') ? from : to;
     } else if (key === SCOPE) {
       this.scopeFrom = from;
       this.scopeTo = to;

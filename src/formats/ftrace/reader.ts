@@ -18,6 +18,8 @@ type TextPlan = Plan<TextContext, TextLabel>;
 const TRACER = /^# tracer: (\w+)/m;
 /** What the kernel and trace-cmd start with. On a large machine it may fill the whole head of the file. */
 const OPENING = /^# tracer: \w|^(version = \d+|CPU \d+ is empty)\s+(cpus=\d|CPU \d+ is empty)/m;
+/** A line of JSON may quote ftrace text, as Chrome's `systemTraceEvents` does. */
+const JSON_START = /^\s*(\[\s*)?\{\s*"/;
 /** perf prints -1 for a thread that has gone, which is not `name-1`. */
 const PERF_HEAD = /[\s/]-1\s+\[/;
 
@@ -94,7 +96,7 @@ const isPackedAtrace = ({ head }: Source): boolean => /^(capturing.*\s+)?TRACE:\
 
 async function findRun(source: Source, sources: Source[]): Promise<Run<TextContext, TextLabel>[]> {
   const { path, head, companion } = source;
-  if (companion || !mayBeText(head) || isTraceDat(source)) return [];
+  if (companion || !mayBeText(head) || isTraceDat(source) || JSON_START.test(decode(head, 0, 256))) return [];
   if (isHtml(head)) {
     const { elements } = await findEventElements(source);
     return elements.length > 0 ? [{ path, plan: (faults) => planPage(source, faults) }] : [];
