@@ -15,17 +15,25 @@ const LONGEST_SAVED_LABEL = 36;
 const shortened = (name: string, letters: number): string =>
   name.length > letters ? `…${name.slice(1 - letters)}` : name;
 
+/** `Rank 3.1` for a numbered thread, and `R3 GPU0 s7` for a stream. Any other name is no number, and stays. */
+export const briefLaneName = (name: string): string =>
+  name
+    .replace(
+      /^(?:Rank (\d+) · |.* · )GPU (\d+) stream (\d+)$/,
+      (_, rank, gpu, stream) => `${rank ? `R${rank} ` : ''}GPU${gpu} s${stream}`,
+    )
+    .replace(/^Rank (\d+) · .*thread ?(?:\d+\.)*(\d+)$/i, 'Rank $1.$2');
+
 /** An axis of lanes from the top down, with a label on as many rows as have room. */
 export function laneAxis(info: TraceInfo, rows: number[][]): AxisSpec {
-  const nameAt = (tick: number) =>
-    fullLaneName(info.lanes, rows[Math.floor(tick)][0]).replace(/^Rank (\d+) · .*?(\d+)$/, 'Rank $1.$2');
+  const nameAt = (tick: number) => fullLaneName(info.lanes, rows[Math.floor(tick)][0]);
   return {
     domain: [rows.length, 0],
     ticks(length) {
       const every = 2 ** Math.max(0, Math.ceil(Math.log2((LABEL_HEIGHT * rows.length) / length)));
       return rows.flatMap((_, row) => (row % every === 0 ? [row + 0.5] : []));
     },
-    format: (tick) => shortened(nameAt(tick), LONGEST_LABEL),
+    format: (tick) => shortened(briefLaneName(nameAt(tick)), LONGEST_LABEL),
     formatWhole: (tick) => shortened(nameAt(tick), LONGEST_SAVED_LABEL),
   };
 }
