@@ -5,7 +5,7 @@ import { stage, type Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import { flushRanges } from '../phases/flushes';
-import { isSystemTrace, programScope } from '../phases/programLanes';
+import { isSystemTrace, pollerTest, programScope } from '../phases/programLanes';
 import { closeGaps, hull } from '../phases/ranges';
 import { isBelievable } from './believable';
 import { endOf, type Found, inOrder, iterationsOf, startOf } from './found';
@@ -73,6 +73,7 @@ function* outermostLoops({ trace, request, lanes, flushes }: Job, ranges: TimeRa
   // Logical time is so even that any calls at all would make a periodic signal.
   if (loops.length > 0 || method === 'sequence' || trace.timeAxis === 'logical') return loops;
   if (spansWithin(trace, lanes, hull(ranges)) < FEWEST_SPANS) return [];
+  if (isSystemTrace(trace) && lanes.every(pollerTest(trace, lanes, hull(ranges)))) return [];
   return (yield* stage(signalLoops(trace, scope), 0.7, 1)).filter((loop) => isBelievable(trace, loop, hull(ranges)));
 }
 

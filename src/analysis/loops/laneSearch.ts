@@ -3,7 +3,7 @@ import { ownerOf } from '../../model/lanes';
 import type { TimeRange } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
-import { busiestLanes, isSystemTrace } from '../phases/programLanes';
+import { busiestLanes, isSystemTrace, pollerTest } from '../phases/programLanes';
 import { isBelievable } from './believable';
 import { coveredNs, endOf, type Found, inOrder, iterationsOf, startOf } from './found';
 import { countSpans, readSequence } from './sequence';
@@ -60,7 +60,9 @@ function lanesToTry(trace: Trace, lanes: number[], range: TimeRange): number[] {
   if (isSystemTrace(trace)) {
     const candidates = new Set(active.map(({ lane }) => lane));
     const busy = busiestLanes(trace, lanes, range, LEAST_WORK);
-    return (busy.length > 0 ? busy : lanes).filter((lane) => candidates.has(lane)).slice(0, THREADS_TRIED);
+    const tried = (busy.length > 0 ? busy : lanes).filter((lane) => candidates.has(lane)).slice(0, THREADS_TRIED);
+    const isPoller = pollerTest(trace, lanes, range);
+    return tried.filter((lane) => !isPoller(lane));
   }
   const { first, middle, last, busiest } = tellingLanes(trace, active);
   const chosen = [...new Set([first, middle, last, busiest])];

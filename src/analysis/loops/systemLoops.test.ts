@@ -2,7 +2,15 @@ import { expect, test } from 'vitest';
 import { runToEnd } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
 import { makeSystem } from '../../testing/makeSystem';
-import { cpuHogs, every, periodicLoop, quietProcesses, waitChain } from '../../testing/system/workloads';
+import {
+  cpuHogs,
+  every,
+  forever,
+  periodicLoop,
+  quietProcesses,
+  randomPause,
+  waitChain,
+} from '../../testing/system/workloads';
 import { fold } from '../iterations/fold';
 import { phases } from '../phases/phases';
 import { laneNamed, simulatedTrace } from '../wakePath/testSystems';
@@ -39,6 +47,26 @@ test('a thread with next to no work has its loop found only if it is asked about
   const trace = await simulatedTrace({ durationNs, processes: () => [cpuHogs({ threads: 1 }), [ticker]] });
   expect(loopsOf(trace)).toEqual([]);
   expect(loopsOf(trace, undefined, [laneNamed(trace, 'ticker')])[0].periodNs / MS).toBeCloseTo(5, 1);
+});
+
+test('on an idle system, one daemon among several is not the run', async () => {
+  const poller = {
+    name: 'poller',
+    program: every(10 * MS, function* () {
+      yield 0.1 * MS;
+    }),
+  };
+  const daemon = (name: string) => ({
+    name,
+    program: forever(function* (os) {
+      yield* os.sleep(randomPause(os, 10 * MS));
+      yield os.machine.about(0.1 * MS);
+    }),
+  });
+  const processes = () => [[poller], ...['mail', 'audio', 'power', 'print'].map((name) => [daemon(name)])];
+  expect(loopsOf(await simulatedTrace({ durationNs, processes }))).toEqual([]);
+  const alone = await simulatedTrace({ durationNs, processes: () => [[poller]] });
+  expect(loopsOf(alone)[0].periodNs / MS).toBeCloseTo(10, 1);
 });
 
 test('time counts on the threads, and not again on their CPUs', async () => {

@@ -4,6 +4,7 @@
  */
 import { traceCategories } from '../../model/activity';
 import { COMPUTE } from '../../model/category';
+import { ownerOf } from '../../model/lanes';
 import { type Scope, scopeLanes, scopeRanges, type TimeRange } from '../../model/scope';
 import { firstAbove } from '../../model/search';
 import { isSystemThread } from '../../model/system';
@@ -45,6 +46,24 @@ function workNs(trace: Trace, lane: number, range: TimeRange): number {
 export function busiestLanes(trace: Trace, lanes: number[], range: TimeRange, share: number): number[] {
   const byWork = lanes.map((lane) => ({ lane, ns: workNs(trace, lane, range) })).sort((a, b) => b.ns - a.ns);
   return byWork.filter(({ ns }) => ns > 0 && ns >= share * byWork[0].ns).map(({ lane }) => lane);
+}
+
+/** A thread polls if it works for less than this share of the time, and its program does less than this of all work. */
+const POLLER = { time: 0.05, work: 1 / 3 };
+
+/** Tells the daemons among a system's `lanes`: they wake to a timer whatever the run does, so their loops are not its. */
+export function pollerTest(trace: Trace, lanes: number[], range: TimeRange): (lane: number) => boolean {
+  const programOf = (lane: number) => trace.lanes[ownerOf(trace.lanes, lane)].name.replace(/\d+/g, '');
+  const ofLane = new Map(lanes.map((lane) => [lane, workNs(trace, lane, range)]));
+  const ofProgram = new Map<string, number>();
+  let allNs = 0;
+  for (const [lane, ns] of ofLane) {
+    ofProgram.set(programOf(lane), (ofProgram.get(programOf(lane)) ?? 0) + ns);
+    allNs += ns;
+  }
+  return (lane) =>
+    (ofLane.get(lane) ?? 0) < POLLER.time * (range.endNs - range.startNs) &&
+    (ofProgram.get(programOf(lane)) ?? 0) < POLLER.work * allNs;
 }
 
 /** Threads that the scope names are all kept, and so are its CPUs if it names no thread. */
