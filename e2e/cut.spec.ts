@@ -29,3 +29,21 @@ for (const [format, names] of Object.entries(FORMATS)) {
     await app.expectRow('MPI_Recv', ['8', '1.60 ms']);
   });
 }
+
+test('a run, saved as Chrome JSON, opens again with its ranks and messages', async ({ app, page }, info) => {
+  await app.open(stencil());
+  await app.chooseExport('Save as Chrome JSON…');
+  await expect(page.getByRole('radio', { name: 'Chrome JSON' })).toBeChecked();
+  const downloading = page.waitForEvent('download');
+  await app.button('Save').click();
+  const download = await downloading;
+  expect(download.suggestedFilename()).toBe('stencil.json');
+  await download.saveAs(info.outputPath('stencil.json'));
+
+  await app.openEmpty();
+  await app.choose([info.outputPath('stencil.json')]);
+  await app.expectTrace(/4 ranks · 70\.0 ms · [\d,]+ spans · \d+ messages/);
+  await expect(app.notice).toHaveCount(0);
+  await app.showTab('Profile');
+  await expect(app.panel.getByRole('rowheader', { name: 'MPI_Recv' })).toBeVisible();
+});
