@@ -112,7 +112,7 @@ export interface MatrixChange {
 
 export const OUTSIDE_CALLS = '(outside these calls)';
 
-/** The paths of either side. Amounts are by side and then by node, for one lane and one iteration. */
+/** The paths of either side. Amounts are by side and then by node, for one worker and one iteration. */
 export interface TreeChange extends NamedTree {
   totalNs: Float64Array[];
   selfNs: Float64Array[];

@@ -6,7 +6,7 @@ import { OUTSIDE_CALLS, type TreeChange } from './results';
 
 export interface TreeSide {
   tree: Pick<CallTree, 'texts' | 'text' | 'parent' | 'totalNs' | 'selfNs' | 'count'>;
-  /** Lanes times iterations: what its amounts are divided by. */
+  /** Workers times iterations: what its amounts are divided by. */
   shares: number;
   /** Of one iteration. What the calls leave of it becomes a node, or a program that only records MPI would show nothing else. */
   durationNs: number;

@@ -22,6 +22,7 @@ import { engine, setView, useTrace, useView } from '../../state/store';
 import { usePalette } from '../../theme/colours';
 import { changeColour } from './colours';
 import { toggleName } from './goTo';
+import { treeWorkers } from './treeWorkers';
 import type { Chosen, Compared } from './useComparison';
 import { useWork } from './useWork';
 
@@ -30,11 +31,8 @@ const trackNames = ({ info }: Chosen): string[] => callTracks(info).map((track) 
 async function treeOf({ trace, info }: Chosen, side: Side, name: string, signal: AbortSignal) {
   const tracks = callTracks(info);
   const track = tracks.find((own) => info.tracks[own].name === name) ?? tracks[0];
-  const lanes = info.contents.filter(
-    ({ rows }, lane) => !info.lanes[lane].repeats && rows.some((row) => row.track === track),
-  );
   const tree = await engine.analyse(trace.handle, 'callTree', { scope: { ranges: side.ranges }, track }, signal);
-  return { tree, laneCount: Math.max(1, lanes.length), side };
+  return { tree, shares: treeWorkers(info, track, side.workers) * side.iterations, durationNs: side.durationNs.mean };
 }
 
 interface Props {
@@ -67,7 +65,7 @@ function Graph({ tree, unit, noiseNs, choice }: Props): ReactNode {
         line('Total', tree.totalNs, node, formatDuration),
         node !== ROOT && line('Self', tree.selfNs, node, formatDuration),
         line('Calls', tree.count, node, formatQuantity),
-        `A mean over all lanes, in ${unit}`,
+        `In ${unit}, for one rank or worker with its threads`,
       ]}
     />
   );
@@ -103,16 +101,7 @@ export function FlameDifference({ sides, comparison }: Compared): ReactNode {
   const canJoin = first.length > 0 && second.length > 0 && comparison.time;
   const join = async (signal: AbortSignal) => {
     const trees = [comparison.before, comparison.after].map((side, i) => treeOf(sides[i], side, track, signal));
-    const both = await Promise.all(trees);
-    // As in the profile, one more thread in a run of the same size must not shorten every call.
-    const isSameSize = comparison.before.workers === comparison.after.workers;
-    const mostLanes = Math.max(...both.map(({ laneCount }) => laneCount));
-    const joined = both.map(({ tree, laneCount, side }) => ({
-      tree,
-      shares: (isSameSize ? mostLanes : laneCount) * side.iterations,
-      durationNs: side.durationNs.mean,
-    }));
-    return engine.analyse(open.handle, 'treeChange', { sides: joined }, signal);
+    return engine.analyse(open.handle, 'treeChange', { sides: await Promise.all(trees) }, signal);
   };
   const answer = useWork(canJoin ? join : undefined, [comparison, track]);
   if (!canJoin) return <Placeholder>A flame graph takes timed calls on both sides.</Placeholder>;
