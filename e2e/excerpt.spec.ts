@@ -41,4 +41,7 @@ test('an excerpt says what it is, what it lacks and what lies outside it', async
 
   await page.keyboard.press('n');
   await app.expectScope('iteration 85');
+  await page.keyboard.press('/');
+  await page.getByRole('textbox', { name: 'Search spans and events' }).fill('name=MPI_Init');
+  await expect(page.getByRole('search').getByRole('status')).toHaveText('No match in this excerpt');
 });

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import type { Found, Match, OpenTrace } from '../../engine/api';
+import type { Found, Match, OpenTrace, TraceInfo } from '../../engine/api';
 import { counted, formatCount } from '../../model/quantities';
 import type { Selection } from '../../share/view';
 import { Field } from '../controls/Field';
@@ -42,10 +42,11 @@ async function goToMatch({ handle, info }: OpenTrace, found: Found, last: Curren
   return { found, match, selection: currentView().selection };
 }
 
-function describe({ spans, events }: Found, current: Current | undefined): string {
+function describe({ excerpt, isStreamed }: TraceInfo, { spans, events }: Found, current: Current | undefined): string {
   if (current) return `${formatCount(current.match.ordinal + 1)} of ${formatCount(spans + events)}`;
   const kinds = [spans > 0 && counted(spans, 'span'), events > 0 && counted(events, 'event')];
-  return kinds.filter(Boolean).join(', ') || 'No match';
+  const where = !excerpt ? '' : isStreamed ? ' in the open window' : ' in this excerpt';
+  return `${kinds.filter(Boolean).join(', ') || 'No match'}${where}`;
 }
 
 function BarButton({ label, hint, children, ...rest }: { label: string; hint: string } & ComponentProps<'button'>) {
@@ -115,7 +116,7 @@ export default function SearchBar(): ReactNode {
           (pending ? (
             <span className="working">Searching…</span>
           ) : (
-            found && describe(found, holds(last, found, selection))
+            found && describe(trace.info, found, holds(last, found, selection))
           ))}
       </output>
       <BarButton label="Previous match" hint="Shift Enter" disabled={disabled} onClick={() => stepSearch(-1)}>

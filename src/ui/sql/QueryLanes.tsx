@@ -77,7 +77,7 @@ function QueryLane({ sql, title }: { sql: string; title: string }): ReactNode {
         <Result title={title} result={result} />
       ) : (
         <div className="query-waiting">
-          {!progress && !result && engine.canRunSql && (
+          {!progress && !result && (
             <button type="button" className="link" onClick={() => runLane(trace, sql)}>
               Run this query
             </button>
@@ -94,5 +94,7 @@ function QueryLane({ sql, title }: { sql: string; title: string }): ReactNode {
 
 /** Results of queries, on the timeline's axis. */
 export default function QueryLanes(): ReactNode {
-  return useView('sqlLanes').map((sql, place) => <QueryLane key={sql} sql={sql} title={titleOf(sql, place)} />);
+  const lanes = useView('sqlLanes');
+  if (!engine.canRunSql) return null;
+  return lanes.map((sql, place) => <QueryLane key={sql} sql={sql} title={titleOf(sql, place)} />);
 }

@@ -63,6 +63,18 @@ function HiddenNames(): ReactNode {
   return count > 0 && <li className="muted">{counted(count, 'name')} hidden</li>;
 }
 
+/** A saved figure has no search bar to tell why most of it is dimmed. */
+function Sought(): ReactNode {
+  const [search, found] = [useView('search'), useLens('found')];
+  return (
+    found && (
+      <li className="muted on-paper" hidden>
+        Bright: matches of {search}
+      </li>
+    )
+  );
+}
+
 export function Legend(): ReactNode {
   const { info } = useTrace();
   const showsOneTrack = trackOfName(info, useView('track')) !== undefined;
@@ -79,6 +91,7 @@ export function Legend(): ReactNode {
         </li>
       )}
       <HiddenNames />
+      <Sought />
       {!overlays.some(({ hidesSpans }) => hidesSpans) && <Spans />}
       {info.timeAxis === 'logical' && <li className="muted">Logical time: order only, no real durations</li>}
       {overlays.map(({ level, lastLegend }) => (

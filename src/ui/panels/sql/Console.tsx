@@ -108,6 +108,7 @@ export default function Console(): ReactNode {
           <output className="muted clip">
             {progress ? describeProgress(progress) : result && describeResult(result)}
             {isOfOtherScope && ', of an earlier scope'}
+            {result && trace.info.timeAxis === 'logical' && '. Times are only an order.'}
           </output>
         </div>
       </div>
