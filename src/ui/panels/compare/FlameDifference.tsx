@@ -52,7 +52,7 @@ function Graph({ tree, unit, noiseNs, choice }: Props): ReactNode {
     () => Math.max(2 * noiseNs, max(before, (ns, node) => Math.abs(after[node] - ns)) ?? 0),
     [before, after, noiseNs],
   );
-  const rootText = `All of ${unit}`;
+  const rootText = `All lanes, in ${unit}`;
   const textOf = (node: number) => (node === ROOT ? rootText : tree.texts[tree.text[node]]);
   const differenceOf = (node: number) => signed(Math.round(after[node] - before[node]), formatDuration);
   const line = (label: string, [from, to]: Float64Array[], node: number, format: (value: number) => string) =>
