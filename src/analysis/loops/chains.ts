@@ -35,6 +35,8 @@ export interface ChainContext {
 
 /** A checkpoint spoils two pairs, and a few unlike steps in a row some more. */
 const LONGEST_BREAK = 6;
+/** Of a chain's time or of its calls. */
+const LEAST_REGULAR_SHARE = 0.3;
 /** With one unlike step in four, half the pairs are good. */
 const LEAST_GOOD_SHARE = 0.45;
 /** The less steady the timing, the more the calls must agree. */
@@ -80,12 +82,17 @@ function* judgePairs(likeness: Likeness, marks: Int32Array): Task<Uint8Array> {
 }
 
 /** Stretches of pairs that begin and end with a good one, and hold no long break and no other kind of good pair. */
-function* linkedPairs(likeness: Likeness, marks: Int32Array, verdicts: Uint8Array): Task<Stretch[]> {
+function* linkedPairs(
+  likeness: Likeness,
+  marks: Int32Array,
+  verdicts: Uint8Array,
+  longestBreak: number,
+): Task<Stretch[]> {
   const linked: Stretch[] = [];
   for (let from = 0, work = 0; from < verdicts.length; from++) {
     if (verdicts[from] < SIMILAR) continue;
     let to = from + 1;
-    for (let i = to, unlike = 0; i < verdicts.length && unlike <= LONGEST_BREAK; i++) {
+    for (let i = to, unlike = 0; i < verdicts.length && unlike <= longestBreak; i++) {
       if (++work % CALLS_PER_SLICE === 0) yield 0;
       if (verdicts[i] === STALLED) continue;
       const resumes = verdicts[i] >= SIMILAR && (i === to || likeness.isAkin(marks, to, i));
@@ -156,6 +163,11 @@ export const isConvincing = ({ tokens }: Sequence, chain: Chain): boolean =>
   chain.goodShare >= LEAST_GOOD_SHARE + GOOD_SHARE_PER_JITTER * chain.jitter &&
   chain.bits >= LEAST_BITS + Math.log2(tokens.length);
 
+/** Most of it lies in its breaks, so it is runs of an inner loop with other work between them. */
+const isHollow = ({ marks, startNs, endNs, regularNs, regularCalls }: Chain): boolean =>
+  regularNs < LEAST_REGULAR_SHARE * (endNs - startNs) &&
+  regularCalls < LEAST_REGULAR_SHARE * (marks[marks.length - 1] - marks[0]);
+
 /** The convincing chains of one marker that last `leastNs` or more. */
 export function* chainsOf(context: ChainContext, marker: Marker, allMarks: Int32Array, leastNs: number): Task<Chain[]> {
   const { sequence, likeness } = context;
@@ -165,10 +177,17 @@ export function* chainsOf(context: ChainContext, marker: Marker, allMarks: Int32
   const verdicts = yield* judgePairs(likeness, marks);
   const isTimed = marker.kind === 'pause' || marks !== allMarks;
   const chains: Chain[] = [];
-  for (const pairs of yield* linkedPairs(likeness, marks, verdicts)) {
-    if (sequence.startNs[marks[pairs.to + 1]] - sequence.startNs[marks[pairs.from]] < leastNs) continue;
-    const chain = yield* measureChain(context, { marker, isTimed, marks, verdicts }, pairs);
-    if (chain.regularNs >= leastNs && isConvincing(sequence, chain)) chains.push(chain);
+  const stretches = yield* linkedPairs(likeness, marks, verdicts, LONGEST_BREAK);
+  const isLong = ({ from, to }: Stretch) => sequence.startNs[marks[to + 1]] - sequence.startNs[marks[from]] >= leastNs;
+  const measure = (pairs: Stretch) => measureChain(context, { marker, isTimed, marks, verdicts }, pairs);
+  for (const pairs of stretches.filter(isLong)) {
+    const chain = yield* measure(pairs);
+    if (!isHollow(chain)) chains.push(chain);
+    else {
+      const runs = yield* linkedPairs(likeness, chain.marks, chain.verdicts, 0);
+      const inWhole = runs.map(({ from, to }) => ({ from: pairs.from + from, to: pairs.from + to }));
+      for (const run of inWhole.filter(isLong)) chains.push(yield* measure(run));
+    }
   }
-  return chains;
+  return chains.filter((chain) => chain.regularNs >= leastNs && isConvincing(sequence, chain));
 }

@@ -201,3 +201,16 @@ it('a trace with no spans says that there was nothing to look in', () => {
   const trace = makeTrace(1, ({ lane }) => [0, MS].map((ns) => lane(0).touch(ns)));
   expect(structureOf(trace).reason).toMatch(/no calls or states/);
 });
+
+it('does not take the sweeps between two like ones for a single iteration', () => {
+  const script = new Script(new Dice(1), 0.02);
+  for (const shift of [1, 2, 3, 4, 5, 1]) {
+    const calls = shift === 1 ? ['MPI_Send', 'MPI_Recv'] : ['MPI_Isend', 'MPI_Wait', 'MPI_Sendrecv'];
+    script.loop(50, () => script.play(calls.map((call, i) => ({ workNs: MS, call, shift: i ? undefined : shift }))));
+  }
+  const { loops } = structureOf(script.finish().trace);
+  expect(loops.length).toBeGreaterThan(0);
+  for (const { boundariesNs } of loops) {
+    expect(Math.max(...boundariesNs.subarray(1).map((ns, i) => ns - boundariesNs[i]))).toBeLessThan(10 * MS);
+  }
+});
