@@ -2,8 +2,9 @@
 import { type Expression, SCALAR_BYTES, type ScalarType, type Statement, type Variable } from '../ir/program';
 import { NO_DATA, type Routine } from '../ir/routine';
 import { MPI_ADDRESSES } from '../mpi/interface';
+import { Refused } from '../refusal';
 import { FIRST_DROPPED } from '../run/memory';
-import type { Context, Node } from '../slice/contexts';
+import { type Context, type Node, writtenPlace } from '../slice/contexts';
 import { isLibraryCall, type LibraryNode } from '../slice/dependences';
 import { type Guard, overrunGuard } from '../slice/overruns';
 import { parameterOf, receives, sends } from '../slice/pointsTo';
@@ -20,6 +21,10 @@ const guarded = ({ run }: Routine, guard: Guard): Pick<Routine, 'run'> => ({
     return run(rank, ...values);
   },
 });
+
+function raise(reason: string, node: Node): never {
+  throw new Refused('unsupported', reason, writtenPlace(node));
+}
 
 export class StatementWriter {
   readonly places: ContextPlaces;
@@ -74,6 +79,10 @@ export class StatementWriter {
       }
       case 'end':
         return `${supervisor}.end(R,${statement.fails});`;
+      case 'unsupported': {
+        const refusal = { raise: () => raise(statement.reason, node) };
+        return `${this.module.scope.nameOf(refusal)}.raise();`;
+      }
       default:
         return '';
     }

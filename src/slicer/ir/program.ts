@@ -115,7 +115,9 @@ export type Action =
   /**
    * What cannot be run. It may set its result and change all that `changes` point to, directly or not. If any of that
    * is live, or if it `mayCommunicate` (or jump), the program is refused with the sentence `reason`. `missing` names a
-   * procedure whose source was not given: the user is told that it was taken not to communicate.
+   * procedure whose source was not given: the user is told that it was taken not to communicate. The refusal
+   * waits until a rank gets there, unless it may communicate and is not known to be a mere call (`isCall`): such a
+   * statement may also have been a place to jump to.
    */
   | {
       kind: 'unsupported';
@@ -123,6 +125,7 @@ export type Action =
       changes: Expression[];
       result?: Variable;
       mayCommunicate?: boolean;
+      isCall?: boolean;
       missing?: string;
     };
 

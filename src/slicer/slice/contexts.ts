@@ -5,12 +5,21 @@
 import { type Flow, flowOf } from '../ir/flow';
 import { loopsAround } from '../ir/graph';
 import { BUILT_IN, type Procedure, type Statement, type Variable } from '../ir/program';
-import { Storage } from './storage';
+import { type Region, Storage } from './storage';
 
 /** Past so many statements in all, a procedure's further calls share one copy. Short ones go on twice as long. */
 const COPY_BUDGET = 200_000;
 const SHORT_PROCEDURE = 60;
 const EXIT: Statement = { kind: 'label', label: -1, at: BUILT_IN };
+
+export interface Write {
+  region: Region;
+  /** It surely replaces the whole region. */
+  kills?: boolean;
+  /** The library call and argument that it is written through. For a persistent request that is an earlier call. */
+  through?: { node: Node; argument: number };
+  isResult?: boolean;
+}
 
 /** A statement in one context. */
 export interface Node {
@@ -18,6 +27,8 @@ export interface Node {
   row: number;
   statement: Statement;
   callees: Context[];
+  /** Held here since liveness asks for them at every step. */
+  writes: Write[] | undefined;
 }
 
 export class Context {
@@ -34,6 +45,7 @@ export class Context {
       row,
       statement,
       callees: [],
+      writes: undefined,
     }));
   }
 }

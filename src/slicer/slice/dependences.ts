@@ -1,19 +1,12 @@
 /** All that is known of a program before anything is live: its calls, pointers, control, and what each statement sets. */
 import type { Flow } from '../ir/flow';
 import { type Procedure, SCALAR_BYTES, type Variable } from '../ir/program';
-import { CallTree, type Context, type Node, withCallers } from './contexts';
+import { CallTree, type Context, type Node, type Write, withCallers } from './contexts';
 import { type Control, findControl } from './control';
 import { type LibraryCall, numberOf, PointsTo, parameterOf, receives, sends } from './pointsTo';
-import type { Region, Storage } from './storage';
+import type { Storage } from './storage';
 
-export interface Write {
-  region: Region;
-  /** It surely replaces the whole region. */
-  kills?: boolean;
-  /** The library call and argument that it is written through. For a persistent request that is an earlier call. */
-  through?: { node: Node; argument: number };
-  isResult?: boolean;
-}
+export type { Write };
 
 export type LibraryNode = Node & { statement: LibraryCall };
 
@@ -31,7 +24,6 @@ export class Dependences {
   /** Those that start persistent requests. */
   readonly starts: Node[] = [];
   private readonly controls: Map<Flow, Control>;
-  private readonly writes = new Map<Node, Write[]>();
   private readonly directWriters = new Map<Storage, Set<Context>>();
   private readonly allWriters = new Map<Storage, Set<Context>>();
 
@@ -66,7 +58,7 @@ export class Dependences {
   }
 
   writesOf(node: Node): Write[] {
-    return this.writes.get(node) ?? NO_WRITES;
+    return node.writes ?? NO_WRITES;
   }
 
   /** The contexts that may write to it, themselves or in their callees. */
@@ -78,7 +70,7 @@ export class Dependences {
 
   private record(node: Node, writes: Write[]): void {
     if (writes.length === 0) return;
-    this.writes.set(node, [...this.writesOf(node), ...writes]);
+    node.writes = node.writes ? [...node.writes, ...writes] : writes;
     for (const { region } of writes) {
       const { storage } = region;
       if (this.tree.isPrivate(storage)) continue;

@@ -62,6 +62,12 @@ const RUNNABLE: Watcher = {
   reads: (storage) => !storage.variable?.unknown,
 };
 
+function immediateReason({ statement }: Node): string | undefined {
+  return statement.kind === 'unsupported' && statement.mayCommunicate && !statement.isCall
+    ? statement.reason
+    : undefined;
+}
+
 function sliceForCalls(slicer: Slicer, demands: Demands): Refused | undefined {
   let refusal: Refused | undefined;
   const refuse = (message: string | undefined, node: Node): true => {
@@ -69,7 +75,7 @@ function sliceForCalls(slicer: Slicer, demands: Demands): Refused | undefined {
     return true;
   };
   const watcher: Watcher = {
-    keeps: (node) => refuse(node.statement.kind === 'unsupported' ? node.statement.reason : undefined, node),
+    keeps: (node) => refuse(immediateReason(node), node),
     reads: (storage, user) => refuse(storage.variable?.unknown, user),
     marks: () => true,
   };

@@ -82,7 +82,8 @@ export class Slicer {
   }
 
   keep(node: Node, reason: Reason): void {
-    if (!this.journal.put(this.kept, node, stepAt(node, reason))) return;
+    if (this.kept.has(node)) return;
+    this.journal.put(this.kept, node, stepAt(node, reason));
     this.heed(this.watcher?.keeps(node));
     this.tasks.push(() => {
       this.needOperands(node);

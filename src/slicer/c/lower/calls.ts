@@ -146,13 +146,13 @@ function callUndefined(cx: Lowering, name: string, { returns, readsOnly }: Funct
     return !isConstant && (type.kind === 'pointer' || type.kind === 'record' || isForeign(type)) ? value : [];
   });
   if (/^P?MPI[XO]?_/.test(name) || /^_?(?:sig)?longjmp$/.test(name)) {
-    return cx.unknown(returns, `${quote(name)} is not supported.`, { changes, mayCommunicate: true });
+    return cx.unknown(returns, `${quote(name)} is not supported.`, { changes, mayCommunicate: true, isCall: true });
   }
   const isWellKnown = WELL_KNOWN.test(name);
 
   if (COMMUNICATING_LIBRARIES.test(name) || operands.some((operand) => mayServeCommunication(operand, isWellKnown))) {
     const reason = `${quote(name)} may communicate, but is defined in none of the files given.`;
-    return cx.unknown(returns, reason, { changes, mayCommunicate: true });
+    return cx.unknown(returns, reason, { changes, mayCommunicate: true, isCall: true });
   }
   return cx.unknown(returns, undefinedReason(name), { changes, missing: isWellKnown ? undefined : name });
 }

@@ -74,6 +74,7 @@ export function callMissing(
     reason: missingReason(name),
     changes,
     mayCommunicate,
+    isCall: true,
     missing: isKnown ? undefined : name,
   };
   const declared = isFunction ? (signature ? resultOf(signature) : (entity ?? scope.lookUp(name))) : undefined;
