@@ -82,7 +82,7 @@ test('the Cell tab follows the scope, and leads to the timeline', async ({ app, 
   await app.button('Runs').click();
   await app.expectRow('Context 1, run 0', ['3', '100 µs', '1.80 ms', '100 to 120']);
   await app.button('DMA').click();
-  await app.button('Commands').click();
+  await app.panel.getByRole('button', { name: 'Commands', exact: true }).click();
   await app.expectView({
     spes: 'contexts',
     selection: { kind: 'events', lane: 'ctx1', startNs: 500 * US, endNs: 500 * US },
