@@ -13,9 +13,10 @@ import { Refused, refusalOf } from './refusal';
 import { Memory } from './run/memory';
 import { Rank } from './run/rank';
 import { sliceCaveats } from './slice/caveats';
-import type { Node } from './slice/contexts';
+import type { Copies, Node } from './slice/contexts';
 import { Dependences, isLibraryCall } from './slice/dependences';
 import { describeSlice } from './slice/describe';
+import { TooManyCopies } from './slice/liveness';
 import { Overrun } from './slice/overruns';
 import { applyPins } from './slice/pins';
 import { type LibraryCall, sends } from './slice/pointsTo';
@@ -110,10 +111,15 @@ export function runProgram(
   try {
     const pinned = applyPins(program.procedures, settings.pins);
     addOwnOperations(program.procedures);
+    let copies: Copies = 'many';
     for (const runningOn = new Set<LibraryCall>(); ; sliced = undefined) {
       try {
-        return sliceAndRun(new Dependences(program.entry, runningOn), pinned);
+        return sliceAndRun(new Dependences(program.entry, runningOn, copies), pinned);
       } catch (error) {
+        if (error instanceof TooManyCopies) {
+          copies = 'few';
+          continue;
+        }
         if (!(error instanceof Overrun)) throw error;
         const joined = error.block === undefined ? undefined : program.withWhole?.(error.block);
         if (joined) return runProgram(joined, files, settings, onProgress, options);

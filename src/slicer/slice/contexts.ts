@@ -8,9 +8,11 @@ import { BUILT_IN, type Procedure, type Statement, type Variable } from '../ir/p
 import { type Region, Storage } from './storage';
 
 /** Past so many statements in all, a procedure's further calls share one copy. Short ones go on twice as long. */
-const COPY_BUDGET = 200_000;
+const COPY_BUDGETS = { many: 200_000, few: 2_000 };
 const SHORT_PROCEDURE = 60;
 const EXIT: Statement = { kind: 'label', label: -1, at: BUILT_IN };
+
+export type Copies = keyof typeof COPY_BUDGETS;
 
 export interface Write {
   region: Region;
@@ -61,7 +63,10 @@ export class CallTree {
   private readonly owners = new Map<Storage, Context>();
   private nodeCount = 0;
 
-  constructor(entry: Procedure) {
+  constructor(
+    entry: Procedure,
+    readonly copies: Copies = 'many',
+  ) {
     this.root = this.copy(entry);
   }
 
@@ -132,7 +137,8 @@ export class CallTree {
   }
 
   private copyOrShare(procedure: Procedure): Context {
-    if (this.nodeCount < COPY_BUDGET * (procedure.body.length <= SHORT_PROCEDURE ? 2 : 1)) return this.copy(procedure);
+    const budget = COPY_BUDGETS[this.copies] * (procedure.body.length <= SHORT_PROCEDURE ? 2 : 1);
+    if (this.nodeCount < budget) return this.copy(procedure);
     const context = this.shared.get(procedure) ?? this.copy(procedure);
     this.shared.set(procedure, context);
     return context;

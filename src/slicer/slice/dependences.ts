@@ -1,7 +1,7 @@
 /** All that is known of a program before anything is live: its calls, pointers, control, and what each statement sets. */
 import type { Flow } from '../ir/flow';
 import { type Procedure, SCALAR_BYTES, type Variable } from '../ir/program';
-import { CallTree, type Context, type Node, type Write, withCallers } from './contexts';
+import { CallTree, type Context, type Copies, type Node, type Write, withCallers } from './contexts';
 import { type Control, findControl } from './control';
 import { type LibraryCall, numberOf, PointsTo, parameterOf, receives, sends } from './pointsTo';
 import type { Storage } from './storage';
@@ -27,8 +27,8 @@ export class Dependences {
   private readonly directWriters = new Map<Storage, Set<Context>>();
   private readonly allWriters = new Map<Storage, Set<Context>>();
 
-  constructor(entry: Procedure, runningOn: ReadonlySet<LibraryCall> = new Set()) {
-    this.tree = new CallTree(entry);
+  constructor(entry: Procedure, runningOn: ReadonlySet<LibraryCall> = new Set(), copies?: Copies) {
+    this.tree = new CallTree(entry, copies);
     this.pointers = new PointsTo(this.tree, runningOn);
     this.controls = findControl(this.tree);
     const entered = new Set([this.tree.root]);

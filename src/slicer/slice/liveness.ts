@@ -6,7 +6,10 @@ import type { Dependences, Write } from './dependences';
 import type { Journal } from './journal';
 import { covers, overlap, type Region } from './storage';
 
-const MAX_STEPS = 300_000_000;
+const MAX_STEPS = { many: 4_000_000, few: 100_000_000 };
+
+/** Each copy of an allocation is followed through each copy of its users, so their cost can be the square of their number. */
+export class TooManyCopies extends Error {}
 
 /** Walks only meet at branches and calls. Remembering a few other rows too keeps long straight code from being rewalked. */
 const REMEMBER_EVERY = 16;
@@ -42,7 +45,9 @@ export class Liveness {
     const waiting = [user];
     for (let node = waiting.pop(); node; node = waiting.pop()) {
       const { context, row } = node;
-      if (++this.steps > MAX_STEPS) throw new Refused('limit', 'The program is too large to slice.');
+      if (++this.steps > MAX_STEPS[tree.copies]) {
+        throw tree.copies === 'many' ? new TooManyCopies() : new Refused('limit', 'The program is too large to slice.');
+      }
       const isRemembered = row % REMEMBER_EVERY === 0 || node === user || isJunction(node);
       if (isRemembered && !this.journal.add(known, node)) continue;
 
