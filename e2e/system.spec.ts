@@ -85,7 +85,7 @@ test('a latency table leads to the slowest call, on a lane that was hidden', ENG
   await app.button('read').press('Enter');
   await app.expectView({ latency: 'read', highlight: ['System calls', 'read'] });
 
-  const slowest = page.getByRole('complementary', { name: 'Slowest' }).getByRole('button');
+  const slowest = page.getByRole('complementary', { name: 'Slowest' }).getByRole('button', { name: /\d/ });
   await expect(slowest).toHaveCount(10);
   await expect(slowest.first()).toContainText('6.20 ms');
   await slowest.first().press('Enter');
