@@ -1,7 +1,10 @@
 /** The length of the link that `strobe link` prints for each sample of the gallery. It does not depend on the machine. */
-import { readdirSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { counted, formatCount } from '../../src/model/quantities';
+import { isSourceName } from '../../src/model/sourceNames';
 import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../../src/share/link';
 import type { Measurement, Result } from '../measurement';
 import { runCommand, strobeCommand } from '../wallTime';
@@ -12,7 +15,7 @@ const BASE = 'https://example.org/strobe/';
 const GOAL = `≤ ${formatCount(USUAL_LINK_CHARACTERS)}`;
 
 const json = (command: string, sample: string, ...options: string[]) =>
-  JSON.parse(runCommand(strobeCommand(command, SAMPLES + sample, '--json', ...options)));
+  JSON.parse(runCommand(strobeCommand(command, resolve(SAMPLES, sample), '--json', ...options)));
 
 const linkOf = (sample: string, ...options: string[]): { characters: number; leftOut: string[] } =>
   json('link', sample, '--base', BASE, ...options);
@@ -29,10 +32,10 @@ function wholeIterations(): Result {
   };
 }
 
-function fitted(sample: string): Result {
+function fitted(sample: string, what = sample): Result {
   const { characters, leftOut } = linkOf(sample);
   return {
-    what: `Link to ${sample}`,
+    what: `Link to ${what}`,
     strobe: `${counted(characters, 'character')}${leftOut.length > 0 ? `, without ${leftOut.join('; ')}` : ''}`,
     goal: GOAL,
     met: characters <= USUAL_LINK_CHARACTERS,
@@ -41,4 +44,24 @@ function fitted(sample: string): Result {
 
 const otherSamples = (): string[] => readdirSync(SAMPLES).filter((name) => name.endsWith('.gz') && name !== LAMMPS);
 
-export const links: Measurement[] = [{ name: 'links', run: () => [wholeIterations(), ...otherSamples().map(fitted)] }];
+function predicted(program: string): Result {
+  const folder = mkdtempSync(join(tmpdir(), 'strobe-bench-'));
+  try {
+    const path = join(folder, 'predicted.strobe');
+    runCommand(strobeCommand('predict', SAMPLES + program, '--ranks', '16', '-o', path));
+    return fitted(path, `${program}, predicted for 16 ranks`);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export const links: Measurement[] = [
+  {
+    name: 'links',
+    run: () => [
+      wholeIterations(),
+      ...otherSamples().map((sample) => fitted(sample)),
+      ...readdirSync(SAMPLES).filter(isSourceName).map(predicted),
+    ],
+  },
+];
