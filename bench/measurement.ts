@@ -13,3 +13,5 @@ export interface Measurement {
   name: string;
   run(): Result[] | Promise<Result[]>;
 }
+
+export const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6).toLocaleString('en')} MB`;

@@ -1,9 +1,10 @@
 /** Debian's `scotch_gmap` as a peer for rank placement. */
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Demand, evenMachine } from '../src/analysis/placement/machine';
 import { hopBytes } from '../src/analysis/placement/mapping/cost';
+import { inScratch } from './scratch';
 import { type Command, runCommand } from './wallTime';
 
 /** Strict balance alone, with quality, and with recursive bisection. */
@@ -24,8 +25,7 @@ export function bestOfScotch(
   time: (command: Command) => number,
 ): ScotchRun | undefined {
   const machine = evenMachine(arity);
-  const folder = mkdtempSync(join(tmpdir(), 'strobe-scotch-'));
-  try {
+  return inScratch((folder) => {
     const [target, map] = ['machine.tgt', 'result.map'].map((name) => join(folder, name));
     writeFileSync(target, `tleaf ${arity.length} ${arity.map((children) => `${children} 2`).join(' ')}\n`);
     // Where cores are spare, Scotch also gets a graph that fills them with silent vertices.
@@ -42,9 +42,7 @@ export function bestOfScotch(
     });
     const [best] = runs.sort((a, b) => a.cost - b.cost);
     return best && { cost: best.cost, strategy: best.strategy, seconds: time(best.command) };
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }
 
 function graphFile({ source, target, bytes }: Demand, vertices: number): string {

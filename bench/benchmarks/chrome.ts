@@ -1,7 +1,9 @@
 /** Chrome JSON: against `JSON.parse`, against the Perfetto UI, and at a size that no string can hold. */
+
 import { statSync } from 'node:fs';
 import { median } from '../../src/analysis/iterations/robust';
 import type { Measurement } from '../measurement';
+import { megabytes } from '../measurement';
 import { load, withPage } from '../page';
 import { findPerfettoUi, loadInPerfetto, PERFETTO_VARIABLE } from '../perfettoUi';
 import { probeCommand } from '../probe';
@@ -13,7 +15,6 @@ const PARSE = `const { traceEvents } = JSON.parse(fs.readFileSync(process.argv[1
   const report = { events: traceEvents.length, peakBytes: process.resourceUsage().maxRSS * 1024 };
   process.stdout.write(JSON.stringify(report), () => process.exit());`;
 
-const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 const peakOf = (command: Command): number => JSON.parse(runCommand(command)).peakBytes;
 
 export const chrome: Measurement[] = [

@@ -1,12 +1,13 @@
 /** The length of the link that `strobe link` prints for each sample of the gallery. It does not depend on the machine. */
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { counted, formatCount } from '../../src/model/quantities';
 import { isSourceName } from '../../src/model/sourceNames';
 import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../../src/share/link';
 import type { Measurement, Result } from '../measurement';
+import { inScratch } from '../scratch';
 import { runCommand, strobeCommand } from '../wallTime';
 
 const SAMPLES = fileURLToPath(new URL('../../public/samples/', import.meta.url));
@@ -45,14 +46,11 @@ function fitted(sample: string, what = sample): Result {
 const otherSamples = (): string[] => readdirSync(SAMPLES).filter((name) => name.endsWith('.gz') && name !== LAMMPS);
 
 function predicted(program: string): Result {
-  const folder = mkdtempSync(join(tmpdir(), 'strobe-bench-'));
-  try {
+  return inScratch((folder) => {
     const path = join(folder, 'predicted.strobe');
     runCommand(strobeCommand('predict', SAMPLES + program, '--ranks', '16', '-o', path));
     return fitted(path, `${program}, predicted for 16 ranks`);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }
 
 export const links: Measurement[] = [

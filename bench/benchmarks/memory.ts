@@ -1,13 +1,13 @@
 /** What an open trace holds with its indexes, and the most that opening it takes. */
+
 import type { Measurement, Result } from '../measurement';
+import { megabytes } from '../measurement';
 import type { MemoryReport } from '../memoryProbe';
 import { prepareProbe } from '../probe';
 import { type TraceName, tracePath } from '../traces';
 
 const TRACES: TraceName[] = ['paraver-200mb', 'otf2-10m-spans', 'otf2-4096-ranks'];
 const SPARE_BYTES = 200e6;
-
-const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 
 function results(name: TraceName, { counts, held, peakBytes }: MemoryReport): Result[] {
   const perItem = (item: string, bytes: number, count: number, most: number): Result[] => {

@@ -1,11 +1,12 @@
 /** What the monitoring library adds to a small message. */
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { built, MONITOR, mpirun, PRELOAD, run } from '../../monitor/test/mpirun';
 import { median } from '../../src/analysis/iterations/robust';
 import type { Measurement, Result } from '../measurement';
+import { inScratch } from '../scratch';
 
 const RUNS = 5;
 const PAIRS_OF_BURSTS = 1000;
@@ -15,8 +16,7 @@ type Threads = 'single' | 'multiple';
 
 /** For each pair of bursts, the nanoseconds a message took through the library and past it. */
 function pingPong(threads: Threads): number[][] {
-  const folder = mkdtempSync(join(tmpdir(), 'strobe-bench-'));
-  try {
+  return inScratch((folder) => {
     const program = [built('bench/pingpong'), threads, String(PAIRS_OF_BURSTS)];
     const { stdout } = mpirun(2, ['--bind-to', 'core', ...PRELOAD, ...program], folder);
     if (!/^E\t0\t1\t[1-9]/m.test(readFileSync(join(folder, 'strobe-monitor.prof'), 'utf8'))) {
@@ -24,9 +24,7 @@ function pingPong(threads: Threads): number[][] {
     }
     const lines = stdout.trim().split('\n');
     return lines.map((line) => line.split(' ').map(Number));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }
 
 function overhead(threads: Threads, what: string): Result {

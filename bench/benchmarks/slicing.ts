@@ -1,12 +1,15 @@
 /** What a prediction costs, beside a real run of the whole program. GNU time measures every process. */
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { freemem, tmpdir } from 'node:os';
+
+import { readFileSync } from 'node:fs';
+import { freemem } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { CROWDED, run } from '../../monitor/test/mpirun';
 import type { Measurement, Result } from '../measurement';
+import { megabytes } from '../measurement';
 import { withPage } from '../page';
+import { inScratch } from '../scratch';
 import { type Command, formatSeconds, runCommand, strobeCommand } from '../wallTime';
 
 const RANKS = 64;
@@ -27,17 +30,6 @@ interface Usage {
 }
 
 const samplePath = (file: string): string => fileURLToPath(new URL(`../../public/samples/${file}`, import.meta.url));
-
-const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6).toLocaleString('en')} MB`;
-
-function inScratch<T>(use: (folder: string) => T): T {
-  const folder = mkdtempSync(join(tmpdir(), 'strobe-bench-'));
-  try {
-    return use(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
 
 /** Summed over the processes that `launcher` starts. */
 function usageOf(command: Command, launcher: string[] = []): Usage {
