@@ -1,4 +1,5 @@
 /** Carries out the requests of the page that frames or opened this one, one after the other. */
+
 import type { OpenTrace } from '../../engine/api';
 import { writeFragment } from '../../share/fragment';
 import type { ClockRange } from '../../share/perfettoAddress';
@@ -8,7 +9,8 @@ import { applyAnyway, visit } from '../state/address';
 import { showRange } from '../state/navigation';
 import { withPanes } from '../state/panes';
 import { currentOpening, type Opening } from '../state/session';
-import { type AppState, currentView, useApp } from '../state/store';
+import { currentView, useApp } from '../state/store';
+import { until } from '../state/until';
 import { imposeTheme } from '../theme/theme';
 import { isFramed } from './options';
 import { type OpenRequest, type Request, readRequest } from './requests';
@@ -35,18 +37,6 @@ const isSame = (a: Sender, b: Sender | undefined): boolean => a.source === b?.so
 function senderOfTrace(): Sender | undefined {
   const source = currentOpening();
   return source && senders.get(source);
-}
-
-function until(holds: (state: AppState) => boolean): Promise<AppState> {
-  return new Promise((resolve) => {
-    const check = () => {
-      if (!holds(useApp.getState())) return;
-      stop();
-      resolve(useApp.getState());
-    };
-    const stop = useApp.subscribe(check);
-    check();
-  });
 }
 
 const settledTrace = async (): Promise<OpenTrace | undefined> => (await until(({ loading }) => !loading)).trace;

@@ -1,9 +1,11 @@
 /** The queries that the user has run on the open trace. Nothing else starts one. */
+
 import { create } from 'zustand';
 import type { OpenTrace, SqlProgress, SqlResult } from '../../engine/api';
 import { formatCount } from '../../model/quantities';
 import type { Scope } from '../../model/scope';
 import { currentView, engine, setView, useApp } from '../state/store';
+import { until } from '../state/until';
 
 export interface Query {
   sql: string;
@@ -36,24 +38,13 @@ useApp.subscribe(({ trace }, before) => {
   useQueries.setState({ shown: undefined, lanes: new Map() });
 });
 
-const loopsFound = (): Promise<Float64Array[]> =>
-  new Promise((resolve) => {
-    const stop = useApp.subscribe(look);
-    function look(): void {
-      const { pending, value } = useApp.getState().structure;
-      if (pending) return;
-      stop();
-      resolve(value?.loops.map(({ boundariesNs }) => boundariesNs) ?? []);
-    }
-    look();
-  });
-
 async function run(trace: OpenTrace, sql: string, scope: Scope, show: (query: Query) => void): Promise<void> {
   const { signal } = running;
   const update = (change: Partial<Query>) => useApp.getState().trace === trace && show({ sql, scope, ...change });
   update({ progress: { stage: 'starting' } });
   try {
-    const boundariesNs = await loopsFound();
+    const { structure } = await until((state) => !state.structure.pending);
+    const boundariesNs = structure.value?.loops.map((loop) => loop.boundariesNs) ?? [];
     signal.throwIfAborted();
     const onProgress = (progress: SqlProgress) => signal.aborted || update({ progress });
     update({ result: await engine.sql(trace.handle, sql, { scope, boundariesNs, signal, onProgress }) });
