@@ -17,7 +17,6 @@ export interface CounterKind extends Omit<Counter, 'name'> {
   isIncremental: boolean;
 }
 
-export const BY_NAME = 1;
 export const BY_TIME = 2;
 export const BY_RANK = 3;
 
