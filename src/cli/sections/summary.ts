@@ -56,9 +56,11 @@ export const summarySection: Section = {
             : []),
           info.hosts
             ? ['System', `${system}${hosts && hosts !== UNNAMED_HOST ? ` on ${hosts}` : ''}`]
-            : ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
+            : info.rankCount === 0
+              ? ['Lanes', formatCount(info.lanes.length)]
+              : ['Ranks', `${formatCount(info.rankCount)}${nodes > 0 ? ` on ${counted(nodes, 'node')}` : ''}`],
           ...(info.totals?.map(totalsRow) ?? [['Spans', formatCount(spans)]]),
-          ...(info.hosts || info.totals
+          ...(info.hosts || info.totals || (info.rankCount === 0 && messages === 0)
             ? []
             : [['Messages', `${formatCount(messages)}${messages > 0 ? `, ${size}` : ''}`]]),
         ];

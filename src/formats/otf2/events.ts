@@ -64,6 +64,9 @@ const FLUSH: Region = {
   track: { name: 'Tracer', kind: 'state' },
 };
 
+/** Open MPI's and MPICH's MPI_PROC_NULL. EZTrace records such calls, which move nothing. */
+const PROC_NULLS = [-2, -1];
+
 class EventDecoder {
   private readonly cursor: Cursor;
   private readonly clock: LocationClock;
@@ -182,7 +185,7 @@ class EventDecoder {
     const peers = this.references.peers(communicator);
     const peer = peers && rank >= 0 && rank < peers.lanes.length ? peers.lanes[rank] : NONE;
     if (!peers || peer === NONE) {
-      this.report(faults.INVALID_PEER);
+      if (!PROC_NULLS.includes(rank | 0)) this.report(faults.INVALID_PEER);
       // The receive that was posted did complete, though from no known peer.
       if (id === MPI_IRECV) this.out.receive(this.ns, NONE, NONE, tag, bytes, request);
     } else if (id <= MPI_ISEND) this.out.send(this.ns, peer, peers.communicator, tag, bytes, request);

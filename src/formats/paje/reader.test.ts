@@ -25,6 +25,15 @@ const PING = [
   call(1, 'PMPI_Recv', 5, 20, end(20, 1, '1_2_-7_1')),
 ];
 
+test("SimGrid's half links for MPI_PROC_NULL are no messages, and no fault", async () => {
+  const nowhere = [
+    call(0, 'PMPI_Isend', 1, 2, start(1, 0, '1_-1_0_2')),
+    call(0, 'PMPI_Wait', 3, 4, end(4, 0, '-666_1_0_3')),
+  ];
+  const trace = await read([nowhere, PING]);
+  expect([listMessages(trace), listFaults(trace)]).toEqual([listMessages(await read(PING)), {}]);
+});
+
 describe('states', () => {
   test('a set ends all open states, and a reset or the end of the container does too', async () => {
     const trace = await read([

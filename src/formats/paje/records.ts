@@ -229,14 +229,14 @@ class PartReader {
   private link(def: EventDef, ns: number, lane: number, { number, isMessage, hasTags }: UsedType): void {
     const { line } = this;
     const out = this.sink.lane(lane);
-    if (!isMessage) {
+    const { bytes } = line;
+    const from = line.from[def.key];
+    const to = line.to[def.key];
+    if (!isMessage || (hasTags && namesNoRank(bytes, from, to))) {
       out.touch(ns);
       return;
     }
     // Two independent 32-bit hashes of type, container and key: 10^7 links collide once in 300,000 traces.
-    const { bytes } = line;
-    const from = line.from[def.key];
-    const to = line.to[def.key];
     const container = this.find(this.containers, def.container);
     let high = Math.imul(number + 1, 0x9e3779b1) ^ Math.imul(container + 3, 0x85ebca6b);
     let low = Math.imul(number + 1, 0xc2b2ae35) ^ Math.imul(container + 3, 0x27d4eb2f);
@@ -252,6 +252,13 @@ class PartReader {
       out.startLink(ns, high, low, hasTags ? tagIn(bytes, from, to) : 0, size >= 0 && size < 2 ** 64 ? size : 0);
     }
   }
+}
+
+/** SimGrid's keys are `source_target_tag_number`, and it writes half a link, with a negative rank, for MPI_PROC_NULL. */
+function namesNoRank(bytes: Uint8Array, from: number, to: number): boolean {
+  let at = from;
+  while (at < to && bytes[at] !== UNDERSCORE) at++;
+  return bytes[from] === MINUS || (at + 1 < to && bytes[at + 1] === MINUS);
 }
 
 /** The number after the second underscore, or 0. */
