@@ -5,23 +5,30 @@ import { chromium, type Page } from '@playwright/test';
 import { launchOptions } from '../e2e/support/browser';
 import { startHost } from '../e2e/support/host';
 
-/** A fresh browser on the empty page, isolated as `strobe open` serves it. */
-export async function withPage<T>(use: (page: Page) => Promise<T>): Promise<T> {
+/** A fresh browser, and the address of the app, isolated as `strobe open` serves it. */
+export async function withBlankPage<T>(use: (page: Page, url: string) => Promise<T>): Promise<T> {
   const host = await startHost({ isolated: true, path: '/' });
   const browser = await chromium.launch(launchOptions());
   try {
     const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
     // tsx wraps named functions in a helper of its own, also those that are sent to the page.
     await page.addInitScript('globalThis.__name = (value) => value');
-    await page.goto(host.url);
-    await page.waitForSelector('[data-state=empty] main');
-    // The browser's own start-up is still busy on both cores for a moment.
-    await page.waitForTimeout(1500);
-    return await use(page);
+    return await use(page, host.url);
   } finally {
     await browser.close();
     host.stop();
   }
+}
+
+/** A fresh browser on the empty page, whose user is about to choose files. */
+export function withPage<T>(use: (page: Page) => Promise<T>): Promise<T> {
+  return withBlankPage(async (page, url) => {
+    await page.goto(url);
+    await page.getByRole('button', { name: 'Choose files' }).dispatchEvent('pointerover');
+    // The browser's own start-up is still busy on both cores for a moment.
+    await page.waitForTimeout(1500);
+    return use(page);
+  });
 }
 
 export interface Loading {

@@ -1,7 +1,8 @@
 /** The page in Chromium: loading, and the cost of a frame. */
+import { firstScriptBytes, MOST_FIRST_SCRIPT_BYTES } from '../../e2e/support/scriptBytes';
 import { median } from '../../src/analysis/iterations/robust';
 import type { Measurement } from '../measurement';
-import { type Frames, type Loading, load, panAndZoom, withPage } from '../page';
+import { type Frames, type Loading, load, panAndZoom, withBlankPage, withPage } from '../page';
 import { type TraceName, tracePath } from '../traces';
 import { formatSeconds, medianSeconds } from '../wallTime';
 import { reportCommand } from './reading';
@@ -23,6 +24,20 @@ const describe = ({ mainMs, storeMs, totalMs }: Awaited<ReturnType<typeof frameC
   `${totalMs.toFixed(1)} ms (page ${mainMs.toFixed(1)}, store ${storeMs.toFixed(1)})`;
 
 export const browser: Measurement[] = [
+  {
+    name: 'browser/first-screen',
+    async run() {
+      const bytes = await withBlankPage(firstScriptBytes);
+      return [
+        {
+          what: 'Script of the start page, gzipped',
+          strobe: `${Math.round(bytes / 1000)} kB`,
+          goal: `≤ ${MOST_FIRST_SCRIPT_BYTES / 1000} kB`,
+          met: bytes <= MOST_FIRST_SCRIPT_BYTES,
+        },
+      ];
+    },
+  },
   {
     name: 'browser/load',
     async run() {

@@ -9,8 +9,9 @@ import { startKeyboard } from './commands/keyboard';
 import { startEmbedding } from './embed/start';
 import { startTakingPastedLinks } from './share/pasting';
 import { App } from './shell/App';
+import { startWarmingUp } from './shell/warmUp';
 import { startFollowingAddress } from './state/address';
-import { type AppState, engine, useApp } from './state/store';
+import { type AppState, useApp } from './state/store';
 import { FONT } from './theme/colours';
 import { startTheme } from './theme/theme';
 
@@ -30,7 +31,7 @@ function announce({ loading, error, trace, program, isDrawn }: AppState): void {
   if (root.dataset.state !== state) root.dataset.state = state;
 }
 
-engine.warmUp();
+startWarmingUp();
 startTheme();
 startKeyboard();
 startStories();

@@ -1,4 +1,5 @@
 /** Listens to the page that frames or opened this one. All but the handshake loads with its first request. */
+import { warmUp } from '../shell/warmUp';
 import { perfettoAddress } from './options';
 
 const loadHost = () => import('./host');
@@ -21,8 +22,10 @@ export function startEmbedding(): void {
     if (!source || (source !== window.parent && source !== window.opener)) return;
     // A page on disk or in a sandbox has no origin to name.
     const reply = (message: unknown) => (source as Window).postMessage(message, origin === 'null' ? '*' : origin);
-    if (data === 'PING') reply('PONG');
-    else if (data instanceof Object && (data instanceof ArrayBuffer || 'perfetto' in data || 'strobe' in data))
+    if (data === 'PING') {
+      reply('PONG');
+      warmUp();
+    } else if (data instanceof Object && (data instanceof ArrayBuffer || 'perfetto' in data || 'strobe' in data))
       withHost((host) => host.receive(data, { source, origin, reply }));
   });
 }

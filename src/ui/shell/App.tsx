@@ -11,7 +11,7 @@ import { FileInputs } from './FileInputs';
 import { Header } from './Header';
 import { Loading } from './Loading';
 import { Notices } from './Notices';
-import { Workspace } from './Workspace';
+import { useWorkspace } from './warmUp';
 import './shell.css';
 
 const BudgetDialog = lazy(() => import('../stream/BudgetDialog'));
@@ -22,6 +22,17 @@ const FiltersDialog = lazy(() => import('../filters/FiltersDialog'));
 const OfferDialog = lazy(() => import('../embed/OfferDialog'));
 const SaveDialog = lazy(() => import('./SaveDialog'));
 const ShareDialog = lazy(() => import('../share/ShareDialog'));
+
+function LoadedWorkspace(): ReactNode {
+  const { Workspace, error } = useWorkspace();
+  if (Workspace) return <Workspace />;
+  if (error) throw error;
+  return (
+    <main className="placeholder" aria-busy>
+      <span className="working">Working…</span>
+    </main>
+  );
+}
 
 export function App(): ReactNode {
   const trace = useApp((state) => state.trace);
@@ -38,7 +49,7 @@ export function App(): ReactNode {
       <Contained key={trace?.handle}>
         {trace ? (
           <Stage>
-            <Workspace />
+            <LoadedWorkspace />
           </Stage>
         ) : program ? (
           <ProgramPage />

@@ -1,6 +1,6 @@
 import { cumsum } from 'd3';
 import { FileUp, FolderOpen } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { lazy, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react';
 import { hasCarriedTrace } from '../export/carriedTrace';
 import { Gallery } from '../gallery/Gallery';
 import { mayKeep } from '../recent/start';
@@ -11,6 +11,7 @@ import { engine, useView } from '../state/store';
 import { categoryColour, usePalette } from '../theme/colours';
 import { pickFiles } from './filePicker';
 import { type Motif, ranksMotif } from './motifs';
+import { warmUp } from './warmUp';
 
 const RecentTraces = lazy(() => import('../recent/RecentTraces'));
 
@@ -73,11 +74,16 @@ function UrlBox(): ReactNode {
   );
 }
 
+/** Every control of this page leads to a trace. */
+function warmUpAtControl({ target }: SyntheticEvent): void {
+  if ((target as Element).closest('button, input')) warmUp();
+}
+
 export function EmptyPage(): ReactNode {
   const awaited = useView('of');
   const why = useView('fingerprint') ? 'here to see the view in this link' : 'again to get your view back';
   return (
-    <main className="empty">
+    <main className="empty" onPointerOver={warmUpAtControl} onFocus={warmUpAtControl}>
       <div className="empty-column">
         <h1>See what repeats in a parallel run</h1>
         <p className="empty-lead">

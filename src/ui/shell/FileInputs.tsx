@@ -1,5 +1,6 @@
 import { type ChangeEvent, type ReactNode, useEffect, useState } from 'react';
 import { openFilesOf, pickerId } from './filePicker';
+import { warmUp } from './warmUp';
 
 function onChange({ nativeEvent, target }: ChangeEvent<HTMLInputElement>): void {
   // Emptied, so that choosing the same file again counts as a change.
@@ -29,8 +30,15 @@ export function FileInputs(): ReactNode {
   }, []);
   return (
     <>
-      <input id={pickerId('files')} type="file" multiple hidden onChange={onChange} />
-      <input id={pickerId('folder')} type="file" hidden onChange={onChange} {...{ webkitdirectory: '' }} />
+      <input id={pickerId('files')} type="file" multiple hidden onClick={warmUp} onChange={onChange} />
+      <input
+        id={pickerId('folder')}
+        type="file"
+        hidden
+        onClick={warmUp}
+        onChange={onChange}
+        {...{ webkitdirectory: '' }}
+      />
       {isOver && <div className="drop-veil">Drop to open</div>}
     </>
   );
