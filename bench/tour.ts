@@ -29,7 +29,11 @@ export async function takeTour(page: Page, app: string): Promise<void> {
   await press('Findings');
   await save('fold', 'light');
   await press('Share');
-  await page.getByRole('dialog').getByText(/characters/).first().waitFor();
+  await page
+    .getByRole('dialog')
+    .getByText(/characters/)
+    .first()
+    .waitFor();
   await save('share', 'light');
 
   for (const { name, sample, step, colorScheme } of STEPS)

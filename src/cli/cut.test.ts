@@ -1,5 +1,3 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import {
   cpSync,
   mkdirSync,
@@ -13,11 +11,10 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
+import { runStrobe } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
 const LOOPING = fixturePath('otf2/waits');
 const NO_LOOP = fixturePath('paraver/ping-pong.prv');
 
@@ -26,12 +23,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 
 function emptyFolder() {
   const cwd = mkdtempSync(join(root, 'case-'));
-  const strobe = (...args: string[]) =>
-    new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-      execFile(process.execPath, [CLI, ...args], { cwd }, (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stdout, stderr }),
-      );
-    });
+  const strobe = (...args: string[]) => runStrobe(args, { cwd });
   const json = async (...args: string[]) => JSON.parse((await strobe(...args, '--json')).stdout);
   return { cwd, strobe, json };
 }

@@ -1,17 +1,9 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { runStrobe } from '../testing/cli';
 
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
 const SAMPLE = 'public/samples/lammps-demo.tar.gz';
 
-const strobe = (...args: string[]) =>
-  new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-    execFile(process.execPath, [CLI, ...args], (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+const strobe = (...args: string[]) => runStrobe(args);
 const report = async (...args: string[]) => JSON.parse((await strobe('report', ...args, '--json')).stdout);
 const linkOf = async (...args: string[]) =>
   (await strobe('link', SAMPLE, '--base', 'https://example.org/', ...args)).stdout.trim();

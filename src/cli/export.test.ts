@@ -1,15 +1,13 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
 import { readFragment } from '../share/fragment';
+import { runStrobe } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 import { readTrace } from '../testing/openHere';
 
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
 const LAMMPS = fileURLToPath(new URL('../../public/samples/lammps-demo.tar.gz', import.meta.url));
 const LOOPING = fixturePath('otf2/waits');
 const FROZEN = fixturePath('strobe/version-1-story.strobe');
@@ -19,12 +17,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 
 function emptyFolder() {
   const cwd = mkdtempSync(join(root, 'case-'));
-  const strobe = (...args: string[]) =>
-    new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-      execFile(process.execPath, [CLI, ...args], { cwd }, (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stdout, stderr }),
-      );
-    });
+  const strobe = (...args: string[]) => runStrobe(args, { cwd });
   const json = async (...args: string[]) => JSON.parse((await strobe(...args, '--json')).stdout);
   return { cwd, strobe, json };
 }

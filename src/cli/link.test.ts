@@ -1,25 +1,16 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { readLink } from '../formats/link/readLink';
 import { runToEnd } from '../model/task';
 import { readDataLink } from '../share/link';
+import { runStrobe } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
 const LOOPING = fixturePath('otf2/waits');
 const BASE = 'https://example.org/strobe/';
 const KEPT = readFileSync(fixturePath('links/version-1-mpi.txt'), 'utf8').trim();
 
-const strobe = (args: string[], STROBE_PUBLIC_URL = '') =>
-  new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-    const env = { ...process.env, STROBE_PUBLIC_URL };
-    execFile(process.execPath, [CLI, ...args], { env }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+const strobe = (args: string[], STROBE_PUBLIC_URL = '') => runStrobe(args, { env: { STROBE_PUBLIC_URL } });
 const json = async (...args: string[]) => JSON.parse((await strobe([...args, '--json'])).stdout);
 
 describe.concurrent('strobe link', () => {

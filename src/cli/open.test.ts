@@ -7,8 +7,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
+import { CLI } from '../testing/cli';
 
 async function openWithBrowser() {
   const folder = mkdtempSync(join(tmpdir(), 'strobe-'));

@@ -1,14 +1,11 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
+import { runStrobe } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 import { pairedMonitorFile, ROUND_ROBIN } from '../testing/misplacedRun';
 
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
 const INPUTS = {
   'matrix.txt': '0 2 100\n1 3 100\n0 1 1\n',
   monitored: pairedMonitorFile(ROUND_ROBIN),
@@ -21,12 +18,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 function folder() {
   const cwd = mkdtempSync(join(root, 'case-'));
   for (const [name, text] of Object.entries(INPUTS)) writeFileSync(join(cwd, name), text);
-  const place = (words: string, ...more: string[]) =>
-    new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-      execFile(process.execPath, [CLI, 'place', ...words.split(' '), ...more], { cwd }, (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stdout, stderr }),
-      );
-    });
+  const place = (words: string, ...more: string[]) => runStrobe(['place', ...words.split(' '), ...more], { cwd });
   return { cwd, place };
 }
 

@@ -1,18 +1,10 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { runStrobe } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
 const PING_PONG = 'paraver/ping-pong.prv';
 
-const strobe = (...args) =>
-  new Promise((resolve) => {
-    execFile(process.execPath, [CLI, ...args], { cwd: fixturePath('') }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+const strobe = (...args) => runStrobe(args, { cwd: fixturePath('') });
 
 async function json(...args) {
   const { status, stdout, stderr } = await strobe('report', '--json', ...args);

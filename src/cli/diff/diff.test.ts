@@ -1,13 +1,10 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
+import { runStrobe } from '../../testing/cli';
 import { steppedRun } from '../../testing/steppedRun';
 
-const CLI = fileURLToPath(new URL('../../../dist-cli/strobe.js', import.meta.url));
 const cwd = mkdtempSync(join(tmpdir(), 'strobe-diff-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
@@ -24,12 +21,7 @@ for (const [name, text] of Object.entries(FILES)) {
   writeFileSync(join(cwd, name), text);
 }
 
-const diff = (words: string) =>
-  new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-    execFile(process.execPath, [CLI, 'diff', '--workers', '1', ...words.split(' ')], { cwd }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+const diff = (words: string) => runStrobe(['diff', '--workers', '1', ...words.split(' ')], { cwd });
 
 test('a slower iteration fails the guard, though the run is shorter', async () => {
   const failed = await diff('main branch --fail-above 5%');

@@ -1,12 +1,8 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
-
-const CLI = fileURLToPath(new URL('../../../dist-cli/strobe.js', import.meta.url));
+import { runStrobe } from '../../testing/cli';
 
 const FILES = {
   'src/ring.c': `#include <mpi.h>
@@ -60,12 +56,7 @@ for (const [path, text] of Object.entries(FILES)) {
   writeFileSync(join(cwd, path), text);
 }
 
-const strobe = (words) =>
-  new Promise((resolve) => {
-    execFile(process.execPath, [CLI, ...words.split(' ')], { cwd, maxBuffer: 2 ** 26 }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+const strobe = (words) => runStrobe(words.split(' '), { cwd });
 const ring = (words) => strobe(`predict src/ring.c -I include ${words}`);
 const jsonOf = async (running) => JSON.parse((await running).stdout);
 

@@ -1,20 +1,16 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { afterAll, describe, expect, test } from 'vitest';
+import { runStrobe } from '../../testing/cli';
 import { fixturePath } from '../../testing/fixtures';
 
-const CLI = fileURLToPath(new URL('../../../dist-cli/strobe.js', import.meta.url));
 /** Its ranks each start near 0, and the odd ones share no recorded pair with the even ones. */
 const SHIFTED = fixturePath('otf2/eztrace.tar.gz');
 const folder = mkdtempSync(join(tmpdir(), 'strobe-clock-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const strobe = async (...args) => (await promisify(execFile)(process.execPath, [CLI, ...args])).stdout;
+const strobe = async (...args) => (await runStrobe(args)).stdout;
 const clockOf = async (...args) => JSON.parse(await strobe('report', '--only', 'clock', '--json', ...args)).clock;
 
 describe.concurrent('clocks', () => {

@@ -1,9 +1,8 @@
-/** The arguments of `strobe predict`. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MOST_PREDICTED_RANKS } from '../../engine/api';
 import type { Pin } from '../../model/prediction';
 import { EXPORT_EXTENSIONS } from '../exportFormats';
-import type { PredictOptions } from './options';
+import type { PredictOptions } from '../predict/options';
 
 const MOST_MEMORY_BYTES = 2 ** 32 - 1;
 const OUTPUT_EXTENSIONS = [...new Set(['.strobe', '.prv', ...EXPORT_EXTENSIONS])];
@@ -84,6 +83,10 @@ export function addPredictCommand(program: Command): void {
       if (options.ranks.length > 1 && (options.output || options.showSlice)) {
         command.error('error: --output and --show-slice need one number of ranks, not a list.');
       }
-      return (await import('./predict')).predict(operands.slice(0, sourceCount), operands.slice(sourceCount), options);
+      return (await import('../predict/predict')).predict(
+        operands.slice(0, sourceCount),
+        operands.slice(sourceCount),
+        options,
+      );
     });
 }

@@ -1,0 +1,28 @@
+/** Drives the built command, so `npm run build` comes first. */
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
+
+export interface Outcome {
+  /** The exit code, or the signal that ended it. */
+  status: unknown;
+  stdout: string;
+  stderr: string;
+}
+
+interface Setting {
+  cwd?: string;
+  /** Besides this process's own. */
+  env?: Record<string, string>;
+}
+
+export const runProgram = (program: string, args: string[], { cwd, env }: Setting = {}): Promise<Outcome> =>
+  new Promise((resolve) => {
+    execFile(program, args, { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 }, (error, stdout, stderr) =>
+      resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+    );
+  });
+
+export const runStrobe = (args: string[], setting?: Setting): Promise<Outcome> =>
+  runProgram(process.execPath, [CLI, ...args], setting);
