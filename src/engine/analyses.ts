@@ -90,6 +90,12 @@ const SHARINGS: Partial<Record<AnalysisName, () => Promise<Sharing>>> = {
 
 export const sharingOf = async (name: AnalysisName): Promise<Sharing | undefined> => SHARINGS[name]?.();
 
+const ON_WAIT_TABLE = new Set<AnalysisName>(['waits', 'waitMarks', 'criticalPath', 'findings', 'link']);
+
+/** A worker keeps the table of waits, which can be a quarter of the trace's size, so these all go to the same one. */
+export const usesWaitTable = (name: AnalysisName, request: unknown): boolean =>
+  name === 'traffic' ? Boolean((request as AnalysisRequest<'traffic'>).withWaits) : ON_WAIT_TABLE.has(name);
+
 export async function runAnalysis(
   trace: Trace,
   name: AnalysisName,

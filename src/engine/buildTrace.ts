@@ -15,7 +15,7 @@ import type { Trace } from '../model/trace';
 import { runInSlices, unlessAborted } from './jobs';
 import type { Pool } from './pool';
 import type { IndexedGroup, PoolWorker } from './poolWorker';
-import { moving } from './transfer';
+import { moving, release } from './transfer';
 import { BRIEFING, nowMs, type WorkLog } from './workLog';
 
 export interface BuildOptions {
@@ -159,6 +159,7 @@ export async function buildLanes(builder: TraceBuilder, routed: Routed[], contex
   built.sort((a, b) => a.lanes[0].lane - b.lanes[0].lane);
   const finishing = (fraction: number) => onProgress({ stage: 'building', fraction: 0.8 + 0.2 * fraction });
   const trace = await runInSlices(builder.finish(rules, built, shared), signal, finishing);
+  release(built.map(({ lanes }) => lanes.map(({ ends }) => ends.receives)));
   log.note('finish', sinceMs);
   const tiles: Tiles[] = [];
   for (const group of built) for (const [i, own] of group.tiles.entries()) tiles[group.lanes[i].lane] = own;

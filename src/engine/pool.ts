@@ -1,7 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import { shareOut } from '../analysis/sharing';
 import type { Trace } from '../model/trace';
-import { type AnalysisName, sharingOf } from './analyses';
+import { type AnalysisName, sharingOf, usesWaitTable } from './analyses';
 import { unlessAborted } from './jobs';
 import type { PoolWorker } from './poolWorker';
 
@@ -76,10 +76,13 @@ export class Pool {
     signal.throwIfAborted();
     signal.addEventListener('abort', () => void this.tellAll((worker) => worker.cancel(job)));
     if (sharing && shares.length > 1) {
-      const mapped = shares.map((share) => this.onFreest((worker) => worker.analyseShare(job, name, request, share)));
+      const mapped = shares.map((share) =>
+        this.on(this.freest(), (worker) => worker.analyseShare(job, name, request, share)),
+      );
       return sharing.merge(trace, request, await unlessAborted(Promise.all(mapped), signal));
     }
-    const answer = this.onFreest((worker, index) => {
+    const chosen = usesWaitTable(name, request) ? this.size - 1 : this.freest();
+    const answer = this.on(chosen, (worker, index) => {
       if (this.adopted[index] !== trace) void worker.adopt(trace);
       this.adopted[index] = trace;
       return worker.analyse(job, name, request);
@@ -91,8 +94,14 @@ export class Pool {
     for (const port of this.ports) port.close();
   }
 
-  private async onFreest(work: (worker: Remote<PoolWorker>, index: number) => Promise<unknown>): Promise<unknown> {
-    const index = this.analysesRunning.indexOf(Math.min(...this.analysesRunning));
+  private freest(): number {
+    return this.analysesRunning.indexOf(Math.min(...this.analysesRunning));
+  }
+
+  private async on(
+    index: number,
+    work: (worker: Remote<PoolWorker>, index: number) => Promise<unknown>,
+  ): Promise<unknown> {
     const worker = this.workers[index];
     this.analysesRunning[index]++;
     try {

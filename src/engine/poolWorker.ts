@@ -17,7 +17,7 @@ import type { EventDetail } from '../model/sink';
 import type { Trace } from '../model/trace';
 import { type AnalysisName, runAnalysis, sharingOf } from './analyses';
 import { Jobs, runInSlices } from './jobs';
-import { moving } from './transfer';
+import { moving, release } from './transfer';
 import type { Unpacked, Unpacker, UnpackingSetUp } from './unpacker';
 import { nowMs, type WorkItem, WorkLog } from './workLog';
 
@@ -148,6 +148,7 @@ export class PoolWorker {
     const { rules, shared, tiler, categories, blocks = own } = required(this.building);
     const arena = new Arena(shared);
     const built = buildGroup(records, rules, arena, blocks);
+    release(records.map(({ runs }) => runs.map(({ words }) => words)));
     const tiles =
       tiler && categories
         ? built.lanes.map(({ batch }, i) => tiler.build(activitySurface(rules, batch, rests[i], categories), arena))

@@ -5,7 +5,7 @@ import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { type Solved, solveTrace } from './align';
 import { delayBins, eachPair, Shortest } from './delays';
-import { findOrders } from './findOrders';
+import { countOrders, findOrders } from './findOrders';
 import type { ClockPair, ClockRepair, ClockRow, Clocks } from './results';
 
 const MOST_OUTLIERS_LISTED = 50;
@@ -66,12 +66,12 @@ function* repairOf(trace: Trace, orders: Orders): Task<ClockRepair> {
 
 /** Counts the violations of the whole trace, and with `repair` says what aligning would do. */
 export function* clocks(trace: Trace, { repair }: { repair: boolean }): Task<Clocks> {
-  const orders = yield* stage(findOrders(trace), 0, 0.3);
-  const tallies = tally(orders, orders.ns);
+  const orders = repair ? yield* stage(findOrders(trace), 0, 0.3) : undefined;
+  const tallies = orders ? tally(orders, orders.ns) : yield* countOrders(trace);
   return {
     pairs: total(tallies, 'pairs'),
     violations: total(tallies, 'violations'),
     byKind: Object.fromEntries(ORDER_KINDS.map((kind, i) => [kind, tallies[i]])) as Clocks['byKind'],
-    repair: repair && orders.count > 0 ? yield* stage(repairOf(trace, orders), 0.3, 1) : undefined,
+    repair: orders?.count ? yield* stage(repairOf(trace, orders), 0.3, 1) : undefined,
   };
 }

@@ -1,6 +1,6 @@
 /** What a blocking collective says of the order of its calls. Exits are never taken to be simultaneous. */
 import { buckets } from '../../model/clocks/buckets';
-import { ORDER_KINDS, type OrderList } from '../../model/clocks/orders';
+import { ORDER_KINDS, type OrderSink } from '../../model/clocks/orders';
 import { ownerOf } from '../../model/lanes';
 import { bareName, COLLECTIVE_OPERATIONS } from '../../model/mpi';
 import type { Task } from '../../model/task';
@@ -119,7 +119,7 @@ class CollectiveOrders {
   constructor(
     private readonly trace: Trace,
     private readonly calls: Calls,
-    private readonly list: OrderList,
+    private readonly list: OrderSink,
   ) {}
 
   /** `members` are calls. `places` is by world rank: its place in the communicator. */
@@ -159,7 +159,7 @@ class CollectiveOrders {
   }
 }
 
-export function* addCollectiveOrders(trace: Trace, list: OrderList): Task<void> {
+export function* addCollectiveOrders(trace: Trace, list: OrderSink): Task<void> {
   const calls = emptyCalls(trace);
   const { firstInstance, operation, hasBytes } = calls;
   if (operation.length === 0) return;

@@ -1,5 +1,5 @@
 /** What ties a GPU's clock to that of its host: work starts after its launch, and some calls return only after work. */
-import { earliestEffect, latestCause, ORDER_KINDS, type OrderList, type Orders } from '../../model/clocks/orders';
+import { earliestEffect, latestCause, ORDER_KINDS, type OrderSink, type Orders } from '../../model/clocks/orders';
 import { gpuKey } from '../../model/gpu';
 import { firstAtLeast, stableOrder } from '../../model/search';
 import { stage, type Task } from '../../model/task';
@@ -13,7 +13,7 @@ const SYNC = ORDER_KINDS.indexOf('sync');
 const TO_PAGEABLE_MEMORY = /Device -> Pageable/;
 const WAITS_FOR_GPU = /(Device|Ctx)Synchronize/;
 
-function addLaunches({ batches }: Trace, { work }: Gpu, blocksCall: boolean[], list: OrderList): void {
+function addLaunches({ batches }: Trace, { work }: Gpu, blocksCall: boolean[], list: OrderSink): void {
   const { lane, startNs, endNs, launchLane, launchSpan, launchNs } = work;
   for (let i = 0; i < lane.length; i++) {
     if (launchLane[i] === NONE) continue;
@@ -28,7 +28,7 @@ function addLaunches({ batches }: Trace, { work }: Gpu, blocksCall: boolean[], l
 }
 
 /** A thread that waits for the whole GPU goes on only after all that it has launched. */
-function addWaits({ batches }: Trace, { work }: Gpu, thread: number, waits: boolean[], list: OrderList): void {
+function addWaits({ batches }: Trace, { work }: Gpu, thread: number, waits: boolean[], list: OrderSink): void {
   const { spans } = batches[thread];
   if (!spans.name.some((name) => waits[name])) return;
   const order = stableOrder(work.launchNs.map((ns, i) => (work.launchLane[i] === thread ? ns : Infinity)));
@@ -46,7 +46,7 @@ function addWaits({ batches }: Trace, { work }: Gpu, thread: number, waits: bool
   }
 }
 
-export function* addGpuOrders(trace: Trace, list: OrderList): Task<void> {
+export function* addGpuOrders(trace: Trace, list: OrderSink): Task<void> {
   const gpus = yield* stage(allGpus(trace), 0, 0.5);
   if (gpus.length === 0) return;
   const blocksCall = trace.names.map(({ role, text }) => role === 'copy' && TO_PAGEABLE_MEMORY.test(text));

@@ -1,7 +1,7 @@
 /** TCP segments between traced hosts: one leaves a host before it reaches another. */
 import { sortBy } from '../../model/clocks/buckets';
 import type { Domains } from '../../model/clocks/domains';
-import { ORDER_KINDS, type OrderList } from '../../model/clocks/orders';
+import { ORDER_KINDS, type OrderSink } from '../../model/clocks/orders';
 import type { Task } from '../../model/task';
 import { type EventClass, NONE, type Trace } from '../../model/trace';
 
@@ -57,7 +57,7 @@ function* listSightings({ eventClasses, batches }: Trace): Task<Sightings> {
  * A key comes again with each retransmission and each hop, so only a host's first sighting of it counts. The host that
  * sends it without having received it is its source; with several such, the key is of no use.
  */
-export function* addSegmentOrders(trace: Trace, { count, clockOf }: Domains, list: OrderList): Task<void> {
+export function* addSegmentOrders(trace: Trace, { count, clockOf }: Domains, list: OrderSink): Task<void> {
   const { lane, ns, leaves, sequence, rest } = yield* listSightings(trace);
   const sorted = Int32Array.from(ns.keys());
   for (const values of [ns, rest, sequence]) {

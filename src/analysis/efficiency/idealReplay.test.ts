@@ -166,3 +166,29 @@ test('without records there is no split, and the reason is given', () => {
   });
   expect(replayOf(simulate(1, [work(0, 5)], { latencyNs: 0 })).doubts).toEqual(['The trace has no MPI calls.']);
 });
+
+const TINY_PIECES = { whole: 20, piece: 20 };
+
+test('a replay in pieces gives each iteration its time, and the same doubts', () => {
+  const trace = simulate(3, repeated(lockStep([60, 50, 40]), 16), { latencyNs: 40 });
+  const boundariesNs = Float64Array.from({ length: 17 }, (_, i) => 100 * i);
+  const whole = replayOf(trace, {}, boundariesNs);
+  expect(whole.idealNs).toBe(16 * 60);
+  expect(runToEnd(idealReplay(trace, { scope: {}, boundariesNs }, TINY_PIECES))).toEqual(whole);
+});
+
+test('cutting a replay into pieces can only lengthen it, and never past the real run', () => {
+  let longer = 0;
+  fc.assert(
+    fc.property(programs, (steps) => {
+      const trace = simulate(RANKS, steps, { latencyNs: 7 });
+      const [whole, cut] = [replayOf(trace), runToEnd(idealReplay(trace, { scope: {} }, TINY_PIECES))];
+      expect(cut.idealNs).toBeGreaterThanOrEqual(whole.idealNs - 1e-6);
+      expect(cut.idealNs).toBeLessThanOrEqual(trace.durationNs + 1e-6);
+      expect(cut.doubts).toEqual(whole.doubts);
+      if (cut.idealNs > whole.idealNs) longer++;
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+  expect(longer).toBeGreaterThan(0);
+});

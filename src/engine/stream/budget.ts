@@ -9,7 +9,7 @@ import type { StreamOptions } from './results';
 const STREAMED_FORMATS = ['paraver', 'otf2'];
 
 /** The memory that loading takes, for each byte of unpacked input. By default it is 1. */
-const MEMORY_PER_BYTE: Record<string, number> = { paraver: 1.2, otf2: 2, ctf: 2, perfetto: 2, strobe: 4 };
+const MEMORY_PER_BYTE: Record<string, number> = { paraver: 1.2, otf2: 1.5, ctf: 2, perfetto: 2, strobe: 4 };
 
 /** How well a file is packed is judged once this much of it has been unpacked. */
 const FAIR_SAMPLE_BYTES = 1 << 25;

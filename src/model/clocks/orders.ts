@@ -31,6 +31,8 @@ export interface Pair {
 export const ORDERS_PER_SLICE = 1 << 15;
 
 /** Takes each order's causes, then its effects, then `close`. */
+export type OrderSink = Pick<OrderList, 'cause' | 'effect' | 'close'>;
+
 export class OrderList {
   private count = 0;
   private ends = 0;
@@ -119,6 +121,31 @@ export function tally(orders: Orders, ns: Float64Array, dropped?: Uint8Array): T
     for (let end = firstEffect[order]; end < first[order + 1]; end++) if (ns[end] < causeNs) ofKind.violations++;
   }
   return tallies;
+}
+
+/** Gives what `tally` would, and keeps no order. */
+export class OrderCounter implements OrderSink {
+  readonly tallies: Tally[] = ORDER_KINDS.map(() => ({ pairs: 0, violations: 0 }));
+  private causeNs = Number.NaN;
+  private pairs = 0;
+  private violations = 0;
+
+  cause(_: number, ns: number): void {
+    if (!(ns <= this.causeNs)) this.causeNs = ns;
+  }
+
+  effect(_: number, ns: number): void {
+    if (!Number.isNaN(this.causeNs)) this.pairs++;
+    if (ns < this.causeNs) this.violations++;
+  }
+
+  close(kind: number): void {
+    this.tallies[kind].pairs += this.pairs;
+    this.tallies[kind].violations += this.violations;
+    this.causeNs = Number.NaN;
+    this.pairs = 0;
+    this.violations = 0;
+  }
 }
 
 export const total = (tallies: Tally[], key: keyof Tally): number => tallies.reduce((sum, each) => sum + each[key], 0);

@@ -13,9 +13,15 @@ export interface Calls extends Stretches {
   /** By member of the team, with one more entry for the end. */
   first: Int32Array;
   lanes: number[];
-  /** By lane and span: the call that it is, or is in; else `NONE`. Only the team's lanes have an entry. */
+  /**
+   * By lane and span: one more than the call that it is, or is in; else 0, so that the memory for spans outside the
+   * range is never touched. Only the team's lanes have an entry.
+   */
   ofSpan: (Int32Array | undefined)[];
 }
+
+/** `NONE` for a span that is in no call of the range. `own` is its lane's entry in `ofSpan`. */
+export const callOfSpan = (own: Int32Array, span: number): number => (span === NONE ? NONE : own[span] - 1);
 
 export function* listCalls(trace: Trace, lanes: number[], range: TimeRange): Task<Calls> {
   const first = new Int32Array(lanes.length + 1);
@@ -24,10 +30,10 @@ export function* listCalls(trace: Trace, lanes: number[], range: TimeRange): Tas
   for (const [member, lane] of lanes.entries()) {
     const { spans } = trace.batches[lane];
     const chosen = spansNamed(spans, activityRows(trace, lane), nameMasks(trace).mpi, range);
-    const callOf = new Int32Array(spans.name.length).fill(NONE);
-    const own = cover(spans, chosen, callOf, first[member]);
+    const callOf = new Int32Array(spans.name.length);
+    const own = cover(spans, chosen, callOf, first[member] + 1);
     const name = new Int32Array(own.startNs.length);
-    for (let i = chosen.length - 1; i >= 0; i--) name[callOf[chosen[i]] - first[member]] = spans.name[chosen[i]];
+    for (let i = chosen.length - 1; i >= 0; i--) name[callOf[chosen[i]] - 1 - first[member]] = spans.name[chosen[i]];
     parts.push({ ...own, name });
     ofSpan[lane] = callOf;
     first[member + 1] = first[member] + name.length;

@@ -2,7 +2,7 @@ import { bareName, COLLECTIVE_OPERATIONS, collectiveOperation } from '../../../m
 import { firstAtLeast } from '../../../model/search';
 import type { Task } from '../../../model/task';
 import { NONE, type Trace } from '../../../model/trace';
-import type { Calls } from './calls';
+import { type Calls, callOfSpan } from './calls';
 import type { Graph } from './graph';
 
 /** Who waits for whom. With `sparse`, a member may have nothing to exchange with some of the others. */
@@ -49,7 +49,8 @@ function partsOf(trace: Trace, calls: Calls, member: number, { starts, completes
   const lane = calls.lanes[member];
   const { span, operation } = trace.batches[lane].collectives;
   const callOf = calls.ofSpan[lane] as Int32Array;
-  const entry = span.map((own) => (own === NONE ? NONE : callOf[own]));
+  const entry = new Int32Array(span.length);
+  for (let row = 0; row < span.length; row++) entry[row] = callOfSpan(callOf, span[row]);
   const exit = entry.slice();
   const searched = new Int32Array(COLLECTIVE_OPERATIONS.length).fill(calls.first[member]);
   for (let row = 0; row < entry.length; row++) {
@@ -72,11 +73,28 @@ interface Group {
   rows: number[][];
 }
 
-function groupByCommunicator(trace: Trace, parts: Parts, groups: Map<number, Group>): void {
-  const { communicator } = trace.batches[parts.lane].collectives;
+/** By communicator + 1: the least and the greatest instance that some member has in the range. */
+interface Reach {
+  least: Int32Array;
+  most: Int32Array;
+}
+
+function widen(trace: Trace, { lane, exit }: Parts, { least, most }: Reach): void {
+  const { communicator, instance } = trace.batches[lane].collectives;
+  for (let row = 0; row < exit.length; row++) {
+    if (exit[row] === NONE) continue;
+    const at = communicator[row] + 1;
+    if (instance[row] < least[at]) least[at] = instance[row];
+    if (instance[row] > most[at]) most[at] = instance[row];
+  }
+}
+
+function groupByCommunicator(trace: Trace, parts: Parts, { least, most }: Reach, groups: Map<number, Group>): void {
+  const { communicator, instance } = trace.batches[parts.lane].collectives;
   let current = Number.NaN;
   let rows: number[] = [];
   for (let row = 0; row < communicator.length; row++) {
+    if (instance[row] < least[communicator[row] + 1] || instance[row] > most[communicator[row] + 1]) continue;
     if (communicator[row] !== current) {
       current = communicator[row];
       const group = groups.get(current) ?? { parts: [], rows: [] };
@@ -167,7 +185,8 @@ function* addGroup(trace: Trace, id: number, group: Group, calls: Calls, graph: 
   const tables = group.parts.map(({ lane }) => trace.batches[lane].collectives);
   const next = new Int32Array(active.length);
   let work = 0;
-  for (let number = 0; active.length > 0; number++) {
+  const least = tables.reduce((own, { instance }, i) => Math.min(own, instance[group.rows[i][0]]), Infinity);
+  for (let number = Math.max(0, least); active.length > 0; number++) {
     let operation = NONE;
     let root = NONE;
     let inRange = 0;
@@ -214,8 +233,16 @@ function* addGroup(trace: Trace, id: number, group: Group, calls: Calls, graph: 
 export function* addCollectives(trace: Trace, calls: Calls, graph: Graph): Task<void> {
   const kinds = callKinds(trace);
   const groups = new Map<number, Group>();
+  const filled = (value: number) => new Int32Array(trace.communicators.length + 1).fill(value);
+  const reach = { least: filled(2 ** 31 - 1), most: filled(NONE) };
+  const all: Parts[] = [];
   for (const member of calls.lanes.keys()) {
-    groupByCommunicator(trace, partsOf(trace, calls, member, kinds), groups);
+    all.push(partsOf(trace, calls, member, kinds));
+    widen(trace, all[member], reach);
+    yield 0;
+  }
+  for (const parts of all) {
+    groupByCommunicator(trace, parts, reach, groups);
     yield 0;
   }
   for (const [id, group] of groups) yield* addGroup(trace, id, group, calls, graph, kinds);

@@ -2,7 +2,7 @@ import { bareName } from '../../../model/mpi';
 import type { TimeRange } from '../../../model/scope';
 import type { Task } from '../../../model/task';
 import { NONE, P2P, type Trace } from '../../../model/trace';
-import type { Calls } from './calls';
+import { type Calls, callOfSpan } from './calls';
 import type { Graph } from './graph';
 
 /** MPI libraries hand over a message of this size only once its receive is posted. */
@@ -35,14 +35,14 @@ function addLane(trace: Trace, lane: number, calls: Calls, graph: Graph, modes: 
       records.onThreads++;
       continue;
     }
-    const send = own[sent.sendSpan[row]];
-    const receive = other[sent.receiveSpan[row]];
+    const send = callOfSpan(own, sent.sendSpan[row]);
+    const receive = callOfSpan(other, sent.receiveSpan[row]);
     if (receive !== NONE) isKnown[receive] = 1;
     if (send === NONE) continue;
     graph.wait(receive, send);
     if (receive !== NONE && endNs[receive] < startNs[send]) records.reversed++;
     const mode = modes[calls.name[send]];
-    const post = sent.postSpan[row] === NONE ? NONE : other[sent.postSpan[row]];
+    const post = callOfSpan(other, sent.postSpan[row]);
     if (mode === RETURNS_AT_ONCE || post === NONE) continue;
     // A send that returned before its receive was posted was buffered, whatever its size.
     const wasHeld =
