@@ -1,7 +1,7 @@
 import { proxy, type Remote, transfer, wrap } from 'comlink';
 import type { PredictionSettings, SourceFile } from '../model/prediction';
 import type { TimeRange } from '../model/scope';
-import type { TableChoice, TableName } from '../model/tables/schema';
+import type { TableName } from '../model/tables/schema';
 import type { Link } from '../writers/link/choices';
 import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
 import { unlessAborted } from './jobs';
@@ -9,7 +9,7 @@ import type { Input, LoadOptions, Progress } from './load';
 import type { LinkRequest } from './makeLink';
 import type { Counted, NoPrediction, PredictionProgress, SourceInput, SweepPoint } from './predict/results';
 import type { SlicerWorker } from './predict/slicerWorker';
-import type { SqlResult } from './sql/results';
+import type { SqlResult, TableRequest } from './sql/results';
 import { type SqlOptions, SqlSession } from './sql/sqlSession';
 import type { Handle, OpenTrace, Predicted, Store } from './store';
 import type { Work } from './workLog';
@@ -221,7 +221,7 @@ export class Engine {
   table(
     handle: Handle,
     name: TableName,
-    choice: TableChoice,
+    choice: TableRequest,
     onPart: (bytes: Uint8Array) => void | Promise<void>,
     signal?: AbortSignal,
   ): Promise<void> {

@@ -4,7 +4,7 @@ import { type TraceInfo, traceInfo } from '../analysis/summary/traceInfo';
 import type { ReadExtent } from '../io/source';
 import { laneActivity, traceCategories } from '../model/activity';
 import { Arena } from '../model/columns';
-import type { TableChoice, TableName } from '../model/tables/schema';
+import type { TableName } from '../model/tables/schema';
 import type { Task } from '../model/task';
 import type { Trace } from '../model/trace';
 import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
@@ -14,6 +14,7 @@ import { type Input, type Loaded, type LoadOptions, load, type Progress } from '
 import { Pool } from './pool';
 import { loadPredicted, type SlicerRequest } from './predict/loadPredicted';
 import type { Counted, NoPrediction, PredictionProgress } from './predict/results';
+import { MOST_TABLE_ROWS, type TableRequest, tooManyRows } from './sql/results';
 import type { Stream, Streamed } from './stream/results';
 import { moving } from './transfer';
 import type { Work } from './workLog';
@@ -158,9 +159,11 @@ export class Store {
     return name === 'viewport' ? moving(result) : result;
   }
 
-  async startTable(job: number, handle: Handle, name: TableName, choice: TableChoice): Promise<void> {
+  async startTable(job: number, handle: Handle, name: TableName, choice: TableRequest): Promise<void> {
     const { trace } = this.find(handle);
     const { arrowStreams } = await import('../model/arrow');
+    const { countSpanRows } = await import('../model/tables/spanRows');
+    if (choice.isForSql && name === 'spans' && countSpanRows(trace, choice) > MOST_TABLE_ROWS) throw tooManyRows(name);
     function* parts(): Writing {
       for (const bytes of arrowStreams(trace, name, choice)) yield { fileName: name, bytes };
     }

@@ -21,6 +21,21 @@ import { TABLE_ROWS } from './tables/rows';
 import { type ColumnType, TABLE_SCHEMAS, type TableChoice, type TableName, type TableSchema } from './tables/schema';
 import type { Trace } from './trace';
 
+function countAtLeast(values: Int32Array | Float64Array, least: number): number {
+  let count = 0;
+  for (let row = 0; row < values.length; row++) if (values[row] >= least) count++;
+  return count;
+}
+
+/** Values below `least`, and NaN, are null. Most columns have none, or nothing else. */
+function validFrom(values: Int32Array | Float64Array, least: number) {
+  const { length } = values;
+  const count = countAtLeast(values, least);
+  if (count === length) return { length, nullCount: 0 };
+  if (count === 0) return { length, nullCount: length, nullBitmap: new Uint8Array(Math.ceil(length / 64) * 8) };
+  return validity(length, (row) => values[row] >= least);
+}
+
 function validity(length: number, isValid: (row: number) => boolean) {
   const nullBitmap = new Uint8Array(Math.ceil(length / 64) * 8);
   let nullCount = length;
@@ -40,13 +55,13 @@ interface Wrapper<Values> {
 const WRAPPERS: { [Type in ColumnType]: () => Wrapper<ColumnValues[Type]> } = {
   integer() {
     const type = new Int32();
-    return { type, wrap: (data) => makeData({ type, data, ...validity(data.length, (row) => data[row] >= 0) }) };
+    return { type, wrap: (data) => makeData({ type, data, ...validFrom(data, 0) }) };
   },
   real() {
     const type = new Float64();
     return {
       type,
-      wrap: (data) => makeData({ type, data, ...validity(data.length, (row) => !Number.isNaN(data[row])) }),
+      wrap: (data) => makeData({ type, data, ...validFrom(data, -Infinity) }),
     };
   },
   label() {
@@ -55,9 +70,14 @@ const WRAPPERS: { [Type in ColumnType]: () => Wrapper<ColumnValues[Type]> } = {
     let dictionary: Vector<Utf8> | undefined;
     function wrap({ texts, rows }: Labels): Data {
       dictionary ??= vectorFromArray(texts.length > 0 ? texts : [''], new Utf8());
-      const valid = validity(rows.length, (row) => rows[row] >= 0);
+      const valid = validFrom(rows, 0);
       // Some readers look a null's index up all the same.
-      return makeData({ type, dictionary, data: rows.map((row) => Math.max(0, row)), ...valid });
+      return makeData({
+        type,
+        dictionary,
+        data: valid.nullCount > 0 ? rows.map((row) => Math.max(0, row)) : rows,
+        ...valid,
+      });
     }
     return { type, wrap };
   },
@@ -79,7 +99,9 @@ const WRAPPERS: { [Type in ColumnType]: () => Wrapper<ColumnValues[Type]> } = {
 /** A table in parts of about `rowsPerPart` rows. There is always one. */
 export function* arrowParts(trace: Trace, name: TableName, choice: TableChoice, rowsPerPart: number): Generator<Table> {
   const { columns }: TableSchema = TABLE_SCHEMAS[name];
-  const wrappers = Object.entries(columns).map(([key, [type]]) => ({ key, ...(WRAPPERS[type]() as Wrapper<unknown>) }));
+  const wrappers = Object.entries(columns)
+    .filter(([key]) => choice.columns?.includes(key) ?? true)
+    .map(([key, [type]]) => ({ key, ...(WRAPPERS[type]() as Wrapper<unknown>) }));
   const schema = new Schema(wrappers.map(({ key, type }) => new Field(key, type, true)));
   const type = new Struct(schema.fields);
   let batches: RecordBatch[] = [];

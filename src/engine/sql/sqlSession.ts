@@ -1,10 +1,10 @@
 import { type Remote, transfer, wrap } from 'comlink';
-import { formatCount } from '../../model/quantities';
 import { TABLE_NAMES, type TableChoice, type TableName } from '../../model/tables/schema';
 import type { StartedWorker } from '../engine';
 import { unlessAborted } from '../jobs';
 import type { Database } from './database';
-import { MOST_TABLE_ROWS, type SqlProgress, type SqlResult } from './results';
+import { MOST_TABLE_ROWS, type SqlProgress, type SqlResult, type TableRequest, tooManyRows } from './results';
+import { usedColumns } from './usedColumns';
 
 export interface SqlOptions extends TableChoice {
   /** Aborting ends the session, since DuckDB cannot be interrupted. */
@@ -14,7 +14,7 @@ export interface SqlOptions extends TableChoice {
 
 type TableReader = (
   name: TableName,
-  choice: TableChoice,
+  choice: TableRequest,
   onPart: (bytes: Uint8Array) => Promise<void>,
   signal: AbortSignal,
 ) => Promise<void>;
@@ -24,7 +24,10 @@ const isSameChoice = (a: TableChoice, b: TableChoice): boolean =>
   a.boundariesNs?.length === b.boundariesNs?.length &&
   (a.boundariesNs ?? []).every((boundaries, loop) => boundaries === b.boundariesNs?.[loop]);
 
-/** One trace in DuckDB. A table is copied there when a query first names it, and again if its rows would differ. */
+/**
+ * One trace in DuckDB. A table is copied there when a query first names it, with the columns that the query can read,
+ * and again if its rows would differ or more columns are needed.
+ */
 export class SqlSession {
   private readonly alive = new AbortController();
   private readonly worker: StartedWorker;
@@ -67,7 +70,10 @@ export class SqlSession {
     for (const name of TABLE_NAMES.filter((name) => words.has(name) || this.inViews.has(name))) {
       if (words.has('view') || words.has('macro') || words.has('function')) this.inViews.add(name);
       const before = this.loaded.get(name);
-      if (!before || !isSameChoice(before, choice)) await this.load(name, choice, onProgress);
+      const held = (before && isSameChoice(before, choice) && before.columns) || [];
+      const used = usedColumns(this.inViews.has(name) ? '' : sql, name);
+      if (used.every((column) => held.includes(column))) continue;
+      await this.load(name, { ...choice, columns: [...new Set([...held, ...used])] }, onProgress);
     }
     onProgress?.({ stage: 'running' });
     return this.database.query(sql);
@@ -76,15 +82,23 @@ export class SqlSession {
   private async load(name: TableName, choice: TableChoice, onProgress: SqlOptions['onProgress']): Promise<void> {
     this.loaded.delete(name);
     let isFirst = true;
-    const onPart = async (part: Uint8Array) => {
-      const rows = await this.database.load(name, transfer(part, [part.buffer as ArrayBuffer]), isFirst);
+    const insert = async (part: Uint8Array) => {
+      const inserted = this.database.load(name, transfer(part, [part.buffer as ArrayBuffer]), isFirst);
       isFirst = false;
+      const rows = await inserted;
       onProgress?.({ stage: 'loading', table: name, rows });
-      if (rows <= MOST_TABLE_ROWS) return;
-      const limit = formatCount(MOST_TABLE_ROWS);
-      this.end(new Error(`The scope has more than ${limit} ${name}, the limit for SQL. Choose a smaller scope.`));
+      if (rows > MOST_TABLE_ROWS) this.end(tooManyRows(name));
     };
-    await this.readTable(name, choice, onPart, this.alive.signal);
+    // The store makes the next part while DuckDB takes this one.
+    let inserting = Promise.resolve();
+    const onPart = async (part: Uint8Array) => {
+      await inserting;
+      inserting = insert(part);
+      inserting.catch(() => {});
+    };
+    await this.readTable(name, { ...choice, isForSql: true }, onPart, this.alive.signal);
+    await inserting;
+    this.alive.signal.throwIfAborted();
     this.loaded.set(name, choice);
   }
 }

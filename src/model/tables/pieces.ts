@@ -33,7 +33,17 @@ const MOST_PIECE_ROWS = 1 << 16;
 
 export const repeated = (value: number, length: number): Int32Array => new Int32Array(length).fill(value);
 
-export const counting = (first: number, length: number): Int32Array => new Int32Array(length).map((_, i) => first + i);
+export function counting(first: number, length: number): Int32Array {
+  const numbers = new Int32Array(length);
+  for (let row = 0; row < length; row++) numbers[row] = first + row;
+  return numbers;
+}
+
+export function lengthsOf(startNs: Float64Array, endNs: Float64Array): Float64Array {
+  const lengthNs = new Float64Array(endNs.length);
+  for (let row = 0; row < lengthNs.length; row++) lengthNs[row] = endNs[row] - startNs[row];
+  return lengthNs;
+}
 
 export const laneColumns = ({ lanes }: Trace, lane: number, length: number): Record<'lane' | 'rank', Int32Array> => ({
   lane: repeated(lane, length),
@@ -44,7 +54,7 @@ export function intervalColumns(
   startNs: Float64Array,
   endNs: Float64Array,
 ): Record<'start_ns' | 'end_ns' | 'dur_ns', Float64Array> {
-  return { start_ns: startNs, end_ns: endNs, dur_ns: endNs.map((ns, row) => ns - startNs[row]) };
+  return { start_ns: startNs, end_ns: endNs, dur_ns: lengthsOf(startNs, endNs) };
 }
 
 export function iterationColumns(
@@ -59,7 +69,10 @@ export function iterationColumns(
     const boundaries = boundariesNs[loopsBegun - 1];
     if (!(timesNs[row] < boundaries[boundaries.length - 1])) continue;
     loop[row] = loopsBegun;
-    iteration[row] = firstAbove(boundaries, timesNs[row]);
+    // Rows mostly come in time order, so it is the iteration of the row before, or the next.
+    const near = row > 0 && loop[row - 1] === loopsBegun ? iteration[row - 1] : 0;
+    const isNear = near > 0 && boundaries[near - 1] <= timesNs[row] && timesNs[row] < boundaries[near + 1];
+    iteration[row] = isNear ? near + Number(boundaries[near] <= timesNs[row]) : firstAbove(boundaries, timesNs[row]);
   }
   return { loop, iteration };
 }

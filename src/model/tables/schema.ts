@@ -135,4 +135,6 @@ export interface TableChoice {
   scope?: Scope;
   /** For each loop in time order: where its iterations start, and where the last one ends. */
   boundariesNs?: Float64Array[];
+  /** Of a table as Arrow: by default all. */
+  columns?: string[];
 }

@@ -10,6 +10,7 @@ import {
   iterationColumns,
   labelling,
   laneColumns,
+  lengthsOf,
   type Piece,
   type Run,
   rangesOf,
@@ -18,19 +19,26 @@ import {
 } from './pieces';
 import type { TableChoice } from './schema';
 
-/** A span that only overlaps the one above it, as on a GPU's stream, is not within it. */
-function parentIn({ startNs, endNs }: Spans, above: SpanRow, span: number): number {
-  const last = firstAbove(startNs, startNs[span], above.first, above.end) - 1;
-  return last >= above.first && endNs[span] <= endNs[last] ? last : NONE;
+/** By span of a run. One that only overlaps the span above it, as on a GPU's stream, is not within it. */
+function parentsIn({ startNs, endNs }: Spans, above: SpanRow, [first, end]: Run): Int32Array {
+  const parents = new Int32Array(end - first);
+  let last = firstAbove(startNs, startNs[first], above.first, above.end) - 1;
+  for (let span = first; span < end; span++) {
+    while (last + 1 < above.end && startNs[last + 1] <= startNs[span]) last++;
+    parents[span - first] = last >= above.first && endNs[span] <= endNs[last] ? last : NONE;
+  }
+  return parents;
 }
 
 function selfTimes(spans: Spans, row: SpanRow, below: SpanRow | undefined, [first, end]: Run): Float64Array {
   const { startNs, endNs } = spans;
-  const selfNs = endNs.subarray(first, end).map((ns, i) => ns - startNs[first + i]);
+  const selfNs = lengthsOf(startNs.subarray(first, end), endNs.subarray(first, end));
   if (!below) return selfNs;
   const childrenEnd = firstAtLeast(startNs, endNs[end - 1], below.first, below.end);
-  for (let child = firstAtLeast(startNs, startNs[first], below.first, below.end); child < childrenEnd; child++) {
-    const parent = parentIn(spans, row, child);
+  const firstChild = firstAtLeast(startNs, startNs[first], below.first, below.end);
+  const parents = parentsIn(spans, row, [firstChild, childrenEnd]);
+  for (let child = firstChild; child < childrenEnd; child++) {
+    const parent = parents[child - firstChild];
     if (parent >= first && parent < end) selfNs[parent - first] -= endNs[child] - startNs[child];
   }
   return selfNs;
@@ -87,11 +95,25 @@ export function* spanRows(trace: Trace, choice: TableChoice): Generator<Piece<'s
           track: tracks(repeated(row.track, length)),
           depth: repeated(row.depth, length),
           span,
-          parent: span.map((own) => (above ? parentIn(spans, above, own) : NONE)),
+          parent: above ? parentsIn(spans, above, run) : repeated(NONE, length),
           site: sites(spans.site.length > 0 ? spans.site.subarray(...run) : repeated(NONE, length)),
           args: argumentsIn(spans, run),
         };
       }
     }
   }
+}
+
+/** How many rows `spanRows` would give. */
+export function countSpanRows(trace: Trace, choice: TableChoice): number {
+  const ranges = rangesOf(trace, choice);
+  let count = 0;
+  for (const lane of scopeLanes(trace, choice.scope ?? {})) {
+    const { rows, spans } = trace.batches[lane];
+    for (const row of rows) {
+      for (const [first, end] of sortedRuns(ranges, spans.startNs, spans.endNs, row.first, row.end))
+        count += end - first;
+    }
+  }
+  return count;
 }
