@@ -6,6 +6,7 @@ import { chrome } from './benchmarks/chrome';
 import { clocks } from './benchmarks/clocks';
 import { htmlFile } from './benchmarks/htmlFile';
 import { kernel } from './benchmarks/kernel';
+import { largePage } from './benchmarks/largePage';
 import { links } from './benchmarks/links';
 import { loops } from './benchmarks/loops';
 import { memory } from './benchmarks/memory';
@@ -37,6 +38,7 @@ const MEASUREMENTS: Measurement[] = [
   ...htmlFile,
   ...tables,
   ...browser,
+  ...largePage,
   ...chrome,
   ...streaming,
 ];

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { CROWDED, run } from '../../monitor/test/mpirun';
+import { browserPeakBytes } from '../browserMemory';
 import type { Measurement, Result } from '../measurement';
 import { megabytes } from '../measurement';
 import { withPage } from '../page';
@@ -95,7 +96,6 @@ function atScale(): Result[] {
   ];
 }
 
-/** The peaks of all the browser's processes, as if they came at once. Only Linux tells them. */
 function inPage(): Promise<Result[]> {
   return withPage(async (page) => {
     const startMs = performance.now();
@@ -104,11 +104,7 @@ function inPage(): Promise<Result[]> {
     const seconds = (performance.now() - startMs) / 1000;
     const isDone = () => !document.querySelector('[aria-busy=true]') && document.querySelector('.finding');
     await page.waitForFunction(isDone, undefined, { timeout: PATIENCE_MS });
-    const session = await page.context().browser()?.newBrowserCDPSession();
-    const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
-    const peakOf = (pid: number) =>
-      1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-    const peakBytes = processInfo.reduce((sum, { id }) => sum + peakOf(id), 0);
+    const peakBytes = await browserPeakBytes(page);
     return [
       {
         what: '`halo3d 4000 40` on 4,096 ranks, in the page, with its loops and findings',
