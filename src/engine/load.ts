@@ -17,7 +17,7 @@ export type Input = InputFile | { url: string } | { link: string };
 export type FileInput = Exclude<Input, { link: string }>;
 
 export interface Progress {
-  stage: 'fetching' | 'unpacking' | 'reading' | 'building' | 'surveying' | 'windowing';
+  stage: 'listing' | 'fetching' | 'unpacking' | 'reading' | 'building' | 'surveying' | 'windowing';
   /** Of that stage. */
   fraction: number;
 }

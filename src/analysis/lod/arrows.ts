@@ -128,9 +128,16 @@ export class MessageIndex {
       const { sendNs, receiveNs, peer, kind } = this.trace.batches[lane].sent;
       for (let group = first >> halvings; group << halvings < end; group++) {
         let row = group;
-        for (let left = halvings; left > 0; left--)
+        let left = halvings;
+        // Of thousands of lanes with few rows each, most lose within a toss or two.
+        for (; left > 0 && row << left < end && (row + 1) << left > first; left--)
           row = 2 * row + scatter(row + Math.imul(lane * 32 + left, 0x9e3779b1), 2);
-        if (row < first || row >= end || (shown[peer[row]] === 0 && (shown[lane] === 0 || kind[row] === WAKEUP)))
+        if (
+          left > 0 ||
+          row < first ||
+          row >= end ||
+          (shown[peer[row]] === 0 && (shown[lane] === 0 || kind[row] === WAKEUP))
+        )
           continue;
         if (shown[lane] === BARRED || shown[peer[row]] === BARRED) continue;
         const inFlight =

@@ -76,6 +76,22 @@ function countFlows({ sent: { kind } }: LaneBatch): number {
   return count;
 }
 
+/** Lanes that are alike share one object, which the page then receives once and not for each of thousands of ranks. */
+function contentsOf(trace: Trace): LaneContent[] {
+  const known = new Map<string, LaneContent>();
+  return trace.batches.map(({ rows, counters, events }, lane) => {
+    const content = {
+      rows: rows.map(({ track, depth }) => ({ track, depth })),
+      counters: counters.map(({ counter }) => counter),
+      hasEvents: events.length > 0,
+      sleeps: isSleeper(trace, lane),
+    };
+    const key = JSON.stringify(content);
+    if (!known.has(key)) known.set(key, content);
+    return known.get(key) as LaneContent;
+  });
+}
+
 /** `namesInUse` are lists from `listNames` that cover all lanes. */
 export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)]): TraceInfo {
   const { batches, sites, totals, texts: _, eventClasses: __, communicators: ___, ...small } = trace;
@@ -92,12 +108,7 @@ export function traceInfo(trace: Trace, namesInUse = [listNames(trace.batches)])
     ...small,
     ...(totals && { totals: totals.map(totalsInfo) }),
     trackOfName,
-    contents: batches.map(({ rows, counters, events }, lane) => ({
-      rows: rows.map(({ track, depth }) => ({ track, depth })),
-      counters: counters.map(({ counter }) => counter),
-      hasEvents: events.length > 0,
-      sleeps: isSleeper(trace, lane),
-    })),
+    contents: contentsOf(trace),
     counts: {
       spans: total(({ spans }) => spans.name.length),
       messages: total(sentCount),

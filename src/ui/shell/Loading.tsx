@@ -5,6 +5,7 @@ import { useApp } from '../state/store';
 
 /** Each stage's words, and its stretch of the bar. */
 const STAGES: Record<Progress['stage'], [words: string, from: number, to: number]> = {
+  listing: ['Listing them', 0, 1],
   fetching: ['Fetching', 0, 1],
   unpacking: ['Unpacking', 0, 1],
   reading: ['Reading records', 0, 0.55],

@@ -1,8 +1,10 @@
 import { fromEvent } from 'file-selector';
 import { HEAD_BYTES, isSymbolListing } from '../../engine/api';
+import { counted } from '../../model/quantities';
 import { addFiles, visitFiles } from '../state/address';
 import type { DroppedFile } from '../state/droppedFiles';
-import { useApp } from '../state/store';
+import { cancelOpening } from '../state/session';
+import { type AppState, useApp } from '../state/store';
 
 export const pickerId = (kind: 'files' | 'folder'): string => `pick-${kind}`;
 
@@ -14,15 +16,48 @@ async function areSymbolListings(files: File[]): Promise<boolean> {
   return files.length > 0;
 }
 
-export async function filesOf(event: Event): Promise<DroppedFile[]> {
+const SLICE_MS = 30;
+
+/**
+ * Asking a chosen file for its size waits for the browser's own process, and a run of many ranks has tens of thousands.
+ * `goesOn` is asked after each slice of that; if it says no, there are no files.
+ */
+export async function filesOf(event: Event, goesOn = (_done: number, _all: number) => true): Promise<DroppedFile[]> {
   const files = (await fromEvent(event)) as (File & { relativePath: string })[];
-  return files.map((file) => ({ path: file.relativePath.replace(/^\.?\//, ''), file, size: file.size }));
+  const listed: DroppedFile[] = [];
+  let pauseAt = performance.now() + SLICE_MS;
+  for (const file of files) {
+    if (performance.now() > pauseAt) {
+      if (!goesOn(listed.length, files.length)) return [];
+      await new Promise((resolve) => setTimeout(resolve));
+      pauseAt = performance.now() + SLICE_MS;
+    }
+    listed.push({ path: file.relativePath.replace(/^\.?\//, ''), file, size: file.size });
+  }
+  return listed;
+}
+
+/** Shows the progress if it takes a while. Gives nothing if it is cancelled, or another opening takes its place. */
+async function listFiles(event: Event): Promise<DroppedFile[] | undefined> {
+  let shown: AppState['loading'];
+  const isWanted = () => !shown || useApp.getState().loading === shown;
+  const files = await filesOf(event, (done, all) => {
+    if (!isWanted()) return false;
+    if (!shown) cancelOpening();
+    shown = { title: counted(all, 'file'), progress: { stage: 'listing', fraction: done / all } };
+    useApp.setState({ loading: shown });
+    return true;
+  });
+  if (!isWanted()) return undefined;
+  if (shown) useApp.setState({ loading: undefined });
+  return files;
 }
 
 /** Opens the files of a drop or of a file input, folders walked. Symbols alone are for the trace that is open. */
 export async function openFilesOf(event: Event): Promise<void> {
   try {
-    const inputs = await filesOf(event);
+    const inputs = await listFiles(event);
+    if (!inputs) return;
     const files = inputs.map(({ file }) => file);
     if (useApp.getState().trace?.info.hosts && (await areSymbolListings(files))) await addFiles(inputs);
     else visitFiles(inputs);

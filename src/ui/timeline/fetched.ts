@@ -62,6 +62,18 @@ export function covers(fetched: Fetched | undefined, need: Need): boolean {
   return coversTime && need.bands.every(({ id }) => fetched.bandIds.has(id));
 }
 
+/** The bands' lanes, and those that are folded into them. */
+function arrowEnds({ lanes }: OpenTrace['info'], bands: Band[]): number[] {
+  const isShown = new Uint8Array(lanes.length);
+  for (const band of bands) for (const lane of band.lanes) isShown[lane] = 1;
+  const ends: number[] = [];
+  for (let lane = 0; lane < lanes.length; lane++) {
+    const { parent } = lanes[lane];
+    if (isShown[lane] || (parent !== NONE && isShown[parent])) ends.push(lane);
+  }
+  return ends;
+}
+
 export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Promise<Fetched> {
   const level = levelOf(need);
   const cellNs = 2 ** level;
@@ -77,8 +89,6 @@ export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Pr
   const counters = bands.filter(({ row }) => row.counter !== NONE);
   const strips = bands.filter(({ row }) => row.counter === NONE && !row.showsEvents && row.kind !== 'heading');
   const events = bands.filter(({ row }) => row.showsEvents);
-  const shown = new Set(bands.flatMap(({ lanes }) => lanes));
-  const ends = info.lanes.flatMap(({ parent }, lane) => (shown.has(lane) || shown.has(parent) ? [lane] : []));
   const filter = arrowFilterOf(need.view);
   const request: ViewportRequest = {
     ...range,
@@ -88,7 +98,13 @@ export async function fetchViewport({ handle, info }: OpenTrace, need: Need): Pr
     counters: counters.map(({ row: { lane, counter } }) => ({ lane, counter })),
     events: events.map(({ row }) => row.lane),
     messages: need.arrows
-      ? { window, lanes: ends, without: lanesOfOtherSide(info, need.view.spes), most: MOST_ARROWS, filter }
+      ? {
+          window,
+          lanes: arrowEnds(info, bands),
+          without: lanesOfOtherSide(info, need.view.spes),
+          most: MOST_ARROWS,
+          filter,
+        }
       : undefined,
   };
   const viewport = await engine.query(handle, 'viewport', request);

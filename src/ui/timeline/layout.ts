@@ -136,9 +136,12 @@ export function bandsOf(scrolled: Scrolled, spare: number): Band[] {
   return bands;
 }
 
+/** Lower rows have no gap between them. */
+export const LOWEST_APART = 4;
+
 /** The part of a row that is painted, leaving a gap to the next where there is room for one. */
 export function inset(top: number, height: number): [top: number, height: number] {
-  const gap = height >= 18 ? 3 : height >= 10 ? 2 : height >= 4 ? 1 : 0;
+  const gap = height >= 18 ? 3 : height >= 10 ? 2 : height >= LOWEST_APART ? 1 : 0;
   const snap = (y: number) => Math.round(y * pixelRatio()) / pixelRatio();
   const from = snap(top + Math.ceil(gap / 2));
   return [from, snap(top + height - Math.floor(gap / 2)) - from];

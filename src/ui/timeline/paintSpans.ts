@@ -6,7 +6,7 @@ import { fitName, textWidth } from '../charts/text';
 import { shownText } from '../state/lens';
 import { colourOfName, FONT, hasOwnColour, inkOn, pixelOf } from '../theme/colours';
 import type { Fetched } from './fetched';
-import { type Band, inset } from './layout';
+import { type Band, inset, LOWEST_APART } from './layout';
 import { cellPlaces, type Scene } from './scene';
 
 /** By a cell's coverage. Even the least is plain to see. */
@@ -49,27 +49,49 @@ export class SpanPicture {
     });
   }
 
-  paint(context: CanvasRenderingContext2D, scene: Scene, band: Band): void {
+  /** Paints the scene's band number `at`, and with it the thin ones that follow. Returns how many it painted. */
+  paint(context: CanvasRenderingContext2D, scene: Scene, at: number): number {
+    const band = scene.bands[at];
     const strip = this.fetched.strips.get(band.id);
-    if (strip === undefined) return;
-    const [top, height] = inset(band.top, band.height);
+    if (strip === undefined) return 1;
+    // A saved figure keeps its bands apart, since overlays change them one by one.
+    const count =
+      band.height < LOWEST_APART && context instanceof CanvasRenderingContext2D
+        ? this.countAlike(scene.bands, at, strip)
+        : 1;
+    const [top] = inset(band.top, band.height);
+    const [lastTop, lastHeight] = inset(scene.bands[at + count - 1].top, band.height);
+    const height = lastTop + lastHeight - top;
     const placeOf = cellPlaces(scene, this.fetched);
     const cellWidth = (placeOf(this.fetched.cellCount) - placeOf(0)) / this.fetched.cellCount;
     const first = Math.max(0, Math.floor(-placeOf(0) / cellWidth));
     const end = Math.min(this.fetched.cellCount, Math.ceil((scene.width - placeOf(0)) / cellWidth));
-    if (end <= first) return;
+    if (end <= first) return count;
     context.drawImage(
       this.picture,
       first,
       strip,
       end - first,
-      1,
+      count,
       placeOf(first),
       top,
       (end - first) * cellWidth,
       height,
     );
-    if (height >= LOWEST_SEPARATED) this.paintRuns(context, scene, strip, top, height);
+    if (count === 1 && height >= LOWEST_SEPARATED) this.paintRuns(context, scene, strip, top, height);
+    return count;
+  }
+
+  /** How many bands from `at` on are of one height, and lie in the picture as they do on the screen. */
+  private countAlike(bands: Band[], at: number, strip: number): number {
+    const { height, row } = bands[at];
+    const isAlike = (band: Band | undefined, count: number) =>
+      band?.row.isPinned === row.isPinned &&
+      this.fetched.strips.get(band.id) === strip + count &&
+      Math.abs(band.height - height) < 1e-6;
+    let count = 1;
+    while (isAlike(bands[at + count], count)) count++;
+    return count;
   }
 
   private paintRuns(context: CanvasRenderingContext2D, scene: Scene, strip: number, top: number, height: number): void {

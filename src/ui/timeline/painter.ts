@@ -11,7 +11,7 @@ import { useApp } from '../state/store';
 import { colourByOf } from '../theme/colourBy';
 import { paletteOf } from '../theme/colours';
 import { covers, type Fetched, fetchViewport, type Need } from './fetched';
-import { type Band, bandsOf, inset, type Scrolled } from './layout';
+import { type Band, bandsOf, inset, LOWEST_APART, type Scrolled } from './layout';
 import { OVER_ARROWS, OVER_SELECTION, useOverlays } from './overlays';
 import { paintArrows, paintChosenArrows } from './paintArrows';
 import { type CounterScales, counterScales, paintCounter, paintEvents } from './paintCounters';
@@ -201,13 +201,14 @@ export class Painter {
     if (fetched && isStale)
       this.picture = new SpanPicture(fetched, { info: scene.info, palette, colourBy, highlight, lens });
     let isOverPinned = false;
-    for (const band of scene.bands) {
+    for (let at = 0; at < scene.bands.length; at++) {
+      const band = scene.bands[at];
       if (band.row.isPinned && layout.pinnedCount > 0 && !isOverPinned) {
         isOverPinned = true;
         context.clearRect(0, 0, width, layout.pinnedHeight);
       }
       if (band.row.kind === 'heading') continue;
-      if (band.height >= 4 && band.row.kind !== 'layer' && band.row.kind !== 'events') {
+      if (band.height >= LOWEST_APART && band.row.kind !== 'layer' && band.row.kind !== 'events') {
         const [top, height] = inset(band.top, band.height);
         context.fillStyle = palette.trough;
         context.fillRect(0, top, width, height);
@@ -216,7 +217,7 @@ export class Painter {
       const [counter, events] = [fetched.counters.get(band.id), fetched.events.get(band.id)];
       if (counter) paintCounter(context, scene, fetched, band, counter, this.scales);
       else if (events) paintEvents(context, scene, fetched, band, events);
-      else this.picture?.paint(context, scene, band);
+      else if (this.picture) at += this.picture.paint(context, scene, at) - 1;
     }
   }
 }
