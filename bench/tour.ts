@@ -29,6 +29,7 @@ export async function takeTour(page: Page, app: string): Promise<void> {
   await press('Findings');
   await save('fold', 'light');
   await press('Share');
+  await page.getByRole('radio', { name: /carries the data/ }).check();
   await page
     .getByRole('dialog')
     .getByText(/characters/)
