@@ -18,6 +18,7 @@ import { slicing } from './benchmarks/slicing';
 import { streaming } from './benchmarks/streaming';
 import { strobeFile } from './benchmarks/strobeFile';
 import { tables } from './benchmarks/tables';
+import { tenfold } from './benchmarks/tenfold';
 import { waits } from './benchmarks/waits';
 import type { Measurement, Result } from './measurement';
 
@@ -30,6 +31,7 @@ const MEASUREMENTS: Measurement[] = [
   ...waits,
   ...search,
   ...callTree,
+  ...tenfold,
   ...placement,
   ...monitor,
   ...slicing,

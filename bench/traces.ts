@@ -13,7 +13,7 @@ import { writeSmpiPaje } from './generators/smpiPaje';
 
 export const DATA_FOLDER = fileURLToPath(new URL('data', import.meta.url));
 
-interface Recipe {
+export interface Recipe {
   /** The file or folder that stands for the trace. */
   file: string;
   write(folder: string): void;
@@ -55,8 +55,10 @@ const RECIPES = {
 
 export type TraceName = keyof typeof RECIPES;
 
+export const tracePath = (name: TraceName): string => writtenOnce(name, RECIPES[name]);
+
 /** The .prv or .paje, the OTF2 anchor or the CTF folder of a trace, in a folder of its own that is written on first use. */
-export function tracePath(name: TraceName): string {
+export function writtenOnce(name: string, recipe: Recipe): string {
   const folder = join(DATA_FOLDER, name);
   if (!existsSync(folder)) {
     process.stderr.write(`Writing ${folder}\n`);
@@ -64,11 +66,11 @@ export function tracePath(name: TraceName): string {
     // An interrupted run must not leave half a trace to be reused.
     const draft = mkdtempSync(`${folder}.draft-`);
     try {
-      RECIPES[name].write(draft);
+      recipe.write(draft);
       if (!existsSync(folder)) renameSync(draft, folder);
     } finally {
       rmSync(draft, { recursive: true, force: true });
     }
   }
-  return join(folder, RECIPES[name].file);
+  return join(folder, recipe.file);
 }

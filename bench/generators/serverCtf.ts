@@ -6,6 +6,7 @@ import { Semaphore } from '../../src/testing/system/systemCalls';
 import type { Program, ThreadSpec } from '../../src/testing/system/workload';
 import { forever, randomPause, threadsOf } from '../../src/testing/system/workloads';
 import { writeCtf } from '../../src/testing/system/writeCtf';
+import { writeFtrace } from '../../src/testing/system/writeFtrace';
 
 const FILES = ['/srv/www/index.html', '/srv/www/static/app.js', '/etc/hosts', '/usr/include/stdio.h'];
 
@@ -92,4 +93,12 @@ export function writeServerCtf(folder: string, events: number): void {
   writeCtf(recording, { packetBytes: 1 << 20, index: true, unusedClasses: 1000 }, (path, bytes) =>
     appendFileSync(join(folder, path), bytes),
   );
+}
+
+/** The same run as ftrace prints it. */
+export function writeServerFtrace(folder: string, events: number): void {
+  const lines: string[] = [];
+  const flush = () => appendFileSync(join(folder, 'trace.txt'), lines.splice(0).join(''));
+  writeFtrace(serverRecording(events), {}, (line) => lines.push(line) === 10_000 && flush());
+  flush();
 }
