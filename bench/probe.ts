@@ -26,6 +26,7 @@ export async function probeCommand(script: Probe, nodeFlags: string[] = []): Pro
     configFile: false,
     publicDir: false,
     logLevel: 'error',
+    ssr: { noExternal: true },
     build: { ssr: besideThis(`${script}.ts`), outDir, target: 'node20' },
   });
   const command = [process.execPath, ...nodeFlags, join(outDir, `${script}.js`), besideThis('../dist-cli/worker.js')];

@@ -28,7 +28,7 @@ test('a latency table that is shared out and merged is the one of a single pass'
           });
         });
         const request = { of: 'syscalls', scope: { ranges: [{ startNs, endNs: trace.durationNs }] } };
-        const shares = shareOut(trace, sharedLatencies.lanes(trace, request), most, 1);
+        const shares = shareOut(trace, sharedLatencies.lanes(trace, request), most, { costSpans: 1 });
         expect(shares.length).toBeGreaterThan(1);
         const mapped = shares.map((share) => structuredClone(runToEnd(sharedLatencies.map(share, request))));
         expect(sharedLatencies.merge(trace, request, mapped)).toEqual(runToEnd(latencies(trace, request)));
@@ -58,7 +58,7 @@ test('CPU use that is shared out and merged is that of a single pass', () =>
           });
         });
         const request = { scope: { ranges: [{ startNs, endNs: startNs + trace.durationNs }] } };
-        const shares = shareOut(trace, sharedCpuUse.lanes(trace, request), most, 1);
+        const shares = shareOut(trace, sharedCpuUse.lanes(trace, request), most, { costSpans: 1 });
         expect(shares.length).toBeGreaterThan(1);
         const mapped = shares.map((share) => structuredClone(runToEnd(sharedCpuUse.map(share, request))));
         expect(sharedCpuUse.merge(trace, request, mapped)).toEqual(runToEnd(cpuUse(trace, request)));

@@ -6,7 +6,9 @@ import { COLLECTIVE_SCHEMA, type LaneBatch, MESSAGE_SCHEMA, SPAN_SCHEMA, type Tr
 export interface Sharing<Request = unknown, Share = unknown, Result = unknown> {
   /** The lanes whose spans it reads, or `undefined` if this request cannot be shared out. */
   lanes(trace: Trace, request: Request): number[] | undefined;
-  /** `trace` has the spans of some of those lanes, and no other record. */
+  /** Whether it reads their events too. */
+  withEvents?: boolean;
+  /** `trace` has the spans of some of those lanes, and no other record that was not asked for. */
   map(trace: Trace, request: Request): Task<Share>;
   merge(trace: Trace, request: Request, shares: Share[]): Result;
 }
@@ -18,7 +20,12 @@ export interface Sharing<Request = unknown, Share = unknown, Result = unknown> {
 const SHARE_COST_SPANS = 1 << 18;
 
 /** At most `most` traces that each hold a like share of the lanes' spans. */
-export function shareOut(trace: Trace, lanes: number[], most: number, costSpans = SHARE_COST_SPANS): Trace[] {
+export function shareOut(
+  trace: Trace,
+  lanes: number[],
+  most: number,
+  { costSpans = SHARE_COST_SPANS, withEvents = false } = {},
+): Trace[] {
   const sizeOf = (lane: number) => trace.batches[lane].spans.name.length;
   const total = lanes.reduce((sum, lane) => sum + sizeOf(lane), 0);
   const arena = new Arena(false);
@@ -36,9 +43,10 @@ export function shareOut(trace: Trace, lanes: number[], most: number, costSpans 
   const shares = Array.from({ length: count }, () => ({ size: 0, batches: trace.batches.map(() => empty) }));
   for (const lane of lanes.toSorted((a, b) => sizeOf(b) - sizeOf(a))) {
     const share = shares.reduce((a, b) => (b.size < a.size ? b : a));
-    const { rows, spans } = trace.batches[lane];
-    share.batches[lane] = { ...empty, rows, spans };
+    const { rows, spans, events } = trace.batches[lane];
+    share.batches[lane] = { ...empty, rows, spans, events: withEvents ? events : [] };
     share.size += sizeOf(lane);
   }
-  return shares.map(({ batches }) => ({ ...trace, texts: [], eventClasses: [], sites: [], batches }));
+  const leftOut = withEvents ? { sites: [] } : { texts: [], eventClasses: [], sites: [] };
+  return shares.map(({ batches }) => ({ ...trace, ...leftOut, batches }));
 }

@@ -84,6 +84,7 @@ export type AnalysisResult<Name extends AnalysisName> =
 /** Those that the pool may share out among its workers. The result is the same. */
 const SHARINGS: Partial<Record<AnalysisName, () => Promise<Sharing>>> = {
   callTree: async () => (await import('../analysis/callTree/callTree')).sharedCallTree,
+  search: async () => (await import('../analysis/search/sharedSearch')).sharedSearch,
   cpuUse: async () => (await import('../analysis/system/cpuUse')).sharedCpuUse,
   latencies: async () => (await import('../analysis/system/latencies')).sharedLatencies,
 };

@@ -72,7 +72,7 @@ export class Pool {
   ): Promise<unknown> {
     const sharing = await sharingOf(name);
     const lanes = sharing?.lanes(trace, request);
-    const shares = lanes ? shareOut(trace, lanes, cutFor) : [];
+    const shares = lanes ? shareOut(trace, lanes, cutFor, { withEvents: sharing?.withEvents }) : [];
     signal.throwIfAborted();
     signal.addEventListener('abort', () => void this.tellAll((worker) => worker.cancel(job)));
     if (sharing && shares.length > 1) {

@@ -138,7 +138,7 @@ const MOST_KEPT_VALUES = 1 << 16;
 const MOST_EXACT_DIGITS = 15;
 
 /** NaN unless the bytes are a few digits. Ids differ from span to span, and are too many to parse or to keep. */
-function wholeNumber(bytes: Uint8Array, start: number, end: number): number {
+export function wholeNumber(bytes: Uint8Array, start: number, end: number): number {
   if (end === start || end - start > MOST_EXACT_DIGITS) return Number.NaN;
   let number = 0;
   for (let at = start; at < end; at++) {

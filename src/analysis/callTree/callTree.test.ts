@@ -112,7 +112,7 @@ test('the tree is what a look at each nanosecond gives, however the lanes are sh
     expect(Object.fromEntries(timed.map(([path, total, self]) => [path, [total, self]]))).toEqual(expected);
     for (let node = 1; node < tree.parent.length; node++)
       expect(findSpan(trace, longestCall(tree, node))).not.toBe(NONE);
-    const shares = shareOut(trace, [...trace.lanes.keys()], 3, 0.01).map((share) =>
+    const shares = shareOut(trace, [...trace.lanes.keys()], 3, { costSpans: 0.01 }).map((share) =>
       runToEnd(sharedCallTree.map(share, request)),
     );
     expect(sharedCallTree.merge(trace, request, shares)).toEqual(tree);

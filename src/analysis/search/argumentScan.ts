@@ -1,5 +1,5 @@
 /** Looks through all the values of a span's arguments as they are stored, without parsing them. */
-import { parseArguments, type SpanArguments } from '../../model/spanArguments';
+import { parseArguments, type SpanArguments, wholeNumber } from '../../model/spanArguments';
 import { type Meter, MOST_CHARACTERS_TRIED, type TextTest } from './patterns';
 
 export type ArgumentsTest = (args: SpanArguments, span: number) => boolean;
@@ -35,6 +35,35 @@ export function holdsText(text: string, meter: Meter): ArgumentsTest {
     }
     meter.add(work);
     return isFound;
+  };
+}
+
+const MOST_NEEDLE_BYTES = 32;
+const isDigit = (byte: number): boolean => byte >= 0x30 && byte <= 0x39;
+const [COMMA, CLOSE] = [...',}'].map((sign) => sign.charCodeAt(0));
+
+/**
+ * False only if no value of the flat key can pass: wherever its last word ends a key, a whole number follows that fails.
+ * Horspool's search skips most bytes, which following the object's structure cannot.
+ */
+export function mayHaveValue(key: string, passes: (number: number) => boolean, meter: Meter): ArgumentsTest {
+  const word = new TextEncoder().encode(`${JSON.stringify(key.slice(key.lastIndexOf('.') + 1)).slice(1)}:`);
+  const needle = word.slice(-MOST_NEEDLE_BYTES);
+  const last = needle.length - 1;
+  const skips = Int32Array.from(LOWER, (_, byte) => last - needle.lastIndexOf(byte, last - 1));
+  return ({ bytes, offsets }, span) => {
+    const end = offsets[span + 1];
+    meter.add(end - offsets[span]);
+    for (let at = offsets[span] + last; at < end; at += skips[bytes[at]]) {
+      let same = 0;
+      while (same <= last && bytes[at - same] === needle[last - same]) same++;
+      if (same <= last) continue;
+      let to = at + 1;
+      while (to < end && isDigit(bytes[to])) to++;
+      const number = bytes[to] === COMMA || bytes[to] === CLOSE ? wholeNumber(bytes, at + 1, to) : Number.NaN;
+      if (Number.isNaN(number) || passes(number)) return true;
+    }
+    return false;
   };
 }
 

@@ -3,13 +3,17 @@ import { describe, expect, test } from 'vitest';
 import { quoted } from '../../model/naming';
 import { runToEnd } from '../../model/task';
 import { NONE } from '../../model/trace';
+import { argumentReader } from '../../model/spanArguments';
+import { readTrace } from '../../testing/openHere';
 import { arbitraryRun, traceOf } from '../../testing/arbitraryRun';
 import { makeTrace } from '../../testing/makeTrace';
 import { cellName, MATCHING_EVENT, MATCHING_SPAN } from '../lod/cells';
 import { TimelineIndex } from '../lod/viewport';
 import { profile } from '../profile/profile';
+import { shareOut } from '../sharing';
 import { parseQuery } from './query';
 import { search } from './search';
+import { sharedSearch } from './sharedSearch';
 import { stepMatch } from './stepMatch';
 
 const SEEDED = { seed: 1, numRuns: 100 };
@@ -136,6 +140,48 @@ test('a text is found in any value that holds it, and in no key', () => {
     ),
     SEEDED,
   );
+});
+
+test('a number is compared with the value of its own key, however that and the others are written', () => {
+  const key = fc.constantFrom('n', 'an', 'a.n', 'a', '"n', '');
+  const plain = fc.constantFrom('7', '70', '7.0', '0.7e1', '-7', '8', '"7"', '[7]', '"\\"n\\":7,"');
+  const objectOf = (value) =>
+    fc
+      .array(fc.tuple(key, value), { minLength: 1, maxLength: 3 })
+      .map((pairs) => `{${pairs.map(([name, json]) => `${JSON.stringify(name)}:${json}`)}}`);
+  const all = fc.array(objectOf(fc.oneof(plain, objectOf(plain))), { minLength: 20, maxLength: 40 });
+  fc.assert(
+    fc.property(all, fc.constantFrom('n', 'a.n', '"n'), fc.boolean(), (texts, sought, isEqual) => {
+      const trace = withArguments(texts.map((text) => ['x', text]));
+      const values = texts.map((_, span) => argumentReader(sought)(trace.batches[0].spans, span));
+      const passes = (value) => value !== undefined && (value === 7 || value === '7') === isEqual;
+      expect(places(trace, `${quoted(sought)}${isEqual ? '=' : '!='}7`)).toEqual(
+        values.flatMap((value, span) => (passes(value) ? [span] : [])),
+      );
+    }),
+    SEEDED,
+  );
+});
+
+test('a search that is shared out finds the same', async () => {
+  const records = Array.from({ length: 500 }, (_, i) => ({
+    ...(i % 11 === 0 ? { ph: 'i' } : { ph: 'X', dur: 1 + (i % 30) }),
+    name: `op${i % 4}`,
+    pid: 1,
+    tid: (i * i) % 7,
+    ts: 50 * i,
+    args: { id: i, type: i % 3 === 0 ? 'float' : 'int' },
+  }));
+  const trace = await readTrace({ 'trace.json': JSON.stringify(records) });
+  for (const query of ['float', 'op1', 'id>250 dur>10us', '/^in/']) {
+    const request = { query };
+    const shares = shareOut(trace, sharedSearch.lanes(trace, request), 3, { ...sharedSearch, costSpans: 1 });
+    const mapped = shares.map((share) => runToEnd(sharedSearch.map(share, request)));
+    expect(mapped.filter(({ spans }) => spans > 0).length).toBeGreaterThan(1);
+    expect(sharedSearch.merge(trace, request, mapped)).toEqual(find(trace, query));
+  }
+  expect(find(trace, 'op1').events).toBeGreaterThan(0);
+  for (const query of ['name=op1', 'float message.bytes>0']) expect(sharedSearch.lanes(trace, { query })).toBeUndefined();
 });
 
 test('each row of the Profile by argument has the spans that a search for its value finds', () => {

@@ -77,6 +77,12 @@ function addToBins(matches: Uint32Array, series: Series, bins: Uint32Array, bins
 
 const isCheap = (term: Term): number => Number('key' in term && isName(term));
 
+export function nothingFound(trace: Trace): Found {
+  const { byLane, words } = seriesOf(trace);
+  const shared = byLane.some((all) => all.some(({ startNs }) => isShared(startNs)));
+  return { spans: 0, events: 0, bins: new Uint32Array(BIN_COUNT), matches: new Arena(shared).column(UINT32, words) };
+}
+
 /** Finds spans and events in the whole trace, but for spans of hidden names. */
 export function* search(trace: Trace, { query }: { query: string }): Task<Found> {
   const meter = new Meter();
@@ -88,9 +94,8 @@ export function* search(trace: Trace, { query }: { query: string }): Task<Found>
   }
   for (const term of terms) tests.push(yield* stage(termTest(trace, term, meter), 0, 0));
   const { byLane, words } = seriesOf(trace);
-  const shared = byLane.some((all) => all.some(({ startNs }) => isShared(startNs)));
-  const matches = new Arena(shared).column(UINT32, words);
-  const found = { spans: 0, events: 0, bins: new Uint32Array(BIN_COUNT), matches };
+  const found = nothingFound(trace);
+  const { matches } = found;
   const narrowing = new Narrowing(trace, matches, meter);
   for (const series of terms.length > 0 ? byLane.flat() : []) {
     const { base, first, end } = series;

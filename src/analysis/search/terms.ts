@@ -7,7 +7,7 @@ import { formatNumber } from '../events/describe';
 import { type Interval, rememberingTexts } from '../events/filter/tests';
 import { intervalOf, numberIntervals, parseNumber, type Relation, textMatcher } from '../events/filter/values';
 import type { Source } from '../events/sources';
-import { hasText, holdsText, isStoredAsWritten } from './argumentScan';
+import { type ArgumentsTest, hasText, holdsText, isStoredAsWritten, mayHaveValue } from './argumentScan';
 import { type Meter, type Pattern, type TextTest, textTest } from './patterns';
 import { type Comparison, durationOf, isDuration, isName, type Term } from './query';
 import type { Series } from './series';
@@ -114,10 +114,13 @@ function* comparisonTest(trace: Trace, term: Comparison, meter: Meter): Task<Ter
   const textPasses = rememberingTexts(trace.texts, passes);
   const number = value.kind === 'regex' ? undefined : parseNumber(value.text);
   const bounds = number === undefined ? undefined : [intervalOf(relation, Number(number))];
-  // Reading a value costs more than looking for the text that it would have to be.
+  // Reading a value costs more than looking for its key, or for the text that it would have to be.
   const isSought = operator === '=' && value.kind !== 'regex' && !bounds && /^\w/.test(value.text);
-  const mayHold =
-    isSought && !isMessageKey(key) && isStoredAsWritten(value.text) ? holdsText(value.text, meter) : undefined;
+  let mayHold: ArgumentsTest | undefined;
+  if (!isMessageKey(key)) {
+    if (bounds) mayHold = mayHaveValue(key, (own) => isInAny(own, bounds) !== isNegated, meter);
+    else if (isSought && isStoredAsWritten(value.text)) mayHold = holdsText(value.text, meter);
+  }
   const fieldTest = (field: EventField) => {
     if (field.name.toLowerCase() !== key.toLowerCase()) return undefined;
     if (field.type === 'text') return (text: number) => text >= 0 && textPasses(text);
