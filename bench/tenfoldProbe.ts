@@ -6,8 +6,7 @@ import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { factor, type Growth, MOST_GROWTH, type TenfoldReport } from './tenfold/growth';
 import { read, scan, stepsOn, type Work } from './tenfold/steps';
 
-const WARM_UPS = 2;
-const MOST_ROUNDS = 3;
+const RUNS = 4;
 /** The large trace overflows the caches, so the small one must not be left in them by its last run. */
 const EVICTOR = new Uint8Array(1 << 26);
 
@@ -36,16 +35,20 @@ async function timeAndPeak(work: Work): Promise<[number, number]> {
   return [ms, peaks.reduce((a, b) => Math.max(a, b), usedBytes()) - before];
 }
 
-/** Noise only adds time, so the least counts, and a step that seems to grow too much is timed again. */
+/**
+ * Noise and compiling only add time, so the least counts. A slow small run would hide growth, so that is always timed
+ * several times; the large one is only if it seems to grow too much.
+ */
 async function grow(step: string, small: Work, large: Work): Promise<Growth> {
-  for (let run = 0; run < WARM_UPS; run++) await small();
+  await small();
   const [largeMs, largeBytes] = await timeAndPeak(large);
   const [smallMs, smallBytes] = await timeAndPeak(small);
   const growth: Growth = { step, cpuMs: [smallMs, largeMs], peakBytes: [smallBytes, largeBytes] };
-  for (let round = 1; round < MOST_ROUNDS && (factor(growth, 'cpuMs') ?? 0) > MOST_GROWTH; round++) {
-    for (const [size, work] of [small, large].entries())
-      growth.cpuMs[size] = Math.min(growth.cpuMs[size], await cpuMs(work));
-  }
+  const timeAgain = async (size: number, work: Work) => {
+    growth.cpuMs[size] = Math.min(growth.cpuMs[size], await cpuMs(work));
+  };
+  for (let run = 1; run < RUNS && factor(growth, 'cpuMs'); run++) await timeAgain(0, small);
+  for (let run = 1; run < RUNS && (factor(growth, 'cpuMs') ?? 0) > MOST_GROWTH; run++) await timeAgain(1, large);
   return growth;
 }
 
