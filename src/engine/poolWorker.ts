@@ -96,6 +96,7 @@ export class PoolWorker {
     const { format, context, sink, rooms } = required(this.reading);
     const sinceMs = nowMs();
     const reader = await readerOf(format);
+    await reader.prepare?.(context);
     const room = reader.keepsNoBytes ? roomFor(parts[0].piece, rooms) : undefined;
     // All bytes first: another call may use the sink at any `await`.
     const contents = await Promise.all(parts.map(({ piece }, i) => this.bytesOf(piece, i === 0 ? room : undefined)));

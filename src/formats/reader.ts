@@ -46,5 +46,7 @@ export interface Reader<Context = unknown, Label = unknown> {
   explainStrays(sources: Source[]): string | undefined;
   /** Nothing refers to a part's bytes after `read`, so their memory may serve for the next. */
   keepsNoBytes?: boolean;
+  /** Loads what `read` needs for some traces only. */
+  prepare?(context: Context): Promise<void> | undefined;
   read(context: Context, label: Label, bytes: Uint8Array, sink: Sink): void;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { firstAbove, firstAtLeast, stableOrder } from './search';
+import { firstAbove, firstAboveNear, firstAtLeast, stableOrder } from './search';
 
 const keys = fc.array(fc.nat(12), { maxLength: 60, size: 'max' });
 
@@ -10,6 +10,9 @@ test('searches agree with counting', () =>
       const sorted = Float64Array.from(list).sort();
       expect(firstAtLeast(sorted, target)).toBe(list.filter((key) => key < target).length);
       expect(firstAbove(sorted, target)).toBe(list.filter((key) => key <= target).length);
+      const [from, to] = [list.length >> 2, list.length - (list.length >> 3)];
+      for (let near = from; near <= to; near++)
+        expect(firstAboveNear(sorted, target, from, to, near)).toBe(firstAbove(sorted, target, from, to));
     }),
     { seed: 1 },
   ));

@@ -22,6 +22,21 @@ export function firstAbove(values: ArrayLike<number>, target: number, from = 0, 
   return low;
 }
 
+/** As `firstAbove`, in steps that grow with the distance from `near`, which must lie in [from, to]. */
+export function firstAboveNear(values: Float64Array, target: number, from: number, to: number, near: number): number {
+  let low = near;
+  let high = near;
+  for (let step = 1; high < to && values[high] <= target; step *= 2) {
+    low = high + 1;
+    high = Math.min(to, high + step);
+  }
+  for (let step = 1; low > from && values[low - 1] > target; step *= 2) {
+    high = low - 1;
+    low = Math.max(from, low - step);
+  }
+  return firstAbove(values, target, low, high);
+}
+
 /** The indexes of `keys` in ascending order, ties as they came. Linear when the keys are sorted or nearly so. */
 export function stableOrder(keys: Float64Array): Int32Array {
   const { length } = keys;

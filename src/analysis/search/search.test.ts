@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { quoted } from '../../model/naming';
+import { argumentReader } from '../../model/spanArguments';
 import { runToEnd } from '../../model/task';
 import { NONE } from '../../model/trace';
-import { argumentReader } from '../../model/spanArguments';
-import { readTrace } from '../../testing/openHere';
 import { arbitraryRun, traceOf } from '../../testing/arbitraryRun';
 import { makeTrace } from '../../testing/makeTrace';
+import { readTrace } from '../../testing/openHere';
 import { cellName, MATCHING_EVENT, MATCHING_SPAN } from '../lod/cells';
 import { TimelineIndex } from '../lod/viewport';
 import { profile } from '../profile/profile';
@@ -181,7 +181,8 @@ test('a search that is shared out finds the same', async () => {
     expect(sharedSearch.merge(trace, request, mapped)).toEqual(find(trace, query));
   }
   expect(find(trace, 'op1').events).toBeGreaterThan(0);
-  for (const query of ['name=op1', 'float message.bytes>0']) expect(sharedSearch.lanes(trace, { query })).toBeUndefined();
+  for (const query of ['name=op1', 'float message.bytes>0'])
+    expect(sharedSearch.lanes(trace, { query })).toBeUndefined();
 });
 
 test('each row of the Profile by argument has the spans that a search for its value finds', () => {

@@ -28,6 +28,7 @@ const LANE_FACTS = 4;
 async function readStretch({ plan, run }: SharedPlan, { index, size }: Team, read: ReadExtent): Promise<PartRecords[]> {
   const { layout, context, storedBytes: total } = plan;
   const [reader, sink] = [await readerOf(layout.format), new TableSink(layout.lanes.length)];
+  await reader.prepare?.(context);
   const partBytes = Math.min(MOST_PART_BYTES, Math.ceil(total / (LEAST_PARTS_PER_PROCESS * size)));
   const parts: PartRecords[] = [];
   let [before, inSink] = [0, 0];

@@ -1,5 +1,6 @@
 /** Writes an event's debug annotations and source places as the JSON that a span's arguments are. */
 import { grown } from '../../model/columns';
+import { copyBytes } from '../../model/spanArguments';
 import { NONE } from '../../model/trace';
 import { code } from '../linux/scan';
 import { INTERNED, placeOf, type Texts } from './texts';
@@ -21,7 +22,7 @@ const ANNOTATION = {
   textId: 17,
 } as const;
 
-const [QUOTE, BACKSLASH, COMMA, COLON, SPACE, ZERO] = [...'"\\,: 0'].map(code);
+const [QUOTE, BACKSLASH, COMMA, COLON, SPACE, ZERO, OPEN] = [...'"\\,: 0{'].map(code);
 /** What lies deeper is `null`. */
 const MOST_DEPTH = 32;
 
@@ -51,7 +52,7 @@ export class Annotations {
   write(event: Wire, generation: number): boolean {
     this.generation = generation;
     this.length = 0;
-    this.ascii('{');
+    this.byte(OPEN);
     for (const wire = this.event.enter(event); wire.next(); ) {
       if (wire.field === EVENT.annotations) this.entry(wire, 0);
       else if (wire.field === EVENT.taskExecution) this.internedField('"posted_from":', wire, 1, INTERNED.place);
@@ -171,9 +172,10 @@ export class Annotations {
     for (let limit = 10; number >= limit; limit *= 10) count++;
     this.makeRoom(count);
     for (let at = this.length + count - 1, rest = number; at >= this.length; at--) {
-      const digit = rest % 10;
-      this.bytes[at] = ZERO + digit;
-      rest = (rest - digit) / 10;
+      // Not `%`, which is a call into C for a float.
+      const tens = Math.floor(rest / 10);
+      this.bytes[at] = ZERO + (rest - 10 * tens);
+      rest = tens;
     }
     this.length += count;
   }
@@ -224,7 +226,7 @@ export class Annotations {
 
   private append(bytes: Uint8Array): void {
     this.makeRoom(bytes.length);
-    this.bytes.set(bytes, this.length);
+    copyBytes(bytes, 0, bytes.length, this.bytes, this.length);
     this.length += bytes.length;
   }
 

@@ -8,6 +8,7 @@ import type { Interned } from './texts';
 export interface PerfettoContext extends Places, Pick<Survey, 'hostOfMachine' | 'architectures' | 'instantNames'> {
   file: string;
   isSystem: boolean;
+  hasCompressed: boolean;
   clocks: Clocks;
   interned: Interned;
   trackKeys: number[];

@@ -4,10 +4,10 @@
  */
 import type { Fault } from '../../model/diagnostics';
 import { MONOTONIC, readSnapshot, type Snapshot, Stamp } from './clocks';
-import { unpack } from './compressed';
 import { type Descriptor, readThread, readTrack } from './descriptors';
 import { BAD_COMPRESSION, BAD_PACKET, LOST_PACKETS, NO_TIME, STATE_LOST } from './faults';
-import { contentStart, MOST_FIELDS, PACKET, packetEnd } from './packets';
+import { NEEDS_STATE, PacketHead, STATE_CLEARED } from './packetHead';
+import { contentStart, PACKET, packetEnd } from './packets';
 import {
   clearDefaults,
   clearSequence,
@@ -22,10 +22,16 @@ import {
 import type { Texts } from './texts';
 import { COUNTER, EVENT, METADATA, TrackEvent } from './trackEvent';
 import { BY_THREAD, type TrackNumbers } from './trackNumbers';
-import { BYTES, fieldsOf, MALFORMED, VARINT, Wire, WORD } from './wire';
+import { fieldsOf, MALFORMED, VARINT, Wire, WORD } from './wire';
 
-const STATE_CLEARED = 1;
-const NEEDS_STATE = 2;
+const RECENT_SLOTS = 256;
+
+let unpack: typeof import('./compressed').unpack | undefined;
+
+/** Before a compressed packet is walked. Few traces have any, and opening any file loads this reader. */
+export async function loadUnpackers(): Promise<void> {
+  unpack ??= (await import('./compressed')).unpack;
+}
 
 /** All that a walk needs to start between two packets. */
 export interface Checkpoint {
@@ -43,14 +49,15 @@ export abstract class PacketWalker {
   protected packetPosition = 0;
   protected machine = 0;
   protected sequence = newSequence(0, 0);
+  protected readonly head = new PacketHead();
   protected readonly stamp = new Stamp();
   protected readonly event: TrackEvent;
   private damages = 0;
   private sequences: Checkpoint['sequences'] = new Map();
-  private sequenceKey = Number.NaN;
   private noted?: Checkpoint;
-  private readonly wire = new Wire();
-  private readonly payload = new Wire();
+  /** In front of `sequences`, by the low bits of a key: those met since the last checkpoint. */
+  private readonly recentKeys = new Float64Array(RECENT_SLOTS).fill(Number.NaN);
+  private readonly recent = new Array<Sequence>(RECENT_SLOTS).fill(this.sequence);
 
   constructor(
     readonly tracks: TrackNumbers,
@@ -71,7 +78,7 @@ export abstract class PacketWalker {
   /** The state here. It is filled in as the walk goes on, until the next call. */
   protected checkpoint(): Checkpoint {
     this.noted = { position: this.position, damages: this.damages, sequences: new Map() };
-    this.sequenceKey = Number.NaN;
+    this.recentKeys.fill(Number.NaN);
     return this.noted;
   }
 
@@ -88,58 +95,40 @@ export abstract class PacketWalker {
 
   /** The packet whose tag is at `at`, and whose content lies between `from` and `to`. */
   protected walk(bytes: Uint8Array, at: number, from: number, to: number, isInner = false): void {
+    if (this.head.read(bytes, from, to)) this.walkOn(at, isInner);
+    else {
+      // Its sequence is not known.
+      this.noteDamage();
+      this.position += to - at;
+      this.report(BAD_PACKET);
+    }
+  }
+
+  /** The same, once `head` has read the packet. */
+  protected walkOn(at: number, isInner = false): void {
     const shift = this.position - at;
     this.packetPosition = this.position;
-    this.position += to - at;
+    this.position += this.head.wire.end - at;
     try {
-      this.readPacket(this.wire.open(bytes, from, to), shift, isInner);
+      this.readPacket(shift, isInner);
     } catch (error) {
       if (error !== MALFORMED) throw error;
       this.report(BAD_PACKET);
     }
   }
 
-  private readPacket(wire: Wire, shift: number, isInner: boolean): void {
-    const { payload } = this;
-    const start = wire.at;
-    let id = 0;
-    let flags = 0;
-    let clock = 0;
-    let high = 0;
-    let low = 0;
-    let hasTime = false;
-    let isAfterLoss = false;
-    let hasState = false;
-    this.machine = payload.field = 0;
-    this.damages++;
-    for (let count = 0; wire.next(); count++) {
-      if (count === MOST_FIELDS) throw MALFORMED;
-      const { field } = wire;
-      if (wire.type === BYTES) {
-        if (field === PACKET.internedData || field === PACKET.defaults || field === PACKET.clockSnapshot)
-          hasState = true;
-        else payload.copyField(wire);
-      } else if (field === PACKET.timestamp) {
-        high = wire.high;
-        low = wire.low;
-        hasTime = true;
-      } else if (field === PACKET.sequence) id = wire.low;
-      else if (field === PACKET.sequenceFlags) flags |= wire.low;
-      else if (field === PACKET.clock) clock = wire.low;
-      else if (field === PACKET.machine) this.machine = wire.low;
-      else if (field === PACKET.stateCleared && wire.low !== 0) flags |= STATE_CLEARED;
-      else if (field === PACKET.previousDropped) isAfterLoss = wire.low !== 0;
-    }
-    // A packet that fails above stays counted, since its sequence is not known.
-    this.damages--;
-    if (payload.field === PACKET.zlibPackets || payload.field === PACKET.zstdPackets) {
+  private readPacket(shift: number, isInner: boolean): void {
+    const { head } = this;
+    const { payload, start, flags, isAfterLoss } = head;
+    this.machine = head.machine;
+    if (head.isCompressed) {
       if (isInner) throw MALFORMED;
       this.walkCompressed(payload);
       return;
     }
 
     // A sequence's first packet always says that it follows a loss.
-    if (this.turnTo((this.machine & 0xfffff) * WORD + (id >>> 0), shift + start) && isAfterLoss)
+    if (this.turnTo((this.machine & 0xfffff) * WORD + (head.sequence >>> 0), shift + start) && isAfterLoss)
       this.report(LOST_PACKETS);
     const { sequence } = this;
     if (isAfterLoss || (sequence.damages !== this.damages && countsTime(sequence))) sequence.isLost = true;
@@ -149,8 +138,9 @@ export abstract class PacketWalker {
       this.report(STATE_LOST);
       return;
     }
-    if (hasState) this.readState(wire, start, shift);
-    hasTime &&= stampOn(sequence, clock || sequence.clock, high >>> 0, low >>> 0, this.stamp);
+    if (head.hasState) this.readState(head.wire, start, shift);
+    const hasTime =
+      head.hasTime && stampOn(sequence, head.clock || sequence.clock, head.high >>> 0, head.low >>> 0, this.stamp);
     if (payload.field === PACKET.trackEvent) this.readEvent(hasTime);
     else if (payload.field === PACKET.trackDescriptor) this.describe(...readTrack(payload, this.tracks));
     else if (payload.field === PACKET.threadDescriptor) this.readOwnThread();
@@ -159,10 +149,14 @@ export abstract class PacketWalker {
 
   /** Says whether the sequence was met before. */
   private turnTo(key: number, position: number): boolean {
-    if (key === this.sequenceKey) return true;
+    const slot = key & (RECENT_SLOTS - 1);
+    if (key === this.recentKeys[slot]) {
+      this.sequence = this.recent[slot];
+      return true;
+    }
     const known = this.sequences.get(key);
-    this.sequenceKey = key;
-    this.sequence = known ?? newSequence(position, this.damages);
+    this.recentKeys[slot] = key;
+    this.recent[slot] = this.sequence = known ?? newSequence(position, this.damages);
     if (!known) this.sequences.set(key, this.sequence);
     if (this.noted?.sequences.has(key) === false) this.noted.sequences.set(key, known && copySequence(known));
     return known !== undefined;
@@ -209,7 +203,7 @@ export abstract class PacketWalker {
   }
 
   private readOwnThread(): void {
-    const task = readThread(this.payload);
+    const task = readThread(this.head.payload);
     this.sequence.thread = this.tracks.find(BY_THREAD, task.pid, task.tid, this.machine);
     this.sequence.microseconds = task.referenceUs;
     this.describe(this.sequence.thread, { task });
@@ -217,7 +211,7 @@ export abstract class PacketWalker {
 
   private readEvent(hasTime: boolean): void {
     const { event, sequence, stamp } = this;
-    event.read(this.payload, sequence, this.machine);
+    event.read(this.head.payload, sequence, this.machine);
     if (event.type === METADATA) return;
     if (!Number.isNaN(event.microseconds)) {
       stampOn(sequence, MONOTONIC, 0, 0, stamp);
@@ -251,6 +245,7 @@ export abstract class PacketWalker {
   }
 
   private walkCompressed({ bytes: outer, from, to, field }: Wire): void {
+    if (!unpack) throw new RangeError('the unpackers were not loaded');
     const { bytes, isWhole } = unpack(outer.subarray(from, to), field === PACKET.zstdPackets);
     let at = 0;
     for (let end = packetEnd(bytes, at); end >= 0 && end <= bytes.length; end = packetEnd(bytes, at)) {

@@ -59,7 +59,7 @@ const MESSAGES: number[] = [
 /** The configuration, the trace's id and the service's notes, which may come first and alone. */
 const PREAMBLES = [33, 35, 36, 69, 89, PACKET.systemInfo];
 
-export function isWellFormed(bytes: Uint8Array, from: number, to: number): boolean {
+function isWellFormed(bytes: Uint8Array, from: number, to: number): boolean {
   body.open(bytes, from, to);
   for (let count = 0; body.at < to; count++) if (count === MOST_FIELDS || !body.tryNext()) return false;
   return true;

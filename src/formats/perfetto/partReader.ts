@@ -20,6 +20,8 @@ import type { Wire } from './wire';
 /** Half of what a float64 holds to the nanosecond, since events may lie on both sides of the base. */
 const MOST_NS = 50 * 86_400e9;
 
+const UNKNOWN = NONE - 1;
+
 const tracksOfContext = new WeakMap<PerfettoContext, TrackNumbers>();
 
 function tracksOf(context: PerfettoContext): TrackNumbers {
@@ -32,7 +34,7 @@ function tracksOf(context: PerfettoContext): TrackNumbers {
 export class PartReader extends PacketWalker implements BundleListener {
   private readonly slices: SliceWriter;
   private readonly bundles = new BundleReader(this);
-  private readonly laneOfOwner = new Map<number, number>();
+  private readonly laneOfOwner: Int32Array;
   private kernel?: KernelWriter;
   private open?: { host: number; system: SystemSink };
 
@@ -41,6 +43,7 @@ export class PartReader extends PacketWalker implements BundleListener {
     private readonly sink: Sink,
   ) {
     super(tracksOf(context), new Texts(context.interned));
+    this.laneOfOwner = new Int32Array(context.owners.length).fill(UNKNOWN);
     this.slices = new SliceWriter(context, sink, this.texts, (owner) => this.laneOf(owner));
   }
 
@@ -123,13 +126,13 @@ export class PartReader extends PacketWalker implements BundleListener {
   }
 
   private laneOf(owner: number): number {
-    let lane = this.laneOfOwner.get(owner);
-    if (lane === undefined) {
+    let lane = this.laneOfOwner[owner];
+    if (lane === UNKNOWN) {
       const { context } = this;
       const own = context.owners[owner];
       if (context.isSystem) this.system(own.host).setProcess(own.tid, own.pid);
       lane = context.isSystem ? this.system(own.host).findThread(own.tid) : this.sink.slices().findLane(keyOf(own));
-      this.laneOfOwner.set(owner, lane);
+      this.laneOfOwner[owner] = lane;
     }
     return lane;
   }

@@ -59,7 +59,18 @@ export async function plan(source: Source, faults: FaultLog): Promise<Plan<Perfe
   const trackKeys = survey.tracks.keys;
   return {
     layout,
-    context: { file, isSystem, clocks, interned, trackKeys, hostOfMachine, architectures, instantNames, ...places },
+    context: {
+      file,
+      isSystem,
+      hasCompressed: survey.hasCompressed,
+      clocks,
+      interned,
+      trackKeys,
+      hostOfMachine,
+      architectures,
+      instantNames,
+      ...places,
+    },
     storedBytes: source.storedSize,
     async *parts(partBytes) {
       const { slices } = source;

@@ -7,8 +7,8 @@ import { ClockSurvey, type Snapshot } from './clocks';
 import { type Descriptor, readArchitecture, readProcess, readProcessTree, type Task } from './descriptors';
 import { CUT_OFF, NOT_PACKETS } from './faults';
 import { firstKernelStamp } from './kernelEvents';
-import { contentStart, findPacket, isWellFormed, MOST_HEAD_BYTES, PACKET, packetEnd, SEARCH_BYTES } from './packets';
-import { type Checkpoint, PacketWalker } from './packetWalker';
+import { contentStart, findPacket, MOST_HEAD_BYTES, PACKET, packetEnd, SEARCH_BYTES } from './packets';
+import { type Checkpoint, loadUnpackers, PacketWalker } from './packetWalker';
 import { Texts } from './texts';
 import { INSTANT } from './trackEvent';
 import { BY_ASYNC_ID, TrackNumbers } from './trackNumbers';
@@ -37,6 +37,7 @@ const blockBytes = (position: number): number => Math.min(1 << 18, position / 64
 /** Each name of an instant is a kind of event. Those past this many share one. */
 const MOST_INSTANT_NAMES = 8192;
 const MOST_HOSTS = 1024;
+const NEEDS_UNPACKERS = -1;
 
 /** The part of a stream that is not yet walked. */
 class Window {
@@ -92,6 +93,7 @@ export class Survey extends PacketWalker {
   readonly architectures: string[] = [];
   readonly instantNames = new Set<string>();
   hasKernelEvents = false;
+  hasCompressed = false;
   /** Unpacked. */
   size = 0;
   private uses = 0;
@@ -104,7 +106,8 @@ export class Survey extends PacketWalker {
     const window = new Window(stream);
     for (;;) {
       const needed = this.walkWindow(window);
-      if (window.lacks(needed)) await window.extend(needed);
+      if (needed === NEEDS_UNPACKERS) await loadUnpackers();
+      else if (window.lacks(needed)) await window.extend(needed);
       else if (window.at >= window.bytes.length) break;
       else {
         const byte = window.offset + window.at;
@@ -117,7 +120,7 @@ export class Survey extends PacketWalker {
     this.size = window.offset + window.at;
   }
 
-  /** Stops at damage, or returns how many bytes it needs to go on. */
+  /** Stops at damage, or returns how many bytes it needs to go on, or `NEEDS_UNPACKERS`. */
   private walkWindow(window: Window): number {
     const { bytes, offset } = window;
     while (!window.lacks(MOST_HEAD_BYTES)) {
@@ -125,13 +128,17 @@ export class Survey extends PacketWalker {
       const end = packetEnd(bytes, at);
       const from = contentStart();
       if (end > bytes.length) return end - at;
-      if (end < 0 || !isWellFormed(bytes, from, end)) return 0;
+      if (end < 0 || !this.head.read(bytes, from, end)) return 0;
+      if (this.head.isCompressed && !this.hasCompressed) {
+        this.hasCompressed = true;
+        return NEEDS_UNPACKERS;
+      }
       let block = this.blocks[this.blocks.length - 1];
       if (block?.end !== offset + at || block.weight >= blockBytes(this.position)) {
         block = { offset: offset + at, end: 0, start: this.checkpoint(), weight: 0 };
         this.blocks.push(block);
       }
-      this.walk(bytes, at, from, end);
+      this.walkOn(at);
       block.end = offset + end;
       block.weight = this.position - block.start.position;
       window.at = end;

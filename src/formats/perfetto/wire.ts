@@ -71,6 +71,25 @@ export class Wire {
 
   /** If it fails with `at` past `end`, the field is only cut off. */
   tryNext(): boolean {
+    const { bytes, at } = this;
+    const tag = bytes[at];
+    // Most fields are numbers or messages with a tag of one byte. This much is small enough to be inlined.
+    if ((tag & 0x85) !== 0 || tag < 8 || at + 1 >= this.end) return this.tryAnyField();
+    const byte = bytes[at + 1];
+    const isNumber = (tag & BYTES) === 0;
+    if (byte >= 0x80) return this.tryAnyField();
+    const to = (at + 2 + (isNumber ? 0 : byte)) | 0;
+    this.field = tag >>> 3;
+    this.type = tag & 7;
+    this.low = isNumber ? byte : 0;
+    this.high = 0;
+    this.from = (at + (isNumber ? 1 : 2)) | 0;
+    this.to = isNumber ? this.from : to;
+    this.at = to;
+    return to <= this.end;
+  }
+
+  private tryAnyField(): boolean {
     this.varint();
     const type = this.low & 7;
     this.field = this.low >>> 3;

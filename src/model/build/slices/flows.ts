@@ -1,7 +1,7 @@
 /** Ties the ends of flows to spans, and makes them the lanes' messages. */
 import { Arena } from '../../columns';
 import { takeRows } from '../../cut/takeRows';
-import { firstAbove, firstAtLeast, stableOrder } from '../../search';
+import { firstAboveNear, firstAtLeast, stableOrder } from '../../search';
 import { FLOW_END_AT_NEXT, FLOW_START, type FlowMessage, type SliceRules } from '../../sliceSink';
 import type { Task } from '../../task';
 import {
@@ -20,12 +20,18 @@ import { KIND, LANE, REGION, TEXT_END } from './recorder';
 
 const MARKS_PER_SLICE = 1 << 14;
 
+/** A lane's marks come in about the order of their times, so each search starts where the last one ended. */
+interface SearchedRow extends Pick<SpanRow, 'track' | 'first' | 'end'> {
+  near: number;
+}
+
 /** The innermost span that holds `ns`, and has `name` unless that is `NONE`. One that ends there is the last resort. */
-function spanAround({ spans }: LaneBatch, rows: SpanRow[], ns: number, name: number): number {
+function spanAround({ spans }: LaneBatch, rows: SearchedRow[], ns: number, name: number): number {
   let ended = NONE;
   for (let row = rows.length - 1; row >= 0; row--) {
-    const { first, end } = rows[row];
-    for (let span = firstAbove(spans.startNs, ns, first, end) - 1; span >= first && spans.endNs[span] >= ns; span--) {
+    const { first, end, near } = rows[row];
+    rows[row].near = firstAboveNear(spans.startNs, ns, first, end, near);
+    for (let span = rows[row].near - 1; span >= first && spans.endNs[span] >= ns; span--) {
       if (name !== NONE && spans.name[span] !== name) continue;
       if (spans.endNs[span] > ns || spans.startNs[span] === ns) return span;
       if (ended === NONE) ended = span;
@@ -45,7 +51,7 @@ function spanEnding({ spans: { endNs }, rows }: LaneBatch, track: number, ns: nu
 }
 
 /** The outermost of the first spans to start at `ns` or later. */
-function spanAfter({ spans: { startNs } }: LaneBatch, rows: SpanRow[], ns: number): number {
+function spanAfter({ spans: { startNs } }: LaneBatch, rows: SearchedRow[], ns: number): number {
   let next = NONE;
   for (const { first, end } of rows) {
     const span = firstAtLeast(startNs, ns, first, end);
@@ -59,7 +65,7 @@ function describeRow(
   row: number,
   message: FlowMessage,
   peer: LaneBatch,
-  rows: SpanRow[],
+  rows: SearchedRow[],
   lastNs: number,
 ) {
   const fromNs = sent.sendNs[row];
@@ -94,17 +100,21 @@ export function* bindFlows(
     counts[lane] = count && sent.peer.length;
     return table;
   });
-  const stacks = batches.map(({ rows }) => rows.filter(({ track }) => tracks[track].kind === 'stack'));
+  const allRows = batches.map(({ rows }) => rows.map(({ track, first, end }) => ({ track, first, end, near: first })));
+  const stacks = allRows.map((rows) => rows.filter(({ track }) => tracks[track].kind === 'stack'));
   const spanOf = (mark: number): number => {
-    const [lane, region, ns] = [marks.get(mark, LANE), marks.get(mark, REGION), timeNs[mark] - shiftNs];
+    const lane = marks.get(mark, LANE);
+    const region = marks.get(mark, REGION);
+    const ns = timeNs[mark] - shiftNs;
     if (region !== NONE && regions.name[region] === NONE) return spanEnding(batches[lane], regions.track[region], ns);
-    if (region !== NONE) return spanAround(batches[lane], batches[lane].rows, ns, regions.name[region]);
+    if (region !== NONE) return spanAround(batches[lane], allRows[lane], ns, regions.name[region]);
     if (marks.get(mark, KIND) === FLOW_END_AT_NEXT) return spanAfter(batches[lane], stacks[lane], ns);
     return spanAround(batches[lane], stacks[lane], ns, NONE);
   };
   const decoder = new TextDecoder();
   const describe = (mark: number) => {
-    const [from, to] = [marks.textStart(mark), marks.get(mark, TEXT_END)];
+    const from = marks.textStart(mark);
+    const to = marks.get(mark, TEXT_END);
     return to > from ? messageOf?.(decoder.decode(marks.textOf(mark).subarray(from, to))) : undefined;
   };
 
@@ -112,8 +122,11 @@ export function* bindFlows(
     if (mark % MARKS_PER_SLICE === 0) yield mark / partner.length;
     if (!isArrow(mark)) continue;
     const start = partner[mark];
-    const [lane, peer] = [marks.get(start, LANE), marks.get(mark, LANE)];
-    const [sendSpan, receiveSpan, message] = [spanOf(start), spanOf(mark), describe(start)];
+    const lane = marks.get(start, LANE);
+    const peer = marks.get(mark, LANE);
+    const sendSpan = spanOf(start);
+    const receiveSpan = spanOf(mark);
+    const message = describe(start);
     if (!message && (sendSpan === NONE || receiveSpan === NONE)) continue;
     const { spans } = batches[peer];
     const role = receiveSpan === NONE ? undefined : names[spans.name[receiveSpan]].role;

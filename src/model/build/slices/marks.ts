@@ -46,11 +46,16 @@ export class MarkTable {
     /** Open addressing. A slot is one more than a mark that has its key, and the key's open mark. */
     const slots = new Int32Array(2 * 2 ** Math.ceil(Math.log2(1.5 * partner.length + 2)));
     const mask = slots.length - 1;
+    // A product's upper bits, since its lower ones are all alike for keys that are aligned addresses.
+    const shift = Math.clz32(mask);
     const below = new Int32Array(partner.length);
-    for (const mark of stableOrder(timeNs)) {
+    const order = stableOrder(timeNs);
+    for (let place = 0; place < order.length; place++) {
+      const mark = order[place];
       const at = mark * MARK_WORDS;
       const kind = words[at + KIND];
-      let slot = (Math.imul(words[at + KEY_LOW] ^ words[at + KEY_HIGH], 0x2c1b3c6d) >>> 3) & mask & ~1;
+      let slot =
+        (Math.imul(words[at + KEY_LOW] ^ Math.imul(words[at + KEY_HIGH], 0x2c1b3c6d), 0x9e3779b1) >>> shift) & ~1;
       for (; slots[slot] !== 0; slot = (slot + 2) & mask) {
         const other = (slots[slot] - 1) * MARK_WORDS;
         const isSameKey =
