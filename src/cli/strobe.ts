@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { inPlainWords } from '../engine/api';
 import { addCutCommand } from './commands/cut';
 import { addDiffCommand } from './commands/diff';
 import { addExportCommand } from './commands/export';
@@ -33,7 +34,10 @@ addPredictCommand(program);
 // Whoever reads the output may stop early, as `head` does.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
-program.parseAsync().catch((error: Error) => {
+function fail(error: Error): void {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_USAGE);
-  process.stderr.write(`strobe: ${printable(error.message)}\n`, () => process.exit(1));
-});
+  process.stderr.write(`strobe: ${printable((inPlainWords(error) as Error).message)}\n`, () => process.exit(1));
+}
+
+process.on('uncaughtException', fail);
+program.parseAsync().catch(fail);

@@ -76,6 +76,7 @@ export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryReq
 export type { Engine } from './engine';
 export type { FileInput, Input, Progress } from './load';
 export type { LinkRequest } from './makeLink';
+export { inPlainWords, isMishap } from './mishaps';
 export { takesNaming } from './namedAnalyses';
 export * from './predict/results';
 export * from './sql/results';

@@ -117,10 +117,29 @@ describe.each([true, false])('with shared memory: %s', (shared) => {
     const { engine, roles, crash } = watchedEngine(shared);
     const waiting = durationOf(engine, await engine.open(PING_PONG));
     crash('store');
-    await expect(waiting).rejects.toThrow('A worker stopped: out of memory');
+    await expect(waiting).rejects.toThrow('There is not enough memory');
     expect(roles()).toEqual([]);
     expect(await durationOf(engine, await engine.open(PING_PONG))).toBe(2000);
   });
+});
+
+test('a dead worker of an open trace fails its own analysis and is replaced, but not for ever', async () => {
+  const { engine, roles, crash } = watchedEngine(true);
+  const lost = [];
+  engine.onLoss = (handle) => lost.push(handle);
+  const trace = await engine.open(PING_PONG, { workers: 1 });
+  const waiting = durationOf(engine, trace);
+  crash('pool');
+  await waiting.catch(({ message }) => expect(message).toContain('There is not enough memory'));
+  expect(await durationOf(engine, trace)).toBe(2000);
+  expect([roles(), lost]).toEqual([['pool', 'store'], []]);
+  for (let crashes = 0; crashes < 100 && lost.length === 0; crashes++) crash('pool');
+  expect([roles(), lost]).toEqual([[], [trace.handle]]);
+});
+
+test('an allocation that fails is told as a want of memory', async () => {
+  const { engine } = watchedEngine(true, async () => new ArrayBuffer(2 ** 50));
+  await expect(engine.open(PING_PONG)).rejects.toThrow(/^There is not enough memory/);
 });
 
 describe('opening', () => {
@@ -160,7 +179,7 @@ describe('opening', () => {
     const opening = engine.open(WAITS);
     await reading;
     crash('pool');
-    await expect(opening).rejects.toThrow('A worker stopped: out of memory');
+    await expect(opening).rejects.toThrow('There is not enough memory');
     expect(roles()).toEqual([]);
   });
 

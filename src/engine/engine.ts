@@ -7,6 +7,7 @@ import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryReq
 import { unlessAborted } from './jobs';
 import type { Input, LoadOptions, Progress } from './load';
 import type { LinkRequest } from './makeLink';
+import { crashError, inPlainWords } from './mishaps';
 import type { Counted, NoPrediction, PredictionProgress, SourceInput, SweepPoint } from './predict/results';
 import type { SlicerWorker } from './predict/slicerWorker';
 import type { SqlResult, TableRequest } from './sql/results';
@@ -53,11 +54,14 @@ interface Session {
   options: LoadOptions;
   aligned?: Promise<OpenTrace>;
   pool: StartedWorker[];
-  /** Aborts, with the reason, when the trace is closed or one of its workers dies. */
+  /** Aborts, with the reason, when the trace is closed or lost. */
   alive: AbortController;
+  /** How many more of its workers may be replaced. None while it opens, since each then holds a part of the trace. */
+  spareWorkers: number;
 }
 
 const MOST_DEFAULT_WORKERS = 32;
+const SPARE_WORKERS = 8;
 
 /**
  * The one API of the page and the CLI. It starts every worker and ends them too: an idle worker would keep the shared
@@ -68,6 +72,8 @@ export class Engine {
   private readonly sessions = new Map<Handle, Session>();
   private readonly databases = new Map<Handle, SqlSession>();
   private lastNumber = 0;
+  /** Hears of each handle that a dead worker took with it. */
+  onLoss?: (handle: Handle, reason: Error) => void;
 
   constructor(private readonly host: Host) {}
 
@@ -299,10 +305,10 @@ export class Engine {
   ): Promise<Result> {
     const handle = ++this.lastNumber;
     const alive = new AbortController();
-    const onCrash = (cause: string) => this.close(handle, crashError(cause));
     const size = workers ?? Math.min(this.host.cores, MOST_DEFAULT_WORKERS);
-    const pool = Array.from({ length: size }, () => this.host.start('pool', onCrash));
-    this.sessions.set(handle, { ...session, pool, alive });
+    const pool = Array.from({ length: size }, (_, index) => this.startPoolWorker(handle, index));
+    const own = { ...session, pool, alive, spareWorkers: 0 };
+    this.sessions.set(handle, own);
     const ports = pool.map(({ port }) => port);
     const shared = this.host.canShareMemory;
     // Progress travels on a port of its own, so it can arrive after the result.
@@ -312,12 +318,32 @@ export class Engine {
       const opening = unlessAborted(fill(handle, ports, shared, report), alive.signal);
       const opened = await (signal ? unlessAborted(opening, signal) : opening);
       isOpening = false;
+      own.spareWorkers = SPARE_WORKERS;
       if (!shared) for (const worker of pool.splice(0)) worker.end();
       return opened;
     } catch (error) {
       this.close(handle);
-      throw error;
+      throw inPlainWords(error);
     }
+  }
+
+  /** The store holds an open trace, so a worker that dies fails only the analyses that it was running. */
+  private startPoolWorker(handle: Handle, index: number): StartedWorker {
+    return this.host.start('pool', (cause) => {
+      const session = this.sessions.get(handle);
+      if (!session) return;
+      if (session.spareWorkers-- === 0) return this.lose(session, crashError(cause));
+      session.pool[index].end();
+      session.pool[index] = this.startPoolWorker(handle, index);
+      const { port } = session.pool[index];
+      void this.store?.remote.replaceWorker(handle, index, transfer(port, [port]), cause);
+    });
+  }
+
+  private lose(session: Session, reason: Error): void {
+    const handles = [...this.sessions].flatMap(([handle, its]) => (its === session ? [handle] : []));
+    for (const handle of handles) this.close(handle, reason);
+    for (const handle of handles) this.onLoss?.(handle, reason);
   }
 
   /** `stopped` aborts with `signal`, and if the worker dies. */
@@ -331,6 +357,8 @@ export class Engine {
     if (!worker) throw new Error('This file holds only the viewer. Predicting from source needs the whole app.');
     try {
       return await use(worker, AbortSignal.any([crashed.signal, ...(signal ? [signal] : [])]));
+    } catch (error) {
+      throw inPlainWords(error);
     } finally {
       worker.end();
     }
@@ -356,13 +384,15 @@ export class Engine {
     const session = this.sessions.get(handle);
     if (!session) throw new Error('That trace is no longer open.');
     // A signal of its own, since Node warns of a leak once more than ten calls listen to one.
-    return unlessAborted(call(this.remote()), AbortSignal.any([session.alive.signal]));
+    return unlessAborted(call(this.remote()), AbortSignal.any([session.alive.signal])).catch((error) => {
+      throw inPlainWords(error);
+    });
   }
 
   private remote(): Remote<Store> {
     if (!this.store) {
       const worker = this.host.start('store', (cause) => {
-        for (const handle of [...this.sessions.keys()]) this.close(handle, crashError(cause));
+        for (const session of new Set(this.sessions.values())) this.lose(session, crashError(cause));
         this.endStore();
       });
       this.store = { worker, remote: wrap<Store>(worker.port) };
@@ -375,5 +405,3 @@ export class Engine {
     this.store = undefined;
   }
 }
-
-const crashError = (cause: string): Error => new Error(`A worker stopped: ${cause}`);

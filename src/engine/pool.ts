@@ -3,20 +3,29 @@ import { shareOut } from '../analysis/sharing';
 import type { Trace } from '../model/trace';
 import { type AnalysisName, sharingOf, usesWaitTable } from './analyses';
 import { unlessAborted } from './jobs';
+import { failOnLostMessage } from './mishaps';
 import type { PoolWorker } from './poolWorker';
 
 /** A second item waits at each worker, so that none idles while the store handles its answer. */
 const ITEMS_PER_WORKER = 2;
+
+function connect(port: MessagePort): Remote<PoolWorker> {
+  failOnLostMessage(port);
+  return wrap<PoolWorker>(port);
+}
 
 /** The store's side of one trace's workers. */
 export class Pool {
   private readonly workers: Remote<PoolWorker>[];
   private readonly analysesRunning: number[];
   /** By worker: the recorded trace or the aligned one, whichever it was last given. */
-  private readonly adopted: Trace[] = [];
+  private readonly adopted: (Trace | undefined)[] = [];
+  /** By worker. It aborts when the worker is found dead. */
+  private readonly lives: AbortController[];
 
   constructor(private readonly ports: MessagePort[]) {
-    this.workers = ports.map((port) => wrap<PoolWorker>(port));
+    this.workers = ports.map(connect);
+    this.lives = ports.map(() => new AbortController());
     this.analysesRunning = ports.map(() => 0);
   }
 
@@ -90,6 +99,16 @@ export class Pool {
     return unlessAborted(answer, signal);
   }
 
+  /** Puts a new worker in the place of a dead one, whose analyses fail with `reason`. */
+  replace(index: number, port: MessagePort, reason: Error): void {
+    this.lives[index].abort(reason);
+    this.ports[index].close();
+    this.lives[index] = new AbortController();
+    this.ports[index] = port;
+    this.workers[index] = connect(port);
+    this.adopted[index] = undefined;
+  }
+
   close(): void {
     for (const port of this.ports) port.close();
   }
@@ -105,7 +124,7 @@ export class Pool {
     const worker = this.workers[index];
     this.analysesRunning[index]++;
     try {
-      return await work(worker, index);
+      return await unlessAborted(work(worker, index), AbortSignal.any([this.lives[index].signal]));
     } finally {
       this.analysesRunning[index]--;
     }

@@ -1,11 +1,13 @@
 import { expose } from 'comlink';
 import type { ReadExtent } from '../io/source';
 import type { Role, StartedWorker } from './engine';
+import { failOnLostMessage } from './mishaps';
 import { PoolWorker } from './poolWorker';
 import { Store } from './store';
 
 /** Makes the calling thread answer on `port` as a store or as a worker of a pool. */
 export function serve(role: Role, port: MessagePort, readExtent: ReadExtent): void {
+  failOnLostMessage(port);
   expose(role === 'store' ? new Store(readExtent) : new PoolWorker(readExtent), port);
 }
 

@@ -11,6 +11,7 @@ import { type FileChunk, untilChunk, type Writing } from '../writers/writing';
 import { type AnalysisName, QUERIES, type QueryName, runAnalysis } from './analyses';
 import { Jobs, runInSlices } from './jobs';
 import { type Input, type Loaded, type LoadOptions, load, type Progress } from './load';
+import { crashError } from './mishaps';
 import { Pool } from './pool';
 import { loadPredicted, type SlicerRequest } from './predict/loadPredicted';
 import type { Counted, NoPrediction, PredictionProgress } from './predict/results';
@@ -182,6 +183,10 @@ export class Store {
       const chunk = writing && (await runInSlices(untilChunk(writing), signal));
       return chunk && moving(chunk);
     });
+  }
+
+  replaceWorker(handle: Handle, index: number, port: MessagePort, cause: string): void {
+    this.held.get(handle)?.pool?.replace(index, port, crashError(cause));
   }
 
   cancel(job: number): void {

@@ -4,6 +4,7 @@ import { type ReadLanes, readLanes } from '../formats/strobe/lanes';
 import { activitySurface, type Surface } from '../model/activity';
 import { Arena } from '../model/columns';
 import { inflate } from './inflate';
+import { isOutOfMemory } from './mishaps';
 
 export interface UnpackingSetUp {
   bounds: Bounds;
@@ -26,7 +27,10 @@ export class Unpacker {
     const { tiler } = this;
     const { bounds, shared, timeline } = this.setUp;
     const arena = new Arena(shared);
-    const read = await readLanes(section, bounds, arena, inflate).catch(({ message }: Error) => ({ damage: message }));
+    const read = await readLanes(section, bounds, arena, inflate).catch((error: Error) => {
+      if (isOutOfMemory(error)) throw error;
+      return { damage: error.message };
+    });
     if ('damage' in read) return read;
     if (!tiler || !timeline) return { ...read, tiles: [] };
     const tiles = read.batches.map((batch, i) =>

@@ -8,7 +8,7 @@ import { HEAD_BYTES, type InputFile, type ReadExtent, type Source } from './sour
  * Given an `opening`, a small file is kept in its memory and never read again.
  */
 export async function openPlainFile(input: InputFile, readExtent: ReadExtent, opening?: Opening): Promise<Source> {
-  const { path, file, size, companion = false } = input;
+  const { path, file, size, version, companion = false } = input;
   const read: ReadExtent = async (extent) => {
     try {
       const bytes = await readExtent(extent);
@@ -18,13 +18,15 @@ export async function openPlainFile(input: InputFile, readExtent: ReadExtent, op
       throw new Error(`Cannot read ${path}: ${cause instanceof Error ? cause.message : cause}`, { cause });
     }
   };
-  const slices = { extent: { file, offset: 0, size }, read };
+  const slices = { extent: { file, offset: 0, size, version }, read };
+  // A log that grows beside the trace does no harm, since only its head is ever read.
+  const readFirst = readAtSlices({ extent: { file, offset: 0, size }, read });
   const readAt = readAtSlices(slices);
   if (
     opening &&
     (size <= HEAD_BYTES || (typeof file !== 'string' && size <= KEPT_BLOB_BYTES && opening.reserve(size)))
   ) {
-    const whole = await readAt(0, size);
+    const whole = await readFirst(0, size);
     return {
       path,
       companion,
@@ -33,6 +35,6 @@ export async function openPlainFile(input: InputFile, readExtent: ReadExtent, op
       stream: () => streamRange(readAtMemory(whole), 0, size),
     };
   }
-  const head = await readAt(0, HEAD_BYTES);
+  const head = await readFirst(0, HEAD_BYTES);
   return { path, companion, head, storedSize: size, slices, stream: () => streamRange(readAt, 0, size) };
 }

@@ -9,9 +9,7 @@ export type ReadAt = (offset: number, size: number) => Promise<Uint8Array>;
 export function readAtSlices({ extent, read }: Slices): ReadAt {
   return async (offset, wanted) => {
     const size = Math.min(wanted, extent.size - offset);
-    return offset >= 0 && size > 0
-      ? read({ file: extent.file, offset: extent.offset + offset, size })
-      : new Uint8Array();
+    return offset >= 0 && size > 0 ? read({ ...extent, offset: extent.offset + offset, size }) : new Uint8Array();
   };
 }
 
@@ -20,7 +18,7 @@ export function readAtMemory(bytes: Uint8Array): ReadAt {
 }
 
 export function narrow({ extent, read }: Slices, offset: number, size: number): Slices {
-  return { extent: { file: extent.file, offset: extent.offset + offset, size }, read };
+  return { extent: { ...extent, offset: extent.offset + offset, size }, read };
 }
 
 export async function* streamRange(

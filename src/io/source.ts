@@ -6,6 +6,8 @@ export interface Extent {
   file: FileRef;
   offset: number;
   size: number;
+  /** That of its `InputFile`. */
+  version?: string;
 }
 
 /** The host's way to read a file. The caller owns the bytes it gets, which may be put in `room`. */
@@ -17,6 +19,8 @@ export interface InputFile {
   path: string;
   file: FileRef;
   size: number;
+  /** Of a path: what the host saw there. Reading fails once that has changed, so that no trace joins pieces of two. */
+  version?: string;
   /** Found beside a file that the user named. It may complete a trace, but is not opened as one. */
   companion?: boolean;
 }

@@ -11,6 +11,7 @@ import { startTakingPastedLinks } from './share/pasting';
 import { App } from './shell/App';
 import { startWarmingUp } from './shell/warmUp';
 import { startFollowingAddress } from './state/address';
+import { startWordingMissingScripts } from './state/retry';
 import { type AppState, useApp } from './state/store';
 import { FONT } from './theme/colours';
 import { startTheme } from './theme/theme';
@@ -31,6 +32,7 @@ function announce({ loading, error, trace, program, isDrawn }: AppState): void {
   if (root.dataset.state !== state) root.dataset.state = state;
 }
 
+startWordingMissingScripts();
 startWarmingUp();
 startTheme();
 startKeyboard();

@@ -108,7 +108,7 @@ describe('a prediction', () => {
       startSlicer,
     });
     const predicting = engine.predict([], settingsOf(), { signal: controller.signal });
-    await expect(predicting).rejects.toThrow(how === 'aborted' ? 'Cancelled.' : 'A worker stopped: out of memory');
+    await expect(predicting).rejects.toThrow(how === 'aborted' ? 'Cancelled.' : 'There is not enough memory');
     expect(isRunning).toBe(false);
   });
 });

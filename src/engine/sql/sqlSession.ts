@@ -2,6 +2,7 @@ import { type Remote, transfer, wrap } from 'comlink';
 import { TABLE_NAMES, type TableChoice, type TableName } from '../../model/tables/schema';
 import type { StartedWorker } from '../engine';
 import { unlessAborted } from '../jobs';
+import { crashError, isOutOfMemory } from '../mishaps';
 import type { Database } from './database';
 import { MOST_TABLE_ROWS, type SqlProgress, type SqlResult, type TableRequest, tooManyRows } from './results';
 import { usedColumns } from './usedColumns';
@@ -41,7 +42,7 @@ export class SqlSession {
     private readonly readTable: TableReader,
     start: (onCrash: (cause: string) => void) => StartedWorker,
   ) {
-    this.worker = start((cause) => this.end(new Error(`The SQL engine stopped: ${cause}`)));
+    this.worker = start((cause) => this.crash(cause));
     this.database = wrap<Database>(this.worker.port);
   }
 
@@ -53,7 +54,13 @@ export class SqlSession {
   run(sql: string, { signal, onProgress, ...choice }: SqlOptions = {}): Promise<SqlResult> {
     const stop = () => this.end(signal?.reason);
     signal?.addEventListener('abort', stop);
-    const result = this.last.then(() => unlessAborted(this.answer(sql, choice, onProgress), this.alive.signal));
+    const result = this.last
+      .then(() => unlessAborted(this.answer(sql, choice, onProgress), this.alive.signal))
+      .catch((error: Error) => {
+        // After a trap, what DuckDB holds cannot be trusted.
+        if (error.name === 'RuntimeError' || isOutOfMemory(error)) this.crash(error.message ?? error);
+        throw this.hasEnded ? this.alive.signal.reason : error;
+      });
     this.last = result.catch(() => {});
     return result.finally(() => signal?.removeEventListener('abort', stop));
   }
@@ -61,6 +68,10 @@ export class SqlSession {
   end(reason: unknown = new Error('The query was stopped.')): void {
     this.alive.abort(reason);
     this.worker.end();
+  }
+
+  private crash(cause: string): void {
+    this.end(new Error(`${crashError(cause).message} SQL starts afresh with the next query.`));
   }
 
   private async answer(sql: string, choice: TableChoice, onProgress: SqlOptions['onProgress']): Promise<SqlResult> {

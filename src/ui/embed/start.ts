@@ -1,5 +1,7 @@
 /** Listens to the page that frames or opened this one. All but the handshake loads with its first request. */
+
 import { warmUp } from '../shell/warmUp';
+import { useApp } from '../state/store';
 import { perfettoAddress } from './options';
 
 const loadHost = () => import('./host');
@@ -8,7 +10,7 @@ let loading: ReturnType<typeof loadHost> | undefined;
 function withHost(use: (host: Awaited<ReturnType<typeof loadHost>>) => void): void {
   // One promise, so that messages keep their order.
   loading ??= loadHost();
-  void loading.then(use);
+  loading.then(use, ({ message }: Error) => useApp.setState({ error: message }));
 }
 
 /** It comes before the address is followed. */

@@ -3,7 +3,7 @@ import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { TraceInfo } from '../../engine/api';
 import { refusalOf } from '../../model/excerptLimits';
-import { Contained } from '../controls/Contained';
+import { Aside, Contained } from '../controls/Contained';
 import { WithinExcerpt } from '../excerpt/WithinExcerpt';
 import { CommandButton } from '../shell/Header';
 import { setView, useApp, useTrace, useView } from '../state/store';
@@ -44,7 +44,11 @@ export function Drawer({
         <div className="tab-rows">
           <TabList panels={panels} open={id} />
           <div className="toolbar">
-            {isOpen && isDrawn && Controls && <Controls />}
+            {isOpen && isDrawn && Controls && (
+              <Aside key={id} what="This panel’s settings">
+                <Controls />
+              </Aside>
+            )}
             {hasTime && <ScopeSelect />}
           </div>
         </div>

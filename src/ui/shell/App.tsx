@@ -1,5 +1,6 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
-import { Contained } from '../controls/Contained';
+import { lazy, type ReactNode, useEffect } from 'react';
+import { Aside, Contained } from '../controls/Contained';
+import { closeDialog } from '../controls/Dialog';
 import { Tooltip } from '../controls/Tooltip';
 import { isEmbedded } from '../embed/options';
 import { SavingBar } from '../figures/SavingBar';
@@ -34,6 +35,26 @@ function LoadedWorkspace(): ReactNode {
   );
 }
 
+function OpenDialog(): ReactNode {
+  const [trace, dialog] = [useApp((state) => state.trace), useApp((state) => state.dialog)];
+  switch (dialog?.kind) {
+    case 'filters':
+      return trace && <FiltersDialog key={trace.handle} />;
+    case 'save':
+      return trace && <SaveDialog key={trace.handle} {...dialog} />;
+    case 'share':
+      return trace && <ShareDialog key={trace.handle} finding={dialog.finding} />;
+    case 'budget':
+      return <BudgetDialog />;
+    case 'help':
+      return <HelpDialog />;
+    case 'palette':
+      return <Palette lanesOnly={dialog.lanesOnly} />;
+    case 'offer':
+      return <OfferDialog offer={dialog.offer} />;
+  }
+}
+
 export function App(): ReactNode {
   const trace = useApp((state) => state.trace);
   const program = useApp((state) => state.program);
@@ -43,10 +64,10 @@ export function App(): ReactNode {
   }, [trace]);
   return (
     <TraceProvider value={trace}>
-      <Suspense>{isEmbedded ? <EmbedHeader /> : <Header />}</Suspense>
+      <Aside what="The header">{isEmbedded ? <EmbedHeader /> : <Header />}</Aside>
       {program && !isEmbedded && <RunBar />}
       <Notices />
-      <Contained key={trace?.handle}>
+      <Contained key={trace?.handle} onError={() => useApp.setState({ error: 'The page could not be drawn.' })}>
         {trace ? (
           <Stage>
             <LoadedWorkspace />
@@ -58,14 +79,10 @@ export function App(): ReactNode {
         ) : (
           <EmptyPage />
         )}
-        <Suspense>{trace && dialog?.kind === 'filters' && <FiltersDialog />}</Suspense>
-        <Suspense>{trace && dialog?.kind === 'save' && <SaveDialog {...dialog} />}</Suspense>
-        <Suspense>{trace && dialog?.kind === 'share' && <ShareDialog finding={dialog.finding} />}</Suspense>
       </Contained>
-      <Suspense>{dialog?.kind === 'budget' && <BudgetDialog />}</Suspense>
-      <Suspense>{dialog?.kind === 'help' && <HelpDialog />}</Suspense>
-      <Suspense>{dialog?.kind === 'palette' && <Palette lanesOnly={dialog.lanesOnly} />}</Suspense>
-      <Suspense>{dialog?.kind === 'offer' && <OfferDialog offer={dialog.offer} />}</Suspense>
+      <Aside key={dialog?.kind} what="The dialog" onError={closeDialog}>
+        <OpenDialog />
+      </Aside>
       <SavingBar />
       <Loading />
       <FileInputs />

@@ -1,6 +1,7 @@
 import { cumsum } from 'd3';
 import { FileUp, FolderOpen } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react';
+import { lazy, type ReactNode, type SyntheticEvent, useState } from 'react';
+import { Aside } from '../controls/Contained';
 import { hasCarriedTrace } from '../export/carriedTrace';
 import { Gallery } from '../gallery/Gallery';
 import { mayKeep } from '../recent/start';
@@ -118,7 +119,7 @@ export function EmptyPage(): ReactNode {
           </dl>
         </section>
         <UrlBox />
-        <Suspense>{mayKeep && <RecentTraces />}</Suspense>
+        <Aside what="The recent traces">{mayKeep && <RecentTraces />}</Aside>
         <Gallery />
       </div>
     </main>

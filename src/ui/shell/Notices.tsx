@@ -1,10 +1,12 @@
 import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { OpenTrace, TraceInfo } from '../../engine/api';
+import { WayOn } from '../controls/Contained';
 import { ExcerptNotice } from '../excerpt/ExcerptNotice';
 import { AlignOffer, useViolations } from '../panels/clocks/AlignOffer';
 import { useKeeping } from '../recent/start';
 import { UnfitView } from '../share/UnfitView';
+import { useRetry } from '../state/retry';
 import { TraceProvider, useApp } from '../state/store';
 import { useUnfitView } from '../state/waitingView';
 import { StreamNotice } from '../stream/StreamNotice';
@@ -81,13 +83,14 @@ function OfExcerpt({ trace }: { trace: OpenTrace }): ReactNode {
 /** Why an input did not open, what is wrong with a link or the clocks, and what was dropped from a damaged trace. */
 export function Notices(): ReactNode {
   const [error, linkProblem, trace] = [useApp((s) => s.error), useApp((s) => s.linkProblem), useApp((s) => s.trace)];
+  const retry = useRetry();
   const notKept = useKeeping((state) => state.problem);
   const unfit = useUnfitView((state) => state.view);
   return (
     <>
       {error && (
         <Notice isError onClose={() => useApp.setState({ error: undefined })}>
-          {error}
+          {error} <WayOn error={error} again={retry.error === error ? retry.again : undefined} />
         </Notice>
       )}
       {linkProblem && <Notice onClose={() => useApp.setState({ linkProblem: undefined })}>{linkProblem}</Notice>}

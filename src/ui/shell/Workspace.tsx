@@ -1,10 +1,10 @@
 import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useRef } from 'react';
 import { Group, Panel, type PanelImperativeHandle, type PanelProps, Separator } from 'react-resizable-panels';
-import { Contained } from '../controls/Contained';
+import { Aside, Contained } from '../controls/Contained';
 import { Drawer } from '../panels/Drawer';
 import { PANELS } from '../panels/registry';
 import { useIsPhone } from '../phone/isPhone';
-import { useApp, useTrace } from '../state/store';
+import { stopWaitingForTimeline, useApp, useTrace } from '../state/store';
 import { useStructureDetection } from '../state/structure';
 import { stepIndex } from '../story/presenting';
 import { SidePane } from '../story/SidePane';
@@ -55,13 +55,24 @@ function StructureDetection(): ReactNode {
 function PanelsOnTimeline(): ReactNode {
   const { info } = useTrace();
   const isDrawn = useApp((state) => state.isDrawn);
-  return PANELS.map(({ id, applies, OnTimeline }) => isDrawn && OnTimeline && applies(info) && <OnTimeline key={id} />);
+  return PANELS.map(
+    ({ id, title, applies, OnTimeline }) =>
+      isDrawn &&
+      OnTimeline &&
+      applies(info) && (
+        <Aside key={id} what={`What ${title} draws on the timeline`}>
+          <OnTimeline />
+        </Aside>
+      ),
+  );
 }
 
 const TIMELINE = (
-  <Timeline>
-    <PanelsOnTimeline />
-  </Timeline>
+  <Contained onError={stopWaitingForTimeline}>
+    <Timeline>
+      <PanelsOnTimeline />
+    </Timeline>
+  </Contained>
 );
 
 function WithTime(): ReactNode {
@@ -70,7 +81,7 @@ function WithTime(): ReactNode {
   return (
     <Group orientation="vertical">
       <Panel id="timeline" minSize={210}>
-        <Contained>{TIMELINE}</Contained>
+        {TIMELINE}
       </Panel>
       <Separator className="separator" aria-label="Height of the panels" />
       <FoldingPanel

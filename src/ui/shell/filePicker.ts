@@ -37,10 +37,13 @@ export async function filesOf(event: Event, goesOn = (_done: number, _all: numbe
   return listed;
 }
 
+/** Walking a large folder may outlast the next drop. */
+let latest: Event | undefined;
+
 /** Shows the progress if it takes a while. Gives nothing if it is cancelled, or another opening takes its place. */
 async function listFiles(event: Event): Promise<DroppedFile[] | undefined> {
   let shown: AppState['loading'];
-  const isWanted = () => !shown || useApp.getState().loading === shown;
+  const isWanted = () => latest === event && (!shown || useApp.getState().loading === shown);
   const files = await filesOf(event, (done, all) => {
     if (!isWanted()) return false;
     if (!shown) cancelOpening();
@@ -48,13 +51,14 @@ async function listFiles(event: Event): Promise<DroppedFile[] | undefined> {
     useApp.setState({ loading: shown });
     return true;
   });
-  if (!isWanted()) return undefined;
-  if (shown) useApp.setState({ loading: undefined });
-  return files;
+  const wanted = isWanted() ? files : undefined;
+  if (shown && useApp.getState().loading === shown) useApp.setState({ loading: undefined });
+  return wanted;
 }
 
 /** Opens the files of a drop or of a file input, folders walked. Symbols alone are for the trace that is open. */
 export async function openFilesOf(event: Event): Promise<void> {
+  latest = event;
   try {
     const inputs = await listFiles(event);
     if (!inputs) return;
@@ -62,6 +66,7 @@ export async function openFilesOf(event: Event): Promise<void> {
     if (useApp.getState().trace?.info.hosts && (await areSymbolListings(files))) await addFiles(inputs);
     else visitFiles(inputs);
   } catch (error) {
+    if (latest !== event) return;
     useApp.setState({ error: `The browser could not read what was given: ${(error as Error).message}` });
   }
 }

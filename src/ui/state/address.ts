@@ -1,4 +1,5 @@
 /** Keeps the page's address and its state in step, so that reload, Back and a pasted link all restore a view. */
+
 import type { FileInput, TraceInfo } from '../../engine/api';
 import { namedInputs, type PastedLink, SHARED, searchOf } from '../../share/addresses';
 import { readFragment, writeFragment } from '../../share/fragment';
@@ -14,6 +15,7 @@ import { mayKeep } from '../recent/start';
 import { type DroppedFile, keyOfDrop } from './droppedFiles';
 import { takePanes, withPanes } from './panes';
 import { recordOnLeaving } from './reload';
+import { failWithRetry } from './retry';
 import {
   cancelOpening,
   closeTrace,
@@ -26,6 +28,7 @@ import {
   useAligning,
 } from './session';
 import { currentView, ignoreFailure, useApp } from './store';
+import { TAB_CRASHED, watchForTabCrash } from './tabCrash';
 import { dataInAddress, hashOf, viewOfData } from './viewInAddress';
 import { fitOf, tellOfFit, useUnfitView, waitingView } from './waitingView';
 
@@ -172,7 +175,7 @@ export async function visit(source: Opening, view: View): Promise<boolean> {
   if (drop && mayKeep) keeping().catch(ignoreFailure);
   const search = 'search' in source ? source.search : '';
   useApp.setState({ linkProblem: undefined });
-  const isOpened = await openTrace(source, view);
+  const isOpened = await openTrace(source, view, () => visit(source, view));
   const isRefused = currentOpening() === source && useApp.getState().program?.failure;
   if (isOpened || isRefused) pushAddress({ drop }, addressNow(search));
   return isOpened;
@@ -237,7 +240,12 @@ export function startFollowingAddress(): void {
     clearTimeout(settling);
     settling = setTimeout(recordView, SETTLE_MS);
   });
+  const hasCrashed = watchForTabCrash();
   followAddress();
+  if (hasCrashed && useApp.getState().loading) {
+    cancelOpening();
+    failWithRetry(TAB_CRASHED, followAddress);
+  }
   if (carried?.files[0].size === 0) {
     cancelOpening();
     useApp.setState({ error: CUT_SHORT_FILE });

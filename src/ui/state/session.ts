@@ -1,7 +1,15 @@
 /** Opening and closing traces. */
+
 import * as v from 'valibot';
 import { create } from 'zustand';
-import { type FileInput, isSourceNotTrace, type OpenTrace, type Progress, type TraceInfo } from '../../engine/api';
+import {
+  type FileInput,
+  isMishap,
+  isSourceNotTrace,
+  type OpenTrace,
+  type Progress,
+  type TraceInfo,
+} from '../../engine/api';
 import type { TimeRange } from '../../model/scope';
 import { isSameRun, type RunChoice } from '../../share/settings/prediction';
 import { orStoredView } from '../../share/storedView';
@@ -10,6 +18,7 @@ import { hasCarriedTrace } from '../export/carriedTrace';
 import { memoryBudget } from '../stream/budget';
 import { titleOfTrace } from './lookups';
 import { takePanes, withPanes } from './panes';
+import { failWithRetry } from './retry';
 import { type AppState, currentView, engine, type OpenProgram, useApp } from './store';
 import { fitOf, tellOfFit, useUnfitView } from './waitingView';
 
@@ -164,8 +173,17 @@ async function read(source: Opening, given: View, title: string, signal: AbortSi
   }
 }
 
+function failToOpen({ message }: Error, again: () => void): void {
+  if (isMishap(message)) failWithRetry(message, again);
+  else useApp.setState({ loading: undefined, error: message });
+}
+
 /** Resolves to whether the trace opened. A `view` of another trace is set aside for the user to decide on. */
-export async function openTrace(source: Opening, wanted: View | ((info: TraceInfo) => View)): Promise<boolean> {
+export async function openTrace(
+  source: Opening,
+  wanted: View | ((info: TraceInfo) => View),
+  again = (): unknown => openTrace(source, wanted),
+): Promise<boolean> {
   const given = typeof wanted === 'function' ? DEFAULT_VIEW : wanted;
   opening?.abort();
   opening = new AbortController();
@@ -199,7 +217,7 @@ export async function openTrace(source: Opening, wanted: View | ((info: TraceInf
     if (previous) engine.close(previous.handle);
     return true;
   } catch (error) {
-    if (!signal.aborted) useApp.setState({ loading: undefined, error: (error as Error).message });
+    if (!signal.aborted) failToOpen(error as Error, again);
     return false;
   }
 }
@@ -219,7 +237,7 @@ export async function openWindow(window: TimeRange): Promise<void> {
     useApp.setState({ ...showing(trace, { ...currentView(), window }), loading: undefined });
     engine.close(previous.handle);
   } catch (error) {
-    if (!signal.aborted) useApp.setState({ loading: undefined, error: (error as Error).message });
+    if (!signal.aborted) failToOpen(error as Error, () => openWindow(window));
   }
 }
 
@@ -237,3 +255,10 @@ export function closeTrace(view: View, program?: OpenProgram): void {
   useApp.setState({ trace: undefined, program, view, error: undefined, isDrawn: false, dialog: undefined });
   if (trace) engine.close(trace.handle);
 }
+
+engine.onLoss = (handle, { message }) => {
+  const [{ trace }, source, view] = [useApp.getState(), opened, withPanes(currentView())];
+  if (trace?.handle !== handle || !source) return;
+  closeTrace(view);
+  failWithRetry(`${titleOfTrace(trace.info)} had to be closed. ${message}`, () => openTrace(source, view));
+};

@@ -82,6 +82,9 @@ export function setView(change: Partial<View>): void {
   useApp.setState(({ view }) => ({ view: { ...view, ...change } }));
 }
 
+/** The panels wait for the first drawing, and must not wait for one that has failed. */
+export const stopWaitingForTimeline = (): void => useApp.setState({ isDrawn: true });
+
 export const currentView = (): View => useApp.getState().view;
 
 export const useView = <Key extends keyof View>(key: Key): View[Key] => useApp(({ view }) => view[key]);

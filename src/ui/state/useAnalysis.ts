@@ -10,6 +10,7 @@ import type {
 } from '../../engine/api';
 import { takesNaming } from '../../engine/api';
 import { useLens } from './lens';
+import { useAttempt } from './retry';
 import { type Answer, engine, useTrace } from './store';
 
 interface Asked {
@@ -56,6 +57,7 @@ function useAnswer<T>(
   const trace = useTrace();
   const key = request === undefined ? undefined : keyOf(name, request);
   const [last, setLast] = useState<{ key: string; value?: T; error?: string }>();
+  const attempt = useAttempt(last?.key === key && last?.error !== undefined);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for `ask`, which is new at every render
   useEffect(() => {
     if (key === undefined) return;
@@ -66,21 +68,25 @@ function useAnswer<T>(
     all.set(key, asked);
     for (const [old, { users }] of all) if (all.size > MOST_KEPT && users === 0 && old !== key) all.delete(old);
     asked.users++;
+    setLast((before) => (before?.error === undefined ? before : undefined));
     let isWanted = true;
     asked.promise.then(
       (value) => {
         asked.answer = { value };
         if (isWanted) setLast({ key, value: value as T });
       },
-      (error: Error) => isWanted && setLast({ key, error: error.message }),
+      (error: Error) => {
+        if (all.get(key) === asked) all.delete(key);
+        if (isWanted) setLast({ key, error: error.message });
+      },
     );
     return () => {
       isWanted = false;
       if (--asked.users > 0 || (asked.answer && bytesOf(asked.answer.value) <= MOST_KEPT_BYTES)) return;
       asked.controller.abort();
-      all.delete(key);
+      if (all.get(key) === asked) all.delete(key);
     };
-  }, [trace, key]);
+  }, [trace, key, attempt]);
 
   if (key === undefined) return { pending: false };
   const kept = askedOf(trace).get(key)?.answer;

@@ -2,9 +2,9 @@ import { type CSSProperties, type ReactNode, useEffect, useLayoutEffect, useMemo
 import { useShallow } from 'zustand/react/shallow';
 import type { MessageRef } from '../../engine/api';
 import { useSize } from '../charts/useSize';
-import { Placeholder } from '../controls/Contained';
+import { Placeholder, WayOn } from '../controls/Contained';
 import { laneOfKey, spanOfSelection } from '../state/lookups';
-import { useApp, useTrace, useView } from '../state/store';
+import { stopWaitingForTimeline, useApp, useTrace, useView } from '../state/store';
 import { useQuery } from '../state/useAnalysis';
 import { useDrawnPath } from '../state/wakePath';
 import { useMargins } from './geometry';
@@ -68,7 +68,8 @@ export function Lanes(): ReactNode {
   useEffect(() => {
     if (!canvas.current) return;
     const own = new Painter(canvas.current, trace, (result) => {
-      if (result instanceof Error) setFailure(result.message);
+      setFailure(result instanceof Error ? result.message : undefined);
+      if (result instanceof Error) stopWaitingForTimeline();
       else useApp.setState({ arrowsOneIn: result.viewport.arrows?.oneIn ?? 1 });
     });
     const undo = [
@@ -98,7 +99,12 @@ export function Lanes(): ReactNode {
         </div>
         <div style={{ height: Math.max(0, Math.floor(layout.height - height)) }} />
       </div>
-      {failure && <Placeholder>The timeline cannot be drawn. {failure}</Placeholder>}
+      {failure && (
+        <Placeholder>
+          The timeline cannot be drawn. {failure}
+          <WayOn error={failure} again={() => painter?.fetchAgain()} />
+        </Placeholder>
+      )}
     </div>
   );
 }

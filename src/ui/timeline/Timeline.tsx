@@ -1,4 +1,5 @@
-import { type CSSProperties, lazy, type ReactNode, Suspense } from 'react';
+import { type CSSProperties, lazy, type ReactNode } from 'react';
+import { Aside } from '../controls/Contained';
 import { VEIL } from '../excerpt/veil';
 import { useNaming } from '../filters/rules';
 import { useApp, useTrace, useView } from '../state/store';
@@ -21,7 +22,11 @@ function Questions(): ReactNode {
   return (
     <>
       {useNaming() && busy}
-      <Suspense fallback={busy}>{isSearching && <SearchBar />}</Suspense>
+      {isSearching && (
+        <Aside what="The search" fallback={busy}>
+          <SearchBar />
+        </Aside>
+      )}
     </>
   );
 }
@@ -40,9 +45,9 @@ export function Timeline({ children }: { children: ReactNode }): ReactNode {
       </div>
       <TimeAxis />
       {useView('sqlLanes').length > 0 && (
-        <Suspense>
+        <Aside what="The lanes of SQL">
           <QueryLanes />
-        </Suspense>
+        </Aside>
       )}
       <Lanes />
       <div className="timeline-footer">

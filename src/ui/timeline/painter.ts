@@ -12,7 +12,7 @@ import { colourByOf } from '../theme/colourBy';
 import { paletteOf } from '../theme/colours';
 import { covers, type Fetched, fetchViewport, type Need } from './fetched';
 import { type Band, bandsOf, inset, LOWEST_APART, type Scrolled } from './layout';
-import { OVER_ARROWS, OVER_SELECTION, useOverlays } from './overlays';
+import { OVER_ARROWS, OVER_SELECTION, paintOverlay, useOverlays } from './overlays';
 import { paintArrows, paintChosenArrows } from './paintArrows';
 import { type CounterScales, counterScales, paintCounter, paintEvents } from './paintCounters';
 import { paintLosses } from './paintLosses';
@@ -95,6 +95,12 @@ export class Painter {
     this.schedule();
   }
 
+  /** After a question has failed, no other is asked until this. */
+  fetchAgain(): void {
+    this.isFetching = false;
+    this.schedule();
+  }
+
   private schedule(): void {
     this.frame ||= requestAnimationFrame(() => this.paint());
   }
@@ -123,7 +129,7 @@ export class Painter {
     this.paintBands(context, scene);
     const paintOverlays = (from: number, below: number) => {
       for (const overlay of useOverlays.getState())
-        if (overlay.level >= from && overlay.level < below) overlay.paint(context, scene);
+        if (overlay.level >= from && overlay.level < below) paintOverlay(overlay, context, scene);
     };
     paintOverlays(Number.NEGATIVE_INFINITY, OVER_ARROWS);
     paintLosses(context, scene);

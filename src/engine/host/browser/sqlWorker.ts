@@ -2,6 +2,7 @@ import { createDuckDB, DEFAULT_RUNTIME, type DuckDBBindings, VoidLogger } from '
 import wasm from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import { expose } from 'comlink';
 import { Database } from '../../sql/database';
+import { holdLifeline } from './lifeline';
 
 function refuse(): never {
   throw new Error('A query cannot reach the network.');
@@ -17,4 +18,10 @@ async function startDuckDB(): Promise<DuckDBBindings> {
   return duck;
 }
 
+// DuckDB neither answers nor fails if its WebAssembly cannot be fetched or started.
+self.onunhandledrejection = ({ reason }) => {
+  throw new Error(`DuckDB could not be loaded (${reason?.message ?? reason})`);
+};
+
+holdLifeline();
 self.onmessage = ({ ports }: MessageEvent) => expose(new Database(startDuckDB()), ports[0]);

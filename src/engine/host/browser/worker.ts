@@ -1,5 +1,7 @@
 import type { Role } from '../../engine';
 import { serve } from '../../serve';
+import { holdLifeline } from './lifeline';
 import { readExtent } from './readExtent';
 
+holdLifeline();
 self.onmessage = ({ data, ports }: MessageEvent<Role>) => serve(data, ports[0], readExtent);

@@ -2,6 +2,7 @@ import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { InputFile } from '../../../io/source';
 import { naturalOrder } from '../../../model/lanes';
+import { versionOf } from './readFile';
 
 const MOST_FILES = 1_000_000;
 
@@ -14,7 +15,7 @@ class FileList {
     if (stats?.isFile() && !this.files.has(file)) {
       const fromHere = relative('.', file);
       const path = (fromHere.startsWith('..') ? file : fromHere).split(sep).join('/');
-      this.files.set(file, { path, file, size: stats.size, companion });
+      this.files.set(file, { path, file, size: stats.size, version: versionOf(stats), companion });
       if (this.files.size > MOST_FILES)
         throw new Error(`There are over ${MOST_FILES.toLocaleString('en')} files, Strobe's limit.`);
     } else if (stats?.isDirectory() && !this.foldersSeen.has(realpathSync(file))) {

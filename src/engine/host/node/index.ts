@@ -32,8 +32,20 @@ export function startThread(
     execArgv: process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined,
     transferList: [port2 as unknown as TransferListItem],
   });
-  worker.on('error', (error) => onCrash(error.message));
-  return { port: port1, end: () => void worker.terminate() };
+  let isRunning = true;
+  const crash = (cause: string) => {
+    if (!isRunning) return;
+    isRunning = false;
+    onCrash(cause);
+  };
+  worker.on('error', (error) => crash(error.message));
+  // Code 0 is that of a thread whose port was closed.
+  worker.on('exit', (code) => code === 0 || crash(`it ended with code ${code}`));
+  const end = () => {
+    isRunning = false;
+    void worker.terminate();
+  };
+  return { port: port1, end };
 }
 
 /**

@@ -55,7 +55,10 @@ async function read(run: string, signal: AbortSignal): Promise<OpenTrace> {
 function startReading(run: string): Held {
   const controller = new AbortController();
   const own = { opening: read(run, controller.signal), controller, isOpen: false, users: 0 };
-  own.opening.then(() => Object.assign(own, { isOpen: true }), ignoreFailure);
+  own.opening.then(
+    () => Object.assign(own, { isOpen: true }),
+    () => held.get(run) === own && held.delete(run),
+  );
   return own;
 }
 
