@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import {
   checkXmlSize,
   currentLabel,
+  decodeText,
   describeGain,
   describeTopology,
   type InputFile,
@@ -52,7 +53,7 @@ function fileAt(path: string): InputFile | undefined {
   }
 }
 
-const textOf = ({ path }: InputFile): string => new TextDecoder().decode(readFileSync(path));
+const textOf = ({ path }: InputFile): string => decodeText(readFileSync(path));
 
 /** `2x4xnode.xml` is the counts `2x4x` in front of a file. The files that it reads are added to `read`. */
 async function topologyText(given: string, read: InputFile[]): Promise<string> {

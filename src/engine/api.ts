@@ -70,6 +70,7 @@ export * from '../analysis/waits/results';
 export * from '../analysis/wakePath/results';
 export { isSymbolListing } from '../formats/linux/symbols';
 export { HEAD_BYTES, type InputFile } from '../io/source';
+export { decodeText, utf8Of } from '../io/utf16';
 export { isSourceName, isSourceNotTrace } from '../model/sourceNames';
 export * from '../writers/link/choices';
 export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';

@@ -27,9 +27,6 @@ function explainUnknown(sources: Source[]): string {
     const packing = unsupportedPacking(head);
     if (packing)
       return `${path} is packed with ${packing}, which Strobe cannot read. Unpack it, or use gzip, tar or zip.`;
-    if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] === 0xfe && head[1] === 0xff)) {
-      return `${path} is UTF-16 text, which no tracer writes. Save it as UTF-8.`;
-    }
   }
   const known =
     'Strobe reads Paraver (.prv), OTF2 (.otf2 with its .def and folder), Pajé, Open MPI monitoring output, matrices (lines of "source target bytes"), CTF (a folder with its metadata), ftrace and perf script text, Chrome and PyTorch JSON, Perfetto, Cell listings and its own .strobe';

@@ -6,6 +6,7 @@ import { archiveKind, isGzip } from './packing';
 import { openPlainFile } from './plainFile';
 import type { InputFile, ReadExtent, Source } from './source';
 import { listTar } from './tar';
+import { asUtf8 } from './utf16';
 import { listZip } from './zip';
 
 export type { Damage } from './opening';
@@ -30,7 +31,7 @@ interface Nested {
   depth: number;
 }
 
-/** Takes compression and archives off the files, which are told by their content. The order is kept. */
+/** Takes compression, archives and UTF-16 off the files, which are told by their content. The order is kept. */
 export async function openSources(files: InputFile[], options: OpenOptions): Promise<Source[]> {
   const opening = new Opening(options.onDamage, options.keptBytes ?? KEPT_BYTES, options.signal);
   const totalBytes = files.reduce((sum, file) => sum + file.size, 0);
@@ -98,7 +99,7 @@ async function expand(
 ): Promise<void> {
   const kind = archiveKind(source.head);
   if (!kind) {
-    sources.push(source);
+    sources.push(await asUtf8(source));
     return;
   }
   checkDepth(source.path, depth + 1);

@@ -106,12 +106,15 @@ export function settingsOf({ search, names, messages, timeline, profile }: Saved
   } satisfies Partial<View>;
 }
 
-export const writeSavedView = (saved: SavedView): string => `${JSON.stringify(saved, undefined, 2)}\n`;
+/** A name may hold U+FFFD. It is escaped, so that one in the text can only come of a wrong encoding. */
+export const writeSavedView = (saved: SavedView): string =>
+  `${JSON.stringify(saved, undefined, 2).replaceAll('\ufffd', '\\ufffd')}\n`;
 
 const HEAD = v.object({ format: v.literal(FORMAT), version: v.number() });
 
 /** Throws a sentence for the user. */
 export function readSavedView(text: string): SavedView {
+  if (text.includes('\ufffd')) throw new Error('This view has bytes that are not UTF-8. Save it as UTF-8.');
   let json: unknown;
   try {
     json = JSON.parse(text);

@@ -40,7 +40,7 @@ export function readHosts(text: string): string[] {
   const hosts = new Set<string>();
   let count = 0;
   for (const word of text.replace(/#.*/g, '').match(/(?:\[[\d,-]*\]|[^\s,])+/g) ?? []) {
-    if (/^(max[_-])?slots=\d+$/.test(word)) continue;
+    if (/^(max[_-])?slots=\d+$/i.test(word)) continue;
     for (const host of expanded(word.replace(/:\d+$/, ''), MOST_HOSTS - count)) {
       if (!isHostName(host)) throw notAHost(word);
       hosts.add(host);

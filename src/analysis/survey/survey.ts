@@ -1,4 +1,5 @@
 /** The first pass over a trace that is too large to hold. Its memory follows the lanes and names, not the records. */
+import { checkNames } from '../../model/build/checkNames';
 import { Dictionary } from '../../model/build/dictionary';
 import { NEVER_ENTERED, NEVER_LEFT, STATES_OVERLAP, TIME_STEPS_BACK } from '../../model/build/faults';
 import type { NumberedRun } from '../../model/build/recordOrder';
@@ -141,6 +142,7 @@ export class Survey {
         summary.messageBytes += bytes;
       }
     }
+    checkNames(layout.lanes, dictionary, faults);
     const profile = [...this.groupOfName.values()]
       .filter(({ count }) => count > 0)
       .map(({ name, track, count, totalNs, selfNs, minNs, maxNs, bins: histogram }) => {

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import type { Counted, Engine, InputFile, NoPrediction, PredictionProgress, SourceInput } from '../../engine/api';
+import { utf8Of } from '../../engine/api';
 import { findSources, OutputFiles, OutputFolder } from '../../engine/host/node/index';
 import type { PredictionSettings } from '../../model/prediction';
 import { formatBytes, formatQuantity } from '../../model/quantities';
+import { decodeSource } from '../../model/sourceText';
 import type { TableFormat } from '../../model/tables/files';
 import { exportWriterOf, tableFormatOf } from '../exportFormats';
 import { printAndExit, startEngine } from '../process';
@@ -93,7 +95,8 @@ export async function predict(paths: string[], args: string[], options: PredictO
   const { ranks, define = [], include = [], pin = [], input, output, json } = options;
   const { files, nameOf } = findSources(paths, include);
   if (input !== undefined && !existsSync(input)) throw new Error(`${input} does not exist.`);
-  const standardInput = input === undefined ? [] : [{ path: '(standard input)', text: readFileSync(input, 'utf8') }];
+  const standardInput =
+    input === undefined ? [] : [{ path: '(standard input)', text: decodeSource(utf8Of(readFileSync(input))) }];
   const settings: PredictionSettings = {
     ranks: ranks[0],
     // The program knows the files that it is given by other names than the shell does.

@@ -4,6 +4,7 @@ import { type Damage, openSources } from '../../io/openSources';
 import type { ReadExtent, Source } from '../../io/source';
 import type { SourceFile } from '../../model/prediction';
 import { isSourceName } from '../../model/sourceNames';
+import { decodeSource } from '../../model/sourceText';
 import { download } from '../download';
 import type { SourceInput } from './results';
 
@@ -46,13 +47,12 @@ export async function readSources(inputs: SourceInput[], read: ReadExtent): Prom
     const { path } = source;
     if (isLitter(path)) return [];
     const bytes = await bytesOf(source);
-    if (!bytes && isSourceName(path))
-      throw new Error(`${path} is not UTF-8 text of at most ${MOST_FILE_BYTES / 1e6} MB.`);
+    if (!bytes && isSourceName(path)) throw new Error(`${path} is not text of at most ${MOST_FILE_BYTES / 1e6} MB.`);
     if (!bytes) ignored.push(path);
     totalBytes += bytes?.length ?? 0;
     if (totalBytes > MOST_BYTES)
       throw new Error(`The files hold over ${MOST_BYTES / 1e6} MB of text. Give only the program's.`);
-    return bytes ? [{ path, text: new TextDecoder().decode(bytes) }] : [];
+    return bytes ? [{ path, text: decodeSource(bytes) }] : [];
   });
   if (damages.length > 0) throw new Error(`${damages[0].path} cannot be read whole: ${damages[0].cause}.`);
   return { files: [...inputs.filter((input) => 'text' in input), ...texts.flat()], ignored: ignored.sort() };

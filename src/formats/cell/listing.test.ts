@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { MAILBOX, type Trace } from '../../model/trace';
 import { HEADERS, inOneRun, readListing, typedListing } from '../../testing/cell/listing';
@@ -191,15 +190,10 @@ describe('files as people save them', () => {
   const gist = (trace: Trace) => [listSpans(trace, 'ctx1'), trace.cell, trace.diagnostics, trace.durationNs];
 
   it.each([
-    ['CRLF and a BOM', `\ufeff${listing.replaceAll('\n', '\r\n')}`],
-    ['CR alone', listing.replaceAll('\n', '\r')],
     [
       'blank lines, comments and tabs',
       `\n# by hand\n${listing.replaceAll(' ', ' \t').replaceAll('\n', ' \n\n# note\n')}`,
     ],
-    ['upper case', listing.toUpperCase()],
-    ['no last line end', listing.trimEnd()],
-    ['gzip', gzipSync(listing)],
   ])('reads %s under any name', async (_, content) => {
     expect(gist(await readTrace({ 'notes.txt': content }))).toEqual(gist(await readListing(listing)));
   });

@@ -58,7 +58,7 @@ export const cell: Reader<CellContext, null> = {
       return `${splitPath(pex.path).name} looks like part of a trace from IBM's PDT. The binary layout of PDT's records is not public, so Strobe cannot read them. It reads Cell runs as a text listing, which docs/cell.md specifies so that a trace can be converted to it.`;
     }
     const headless = sources.find((source) => kindOf(source) === 'headless') ?? named('.cell');
-    if (!headless || headless.head[0] >= 0xfe) return undefined;
+    if (!headless) return undefined;
     return `${headless.path} does not start with the line "#cell-listing 1", so it cannot be read as a Cell listing.`;
   },
 

@@ -14,8 +14,8 @@ export const INCOMPLETE_RECORD: Fault = {
 
 export const BAD_STRING: Fault = {
   code: 'bad-string',
-  one: 'A name has an unknown escape, a control character or bytes that are not UTF-8; it is shown as written',
-  many: '# names have unknown escapes, control characters or bytes that are not UTF-8; they are shown as written',
+  one: 'A name has an unknown escape or a control character; it is shown as written',
+  many: '# names have unknown escapes or control characters; they are shown as written',
 };
 
 export const UNFINISHED_FILE: Fault = {

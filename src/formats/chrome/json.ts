@@ -155,8 +155,7 @@ const mend = (json: string): string =>
 export function decodeString(bytes: Uint8Array, from: number, to: number): { text: string; isMended: boolean } {
   const raw = decoder.decode(bytes.subarray(from, to));
   const json = mend(raw);
-  const isUtf8 = !raw.includes('\ufffd') || encoder.encode(raw).length === to - from;
-  return { text: json.includes('\\') ? JSON.parse(`"${json}"`) : raw, isMended: json !== raw || !isUtf8 };
+  return { text: json.includes('\\') ? JSON.parse(`"${json}"`) : raw, isMended: json !== raw };
 }
 
 /** A compact value with its strings made sound. */

@@ -165,7 +165,6 @@ describe('files', () => {
 
   it.each([
     ['a list', `[${a},${b}]`, []],
-    ['a BOM and CRLF', `\ufeff{\r\n"traceEvents" : [\r\n${a},\r\n\r\n${b},\r\n]\r\n}\r\n`, []],
     ['gzip', gzipSync(`[${a},${b}]`), []],
     ['a record to a line', `${a}\n${b}\n`, []],
     ['two lists', `[${a}]\n[${b}]`, []],

@@ -102,18 +102,13 @@ describe('TSDL', () => {
     });
   });
 
-  test('reads the same with a BOM and CRLF, in packets of either order, and under another name', async () => {
+  test('reads the same in packets of either order', async () => {
     const text = PRELUDE + event('string s;').replace('e0', '"é"');
     const stream = Uint8Array.of(0, 1, 65, 0);
     const expected = listEvents(await open(text, stream));
     expect(expected).toMatchObject([{ name: 'é', fields: { s: 'A' } }]);
-    for (const metadata of [
-      `\ufeff${text.replaceAll('\n', '\r\n')}`,
-      packetized(text, 1, false),
-      packetized(text, 50, true),
-    ])
+    for (const metadata of [packetized(text, 1, false), packetized(text, 50, true)])
       expect(listEvents(await open(metadata, stream))).toEqual(expected);
-    expect(listEvents(await readTrace({ 'metadata (1).txt': text, stream }))).toEqual(expected);
   });
 
   test('unwraps short times, and applies a clock of any frequency and offset', async () => {

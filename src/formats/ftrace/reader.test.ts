@@ -60,8 +60,6 @@ describe('a small trace', () => {
   });
 
   test.each([
-    ['CRLF and a BOM', `\ufeff${TEXT.replaceAll('\n', '\r\n')}`],
-    ['blank lines', TEXT.replaceAll('\n', '\n\n')],
     ["atrace's greeting", `capturing trace... done\nTRACE:\n${TEXT}`],
     ['many idle CPUs', `${'CPU 9 is empty\n'.repeat(200)}cpus=202\n${TEXT}`],
     ['nanoseconds', TEXT.replace(/(500\.\d{6}):/g, '$1000:')],

@@ -14,7 +14,7 @@ const MARK = /^(\$[adtx](\.|$)|\.L)/;
 export const parseAddress = (hex: string): number => Number(BigInt.asIntN(64, BigInt(`0x${hex}`)));
 
 export function looksLikeListing(start: string): boolean {
-  const all = start.split('\n');
+  const all = start.split(/[\r\n]/);
   const lines = (all.length > 1 ? all.slice(0, -1) : all)
     .map((line) => line.trimEnd())
     .filter((line) => line !== '' && !FILE_HEADING.test(line));
@@ -27,7 +27,7 @@ const rank = (type: string, name: string): number => 100 * CODE_TYPES.indexOf(ty
 /** The functions' names by address. */
 export function parseListing(text: string): Map<number, string> {
   const best = new Map<number, { name: string; rank: number }>();
-  for (const line of text.split('\n')) {
+  for (const line of text.split(/[\r\n]+/)) {
     const [, hex, type, given] = DEFINED.exec(line) ?? [];
     if (!hex || !CODE_TYPES.includes(type) || MARK.test(given)) continue;
     const address = parseAddress(hex);

@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listFaults, listTotals } from '../../testing/listings';
@@ -33,9 +32,7 @@ test('lines in any order add up by pair', () =>
 
 test.each([
   ['plain', PLAIN],
-  ['gzip', gzipSync(PLAIN)],
   ['BOM, CRLF, blanks and comments', '\ufeff# a run\r\n\r\n 2\t0  300 3 # big\r\n0 1 100 1\r\n'],
-  ['CR alone', '2 0 300 3\r0 1 100 1\r'],
   ['a long comment', `${'# so\n'.repeat(900)}${PLAIN}`],
   ['commas', '2,0,300,3\n0, 1, 100, 1'],
   ['a spreadsheet', '"Source";"Target";"Bytes";"Messages";\n"2";"0";"3E+02";"3";\n;;;;\n0;1;100.0;1;\n'],

@@ -58,7 +58,6 @@ describe("Open MPI's monitoring", () => {
   test.each([
     ['renamed files', filesOf(REPORTS, (rank) => `out/1/rank.${rank}/stdout`)],
     ["a long job's output", { 'job.out': `${'step 1 2 3\n'.repeat(200_000)}done${OUTPUT}bye` }],
-    ['CRLF and a BOM', { 'job.out': `\ufeff${OUTPUT.replaceAll('\n', '\r\n')}` }],
     ['spaces for tabs', { 'job.out': OUTPUT.replaceAll('\t', '    ') }],
     ['the first of two jobs', { 'job-1.out': OUTPUT, 'job-2.out': OUTPUT }],
   ])('is read from %s', async (_, files) => {

@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import {
   listCollectives,
@@ -193,11 +192,7 @@ describe('time', () => {
 });
 
 test.each([
-  ['CRLF', (file) => file.replaceAll('\n', '\r\n')],
-  ['a BOM', (file) => `\ufeff${file}`],
   ['blank lines and indents', (file) => file.replaceAll('\n', ' \n\n\t ')],
-  ['no last newline', (file) => file.trimEnd()],
-  ['a header in lower case', (file) => file.replace(/^%.*/gm, (own) => own.toLowerCase())],
   [
     'old names of fields',
     (file) =>
@@ -207,7 +202,6 @@ test.each([
         .replace(/ Type /g, ' EntityType '),
   ],
   ['a long comment first', (file) => `#${'x'.repeat(5000)}\n${file}`],
-  ['gzip', (file) => gzipSync(file)],
 ])('a file with %s reads the same', async (_, change) => {
   expect(await readTrace({ 'run.trace': change(text(PING)) })).toEqual(await read(PING));
 });

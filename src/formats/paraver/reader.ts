@@ -16,7 +16,7 @@ const EMPTY_TASKS: Fault = {
 
 const NO_LABELS: Fault = {
   code: 'no-labels',
-  one: 'The .pcf file names no state and no event, so default names are used. It must be a .pcf in UTF-8 or ASCII',
+  one: 'The .pcf file names no state and no event, so default names are used',
 };
 
 const headText = ({ head }: Source): string => new TextDecoder().decode(head);

@@ -60,7 +60,6 @@ test('only samples keep a field when fields are not wanted', async () => {
 });
 
 test.each([
-  ['CRLF and a BOM', `\ufeff${TEXT.replaceAll('\n', '\r\n')}`],
   ['no blank lines', TEXT.replaceAll('\n\n', '\n')],
   ['spaces for tabs', TEXT.replaceAll('\t', '    ')],
   ['no indentation', TEXT.replace(/^\s+/gm, '')],

@@ -72,6 +72,7 @@ export class Dictionary {
 
   /** Equal text on different tracks makes different names. */
   addName(name: Name, track: number): number {
+    checkLimit('nameLength', name.text.length);
     const number = this.names.add(`${track}:${name.text}`, name);
     checkLimit('names', number + 1);
     return number;

@@ -3,6 +3,7 @@
  * `buildGroup`, on any worker, turns a group into tables; `finish` joins what crosses lanes. A system's trace is merged
  * and routed before it is dealt (`system/systemBuilder.ts`).
  */
+
 import { Arena } from '../columns';
 import { FaultLog, type FaultTally } from '../diagnostics';
 import { fullLaneName } from '../lanes';
@@ -12,6 +13,7 @@ import type { SliceRules } from '../sliceSink';
 import { stage, type Task } from '../task';
 import { LANE_KINDS, type Lane, NONE, type Trace, type Track } from '../trace';
 import { assumeWorld } from './assumeWorld';
+import { checkNames } from './checkNames';
 import { Dictionary, type RegionTable } from './dictionary';
 import { NO_SIZES } from './faults';
 import { findMessageCalls } from './findMessageCalls';
@@ -270,6 +272,7 @@ export class TraceBuilder {
     }
     const lacksSizes = layout.lacksSizes && batches.some(({ sent }) => sent.peer.length > 0);
     if (lacksSizes) faults.report(NO_SIZES);
+    checkNames(lanes, dictionary, faults);
     return {
       format: layout.format,
       title: layout.title,

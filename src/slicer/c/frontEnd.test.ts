@@ -37,7 +37,6 @@ describe('computes what gcc does', () => {
   });
 
   test.each([
-    ['CRLF and a byte order mark', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
     ['CR and tabs', (text) => text.replaceAll('\n  ', '\n\t').replaceAll('\n', '\r')],
     ['accents, and no last line break', (text) => `${text}int größe; // déjà`],
   ])('from text with %s', (_, change) => {

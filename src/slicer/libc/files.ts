@@ -3,7 +3,7 @@ import type { SourceFile } from '../../model/prediction';
 import type { Value } from '../ir/program';
 import type { Parameter, Routine } from '../ir/routine';
 import { Refused } from '../refusal';
-import { givenFile, textOf } from '../run/givenFiles';
+import { givenFile } from '../run/givenFiles';
 import type { Rank, Surroundings } from '../run/rank';
 import { EOF, type Input, scan } from './scan';
 import { BUFFER, INT, LONG, routine, SIZE, TEXT, value } from './signature';
@@ -54,7 +54,7 @@ function contentsOf(rank: Rank, path: string): string | undefined {
     throw new Refused('unsupported', `The program reads “${path}” after writing it, and what it writes is not kept.`);
   const file = givenFile(rank.surroundings.files, path);
   if (!file) return undefined;
-  const text = texts.get(file) ?? encoded(textOf(file));
+  const text = texts.get(file) ?? encoded(file.text);
   texts.set(file, text);
   return text;
 }

@@ -1,4 +1,5 @@
 /** A C string is held as a JavaScript string with one character for each byte. */
+import { savedBytes } from '../../model/sourceText';
 import type { Value } from '../ir/program';
 import type { Routine } from '../ir/routine';
 import { FIRST_ADDRESS, type Memory } from '../run/memory';
@@ -13,7 +14,7 @@ export function fromBytes(bytes: Uint8Array): string {
   return text;
 }
 
-export const encoded = (text: string): string => fromBytes(new TextEncoder().encode(text));
+export const encoded = (text: string): string => fromBytes(savedBytes(text));
 
 function lengthAt({ view }: Memory, address: number, most: number): number {
   let length = 0;

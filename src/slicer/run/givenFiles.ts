@@ -1,5 +1,4 @@
 import type { SourceFile } from '../../model/prediction';
-import { Refused } from '../refusal';
 
 /**
  * The file that a running program opens: by its path, by the end of its path, or else by its base name, since dropped
@@ -10,9 +9,4 @@ export function givenFile(files: SourceFile[], path: string): SourceFile | undef
   return (
     files.find((given) => given.path === path) ?? endingIn(path) ?? endingIn(path.slice(path.lastIndexOf('/') + 1))
   );
-}
-
-export function textOf({ path, text }: SourceFile): string {
-  if (text.includes('\ufffd')) throw new Refused('unsupported', `The program reads “${path}”, which is not text.`);
-  return text;
 }

@@ -1,5 +1,7 @@
 /** A slice as the user sees it: by source statement, all of whose copies count as one. */
+
 import type { ChainLink, Slice, SlicedStatement, SourceLine } from '../../model/prediction';
+import { legible } from '../../model/sourceText';
 import { NONE } from '../../model/trace';
 import { flowOf, loopLeftBy } from '../ir/flow';
 import type { Place, Program } from '../ir/program';
@@ -92,7 +94,12 @@ export function describeSlice(program: Program, sliced: Sliced): Slice {
     }
   }
 
-  const files = new Map(program.files.map((file) => [file.path, { ...file, statements: [] as SlicedStatement[] }]));
+  const files = new Map(
+    program.files.map((file) => [
+      file.path,
+      { ...file, text: legible(file.text), statements: [] as SlicedStatement[] },
+    ]),
+  );
   for (const [{ file }, entry] of statements) files.get(file)?.statements.push(entry);
   for (const file of files.values()) file.statements.sort((a, b) => a.line - b.line);
   return {

@@ -1,5 +1,6 @@
 import { Download, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import { decodeText } from '../../engine/api';
 import { MOST_FILE_BYTES, readSavedView, type SavedView, savedViewOf, writeSavedView } from '../../share/savedView';
 import { download } from '../export/saveFile';
 import { currentView, useTrace } from '../state/store';
@@ -30,7 +31,7 @@ export function SavedViews(): ReactNode {
   const open = async (file: File) => {
     try {
       if (file.size > MOST_FILE_BYTES) throw new Error('This file is too large to be a saved view.');
-      const saved = readSavedView(await file.text());
+      const saved = readSavedView(decodeText(new Uint8Array(await file.arrayBuffer())));
       say({ text: applyView(saved, info, communicators) });
       setName(saved.name);
     } catch (error) {

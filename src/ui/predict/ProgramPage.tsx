@@ -1,8 +1,10 @@
 /** In place of the workspace, for a program that gave no trace: why, and its source. */
+
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { isSourceName } from '../../engine/api';
 import type { Refusal, Slice, SourceFile } from '../../model/prediction';
 import { formatCount } from '../../model/quantities';
+import { legible } from '../../model/sourceText';
 import { LineFacts } from '../panels/source/LineFacts';
 import { LineLink } from '../panels/source/lineLinks';
 import { WorthPinning } from '../panels/source/PinControls';
@@ -44,6 +46,7 @@ function unsliced(files: SourceFile[], named: string[]): Slice {
       .filter(({ path }) => isSourceName(path) || named.includes(path))
       .map((file) => ({
         ...file,
+        text: legible(file.text),
         language: isC(file.path) ? 'c' : /\.(f|for|ftn|f77)$/i.test(file.path) ? 'fixedFortran' : 'fortran',
         statements: [],
       })),

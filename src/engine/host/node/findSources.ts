@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { InputFile } from '../../../io/source';
+import { decodeText } from '../../../io/utf16';
 import { isSourceName } from '../../../model/sourceNames';
 import { findFiles } from './findFiles';
 
@@ -31,7 +32,7 @@ function commonFolder([first, ...others]: string[]): string {
 /** Source is not trusted, so it can only ask for files that lie in the `allowed` folders. */
 function includedBy(file: string, searched: string[], allowed: string[]): string[] {
   if ((statsOf(file)?.size ?? Infinity) > MOST_SCANNED_BYTES) return [];
-  const names = new Set(Array.from(readFileSync(file, 'utf8').matchAll(INCLUDE), ([, name]) => name));
+  const names = new Set(Array.from(decodeText(readFileSync(file)).matchAll(INCLUDE), ([, name]) => name));
   const isAllowed = (path: string) => {
     try {
       return statSync(path).isFile() && allowed.some((folder) => liesIn(folder, realpathSync(path)));

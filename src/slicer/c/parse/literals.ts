@@ -1,3 +1,4 @@
+import { legible, savedBytes } from '../../../model/sourceText';
 import type { Token } from '../preprocess/tokens';
 import type { Node, NodeOf } from './syntax';
 
@@ -34,8 +35,10 @@ function unitBytesOf({ text }: Token): number {
 }
 
 function encode(text: string, unitBytes: number): number[] {
-  if (unitBytes === 1) return [...new TextEncoder().encode(text)];
-  return (unitBytes === 2 ? text.split('') : [...text]).map((character) => character.codePointAt(0) ?? 0);
+  if (unitBytes === 1) return [...savedBytes(text)];
+  return (unitBytes === 2 ? legible(text).split('') : [...legible(text)]).map(
+    (character) => character.codePointAt(0) ?? 0,
+  );
 }
 
 function unitsOf({ text }: Token, unitBytes: number): number[] {

@@ -1,4 +1,5 @@
 /** The pieces from which the run-time routines are declared. */
+import { savedBytes } from '../../../model/sourceText';
 import type { ScalarType } from '../../ir/program';
 import type { Parameter, Routine } from '../../ir/routine';
 import type { Rank } from '../../run/rank';
@@ -29,7 +30,7 @@ export function fromBytes(bytes: Uint8Array): string {
   return result;
 }
 
-export const asBytes = (unicode: string): string => fromBytes(new TextEncoder().encode(unicode));
+export const asBytes = (unicode: string): string => fromBytes(savedBytes(unicode));
 
 export const readText = (rank: Rank, address: number, length: number): string =>
   fromBytes(rank.memory.bytes(address, length));

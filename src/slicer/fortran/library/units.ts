@@ -1,7 +1,7 @@
 /** Units and their files. A program can read the files that were given, and nothing that it writes leaves the run. */
 import type { Routine } from '../../ir/routine';
 import { Refused } from '../../refusal';
-import { givenFile, textOf } from '../../run/givenFiles';
+import { givenFile } from '../../run/givenFiles';
 import type { Rank, Surroundings } from '../../run/rank';
 import { asBytes, readText, routine, text, value } from './routines';
 import { fileOf, recordsIn, STATUS, Tape, type TextFile } from './tape';
@@ -23,7 +23,7 @@ function diskOf({ surroundings }: Rank): Map<string, TextFile | null> {
 
 function lazily(name: string, contents: () => string): TextFile {
   let records: string[] | undefined;
-  return { name, records: () => (records ??= recordsIn(asBytes(contents().replace(/^\ufeff/, '')))) };
+  return { name, records: () => (records ??= recordsIn(asBytes(contents()))) };
 }
 
 const quoted = (path: string): string => `“${path}”`;
@@ -34,7 +34,7 @@ function fileAt(rank: Rank, path: string): TextFile | undefined {
   if (given)
     disk.set(
       path,
-      lazily(quoted(path), () => textOf(given)),
+      lazily(quoted(path), () => given.text),
     );
   return disk.get(path) ?? undefined;
 }

@@ -1,3 +1,4 @@
+import { savedBytes } from '../../../model/sourceText';
 import { addressOf, constant, convert, element, truth } from '../../ir/expressions';
 import { type Expression, SCALAR_BYTES } from '../../ir/program';
 import { fail } from '../fault';
@@ -29,7 +30,7 @@ export const integer = (value: Expression): Scalar => scalar(INTEGER, value);
 export const logical = (value: Expression): Scalar => scalar(LOGICAL, value);
 
 export function literal(text: string): Scalar {
-  const data = new TextEncoder().encode(text);
+  const data = savedBytes(text);
   return { type: character(int(data.length)), address: constantMemory(data) };
 }
 

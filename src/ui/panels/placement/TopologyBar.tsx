@@ -1,6 +1,6 @@
 import { FileUp, X } from 'lucide-react';
 import { type ChangeEvent, type ReactNode, useRef, useState } from 'react';
-import { checkXmlSize, topologyOfXml } from '../../../engine/api';
+import { checkXmlSize, decodeText, topologyOfXml } from '../../../engine/api';
 import { setView, useTrace, useView } from '../../state/store';
 
 const choose = (topology: string): void => setView({ topology: topology.trim(), placementZoom: undefined });
@@ -53,7 +53,7 @@ export function TopologyBar({ hasNodes, isBad, status, children }: Props): React
     if (!file) return;
     try {
       checkXmlSize(file.size);
-      const { text, cores } = await topologyOfXml(await file.text());
+      const { text, cores } = await topologyOfXml(decodeText(new Uint8Array(await file.arrayBuffer())));
       const whole = `${Math.ceil(rankCount / cores)}x ${text}`;
       setDraft({ text: whole, of: topology });
       choose(whole);
