@@ -6,7 +6,7 @@
 import type { Caveat, Prediction, PredictionSettings, Refusal, Slice, SourceFile } from '../model/prediction';
 import { DEFAULT_MAX_MEMORY_BYTES, DEFAULT_MAX_STEPS } from '../model/prediction';
 import { type Compiled, compile } from './emit/compile';
-import type { Program } from './ir/program';
+import type { Program, Statement } from './ir/program';
 import { type FinishedJob, type JobOptions, runJob } from './mpi/job';
 import { addOwnOperations } from './mpi/ownOperations';
 import { Refused, refusalOf } from './refusal';
@@ -19,7 +19,7 @@ import { describeSlice } from './slice/describe';
 import { TooManyCopies } from './slice/liveness';
 import { Overrun } from './slice/overruns';
 import { applyPins } from './slice/pins';
-import { type LibraryCall, sends } from './slice/pointsTo';
+import { sends } from './slice/pointsTo';
 import { type Demands, type Sliced, sliceProgram } from './slice/sliceProgram';
 
 /** A solver that is kept whole would find its sends one run at a time, so later runs mark a procedure's all at once. */
@@ -112,7 +112,7 @@ export function runProgram(
     const pinned = applyPins(program.procedures, settings.pins);
     addOwnOperations(program.procedures);
     let copies: Copies = 'many';
-    for (const runningOn = new Set<LibraryCall>(); ; sliced = undefined) {
+    for (const runningOn = new Set<Statement>(); ; sliced = undefined) {
       try {
         return sliceAndRun(new Dependences(program.entry, runningOn, copies), pinned);
       } catch (error) {
@@ -123,7 +123,7 @@ export function runProgram(
         if (!(error instanceof Overrun)) throw error;
         const joined = error.block === undefined ? undefined : program.withWhole?.(error.block);
         if (joined) return runProgram(joined, files, settings, onProgress, options);
-        runningOn.add(error.call);
+        runningOn.add(error.statement);
       }
     }
   } catch (error) {

@@ -25,9 +25,16 @@ export class Block {
 export class Layout {
   readonly statics = new Block();
   private readonly fixed = new Map<Variable, number>();
+  private readonly frames = new Map<Context, Block>();
   private readonly procedures = new Numbering<Procedure>();
 
   constructor(private readonly memory: Memory) {}
+
+  frameOf(context: Context): Block {
+    const frame = this.frames.get(context) ?? new Block();
+    this.frames.set(context, frame);
+    return frame;
+  }
 
   pointerTo(procedure: Procedure): number {
     return FIRST_PROCEDURE + 16 * this.procedures.of(procedure);
@@ -46,14 +53,16 @@ export class Layout {
 
 /** Generated code holds the address of the rank's statics in `G`, and that of the frame in `F`. */
 export class ContextPlaces implements Places {
-  readonly frame = new Block();
+  readonly frame: Block;
   readonly registers = new Numbering<Variable>();
 
   constructor(
     private readonly context: Context,
     private readonly slicer: Slicer,
     private readonly layout: Layout,
-  ) {}
+  ) {
+    this.frame = layout.frameOf(context);
+  }
 
   isLive(variable: Variable): boolean {
     return this.slicer.live.has(this.slicer.program.tree.storageOf(this.context, variable));

@@ -1,26 +1,28 @@
 /** What a kept statement does, as JavaScript in which `R` is the rank. */
-import { type Expression, SCALAR_BYTES, type ScalarType, type Statement, type Variable } from '../ir/program';
-import { NO_DATA, type Routine } from '../ir/routine';
+import {
+  type Expression,
+  SCALAR_BYTES,
+  type ScalarType,
+  type Statement,
+  type Value,
+  type Variable,
+} from '../ir/program';
+import { NO_DATA } from '../ir/routine';
 import { MPI_ADDRESSES } from '../mpi/interface';
 import { Refused } from '../refusal';
 import { FIRST_DROPPED } from '../run/memory';
+import type { Rank } from '../run/rank';
 import { type Context, type Node, writtenPlace } from '../slice/contexts';
 import { isLibraryCall, type LibraryNode } from '../slice/dependences';
-import { type Guard, overrunGuard } from '../slice/overruns';
+import { buffersOf } from '../slice/overruns';
 import { parameterOf, receives, sends } from '../slice/pointsTo';
 import { ExpressionWriter, literal } from './expressions';
 import { SPEND_ON_LIBRARY, spendOnBytes } from './fuel';
 import { ContextPlaces } from './layout';
 import type { Module } from './module';
+import { overrunGuard } from './overrunGuard';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
-
-const guarded = ({ run }: Routine, guard: Guard): Pick<Routine, 'run'> => ({
-  run(rank, ...values) {
-    guard(rank, values);
-    return run(rank, ...values);
-  },
-});
 
 function raise(reason: string, node: Node): never {
   throw new Refused('unsupported', reason, writtenPlace(node));
@@ -50,9 +52,15 @@ export class StatementWriter {
   action(node: Node): string {
     const { statement } = node;
     const { expressions, memory, supervisor } = this;
+    const { scope, slicer } = this.module;
     const value = (expression: Expression): string => expressions.value(expression);
-    const withLength = (bytes: Expression, code: string): string =>
-      `{const length=${expressions.as('f64', bytes)};${spendOnBytes('length')}${code}}`;
+    const withLength = (bytes: Expression, write: () => string): string => {
+      const checks = this.guards(node).map(
+        ({ address, guard }) => `${scope.nameOf({ guard })}.guard(R,${address},length);`,
+      );
+      const work = slicer.acting.has(node) ? spendOnBytes('length') + write() : '';
+      return `{const length=${expressions.as('f64', bytes)};${checks.join('')}${work}}`;
+    };
     if (isLibraryCall(node)) return this.libraryCall(node);
     switch (statement.kind) {
       case 'assign':
@@ -60,11 +68,14 @@ export class StatementWriter {
       case 'store':
         return this.store(statement);
       case 'copy':
-        return withLength(statement.bytes, `${memory}.copy(${value(statement.to)},${value(statement.from)},length);`);
+        return withLength(
+          statement.bytes,
+          () => `${memory}.copy(${value(statement.to)},${value(statement.from)},length);`,
+        );
       case 'fill':
         return withLength(
           statement.bytes,
-          `${memory}.fill(${value(statement.to)},${expressions.as('u8', statement.byte)},length);`,
+          () => `${memory}.fill(${value(statement.to)},${expressions.as('u8', statement.byte)},length);`,
         );
       case 'allocate':
         return this.allocate(node, statement);
@@ -145,11 +156,32 @@ export class StatementWriter {
     return `switch(${this.expressions.value(callee)}){${cases.join('')}default:${this.supervisor}.failCall();}`;
   }
 
+  /** For each buffer that may overrun, and whose address the slice has. */
+  private guards(node: Node) {
+    const { slicer } = this.module;
+    return buffersOf(node.statement).flatMap((buffer) => {
+      const { pointer, argument } = buffer;
+      const isUsed = argument === undefined ? slicer.acting.has(node) : slicer.isLiveArgument(node, argument);
+      const guard = (isUsed || slicer.watched.get(node)?.has(pointer)) && overrunGuard(node, buffer, this.module);
+      return guard ? { guard, argument, address: this.expressions.value(pointer) } : [];
+    });
+  }
+
   private libraryCall(node: LibraryNode): string {
     const { routine, args, result } = node.statement;
     const passed = args.map((_, argument) => this.libraryArgument(node, argument));
-    const guard = overrunGuard(node, this.module.slicer.program.pointers);
-    const call = `${this.module.scope.nameOf(guard ? guarded(routine, guard) : routine)}.run(${['R', ...passed].join(',')})`;
+    const guards = this.guards(node);
+    // The addresses go first, since a buffer that carries no data is passed as none.
+    const guarded = {
+      run(rank: Rank, ...all: Value[]) {
+        const values = all.slice(guards.length);
+        for (const [i, { guard, argument = 0 }] of guards.entries())
+          guard(rank, Number(all[i]), parameterOf(routine, argument).span?.(rank, values) ?? 0);
+        return routine.run(rank, ...values);
+      },
+    };
+    const given = ['R', ...guards.map(({ address }) => address), ...passed];
+    const call = `${this.module.scope.nameOf(guards.length > 0 ? guarded : routine)}.run(${given.join(',')})`;
     const entering = `${SPEND_ON_LIBRARY}R.site=${this.module.sites.of(node)};`;
     if (routine.blocks) return `${entering}if(${call})yield;`;
     const { returns } = routine;

@@ -20,7 +20,7 @@ describe('MPI', () => {
     expect(sent('common /setup/ m, weights(2), n', statements)).toEqual([9]);
   });
 
-  test('a buffer that runs on past an array in COMMON is followed, but for unpacking', () => {
+  test('a buffer that runs on past an array in COMMON is followed', () => {
     const broadcast = (members, count, after = '') => {
       const call = `call mpi_bcast(${members[0]}, ${count}, mpi_integer, 0, mpi_comm_world, ierr)`;
       return [`common /all/ ${members}`, `n = 2; if (me == 0) n = 9; ${call}; ${after}`];
@@ -29,8 +29,7 @@ describe('MPI', () => {
       expect(sent(...overrun)).toEqual([9]);
     }
     const unpacking = 'j = 0; call mpi_unpack([1, 2, 3], 12, j, k, j + 3, mpi_integer, mpi_comm_world, ierr)';
-    const { message } = refused({ 'a.f90': program('common /all/ k(2), n', unpacking) }, { ranks: 2 });
-    expect(message).toMatch(/past an array of its COMMON/);
+    expect(sent('common /all/ k(2), n', unpacking)).toEqual([3]);
     expect(sent(...broadcast('m, big(1000), n', 1001))).toEqual([2]);
     expect(sent(...broadcast('m, big(1000), n', 1002, 'n = 7'))).toEqual([7]);
   });

@@ -36,7 +36,7 @@ export interface Variable {
   /** Its value is unknown, as that of an `extern` without a definition: the sentence that refuses a live use. */
   unknown?: string;
   /** More of this block follows it in a real program. It was cut off, so that it can lose its storage alone. */
-  cutFrom?: string;
+  cut?: { block: string; next: Variable };
 }
 
 export type UnaryOperator = 'negate' | 'complement';
@@ -80,9 +80,12 @@ export type Action =
   /** The value has the variable's type. */
   | { kind: 'assign'; variable: Variable; value: Expression }
   | { kind: 'store'; address: Expression; value: Expression }
-  /** The two may overlap. To keep a record's members apart, copy them one by one. */
-  | { kind: 'copy'; to: Expression; from: Expression; bytes: Expression }
-  | { kind: 'fill'; to: Expression; byte: Expression; bytes: Expression }
+  /**
+   * The two may overlap. To keep a record's members apart, copy them one by one. A length that the
+   * program chose `mayRunOn` past an array member.
+   */
+  | { kind: 'copy'; to: Expression; from: Expression; bytes: Expression; mayRunOn?: boolean }
+  | { kind: 'fill'; to: Expression; byte: Expression; bytes: Expression; mayRunOn?: boolean }
   /**
    * Zeroed memory; it never fails. With `resizes`, that block's contents move to it. A block that `endsWithCall` is
    * freed when the procedure returns or the statement runs again. `name` is the array's, for the user to read.
@@ -147,7 +150,7 @@ export interface Program {
   procedures: Procedure[];
   /** The files that were read, includes too. */
   files: Omit<SlicedFile, 'statements'>[];
-  /** The same program, with a block that variables are `cutFrom` in one piece. */
+  /** The same program, with a block that variables are `cut` from in one piece. */
   withWhole?(block: string): Program;
 }
 

@@ -28,6 +28,8 @@ export class Memory {
   peakBytes = 0;
   private readonly data: Uint8Array;
   private readonly freeBlocks = new Map<number, number[]>();
+  /** Rising. A freed block is reused whole, so its start stays one. */
+  private readonly starts: number[] = [];
   private top = 0;
   private usedBytes = 0;
   private nextDropped = FIRST_DROPPED;
@@ -46,12 +48,26 @@ export class Memory {
       start = this.top + HEADER_BYTES;
       if (start + size > this.capacityBytes) throw this.exhausted();
       this.top = start + size;
+      this.starts.push(start + FIRST_ADDRESS);
     } else this.data.fill(0, start, start + size);
     this.view.setFloat64(start - HEADER_BYTES, size, true);
     this.view.setInt32(start - 8, IN_USE, true);
     this.usedBytes += size;
     if (this.usedBytes > this.peakBytes) this.peakBytes = this.usedBytes;
     return start + FIRST_ADDRESS;
+  }
+
+  /** The start of the block that an address lies in, or NaN. */
+  blockAround(address: number): number {
+    const { starts } = this;
+    if (!(address >= starts[0] && address < FIRST_ADDRESS + this.top)) return Number.NaN;
+    let low = 0;
+    for (let high = starts.length; high - low > 1; ) {
+      const middle = (low + high) >>> 1;
+      if (starts[middle] <= address) low = middle;
+      else high = middle;
+    }
+    return starts[low];
   }
 
   /** An address for an array without storage. */

@@ -4,7 +4,7 @@
  */
 import { type Flow, flowOf } from '../ir/flow';
 import { loopsAround } from '../ir/graph';
-import { BUILT_IN, type Procedure, type Statement, type Variable } from '../ir/program';
+import { BUILT_IN, type Expression, type Procedure, type Statement, type Variable } from '../ir/program';
 import { type Region, Storage } from './storage';
 
 /** Past so many statements in all, a procedure's further calls share one copy. Short ones go on twice as long. */
@@ -21,6 +21,8 @@ export interface Write {
   /** The library call and argument that it is written through. For a persistent request that is an earlier call. */
   through?: { node: Node; argument: number };
   isResult?: boolean;
+  /** It is only written if this buffer overruns. For a persistent request the node is an earlier call. */
+  beyond?: { node: Node; pointer: Expression };
 }
 
 /** A statement in one context. */

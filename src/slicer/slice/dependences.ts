@@ -1,9 +1,11 @@
 /** All that is known of a program before anything is live: its calls, pointers, control, and what each statement sets. */
+
 import type { Flow } from '../ir/flow';
-import { type Procedure, SCALAR_BYTES, type Variable } from '../ir/program';
+import { type Procedure, SCALAR_BYTES, type Statement, type Variable } from '../ir/program';
 import { CallTree, type Context, type Copies, type Node, type Write, withCallers } from './contexts';
 import { type Control, findControl } from './control';
-import { type LibraryCall, numberOf, PointsTo, parameterOf, receives, sends } from './pointsTo';
+import { buffersOf, neighboursOf } from './overruns';
+import { type LibraryCall, PointsTo, parameterOf, receives, sends } from './pointsTo';
 import type { Storage } from './storage';
 
 export type { Write };
@@ -27,7 +29,7 @@ export class Dependences {
   private readonly directWriters = new Map<Storage, Set<Context>>();
   private readonly allWriters = new Map<Storage, Set<Context>>();
 
-  constructor(entry: Procedure, runningOn: ReadonlySet<LibraryCall> = new Set(), copies?: Copies) {
+  constructor(entry: Procedure, runningOn: ReadonlySet<Statement> = new Set(), copies?: Copies) {
     this.tree = new CallTree(entry, copies);
     this.pointers = new PointsTo(this.tree, runningOn);
     this.controls = findControl(this.tree);
@@ -40,10 +42,11 @@ export class Dependences {
     }
     const deferred: Write[] = [];
     for (const node of this.reached) {
-      const writes = this.findWrites(node);
+      const writes = [...this.findWrites(node), ...this.overruns(node)];
       const role = isLibraryCall(node) && node.statement.routine.persistent;
       if (role === 'starts') this.starts.push(node);
-      if (role === 'prepares') deferred.push(...writes.filter(({ through }) => through && isPayload(through)));
+      if (role === 'prepares')
+        deferred.push(...writes.filter(({ through, beyond }) => beyond || (through && isPayload(through))));
       this.record(node, writes);
     }
     for (const node of this.starts) this.record(node, deferred);
@@ -98,7 +101,7 @@ export class Dependences {
       }
       case 'copy':
       case 'fill':
-        return pointers.regions(context, statement.to, numberOf(statement.bytes)).map((region) => ({ region }));
+        return pointers.rangeRegions(context, statement, statement.to).map((region) => ({ region }));
       case 'allocate':
       case 'call':
         return set(statement.result);
@@ -112,6 +115,15 @@ export class Dependences {
       default:
         return NO_WRITES;
     }
+  }
+
+  private overruns(node: Node): Write[] {
+    const { context, statement } = node;
+    return buffersOf(statement).flatMap(({ pointer, isWritten }) =>
+      isWritten
+        ? neighboursOf(this, context, statement, pointer).map((region) => ({ region, beyond: { node, pointer } }))
+        : [],
+    );
   }
 
   private libraryWrites(node: Node, call: LibraryCall): Write[] {

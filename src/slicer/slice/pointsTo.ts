@@ -8,6 +8,8 @@ import { copiedRegion, elementOf, fieldOf, overlap, type Region, regionAt, Stora
 
 export type LibraryCall = Extract<Statement, { kind: 'library' }>;
 
+type RangeStatement = Extract<Statement, { kind: 'copy' | 'fill' }>;
+
 /** Programs keep pointers in long integers, and copy them byte by byte. */
 const HOLDS_POINTERS = new Set<ScalarType>(['ptr', 'i64', 'u64', 'i8', 'u8']);
 
@@ -34,10 +36,10 @@ export class PointsTo {
   private readonly waiting = new Set<Node>();
   private current?: Node;
 
-  /** The buffers of the calls that are `runningOn` do not end with the array member that they start in. */
+  /** The buffers of the statements that are `runningOn` do not end with the array member that they start in. */
   constructor(
     private readonly tree: CallTree,
-    readonly runningOn: ReadonlySet<LibraryCall>,
+    readonly runningOn: ReadonlySet<Statement>,
   ) {
     let seen = 0;
     const welcome = (): void => {
@@ -101,14 +103,21 @@ export class PointsTo {
     );
   }
 
+  /** What a copy or a fill may touch at one of its ends. */
+  rangeRegions(context: Context, statement: RangeStatement, address: Expression): Region[] {
+    const regions = this.regions(context, address, numberOf(statement.bytes));
+    return this.runningOn.has(statement) ? regions.map(({ storage }) => storage.whole) : regions;
+  }
+
   /** What a routine may touch through one argument. A datatype made of addresses reaches from any of them to all. */
   argumentRegions(context: Context, call: LibraryCall, argument: number): Region[] {
     const { routine, args } = call;
     const { role, bytes: reach } = parameterOf(routine, argument);
     const bytes = reach?.(args.map(numberOf));
     const own = this.regions(context, args[argument], bytes);
-    if (bytes !== undefined || !(sends(role) || receives(role))) return own;
+    if (!(sends(role) || receives(role))) return own;
     const regions = this.runningOn.has(call) ? own.map(({ storage }) => storage.whole) : own;
+    if (bytes !== undefined) return regions;
     const exposed = this.held([this.exposed.whole]).map(({ storage }) => storage);
     const isBottom = this.mayBe(context, args[argument], 'MPI_BOTTOM') || constantOf(args[argument]) === 0;
     if (!isBottom && !regions.some(({ storage }) => exposed.includes(storage))) return regions;
@@ -225,8 +234,10 @@ export class PointsTo {
 
   private applyCopy(context: Context, statement: Extract<Statement, { kind: 'copy' }>): void {
     const bytes = numberOf(statement.bytes);
-    const destinations = this.targets(context, statement.to).filter(isMemory);
-    for (const from of this.targets(context, statement.from)) {
+    const ends = (address: Expression): Target[] =>
+      this.targets(context, address).map((end) => (this.runningOn.has(statement) ? end.storage.anywhereIn() : end));
+    const destinations = ends(statement.to).filter(isMemory);
+    for (const from of ends(statement.from)) {
       const source = regionAt(from, bytes);
       for (const [region, targets] of [...this.entries(from.storage)]) {
         if (!overlap(region, source)) continue;

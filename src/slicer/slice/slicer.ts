@@ -8,7 +8,7 @@ import type { Context, Node } from './contexts';
 import { type Dependences, isLibraryCall, type LibraryNode, type Write } from './dependences';
 import { Journal } from './journal';
 import { Liveness } from './liveness';
-import { numberOf, parameterOf, receives, sends } from './pointsTo';
+import { parameterOf, receives, sends } from './pointsTo';
 import type { Region, Storage } from './storage';
 
 /** Why a statement is kept: for its own sake, or for what is `next` on the way to an MPI call. */
@@ -38,6 +38,10 @@ export interface Watcher {
 
 export class Slicer {
   readonly kept = new Map<Node, Step>();
+  /** Those of them that do their work. The others only look for an overrun. */
+  readonly acting = new Set<Node>();
+  /** The buffers that have a live neighbour. */
+  readonly watched = new Map<Node, Set<Expression>>();
   /** These keep their storage. */
   readonly live = new Set<Storage>();
   /** The contexts that hold a kept statement, and those whose result is used. */
@@ -82,13 +86,9 @@ export class Slicer {
   }
 
   keep(node: Node, reason: Reason): void {
-    if (this.kept.has(node)) return;
-    this.journal.put(this.kept, node, stepAt(node, reason));
-    this.heed(this.watcher?.keeps(node));
-    this.tasks.push(() => {
-      this.needOperands(node);
-      this.keepDeciders(node);
-    });
+    if (!this.journal.add(this.acting, node)) return;
+    this.tasks.push(() => this.needOperands(node));
+    this.reach(node, reason);
   }
 
   /** Makes a call carry what it sends, for a receiver that needs it. */
@@ -112,6 +112,25 @@ export class Slicer {
         for (const user of users) this.read(region, user, step);
       }
     });
+  }
+
+  private reach(node: Node, reason: Reason): void {
+    if (!this.journal.put(this.kept, node, stepAt(node, reason))) return;
+    this.heed(this.watcher?.keeps(node));
+    this.tasks.push(() => this.keepDeciders(node));
+  }
+
+  /** Keeps what shows whether a buffer overruns, and none of its data. */
+  private watch({ node, pointer }: NonNullable<Write['beyond']>, reason: Reason): void {
+    const { statement } = node;
+    const watched = this.watched.get(node) ?? new Set();
+    this.watched.set(node, watched);
+    if (!this.journal.add(watched, pointer)) return;
+    if (statement.kind === 'copy' || statement.kind === 'fill') {
+      this.reach(node, reason);
+      this.need(statement.bytes, node);
+    } else this.keep(node, reason);
+    this.need(pointer, node);
   }
 
   private heed(isAllowed: boolean | undefined): void {
@@ -148,7 +167,7 @@ export class Slicer {
       for (const expression of expressionsOf(statement)) this.need(expression, node);
     }
     if (statement.kind !== 'copy') return;
-    for (const region of this.program.pointers.regions(context, statement.from, numberOf(statement.bytes))) {
+    for (const region of this.program.pointers.rangeRegions(context, statement, statement.from)) {
       this.read(region, node);
     }
   }
@@ -210,7 +229,7 @@ export class Slicer {
     const reason: Reason = { tie: 'data', next, name: storage.name || undefined };
     this.tasks.push(() =>
       this.liveness.spread(region, user, {
-        write: (node, write) => this.keepWrite(node, write, reason),
+        write: (node, write) => (write.beyond ? this.watch(write.beyond, reason) : this.keepWrite(node, write, reason)),
         parameter: (context, index) => {
           for (const call of this.program.callersOf(context)) {
             this.keep(call, reason);

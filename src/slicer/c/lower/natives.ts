@@ -66,13 +66,13 @@ const MEMMOVE = memory('ptr', ['ptr', 'ptr', 'i64'], (cx, [target, from, bytes],
   const to = isDiscarded ? target : cx.hold(target);
   const [first, second] = operands.map(({ type }) => (type.kind === 'pointer' ? type.to : VOID));
   if (first === second && first.kind === 'record' && constantOf(bytes) === first.bytes) copyRecord(cx, to, from, first);
-  else cx.add({ kind: 'copy', to, from, bytes });
+  else cx.add({ kind: 'copy', to, from, bytes, mayRunOn: true });
   return to;
 });
 
 const MEMSET = memory('ptr', ['ptr', 'i32', 'i64'], (cx, [target, byte, bytes], { isDiscarded }) => {
   const to = isDiscarded ? target : cx.hold(target);
-  cx.add({ kind: 'fill', to, byte, bytes });
+  cx.add({ kind: 'fill', to, byte, bytes, mayRunOn: true });
   return to;
 });
 

@@ -11,7 +11,6 @@ import { ZERO } from '../values/integers';
 import { integer, locationOf, rawOf, scalar } from '../values/scalars';
 import { bytesOf, DOUBLE, INTEGER, isNumeric, LONG, lengthOf, type Operand } from '../values/types';
 import { type Actual, inOrder, Passing, valueIn } from './arguments';
-import { checkOverruns } from './overruns';
 import { guarded, unknownValue } from './recovery';
 import type { Scope } from './scope';
 
@@ -96,7 +95,6 @@ function callRoutine(
     if (hasLengths && isString) lengths.push(lengthOf(valueIn(actual)));
     args.push(pass(scope, passing, parameter, actual));
   }
-  checkOverruns(scope, routine, actuals, args);
   const result = scope.code.library(routine, [...args, ...lengths]);
   passing.finish();
   return [result, args.length];

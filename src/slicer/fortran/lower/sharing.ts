@@ -69,12 +69,12 @@ function blockIn(scope: Scope, name: string): Placed[] {
   return withEquivalents(scope, members);
 }
 
-function share(name: string, members: Placed[], storage: Variable['storage'], cutFrom?: string): void {
+function share(name: string, members: Placed[], storage: Variable['storage']): Variable {
   const start = members.reduce((least, { offset }) => Math.min(least, offset), Number.POSITIVE_INFINITY);
   const end = members.reduce((most, { offset, bytes }) => Math.max(most, offset + bytes), start);
   const [{ entity: first, type: firstType }] = members;
   const isAlone = members.every(({ offset, bytes }) => offset === start && bytes === end - start);
-  const variable: Variable = { name: isAlone ? first.name : name, at: first.at, bytes: end - start, storage, cutFrom };
+  const variable: Variable = { name: isAlone ? first.name : name, at: first.at, bytes: end - start, storage };
   const isScalar = ({ entity, type }: Placed): boolean =>
     !entity.bounds && type.base === firstType.base && isNumeric(type);
   if (isAlone && members.every(isScalar) && firstType.base !== 'complex') variable.type = machineType(firstType);
@@ -83,6 +83,7 @@ function share(name: string, members: Placed[], storage: Variable['storage'], cu
     const address = isAlone ? addressOf(variable) : field(addressOf(variable), offset - start, arrayBytes);
     entity.scope.world.shared.set(entity, address);
   }
+  return variable;
 }
 
 const standsApart = ({ entity, bytes }: Placed): boolean => entity.bounds !== undefined && bytes > MAX_TABLE_BYTES;
@@ -111,14 +112,16 @@ function layOutBlock(user: Scope, name: string): void {
   }
   const isApart = own.map((_, index) => declarations.every((members) => standsApart(members[index])));
   let start = 0;
+  let earlier: Variable | undefined;
   for (let end = 1; end <= own.length; end++) {
     if (end < own.length && !isApart[end] && !isApart[end - 1]) continue;
-    share(
+    const next = share(
       title,
       declarations.flatMap((members) => members.slice(start, end)),
       'static',
-      end < own.length ? name : undefined,
     );
+    if (earlier) earlier.cut = { block: name, next };
+    earlier = next;
     start = end;
   }
 }
@@ -133,17 +136,4 @@ export function sharedAddress(entity: Entity): Expression {
     else layOutBlock(scope, block);
   }
   return scope.world.shared.get(entity) ?? fail(`${entity.name} cannot be placed in its COMMON block.`);
-}
-
-const variableOf = (address: Expression): Variable | undefined =>
-  address.kind === 'field' ? variableOf(address.base) : address.kind === 'address' ? address.variable : undefined;
-
-/** The later members of its COMMON block that a buffer is not known to reach, if it starts at this one. */
-export function unfollowedAfter(entity: Entity): { own: Placed; later: Placed[] } {
-  const members = blockIn(entity.scope, entity.common ?? '').filter((member) => member.entity.common !== undefined);
-  const place = members.findIndex((member) => member.entity === entity);
-  const isScalar = !entity.bounds && members[place].type.base !== 'character';
-  const variable = isScalar && variableOf(sharedAddress(entity));
-  const later = members.slice(place + 1).filter((member) => variableOf(sharedAddress(member.entity)) !== variable);
-  return { own: members[place], later };
 }
