@@ -1,5 +1,5 @@
 /** Saved views in the browser's storage, each under a key of its own, so that two tabs never overwrite each other's. */
-import { readSavedView, type SavedView } from '../../share/savedView';
+import { readSavedView, type SavedView, writeSavedView } from '../../share/savedView';
 import { withStorage } from '../state/storage';
 
 const PREFIX = 'strobe.view.';
@@ -13,7 +13,7 @@ export function keptViews(): SavedView[] {
 /** Returns false if the browser will not store it. */
 export const keepView = (saved: SavedView): boolean =>
   withStorage((storage) => {
-    storage.setItem(PREFIX + saved.name, JSON.stringify(saved));
+    storage.setItem(PREFIX + saved.name, writeSavedView(saved));
     return true;
   }) ?? false;
 
