@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import {
+  checkHostFileSize,
   checkXmlSize,
   currentLabel,
   decodeText,
@@ -72,6 +73,7 @@ async function topologyText(given: string, read: InputFile[]): Promise<string> {
 
 function hostList(given: string, read: InputFile[]): string[] {
   const file = fileAt(given);
+  checkHostFileSize(file?.size ?? 0);
   if (file) read.push(file);
   else if (given.includes('/')) throw new Error(`There is no host file ${given}.`);
   return readHosts(file ? textOf(file) : given);

@@ -16,17 +16,17 @@ export function cutBlocks(source: Source, pieceBytes: number): AsyncIterable<Pie
   return cut(source, pieceBytes, false);
 }
 
-/** The caller owns the bytes. */
-export async function readWhole(source: Source): Promise<Uint8Array> {
+/** The caller owns the bytes. `check` throws at a size that is too large. */
+export async function readWhole(source: Source, check = checkWholeSize): Promise<Uint8Array> {
   if (source.slices) {
-    checkWholeSize(source.path, source.slices.extent.size);
+    check(source.path, source.slices.extent.size);
     return readAtSlices(source.slices)(0, source.slices.extent.size);
   }
   const parts: Uint8Array[] = [];
   let size = 0;
   for await (const { bytes } of source.stream()) {
     size += bytes.length;
-    checkWholeSize(source.path, size);
+    check(source.path, size);
     parts.push(bytes);
   }
   return concat(parts);

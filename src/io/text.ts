@@ -4,9 +4,12 @@ import type { Source } from './source';
 
 /** The content as UTF-8, less a byte order mark. */
 export async function readText(source: Source): Promise<string> {
-  const bytes = await readWhole(source);
-  checkTextSize(source.path, bytes.length);
-  return new TextDecoder().decode(bytes);
+  return new TextDecoder().decode(await readWhole(source, checkTextSize));
+}
+
+/** The lines that are not blank, trimmed. One at a time, since a list of them can take many times the text's memory. */
+export function* linesOf(text: string): Iterable<string> {
+  for (const [line] of text.matchAll(/\S[^\r\n]*/g)) yield line.trimEnd();
 }
 
 /** `a/b.c.prv` has the folder `a`, the stem `b.c` and the extension `.prv`. A name's leading dot starts no extension. */

@@ -88,7 +88,10 @@ const INPUTS: Record<string, Input> = {
     keywords: /^%.*/gm,
   },
   // It has a message of two lines, and blanks between those are the message's own.
-  ftrace: { files: { 'trace.txt': FTRACE }, except: ['blanks at the ends of lines', 'blank lines with spaces and CRLF'] },
+  ftrace: {
+    files: { 'trace.txt': FTRACE },
+    except: ['blanks at the ends of lines', 'blank lines with spaces and CRLF'],
+  },
   systrace: {
     files: {
       'trace.html': `<!DOCTYPE html>\n<script class="trace-data" type="application/text">\n${FTRACE.replace('\n and', ' and')}</script>\n`,

@@ -1,11 +1,18 @@
 /** Host names, as users list them. */
-import { formatCount } from '../../model/quantities';
+import { formatBytes, formatCount } from '../../model/quantities';
 import { TOPOLOGY_LIMITS } from './topology/shape';
 
 /** Nothing else may reach a launcher's file: a space, a line break or a leading dash would change what it does. */
 export const isHostName = (name: string): boolean => /^[A-Za-z0-9][\w.-]{0,252}$/.test(name);
 
 const MOST_HOSTS = TOPOLOGY_LIMITS.cores;
+
+export const MOST_HOST_FILE_BYTES = 16e6;
+
+export function checkHostFileSize(bytes: number): void {
+  if (bytes > MOST_HOST_FILE_BYTES)
+    throw new Error(`The host file is larger than ${formatBytes(MOST_HOST_FILE_BYTES)}, Strobe's limit.`);
+}
 
 const tooMany = (): Error => new Error(`The list has more than ${formatCount(MOST_HOSTS)} hosts, Strobe's limit.`);
 

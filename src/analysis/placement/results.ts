@@ -1,5 +1,5 @@
 /** What the page and the command line need of placement. The mapper itself stays in the workers. */
-export { readHosts } from './hosts';
+export { checkHostFileSize, readHosts } from './hosts';
 export {
   LAUNCHER_FORMATS,
   LAUNCHERS,

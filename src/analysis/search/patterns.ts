@@ -9,9 +9,9 @@ export interface Pattern {
 
 export type TextTest = (text: string) => boolean;
 
-const LONGEST_REGEX = 1000;
+export const LONGEST_REGEX = 1000;
 /** An expression costs at most its steps for each character, so these two bound what one text can take. */
-const MOST_REGEX_STEPS = 2000;
+export const MOST_REGEX_STEPS = 2000;
 export const MOST_CHARACTERS_TRIED = 1 << 14;
 
 const WORK_PER_SLICE = 1 << 20;

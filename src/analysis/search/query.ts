@@ -15,8 +15,8 @@ export interface Comparison {
 
 export type Term = Pattern | Comparison;
 
-const LONGEST_QUERY = 4096;
-const MOST_TERMS = 16;
+export const LONGEST_QUERY = 4096;
+export const MOST_TERMS = 16;
 
 const QUOTED = /"((?:[^"\\]|\\.)*)"?/sy;
 const REGEX = /\/((?:[^/\\]|\\.)+)\/(?=\s|$)/sy;

@@ -3,7 +3,7 @@ import { formatCount } from '../../model/quantities';
 import type { Matrix } from '../matrix/matrix';
 
 /** Every pair of 4,096 ranks, in 400 MB. */
-const MOST_PAIRS = 2 ** 24;
+export const MOST_PAIRS = 2 ** 24;
 
 /** Builds a sparse matrix a row at a time. */
 export class PairSums {

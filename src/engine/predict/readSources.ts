@@ -8,8 +8,8 @@ import { decodeSource } from '../../model/sourceText';
 import { download } from '../download';
 import type { SourceInput } from './results';
 
-const MOST_FILE_BYTES = 16e6;
-const MOST_BYTES = 128e6;
+export const MOST_FILE_BYTES = 16e6;
+export const MOST_BYTES = 128e6;
 
 /** What version control and archivers leave in a folder. */
 const isLitter = (path: string): boolean => /(^|\/)(\.git|\.svn|\.hg|__MACOSX)\/|(^|\/)\._[^/]*$/.test(path);

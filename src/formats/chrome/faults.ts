@@ -2,8 +2,8 @@ import type { Fault } from '../../model/diagnostics';
 
 export const BAD_RECORD: Fault = {
   code: 'bad-record',
-  one: 'A record is not valid JSON, and was dropped',
-  many: '# records are not valid JSON, and were dropped',
+  one: 'A record is not valid JSON or nests past the limit of 1,000 levels, and was dropped',
+  many: '# records are not valid JSON or nest past the limit of 1,000 levels, and were dropped',
 };
 
 export const INCOMPLETE_RECORD: Fault = {

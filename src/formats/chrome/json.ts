@@ -15,7 +15,7 @@ export const CLOSE = 0x7d;
 
 /** Quotes end any string, and zeros anything else. */
 const PADDING = Uint8Array.from('\0\0"\0"\0"\0\0\0\0\0\0\0\0\0', code);
-const MOST_DEPTH = 1000;
+export const MOST_DEPTH = 1000;
 
 /** A copy of `text` with the padding after it, in `room` if that is large enough. */
 export function padded(text: Uint8Array, room?: Uint8Array): Uint8Array {

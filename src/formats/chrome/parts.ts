@@ -1,6 +1,5 @@
 /** Cuts a file between records. */
 import { concat } from '../../io/bytes';
-import { MAX_WHOLE_BYTES } from '../../io/limits';
 import { narrow, readAtSlices, type Slices } from '../../io/ranges';
 import type { Piece, Source } from '../../io/source';
 import { guessRecord, NOT_FOUND, walkToRecord } from './boundaries';
@@ -22,18 +21,20 @@ export interface Cutting {
 }
 
 const FIRST_PROBE_BYTES = 8192;
+/** The search for a record holds several copies of what it has passed. */
+export const MOST_GAP_BYTES = 2 ** 28;
 
 export const scannerOf = (text: Uint8Array): RecordScanner => new RecordScanner(padded(text), text.length);
 
 function checkGap(path: string, bytes: number): void {
-  if (bytes > MAX_WHOLE_BYTES)
-    throw new Error(`${path} goes on for more than the limit of ${MAX_WHOLE_BYTES / 2 ** 30} GiB without a record.`);
+  if (bytes > MOST_GAP_BYTES)
+    throw new Error(`${path} goes on for more than the limit of ${MOST_GAP_BYTES / 2 ** 20} MiB without a record.`);
 }
 
 /** `read` gives up to so many bytes from the place where the search starts. */
 async function guessCut(path: string, read: (size: number) => Promise<Uint8Array> | Uint8Array): Promise<number> {
   for (let size = FIRST_PROBE_BYTES; ; size *= 4) {
-    const probe = await read(Math.min(size, MAX_WHOLE_BYTES + 1));
+    const probe = await read(Math.min(size, MOST_GAP_BYTES + 1));
     const found = guessRecord(scannerOf(probe), 0);
     if (found !== NOT_FOUND) return found;
     checkGap(path, probe.length);

@@ -1,4 +1,5 @@
 /** The text of `nm`, /proc/kallsyms and System.map. */
+import { linesOf } from '../../io/text';
 
 /** `[file:]address [size] type name`. A demangled name has spaces, and a tab comes before a source line or a module. */
 const DEFINED = /^(?:\S+:)?([0-9a-fA-F]{8}|[0-9a-fA-F]{16}) +(?:[0-9a-fA-F]{8,16} +)?([a-zA-Z?-]) +([^\t]*\S)/;
@@ -27,7 +28,7 @@ const rank = (type: string, name: string): number => 100 * CODE_TYPES.indexOf(ty
 /** The functions' names by address. */
 export function parseListing(text: string): Map<number, string> {
   const best = new Map<number, { name: string; rank: number }>();
-  for (const line of text.split(/[\r\n]+/)) {
+  for (const line of linesOf(text)) {
     const [, hex, type, given] = DEFINED.exec(line) ?? [];
     if (!hex || !CODE_TYPES.includes(type) || MARK.test(given)) continue;
     const address = parseAddress(hex);

@@ -13,7 +13,7 @@ import type { TextContext, TextLabel } from './textPlan';
 import { needsFields, Tracepoints } from './tracepoints';
 
 /** Half of what a float64 holds to the nanosecond, since events may lie on both sides of the base. */
-const MOST_SECONDS = 50 * 86_400;
+export const MOST_SECONDS = 50 * 86_400;
 
 const NO_NAME = -2;
 

@@ -13,7 +13,7 @@ export interface LanePlan {
 }
 
 const OUTSIDE_MPI: Name = { text: 'Outside MPI', category: 'compute' };
-const MOST_DEPTH = 60;
+export const MOST_DEPTH = 60;
 
 /** By container: the world rank that its name gives it, the first time that it occurs. */
 function findRanks({ containers }: Survey): number[] {

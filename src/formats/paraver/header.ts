@@ -1,4 +1,4 @@
-import { checkLimit } from '../../model/limits';
+import { checkLimit, LIMITS } from '../../model/limits';
 
 export interface ParaverTask {
   threads: number;
@@ -36,8 +36,9 @@ export function parseHeader(line: string, file: string): Header {
   let laneCount = 0;
   while (applications.length < Number(applicationCount)) {
     const [, taskCount, list] = group.exec(line) ?? [];
-    const tasks = (list ? list.split(',') : []).map((task) => {
-      const [threads, node] = task.split(':').map(Number);
+    checkLimit('lanes', Number(taskCount));
+    const tasks = (list ? list.split(',', Number(taskCount) + 1) : []).map((task) => {
+      const [threads, node] = task.split(':', 2).map(Number);
       return { threads, node };
     });
     if (tasks.length !== Number(taskCount) || tasks.some(({ node }) => node === undefined)) {
@@ -55,7 +56,7 @@ export function parseHeader(line: string, file: string): Header {
     nsPerUnit: Object.hasOwn(NS_PER_UNIT, unit.toLowerCase()) ? NS_PER_UNIT[unit.toLowerCase()] : 1e3,
     endTime: Number(endTime),
     nodeCount: Number(nodes),
-    cpuCount: cpus ? cpus.split(',').reduce((sum, count) => sum + Number(count), 0) : Number(nodes),
+    cpuCount: cpus ? cpus.split(',', LIMITS.lanes.most).reduce((sum, count) => sum + Number(count), 0) : Number(nodes),
     applications,
   };
 }
@@ -63,6 +64,9 @@ export function parseHeader(line: string, file: string): Header {
 /** `c:application:id:count:task:…` */
 export function parseCommunicator(line: string): CommunicatorLine | undefined {
   if (!/^c:\d+:\d+:\d+[-\d:]*$/i.test(line)) return undefined;
-  const [application, id, , ...tasks] = line.slice(2).split(':').map(Number);
+  const [application, id, , ...tasks] = line
+    .slice(2)
+    .split(':', 3 + LIMITS.lanes.most)
+    .map(Number);
   return { application, id, tasks: tasks.filter((task) => task > 0) };
 }

@@ -1,5 +1,7 @@
 /** The two files of names that may come with a trace: the .pcf (states and events) and the .row (lanes). */
 
+import { linesOf } from '../../io/text';
+
 export interface EventType {
   label: string;
   /** By the value's decimal digits, since a value may need all 64 bits. */
@@ -16,10 +18,8 @@ export interface Pcf {
 const PCF_SECTION =
   /^(DEFAULT_OPTIONS|DEFAULT_SEMANTIC|STATES|STATES_COLOR|EVENT_TYPE|VALUES|GRADIENT_COLOR|GRADIENT_NAMES)$/i;
 
-const linesOf = (text: string): string[] => text.split(/[\r\n]+/).map((line) => line.trim());
-
 export const looksLikePcf = (head: string): boolean =>
-  PCF_SECTION.test(linesOf(head).find((line) => line !== '' && !line.startsWith('#')) ?? '');
+  PCF_SECTION.test([...linesOf(head)].find((line) => !line.startsWith('#')) ?? '');
 
 export const looksLikeRow = (head: string): boolean => /^\s*LEVEL\s+\w+\s+SIZE\s+\d/i.test(head);
 
@@ -82,7 +82,7 @@ export function parseRow(text: string): Map<string, string[]> {
     if (level) {
       names = [];
       levels.set(level[1].toUpperCase(), names);
-    } else if (line !== '') names.push(line);
+    } else names.push(line);
   }
   return levels;
 }

@@ -2,6 +2,7 @@
 
 import { readStart } from '../../io/pieces';
 import type { Source } from '../../io/source';
+import { linesOf } from '../../io/text';
 import { pushTo } from '../../model/lists';
 import { NO_RANKS_COMMENT } from '../../model/mpi';
 import { type CommunicatorLine, type Header, parseCommunicator, parseHeader } from './header';
@@ -17,28 +18,38 @@ export interface Preamble {
 
 const SAMPLE_RECORDS = 1000;
 const SAMPLE_BYTES = 1 << 16;
-const MOST_BYTES = 1 << 28;
+export const MOST_PREAMBLE_BYTES = 1 << 28;
 
 export async function readPreamble(source: Source, file: string): Promise<Preamble> {
-  for (let size = 4 * SAMPLE_BYTES; size <= MOST_BYTES; size *= 4) {
+  for (let size = 4 * SAMPLE_BYTES; size <= MOST_PREAMBLE_BYTES; size *= 4) {
     const bytes = await readStart(source, size);
     const text = new TextDecoder().decode(bytes).trimStart();
     const isAll = bytes.length < size;
     const firstRecord = text.search(/\n[ \t]*\d+:/);
     if (!isAll && (firstRecord < 0 || text.length - firstRecord < SAMPLE_BYTES)) continue;
     const end = firstRecord < 0 ? text.length : firstRecord;
-    const [headerLine, ...rest] = text.slice(0, end).split('\n');
+    const [headerLine] = text.split('\n', 1);
     if (/\r\d+:/.test(headerLine)) throw new Error(`The lines of ${file} end in CR alone. Save it with LF or CRLF.`);
+    const header = parseHeader(headerLine, file);
+    const communicators: CommunicatorLine[] = [];
+    let hasRanks = true;
+    for (const line of linesOf(text.slice(headerLine.length, end))) {
+      const communicator = parseCommunicator(line);
+      if (communicator) communicators.push(communicator);
+      if (line === NO_RANKS_COMMENT) hasRanks = false;
+    }
     return {
-      header: parseHeader(headerLine, file),
-      communicators: rest.flatMap((line) => parseCommunicator(line.trim()) ?? []),
-      hasRanks: !rest.some((line) => line.trim() === NO_RANKS_COMMENT),
-      sample: (text.slice(end, end + 4 * SAMPLE_BYTES).match(/\d+:.*(?=\r?\n)/g) ?? [])
+      header,
+      communicators,
+      hasRanks,
+      sample: (text.slice(end, end + 4 * SAMPLE_BYTES).match(/^[ \t]*\d+:.*(?=\r?\n)/gm) ?? [])
         .slice(0, SAMPLE_RECORDS)
-        .map((line) => line.split(':')),
+        .map((line) => line.trim().split(':')),
     };
   }
-  throw new Error(`The header and communicators of ${file} are longer than ${MOST_BYTES >> 20} MiB, Strobe's limit.`);
+  throw new Error(
+    `The header and communicators of ${file} are longer than ${MOST_PREAMBLE_BYTES >> 20} MiB, Strobe's limit.`,
+  );
 }
 
 /** 0, unless times are too large for a float64 to hold every nanosecond: then a round time near the first records. */

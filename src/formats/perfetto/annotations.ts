@@ -24,7 +24,7 @@ const ANNOTATION = {
 
 const [QUOTE, BACKSLASH, COMMA, COLON, SPACE, ZERO, OPEN] = [...'"\\,: 0{'].map(code);
 /** What lies deeper is `null`. */
-const MOST_DEPTH = 32;
+export const MOST_DEPTH = 32;
 
 const encoder = new TextEncoder();
 

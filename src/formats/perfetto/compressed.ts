@@ -3,7 +3,7 @@ import { Inflate } from 'pako';
 import { concat } from '../../io/bytes';
 
 /** Perfetto compresses about half a megabyte at a time. */
-const MOST_UNPACKED_BYTES = 2 ** 28;
+export const MOST_UNPACKED_BYTES = 2 ** 28;
 const MOST_WINDOW_BYTES = 2 ** 27;
 const TOO_LARGE = `A compressed packet unpacks to more than the limit of ${MOST_UNPACKED_BYTES / 2 ** 20} MiB.`;
 

@@ -26,7 +26,7 @@ export const PACKET = {
 
 const PACKET_TAG = 0x0a;
 /** Perfetto's own limit. */
-const MOST_PACKET_BYTES = 2 ** 28;
+export const MOST_PACKET_BYTES = 2 ** 28;
 export const MOST_HEAD_BYTES = 11;
 /** A real one has about ten. The bound keeps a search through damage linear. */
 export const MOST_FIELDS = 256;

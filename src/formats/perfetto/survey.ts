@@ -36,7 +36,7 @@ const blockBytes = (position: number): number => Math.min(1 << 18, position / 64
 
 /** Each name of an instant is a kind of event. Those past this many share one. */
 const MOST_INSTANT_NAMES = 8192;
-const MOST_HOSTS = 1024;
+export const MOST_HOSTS = 1024;
 const NEEDS_UNPACKERS = -1;
 
 /** The part of a stream that is not yet walked. */

@@ -10,8 +10,8 @@ import { Includes } from './preprocess/includes';
 import { Preprocessor } from './preprocess/preprocessor';
 
 /** The tokens that may be read, and again the operations that may be lowered, for any source and for each character. */
-const LEAST_BUDGET = 2_000_000;
-const BUDGET_PER_CHARACTER = 4;
+export const LEAST_BUDGET = 2_000_000;
+export const BUDGET_PER_CHARACTER = 4;
 
 export const lowerC: FrontEnd = (units, files, { defines, includeFolders }) => {
   const limit = files.reduce((sum, { text }) => sum + BUDGET_PER_CHARACTER * text.length, LEAST_BUDGET);

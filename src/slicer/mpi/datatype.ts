@@ -35,7 +35,7 @@ export interface Datatype {
 }
 
 const FIRST_DERIVED = 80;
-const MOST_DEPTH = 200;
+export const MOST_DEPTH = 200;
 
 export const run = (offset: number, length: number, type: Datatype): Piece => ({
   offset,

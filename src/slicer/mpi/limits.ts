@@ -3,7 +3,7 @@ import { Refused } from '../refusal';
 /** A standard send of up to this size is buffered. A larger one waits for its receive. */
 export const EAGER_BYTES = 65536;
 
-const LIMITS = {
+export const LIMITS = {
   records: [20e6, 'The trace would have more than # calls and messages. Try fewer ranks or iterations.'],
   pending: [4e6, 'More than # messages, requests and collective calls are pending at once.'],
   heldBytes: [1e9, 'Pending messages and collectives hold more than # bytes.'],

@@ -19,7 +19,7 @@ import { packSection, word } from './section';
 const VALUES_PER_SECTION = 1 << 19;
 
 /** Totals are in the header, which must fit in one string. */
-const MOST_PAIRS = 4096 ** 2;
+export const MOST_PAIRS = 4096 ** 2;
 
 const json = (value: unknown): Uint8Array => new TextEncoder().encode(JSON.stringify(value));
 

@@ -19,8 +19,8 @@ export interface Comparison {
 export type Filter =
   Comparison | ({ kind: 'word' } & Value) | { kind: 'not'; part: Filter } | { kind: 'all' | 'any'; parts: Filter[] };
 
-const LONGEST_FILTER = 20_000;
-const DEEPEST_NESTING = 50;
+export const LONGEST_FILTER = 20_000;
+export const DEEPEST_NESTING = 50;
 
 const OR = /\s*(or(?=[\s("]|$)|\|\|?)/iy;
 const AND = /\s*(and(?=[\s("]|$)|&&?)/iy;

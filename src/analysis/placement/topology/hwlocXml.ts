@@ -53,6 +53,8 @@ export async function topologyOfXml(xml: string): Promise<{ text: string; cores:
   try {
     objects = (parser.parse(xml) as { topology?: XmlObject }).topology?.object;
   } catch (cause) {
+    // The parser's own limit of nesting is higher than ours.
+    if (/nested tags/.test((cause as Error).message)) checkTopologyLimit('levels', Infinity);
     throw refusal(`cannot be read: ${(cause as Error).message}.`);
   }
   const machines = simplified(shapesOf(objects));

@@ -1,10 +1,9 @@
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { MAX_ARCHIVE_ENTRIES } from '../../../io/limits';
 import type { InputFile } from '../../../io/source';
 import { naturalOrder } from '../../../model/lanes';
 import { versionOf } from './readFile';
-
-const MOST_FILES = 1_000_000;
 
 /** Files by their absolute paths, each once. */
 class FileList {
@@ -16,8 +15,8 @@ class FileList {
       const fromHere = relative('.', file);
       const path = (fromHere.startsWith('..') ? file : fromHere).split(sep).join('/');
       this.files.set(file, { path, file, size: stats.size, version: versionOf(stats), companion });
-      if (this.files.size > MOST_FILES)
-        throw new Error(`There are over ${MOST_FILES.toLocaleString('en')} files, Strobe's limit.`);
+      if (this.files.size > MAX_ARCHIVE_ENTRIES)
+        throw new Error(`There are over ${MAX_ARCHIVE_ENTRIES.toLocaleString('en')} files, Strobe's limit.`);
     } else if (stats?.isDirectory() && !this.foldersSeen.has(realpathSync(file))) {
       this.foldersSeen.add(realpathSync(file));
       for (const name of namesIn(file)) this.add(join(file, name), statIfPossible(join(file, name)), companion);
@@ -60,13 +59,13 @@ export function findFiles(paths: string[]): InputFile[] {
     list.add(resolve(path), stats, false);
   }
   const siblings = new Map([...new Set(namedFiles.map(dirname))].map((folder) => [folder, namesIn(folder)]));
-  for (const file of namedFiles) {
-    const stem = stemOf(basename(file));
-    for (const name of siblings.get(dirname(file)) ?? []) {
-      if (name.toLowerCase() !== stem && stemOf(name) !== stem) continue;
-      const sibling = join(dirname(file), name);
-      const stats = statIfPossible(sibling);
-      if (stats?.isFile() || name.toLowerCase() === stem) list.add(sibling, stats, true);
+  const stems = new Set(namedFiles.map((file) => join(dirname(file), stemOf(basename(file)))));
+  for (const [folder, names] of siblings) {
+    for (const name of names) {
+      const isNamesake = stems.has(join(folder, name.toLowerCase()));
+      if (!isNamesake && !stems.has(join(folder, stemOf(name)))) continue;
+      const stats = statIfPossible(join(folder, name));
+      if (stats?.isFile() || isNamesake) list.add(join(folder, name), stats, true);
     }
   }
   for (const [folder, names] of siblings) {

@@ -7,7 +7,7 @@ import { METADATA_MAGIC, magicOrder } from '../magic';
 import type { Schema } from '../schema';
 import { SchemaBuilder } from './schemaBuilder';
 
-const MOST_BYTES = 64 * 2 ** 20;
+export const MOST_BYTES = 64 * 2 ** 20;
 const HEADER_BYTES = 37;
 /** A draft of CTF 2's packets has a longer header, which ends with its own size in bits. */
 const LONG_HEADER_BYTES = 44;

@@ -15,7 +15,7 @@ import {
 
 /** No packet that Strobe reads has room for a longer field. */
 const MOST_LENGTH = 2 ** 33;
-const MOST_STREAMS = 1024;
+export const MOST_STREAMS = 1024;
 
 /** What the two languages share: the checks on sizes, and the rules of alignment. Errors are phrases. */
 export class SchemaBuilder {

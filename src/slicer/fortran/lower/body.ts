@@ -36,7 +36,7 @@ import { Jumps } from './jumps';
 import { giveUp, guarded, unknownValue } from './recovery';
 import type { Scope } from './scope';
 
-const MAX_NESTING = 200;
+export const MAX_NESTING = 200;
 
 interface Open extends Construct {
   at: Place;

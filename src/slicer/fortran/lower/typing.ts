@@ -21,7 +21,7 @@ import {
 import { addDeclaration } from './declare';
 import { type Entity, isIndirect, isProcedure, type Scope, type World } from './scope';
 
-const MAX_DEPTH = 60;
+export const MAX_DEPTH = 60;
 const MAX_RANK = 15;
 const KINDS = [1, 2, 4, 8, 10, 16];
 

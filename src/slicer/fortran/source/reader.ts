@@ -8,7 +8,7 @@ import { Refused } from '../../refusal';
 import { fixedStatements, freeStatements, type Line, linesOf, type SourceStatement } from './forms';
 import { isDirective, Preprocessor } from './preprocessor';
 
-const MAX_CHARACTERS = 100_000_000;
+export const MAX_CHARACTERS = 100_000_000;
 const CHARACTERS_PER_STATEMENT = 50;
 
 /** These are read as modules. A library's is not there, so that only the names which it would declare are in doubt. */

@@ -2,7 +2,7 @@ import { fail } from '../fault';
 
 const NAME = /[a-z_][a-z0-9_$]*/y;
 const DIGITS = /\d+/y;
-const MAX_DEPTH = 600;
+export const MAX_DEPTH = 600;
 
 /** A position in the text of one statement, which has no blanks. */
 export class Cursor {

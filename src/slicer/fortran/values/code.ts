@@ -17,7 +17,7 @@ import { constantMemory, encode, knownBytes } from './constants';
 import { int, long, numberOf, ONE, plus, ZERO } from './integers';
 
 const MAX_WORK = 8_000_000;
-const MAX_STATEMENTS = 2_000_000;
+export const MAX_STATEMENTS = 2_000_000;
 const MAX_CONSTANT_BYTES = 2 ** 24;
 /** gfortran's limit for a variable on the stack. */
 export const MAX_STACK_BYTES = 65536;
