@@ -27,6 +27,8 @@ export interface BuildOptions {
   eventDetail?: EventDetail;
   /** The size of a part. The result does not depend on it. */
   partBytes?: number;
+  /** The logs of parts after this much input are packed. The result does not depend on it. */
+  packAfterBytes?: number;
   /** Cut the work as for this many workers, and not for those of the pool. */
   cutFor?: number;
 }
@@ -51,16 +53,20 @@ const NO_RECORDS: Fault = { code: 'no-records', one: 'The trace holds no records
 
 /** Large enough to drown the cost of a message, and small enough to stay in the cache and keep all workers busy. */
 const PART_BYTES = { least: 1 << 18, most: 1 << 22, perWorker: 4 };
+/** Below this, memory matters less than the time that packing takes. */
+const PACK_AFTER_BYTES = 1 << 29;
 const GROUPS_PER_WORKER = 6;
+
+const sizeOf = ({ piece: { content } }: Part<unknown>): number =>
+  content instanceof Uint8Array ? content.length : content.size;
 
 /** Thousands of ranks make thousands of small parts, which go to a worker together. */
 async function* bundles(parts: AsyncIterable<Part<unknown>>, leastBytes: number): AsyncIterable<Part<unknown>[]> {
   let bundle: Part<unknown>[] = [];
   let bytes = 0;
   for await (const part of parts) {
-    const { content } = part.piece;
     bundle.push(part);
-    bytes += content instanceof Uint8Array ? content.length : content.size;
+    bytes += sizeOf(part);
     if (bytes < leastBytes) continue;
     yield bundle;
     [bundle, bytes] = [[], 0];
@@ -75,6 +81,7 @@ export async function readParts(
   plan: Plan<unknown, unknown>,
   builder: Pick<TraceBuilder, 'addPart'>,
   context: BuildContext,
+  packAfterBytes = Number.POSITIVE_INFINITY,
 ): Promise<Reader[]> {
   const { pool, signal, log, onProgress, withoutCounters, eventDetail, cutFor = pool.size } = context;
   const { format, lanes } = plan.layout;
@@ -84,11 +91,13 @@ export async function readParts(
   const partBytes = context.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even));
   const readers: Reader[] = [];
   let doneBytes = 0;
+  let givenBytes = 0;
   await pool.each(
     bundles(plan.parts(partBytes), partBytes / 2),
     async (worker, parts) => {
       const contents = parts.map(({ piece }) => piece.content);
-      const records = await worker.read(moving(parts, contents));
+      for (const part of parts) givenBytes += sizeOf(part);
+      const records = await worker.read(moving(parts, contents), givenBytes > packAfterBytes);
       for (const { piece } of parts) doneBytes += piece.storedBytes;
       onProgress({ stage: 'reading', fraction: Math.min(1, doneBytes / plan.storedBytes) });
       return { records, worker };
@@ -173,7 +182,10 @@ export async function buildTrace(
 ): Promise<Built> {
   const builder = new TraceBuilder(plan.layout, faults);
   const before = structuredClone(faults.tallies());
-  const readers = await readParts(plan, builder, context);
+  // The logs of slices and of systems are read before their lanes are built.
+  const mayPack = !plan.layout.slices && !plan.layout.hosts;
+  const { packAfterBytes = PACK_AFTER_BYTES } = context;
+  const readers = await readParts(plan, builder, context, mayPack ? packAfterBytes : undefined);
   const revised = plan.revise?.(builder.sliceMerge.notes);
   if (revised) {
     faults.restore(before);

@@ -92,7 +92,7 @@ export class PoolWorker {
     this.reading = { ...setUp, sink, rooms: [] };
   }
 
-  async read(parts: Part<unknown>[]): Promise<PartRecords> {
+  async read(parts: Part<unknown>[], packs?: boolean): Promise<PartRecords> {
     const { format, context, sink, rooms } = required(this.reading);
     const sinceMs = nowMs();
     const reader = await readerOf(format);
@@ -101,7 +101,7 @@ export class PoolWorker {
     // All bytes first: another call may use the sink at any `await`.
     const contents = await Promise.all(parts.map(({ piece }, i) => this.bytesOf(piece, i === 0 ? room : undefined)));
     for (const [i, { label }] of parts.entries()) reader.read(context, label, contents[i], sink);
-    const records = sink.finishPart();
+    const records = sink.finishPart(packs);
     if (room) rooms.push(room);
     const bytes = contents.reduce((sum, { length }) => sum + length, 0);
     this.log.note('read', sinceMs, `${megabytes(bytes)}${records.system ? ofCpus(records.system) : ''}`);

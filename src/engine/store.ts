@@ -63,6 +63,8 @@ interface Held {
 }
 
 const PROGRESS_EVERY_MS = 50;
+/** About a pixel of the bar. Each report costs the page a frame, on cores that the load needs. */
+const PROGRESS_STEP = 0.005;
 
 function* activityTiles(trace: Trace): Task<Tiles[]> {
   const [tiler, arena] = [new Tiler(traceCategories(trace), trace.durationNs), new Arena(false)];
@@ -87,8 +89,11 @@ export class Store {
   open(handle: Handle, request: OpenRequest, report: (progress: Progress) => void): Promise<OpenTrace> {
     const { inputs, windowOf, ports, shared, ...options } = request;
     let nextReportAt = 0;
+    let last: Progress | undefined;
     const onProgress = (progress: Progress) => {
-      if (performance.now() < nextReportAt) return;
+      const isAlike = last?.stage === progress.stage && Math.abs(progress.fraction - last.fraction) < PROGRESS_STEP;
+      if (isAlike || performance.now() < nextReportAt) return;
+      last = progress;
       nextReportAt = performance.now() + PROGRESS_EVERY_MS;
       report(progress);
     };

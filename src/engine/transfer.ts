@@ -1,16 +1,19 @@
 import { transfer } from 'comlink';
 import { buffersOf } from '../model/columns';
 
+const ownBuffers = (value: unknown): ArrayBuffer[] =>
+  [...buffersOf(value)].filter((buffer): buffer is ArrayBuffer => buffer instanceof ArrayBuffer && buffer.byteLength > 0);
+
 /** Marks `value` to be posted with the buffers under `owned` moved, not copied. The sender loses them. */
-export function moving<T>(value: T, owned: unknown = value): T {
-  const buffers = [...buffersOf(owned)].filter((buffer) => buffer instanceof ArrayBuffer && buffer.byteLength > 0);
-  return transfer(value, buffers as ArrayBuffer[]);
-}
+export const moving = <T>(value: T, owned: unknown = value): T => transfer(value, ownBuffers(owned));
 
 /**
- * Frees the buffers under `value` now. A thread collects its garbage only when it allocates more, and another thread's
- * allocations do not count. Node 20 has no call for it.
+ * Frees the buffers under `value` now, by posting them to nobody. A thread would keep up to a gigabyte of them as garbage,
+ * and Chromium keeps a buffer that came in a message even after `ArrayBuffer.transfer`.
  */
 export function release(value: unknown): void {
-  for (const buffer of buffersOf(value)) (buffer as { transfer?(length: number): unknown }).transfer?.(0);
+  const { port1, port2 } = new MessageChannel();
+  port1.postMessage(null, ownBuffers(value));
+  port1.close();
+  port2.close();
 }

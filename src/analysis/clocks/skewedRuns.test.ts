@@ -42,7 +42,8 @@ const read = (run: SkewedRun) => readTrace(Object.fromEntries(skewedRunFiles(run
 /** Aligns, and checks what must hold of any aligned trace. */
 async function repaired(run: SkewedRun): Promise<ClockRepair & { trace: Trace; aligned: Trace }> {
   const trace = await read(run);
-  const repair = runToEnd(clocks(trace, { repair: true })).repair as ClockRepair;
+  const { repair, ...counts } = runToEnd(clocks(trace, { repair: true }));
+  expect(runToEnd(clocks(trace, { repair: false }))).toEqual(counts);
   const aligned = runToEnd(align(trace, new Arena(false)));
   checkSound(aligned);
   let violations = 0;

@@ -32,6 +32,7 @@ import {
   WORDS_OF_KIND,
 } from './laneLog';
 import { type LooseEnds, MessageEnds } from './messageEnds';
+import { unpackRuns } from './packedWords';
 import { ReadingColumns } from './readingColumns';
 import { asRead, byTime, type NumberedRun } from './recordOrder';
 import { SpanNester } from './spanNester';
@@ -267,12 +268,13 @@ class Filler {
 
 /** Sorts and nests one lane's records into its tables. Its messages are left to be matched. */
 export function buildLane(
-  { lane, name, lastNs, runs }: LaneRecords,
+  { lane, name, lastNs, runs: given }: LaneRecords,
   rules: BuildRules,
   scratch: LaneScratch,
   arena: Arena,
   faults: FaultLog,
 ): BuiltLane {
+  const runs = unpackRuns(given);
   const replay = rules.order === 'recorded' ? asRead(runs) : byTime(runs, rules.readings);
   const nester = new SpanNester(rules.regions, scratch.isStack, scratch.openOfFamily);
   const census = new Census(rules, nester);

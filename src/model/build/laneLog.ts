@@ -7,6 +7,7 @@ import { grown } from '../columns';
 import type { LaneSink } from '../sink';
 import { copyBytes } from '../spanArguments';
 import { NONE, P2P } from '../trace';
+import type { PackedWords } from './packedWords';
 
 export const ENTER = 0;
 export const LEAVE = 1;
@@ -43,6 +44,8 @@ export const NUMBERS_OF_KIND = Uint8Array.of(1, 1, 2, 1, 1, 3, 2, 3, 2, 4, 1, 3,
 export interface LaneRun {
   lane: number;
   words: Int32Array;
+  /** In place of `words`, which is then empty. */
+  packed?: PackedWords;
   numbers: Float64Array;
   text?: Uint8Array;
   /** Whether times never step back. Matched messages are not counted: they are sorted apart. */

@@ -100,7 +100,8 @@ class SendQueues {
 }
 
 interface Sender {
-  sends: RowList;
+  /** Absent for a rank of one thread, whose sends are the rows of its lane. */
+  sends?: RowList;
   queues: SendQueues;
 }
 
@@ -115,7 +116,7 @@ function queueSends(built: BuiltLane[], threads: number[]): Sender {
     if (anyCancelled && cancelled.get(sends.lane[send])?.has(row)) continue;
     if (Number.isNaN(sent.receiveNs[row])) queues.add(send, sent.peer[row], sent.communicator[row], sent.tag[row]);
   }
-  return { sends, queues };
+  return { sends: threads.length > 1 ? sends : undefined, queues };
 }
 
 /** Completes the sends that one rank's receives meet, and returns the receives that meet none. */
@@ -137,8 +138,8 @@ function receiveAll(built: BuiltLane[], senders: Sender[], owner: number, thread
       pushTo(unmatched, lane, row);
       continue;
     }
-    const { sent } = built[sends.lane[send]].batch;
-    const sentRow = sends.row[send];
+    const { sent } = built[sends ? sends.lane[send] : peer].batch;
+    const sentRow = sends ? sends.row[send] : send;
     sent.peer[sentRow] = lane;
     sent.receiveNs[sentRow] = receives.receiveNs[row];
     sent.postSpan[sentRow] = receives.postSpan[row];

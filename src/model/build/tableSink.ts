@@ -5,6 +5,7 @@ import type { SliceSink } from '../sliceSink';
 import type { SystemSink, SystemSource } from '../systemSink';
 import { type Name, NONE, type Site } from '../trace';
 import { LaneLog, type LaneRun } from './laneLog';
+import { packedLength, packWords } from './packedWords';
 import { groupOfKey, type SlicePart, SliceRecorder } from './slices/recorder';
 import type { Chunk, Records } from './system/chunk';
 import { SystemRecorder } from './system/recorder';
@@ -111,14 +112,14 @@ export class TableSink implements Sink {
   }
 
   /** Hands over the part's records, and is ready for the next part. */
-  finishPart(): PartRecords {
+  finishPart(packs = false): PartRecords {
     const groups = new Map<number, number[]>();
     for (const lane of this.usedLanes) {
       const key = this.sliceRecorder?.keys[lane];
       const group = this.recorder ? lane : key === undefined ? groupOfLane(lane, this.laneCount) : groupOfKey(key);
       pushTo(groups, group, lane);
     }
-    const runs = [...groups.values()].flatMap((lanes) => this.takeRuns(lanes));
+    const runs = [...groups.values()].flatMap((lanes) => this.takeRuns(lanes, packs));
     const records = {
       definitions: this.definitions,
       runs,
@@ -141,28 +142,30 @@ export class TableSink implements Sink {
     return log;
   }
 
-  private takeRuns(lanes: number[]): LaneRun[] {
+  private takeRuns(lanes: number[], packs: boolean): LaneRun[] {
     const logs = lanes.map((lane) => this.logs[lane] as LaneLog);
     const numberBytes = logs.reduce((sum, log) => sum + 8 * log.numberCount, 0);
-    let textOffset = logs.reduce((sum, log) => sum + 4 * log.wordCount, numberBytes);
+    const halfCounts = logs.map(({ words, wordCount }) => (packs ? packedLength(words, wordCount) : 2 * wordCount));
+    let textOffset = halfCounts.reduce((sum, count) => sum + 2 * count, numberBytes);
     const buffer = new ArrayBuffer(logs.reduce((sum, log) => sum + log.textLength, textOffset));
     let numberOffset = 0;
     let wordOffset = numberBytes;
     return logs.map((log, i) => {
       const numbers = new Float64Array(buffer, numberOffset, log.numberCount);
-      const words = new Int32Array(buffer, wordOffset, log.wordCount);
+      const words = packs ? new Int32Array(buffer, 0, 0) : new Int32Array(buffer, wordOffset, log.wordCount);
       numbers.set(log.numbers.subarray(0, log.numberCount));
-      words.set(log.words.subarray(0, log.wordCount));
+      words.set(log.words.subarray(0, words.length));
+      const packed = packs && packWords(log.words, log.wordCount, new Int16Array(buffer, wordOffset, halfCounts[i]));
       const text = log.textLength > 0 ? new Uint8Array(buffer, textOffset, log.textLength) : undefined;
       text?.set(log.text.subarray(0, log.textLength));
       textOffset += log.textLength;
       numberOffset += numbers.byteLength;
-      wordOffset += words.byteLength;
+      wordOffset += 2 * halfCounts[i];
       const extent = log.extent();
       log.reset();
       this.spareLogs.push(log);
       this.logs[lanes[i]] = undefined;
-      return { lane: lanes[i], words, numbers, text, ...extent };
+      return { lane: lanes[i], words, numbers, text, ...extent, ...(packed && { packed }) };
     });
   }
 }
