@@ -1,6 +1,6 @@
 /** The page on the largest traces that it must hold whole: loading, what starts by itself, frames, and each panel. */
 import type { Page } from '@playwright/test';
-import { browserPeakBytes } from '../browserMemory';
+import { watchMemory } from '../browserMemory';
 import { type Measurement, megabytes, type Result } from '../measurement';
 import { load, panAndZoom, withPage } from '../page';
 import { type TraceName, tracePath } from '../traces';
@@ -59,11 +59,12 @@ function measure(name: TraceName, size: string): Promise<Result[]> {
   const path = tracePath(name);
   return withPage(async (page) => {
     page.setDefaultTimeout(PATIENCE_MS);
+    const peakBytes = await watchMemory(page);
     const { seconds, longestTaskMs } = await load(page, path);
     const longestTask = await watchTasks(page);
     const findingsSeconds = await secondsOf(() => untilIdle(page));
     const isWhole = (await page.getByRole('tab', { name: 'Whole run' }).count()) === 0;
-    const [openingMs, openBytes] = [Math.max(longestTaskMs, await longestTask()), await browserPeakBytes(page)];
+    const [openingMs, openBytes] = [Math.max(longestTaskMs, await longestTask()), await peakBytes()];
     const { mainMs, storeMs } = await panAndZoom(page);
     const tabs: string[] = [];
     for (const tab of TABS) tabs.push(`${tab} ${formatSeconds(await secondsOf(() => showTab(page, tab)))}`);
@@ -83,7 +84,7 @@ function measure(name: TraceName, size: string): Promise<Result[]> {
         met: mainMs + storeMs < MOST_FRAME_MS,
       },
       { what: 'Its panels, one after the other', strobe: tabs.join(', '), goal: '–' },
-      memoryResult('Peak memory with those', await browserPeakBytes(page)),
+      memoryResult('Peak memory with those', await peakBytes()),
       taskResult('Longest main-thread task in the frames and panels', await longestTask()),
     ];
   });

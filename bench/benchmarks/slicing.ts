@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { CROWDED, run } from '../../monitor/test/mpirun';
-import { browserPeakBytes } from '../browserMemory';
+import { watchMemory } from '../browserMemory';
 import type { Measurement, Result } from '../measurement';
 import { megabytes } from '../measurement';
 import { withPage } from '../page';
@@ -98,13 +98,14 @@ function atScale(): Result[] {
 
 function inPage(): Promise<Result[]> {
   return withPage(async (page) => {
+    const peakSoFar = await watchMemory(page);
     const startMs = performance.now();
     await page.goto(`${page.url()}?trace=samples/halo3d.c#v=1&ranks=4096&args=4000%2040`);
     await page.waitForSelector('[data-state=ready]', { timeout: PATIENCE_MS });
     const seconds = (performance.now() - startMs) / 1000;
     const isDone = () => !document.querySelector('[aria-busy=true]') && document.querySelector('.finding');
     await page.waitForFunction(isDone, undefined, { timeout: PATIENCE_MS });
-    const peakBytes = await browserPeakBytes(page);
+    const peakBytes = await peakSoFar();
     return [
       {
         what: '`halo3d 4000 40` on 4,096 ranks, in the page, with its loops and findings',

@@ -2,7 +2,9 @@ import { transfer } from 'comlink';
 import { buffersOf } from '../model/columns';
 
 const ownBuffers = (value: unknown): ArrayBuffer[] =>
-  [...buffersOf(value)].filter((buffer): buffer is ArrayBuffer => buffer instanceof ArrayBuffer && buffer.byteLength > 0);
+  [...buffersOf(value)].filter(
+    (buffer): buffer is ArrayBuffer => buffer instanceof ArrayBuffer && buffer.byteLength > 0,
+  );
 
 /** Marks `value` to be posted with the buffers under `owned` moved, not copied. The sender loses them. */
 export const moving = <T>(value: T, owned: unknown = value): T => transfer(value, ownBuffers(owned));

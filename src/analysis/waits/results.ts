@@ -108,6 +108,8 @@ export interface Waits {
   /** These three have the most costly first. */
   calls: CallWaits[];
   causes: WaitCause[];
+  /** With those that the request left out. */
+  causeCount: number;
   longest: WaitInstance[];
   /** Each lane's `causedNs` is exact, but its split by region comes from a sample of the delays. */
   isSampled: boolean;

@@ -13,6 +13,8 @@ export interface WaitsRequest {
   scope: Scope;
   /** Narrows all but `patterns` to one. */
   pattern?: WaitPattern;
+  /** By default all. Thousands of ranks have more causes than a page can take in without a pause. */
+  mostCauses?: number;
 }
 
 /** The scope's ranks, and its other threads that wait anywhere in the trace. */
@@ -29,7 +31,7 @@ export function ofPattern({ pattern }: WaitTable, times: Float64Array, wanted: W
   return kept;
 }
 
-export function* waits(trace: Trace, { scope, pattern }: WaitsRequest): Task<Waits> {
+export function* waits(trace: Trace, { scope, pattern, mostCauses }: WaitsRequest): Task<Waits> {
   const table = yield* stage(waitTable(trace), 0, 0.35);
   const links = yield* stage(waitLinks(trace), 0.35, 0.6);
   const allTimes = yield* stage(scopedTimes(trace, table, scope), 0.6, 0.65);
@@ -49,7 +51,8 @@ export function* waits(trace: Trace, { scope, pattern }: WaitsRequest): Task<Wai
     patterns: sumByPattern(table, allTimes).map((tally) => tally.finish(trace, table)),
     lanes,
     calls,
-    causes,
+    causes: causes.slice(0, mostCauses),
+    causeCount: causes.length,
     longest: longestWaits(trace, table, times),
     isSampled,
     gaps: table.gaps,

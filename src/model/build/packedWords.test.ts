@@ -16,8 +16,11 @@ test('any words come back as they were', () => {
   );
 });
 
-test.each(['otf2/every-record', 'otf2/eztrace.tar.gz', 'paraver'])('%s is the same trace if its logs are packed', async (name) => {
-  const path = fixturePath(name);
-  const options = { partBytes: 4096, workers: 2 };
-  expect(await readTrace(path, { ...options, packAfterBytes: 0 })).toEqual(await readTrace(path, options));
-});
+test.each(['otf2/every-record', 'otf2/eztrace.tar.gz', 'paraver'])(
+  '%s is the same trace if its logs are packed',
+  async (name) => {
+    const path = fixturePath(name);
+    const options = { partBytes: 4096, workers: 2 };
+    expect(await readTrace(path, { ...options, packAfterBytes: 0 })).toEqual(await readTrace(path, options));
+  },
+);

@@ -30,7 +30,8 @@ export function zoomed(square: Square, size: number, factor: number, down: numbe
 /** The least value above 0, and the greatest. Both are 0 if there is none. */
 export function valueRange(values: Float64Array): [least: number, most: number] {
   let [least, most] = [Number.POSITIVE_INFINITY, 0];
-  for (const value of values) {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
     if (value > 0 && value < least) least = value;
     if (value > most) most = value;
   }
@@ -40,7 +41,7 @@ export function valueRange(values: Float64Array): [least: number, most: number] 
 /** Where each key's run starts once they are sorted, and then the end. */
 function startsOf(keys: Int32Array, size: number): Int32Array {
   const starts = new Int32Array(size + 1);
-  for (const key of keys) starts[key + 1]++;
+  for (let i = 0; i < keys.length; i++) starts[keys[i] + 1]++;
   for (let key = 0; key < size; key++) starts[key + 1] += starts[key];
   return starts;
 }
@@ -53,6 +54,16 @@ function sortedBy(keys: Int32Array, size: number, earlier?: Int32Array): Int32Ar
     order[next[keys[entry]]++] = entry;
   }
   return order;
+}
+
+/** Fills `into` with `values` at `places`. A typed array's own `map` is several times slower. */
+function gather<Column extends Int32Array | Float64Array>(
+  values: ArrayLike<number>,
+  places: Int32Array,
+  into: Column,
+): Column {
+  for (let i = 0; i < places.length; i++) into[i] = values[places[i]];
+  return into;
 }
 
 function isSorted(rows: Int32Array, columns: Int32Array): boolean {
@@ -75,12 +86,14 @@ export class MatrixCells {
     this.size = size;
     this.indexAt = new Int32Array(size);
     for (let index = 0; index < size; index++) this.indexAt[placeOf?.[index] ?? index] = index;
-    const [rows, columns] = [source, target].map((ends) => (placeOf ? ends.map((index) => placeOf[index]) : ends));
+    const [rows, columns] = [source, target].map((ends) =>
+      placeOf ? gather(placeOf, ends, new Int32Array(ends.length)) : ends,
+    );
     const entries = isSorted(rows, columns) ? undefined : sortedBy(rows, size, sortedBy(columns, size));
     this.entries = entries;
     this.rowStarts = startsOf(rows, size);
-    this.columns = entries?.map((entry) => columns[entry]) ?? columns;
-    this.values = entries ? value.map((_, i) => value[entries[i]]) : value;
+    this.columns = entries ? gather(columns, entries, new Int32Array(entries.length)) : columns;
+    this.values = entries ? gather(value, entries, new Float64Array(entries.length)) : value;
   }
 
   /**

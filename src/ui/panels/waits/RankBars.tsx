@@ -6,33 +6,39 @@ import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
 import { useTrace } from '../../state/store';
 
-export interface RankBar {
-  lane: number;
+interface Props<Row> {
+  title: string;
+  note: ReactNode;
+  rows: Row[];
   /** Stacked from the axis up. */
-  parts: { label: string; colour: string; ns: number }[];
-  pick(): void;
+  parts: { label: string; colour: string; nsOf(row: Row): number }[];
+  onPick(row: Row): void;
 }
 
 const WIDEST_BAR = 40;
 
-const heightOf = ({ parts }: RankBar): number => parts.reduce((sum, { ns }) => sum + ns, 0);
-
 /** A bar for each rank. Where several share a pixel, or a rank has several threads, the tallest shows. */
-export function RankBars({ title, note, bars }: { title: string; note: ReactNode; bars: RankBar[] }): ReactNode {
+export function RankBars<Row extends { lane: number }>({ title, note, rows, parts, onPick }: Props<Row>): ReactNode {
   const { lanes, rankCount } = useTrace().info;
   const columnOf = (rank: number, width: number) => Math.floor((rank * Math.min(rankCount, width)) / rankCount);
-  const tallest = ({ width }: Frame): Map<number, RankBar> => {
-    const columns = new Map<number, RankBar>();
-    for (const bar of bars) {
-      const column = columnOf(lanes[bar.lane].rank, width);
+  const heightNs = new Float64Array(rows.length);
+  for (const { nsOf } of parts) for (let i = 0; i < rows.length; i++) heightNs[i] += nsOf(rows[i]);
+  /** By column: a place in `rows`. */
+  const tallest = ({ width }: Frame): Map<number, number> => {
+    const columns = new Map<number, number>();
+    for (let i = 0; i < rows.length; i++) {
+      const column = columnOf(lanes[rows[i].lane].rank, width);
       const known = columns.get(column);
-      if (heightOf(bar) > (known ? heightOf(known) : 0)) columns.set(column, bar);
+      if (heightNs[i] > (known === undefined ? 0 : heightNs[known])) columns.set(column, i);
     }
     return columns;
   };
-  const barAt = (x: number, frame: Frame) => tallest(frame).get(columnOf(Math.round(x), frame.width));
-  const topNs = bars.reduce((most, bar) => Math.max(most, heightOf(bar)), 1);
-  const kinds = bars[0]?.parts.filter((_, part) => bars.some(({ parts }) => parts[part].ns > 0)) ?? [];
+  const rowAt = (x: number, frame: Frame): Row | undefined => {
+    const at = tallest(frame).get(columnOf(Math.round(x), frame.width));
+    return at === undefined ? undefined : rows[at];
+  };
+  const topNs = heightNs.reduce((most, ns) => Math.max(most, ns), 1);
+  const kinds = parts.filter(({ nsOf }) => rows.some((row) => nsOf(row) > 0));
   return (
     <Plot
       {...{ title, note }}
@@ -51,22 +57,27 @@ export function RankBars({ title, note, bars }: { title: string; note: ReactNode
       draw={(context, frame) => {
         const room = frame.width / rankCount;
         const width = room >= 4 ? Math.min(WIDEST_BAR, 0.8 * room) : Math.max(1, room);
-        for (const { lane, parts } of tallest(frame).values()) {
+        for (const at of tallest(frame).values()) {
           let belowNs = 0;
-          for (const { colour, ns } of parts) {
+          for (const { colour, nsOf } of kinds) {
+            const ns = nsOf(rows[at]);
             const top = frame.y(belowNs + ns);
             context.fillStyle = colour;
-            context.fillRect(frame.x(lanes[lane].rank) - width / 2, top, width, frame.y(belowNs) - top);
+            context.fillRect(frame.x(lanes[rows[at].lane].rank) - width / 2, top, width, frame.y(belowNs) - top);
             belowNs += ns;
           }
         }
       }}
       tip={(x, _, frame) => {
-        const bar = barAt(x, frame);
-        const lines = bar?.parts.map(({ label, ns }) => ns > 0 && `${label}: ${formatDuration(ns)}`);
-        return bar && <TipText title={fullLaneName(lanes, bar.lane)} lines={lines ?? []} />;
+        const row = rowAt(x, frame);
+        if (!row) return undefined;
+        const lines = parts.map(({ label, nsOf }) => nsOf(row) > 0 && `${label}: ${formatDuration(nsOf(row))}`);
+        return <TipText title={fullLaneName(lanes, row.lane)} lines={lines} />;
       }}
-      onPick={(x, _, frame) => barAt(x, frame)?.pick()}
+      onPick={(x, _, frame) => {
+        const row = rowAt(x, frame);
+        if (row) onPick(row);
+      }}
     />
   );
 }

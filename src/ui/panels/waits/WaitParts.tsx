@@ -1,10 +1,11 @@
 /** The parts of the tab that sum waits. A row leads to its worst case. */
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { type LaneWaits, regionText, WAIT_LABELS, WAIT_PATTERNS, type WaitSum, type Waits } from '../../../engine/api';
 import { fullLaneName } from '../../../model/lanes';
 import { formatCount, formatShare } from '../../../model/quantities';
 import { formatDuration, formatInstant } from '../../../model/time';
 import { NONE } from '../../../model/trace';
+import { revealLane } from '../../state/reveal';
 import { useScope } from '../../state/scope';
 import { useTrace } from '../../state/store';
 import { useNameColour } from '../../theme/colourBy';
@@ -27,46 +28,50 @@ export function ByRank({ waits }: { waits: Waits }): ReactNode {
   const showCause = ({ lane }: LaneWaits) => {
     const cause = waits.causes.find((each) => each.lane === lane);
     if (cause) goToDelay(info, cause.worst);
+    else revealLane(info, lane);
   };
   const showWait = (row: LaneWaits) => (row.worst ? goToWait(info, row.worst) : showCause(row));
-  const rows = withDistinctLabels(waits.lanes.map((row) => ({ ...row, label: fullLaneName(info.lanes, row.lane) })));
+  const rows = useMemo(() => {
+    const labelled = waits.lanes.map((of) => ({ of, label: fullLaneName(info.lanes, of.lane) }));
+    return withDistinctLabels(labelled).sort((a, b) => b.of.ns - a.of.ns);
+  }, [waits, info]);
   return (
     <>
       <SortedTable<(typeof rows)[number]>
         label="Waiting by rank"
         head="Rank"
-        rows={rows.sort((a, b) => b.ns - a.ns)}
+        rows={rows}
         columns={[
-          amountColumn('Waits', ({ ns }) => ns, formatWaiting, {
+          amountColumn('Waits', ({ of }) => of.ns, formatWaiting, {
             hasBar: true,
             width: 84,
-            saved: [['Waits (ns)', ({ ns }) => (ns > 0 || hasAllLanes ? ns : undefined)]],
+            saved: [['Waits (ns)', ({ of: { ns } }) => (ns > 0 || hasAllLanes ? ns : undefined)]],
           }),
-          amountColumn('Causes', ({ causedNs }) => causedNs, formatDuration, {
+          amountColumn('Causes', ({ of }) => of.causedNs, formatDuration, {
             width: 84,
             hint: 'The waiting, of any rank, whose root cause is this one',
           }),
         ]}
-        onChoose={showWait}
+        onChoose={({ of }) => showWait(of)}
       />
       <div className="waits-plots">
         <RankBars
           title="Who waits"
           note="by pattern"
-          bars={waits.lanes.map((row) => ({
-            lane: row.lane,
-            parts: row.byPattern.map((ns, i) => ({ label: WAIT_LABELS[WAIT_PATTERNS[i]], colour: colours[i], ns })),
-            pick: () => showWait(row),
+          rows={waits.lanes}
+          parts={WAIT_PATTERNS.map((pattern, i) => ({
+            label: WAIT_LABELS[pattern],
+            colour: colours[i],
+            nsOf: ({ byPattern }: LaneWaits) => byPattern[i],
           }))}
+          onPick={showWait}
         />
         <RankBars
           title="Who causes it"
           note="by root cause"
-          bars={waits.lanes.map((row) => ({
-            lane: row.lane,
-            parts: [{ label: 'Waiting that it causes', colour: palette.muted, ns: row.causedNs }],
-            pick: () => showCause(row),
-          }))}
+          rows={waits.lanes}
+          parts={[{ label: 'Waiting that it causes', colour: palette.muted, nsOf: ({ causedNs }) => causedNs }]}
+          onPick={showCause}
         />
       </div>
     </>
@@ -99,7 +104,7 @@ export function ByCall({ waits: { calls, laneTimeNs } }: { waits: Waits }): Reac
   );
 }
 
-export function ByCause({ waits: { causes, laneTimeNs } }: { waits: Waits }): ReactNode {
+export function ByCause({ waits: { causes, causeCount, laneTimeNs } }: { waits: Waits }): ReactNode {
   const [{ info }, nameColour] = [useTrace(), useNameColour()];
   const rows = withDistinctLabels(
     causes.map((cause) => ({
@@ -111,7 +116,11 @@ export function ByCause({ waits: { causes, laneTimeNs } }: { waits: Waits }): Re
   return (
     <SortedTable<(typeof rows)[number]>
       label="Root causes of waiting"
-      head="Rank and region"
+      head={
+        causeCount > causes.length
+          ? `Rank and region: the costliest ${formatCount(causes.length)} of ${formatCount(causeCount)}`
+          : 'Rank and region'
+      }
       rows={rows}
       columns={[
         textColumn('At worst, late for', 220, ({ worst: { wait, place } }) =>

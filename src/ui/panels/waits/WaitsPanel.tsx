@@ -25,6 +25,8 @@ const PARTS = {
   path: { label: 'Critical path', about: 'The chain of work, without waits, that sets the length of the run' },
 };
 
+const MOST_CAUSES = 2000;
+
 const SUMS = { ranks: ByRank, calls: ByCall, causes: ByCause, longest: Longest };
 
 function Gaps({ gaps }: { gaps: WaitGap[] }): ReactNode {
@@ -44,7 +46,7 @@ function Gaps({ gaps }: { gaps: WaitGap[] }): ReactNode {
 }
 
 function Sums({ part }: { part: keyof typeof SUMS }): ReactNode {
-  const answer = useAnalysis('waits', { scope: useScope(), pattern: useChosenPattern() });
+  const answer = useAnalysis('waits', { scope: useScope(), pattern: useChosenPattern(), mostCauses: MOST_CAUSES });
   const Part = SUMS[part];
   return (
     <Awaited answer={answer}>
