@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useRef } from 'react';
+import { lazy, type ReactNode, Suspense, startTransition, useDeferredValue, useEffect, useRef, useState } from 'react';
 import { Group, Panel, type PanelImperativeHandle, type PanelProps, Separator } from 'react-resizable-panels';
 import { Aside, Contained } from '../controls/Contained';
 import { Drawer } from '../panels/Drawer';
@@ -121,10 +121,14 @@ function Panes(): ReactNode {
 }
 
 export function Workspace(): ReactNode {
+  const isPhone = useIsPhone();
+  // React renders a change of the store in one task, and a transition in slices.
+  const [hasPanes, setHasPanes] = useState(false);
+  useEffect(() => startTransition(() => setHasPanes(true)), []);
   return (
     <main className="workspace">
       <StructureDetection />
-      <Suspense>{useIsPhone() ? <PhoneWorkspace timeline={TIMELINE} /> : <Panes />}</Suspense>
+      <Suspense>{hasPanes && (isPhone ? <PhoneWorkspace timeline={TIMELINE} /> : <Panes />)}</Suspense>
     </main>
   );
 }
