@@ -70,6 +70,14 @@ export function grown<T extends Column>(column: T, length: number): T {
   return larger;
 }
 
+/**
+ * Gives back at once the memory of columns that have their buffers to themselves, where the platform can. A thread that
+ * falls idle would otherwise keep them, beside the largest traces.
+ */
+export function discard(...columns: Column[]): void {
+  for (const { buffer } of columns) (buffer as { transfer?(length: number): unknown }).transfer?.(0);
+}
+
 /** Every buffer under `value`, once: for transferring it to another thread, or for counting its memory. */
 export function buffersOf(value: unknown, found = new Set<ArrayBufferLike>()): Set<ArrayBufferLike> {
   if (ArrayBuffer.isView(value)) found.add(value.buffer);

@@ -1,3 +1,4 @@
+import { discard } from '../../model/columns';
 import { lacks } from '../../model/excerptLimits';
 import { scopeRanges, type TimeRange } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
@@ -35,6 +36,8 @@ function* replayPiece(trace: Trace, lanes: number[], piece: TimeRange, sets: Tim
     const ownNs = yield* stage(idealTimes(trace, calls, graph, nodes, own), progress(done), progress(done + 1));
     for (let i = 0; i < ownNs.length; i++) idealNs[own.first + i] += ownNs[i];
   }
+  discard(calls.startNs, calls.endNs, calls.name, calls.memberOf, nodes);
+  for (const own of calls.ofSpan) if (own) discard(own);
 }
 
 /** All ranks are replayed whichever the scope has, since those outside it hold up those within. */

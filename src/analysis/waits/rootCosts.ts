@@ -1,3 +1,4 @@
+import { discard } from '../../model/columns';
 import type { Task } from '../../model/task';
 import { WAITS_PER_SLICE, type WaitLinks } from './waitLinks';
 import { timeOfRows, type WaitTable } from './waitTable';
@@ -37,5 +38,6 @@ export function* rootCosts(table: WaitTable, links: WaitLinks, times: Float64Arr
     handBack(end - 1, Math.max(0, end - WAITS_PER_SLICE));
     yield 1 - end / count;
   }
+  discard(rateChange);
   return costs;
 }

@@ -1,4 +1,5 @@
 /** Ties each wait to what its cause did since the two lanes were last in step, as Scalasca's delay analysis does. */
+import { discard } from '../../model/columns';
 import { firstAbove, stableOrder } from '../../model/search';
 import { stage, type Task } from '../../model/task';
 import { NONE, type Trace } from '../../model/trace';
@@ -121,5 +122,6 @@ export const waitLinks = oncePerTrace(function* (trace): Task<WaitLinks> {
     yield 0.7 + (0.3 * i) / byEnd.length;
     visit(i, Math.min(byEnd.length, i + WAITS_PER_SLICE));
   }
+  discard(byEnd);
   return linker.links;
 });

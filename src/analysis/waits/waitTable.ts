@@ -1,6 +1,6 @@
 /** All the waits of a trace. */
 
-import { Arena, type Batch, FLOAT64, INT32, UINT8 } from '../../model/columns';
+import { Arena, type Batch, discard, FLOAT64, INT32, UINT8 } from '../../model/columns';
 import { coveredRange } from '../../model/excerpt';
 import { instantLimit } from '../../model/scope';
 import { stableOrder } from '../../model/search';
@@ -107,8 +107,10 @@ export const waitTable = oncePerTrace(function* (trace): Task<WaitTable> {
   const waiting = new Int32Array(found.count);
   for (const lane of trace.lanes.keys()) {
     addLane(trace, found, lane, waiting.subarray(0, listCalls(trace, found, lane, census, waiting)), table);
+    discard(found.slots[lane]);
     yield 0.7 + (0.3 * lane) / trace.lanes.length;
   }
+  discard(found.untilNs, found.causeLane, found.causeSpan, found.communicator);
   table.gaps = findGaps(trace, found, census);
   return table;
 });

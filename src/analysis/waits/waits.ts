@@ -1,3 +1,4 @@
+import { discard } from '../../model/columns';
 import { type Scope, scopeLanes, scopeRanges, totalNs } from '../../model/scope';
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
@@ -39,6 +40,7 @@ export function* waits(trace: Trace, { scope, pattern, mostCauses }: WaitsReques
   const calls = yield* stage(sumByCall(trace, table, times), 0.65, 0.75);
   const costs = yield* stage(rootCosts(table, links, times), 0.75, 0.8);
   const { causes, causedNs, isSampled } = yield* stage(delayRegions(trace, table, links, costs), 0.8, 0.95);
+  discard(costs.ns, costs.passedOnNs);
   const total = new Tally();
   const lanes = trace.lanes.flatMap((_, lane): LaneWaits[] => {
     const tally = sumOfLane(table, times, lane);

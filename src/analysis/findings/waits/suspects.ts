@@ -1,4 +1,5 @@
 /** Each pattern's waiting that is a fault of the program and that no other finding covers, with its root causes. */
+import { discard } from '../../../model/columns';
 import { bareName, isMpiCall } from '../../../model/mpi';
 import { type TimeRange, totalNs } from '../../../model/scope';
 import { stage, type Task } from '../../../model/task';
@@ -68,12 +69,12 @@ export function* findSuspects(
   };
   const counts = (row: number, name: number) => isProgram(trace, name) && !isTransfer(row, name);
   const suspects: Suspect[] = [];
-  function* examine(pattern: WaitPattern): Task<void> {
+  function* examine(pattern: WaitPattern, times: Float64Array): Task<void> {
     const links = yield* stage(waitLinks(trace), 0, 0.4);
-    const times = ofPattern(table, allTimes, pattern);
     const costs = yield* stage(rootCosts(table, links, times), 0.4, 0.5);
     excuseImbalance(inquiry, table, costs.ns);
     const { causes } = yield* stage(delayRegions(trace, table, links, costs, counts), 0.5, 0.9);
+    discard(costs.ns, costs.passedOnNs);
     const share = causes.reduce((sum, { ns }) => sum + ns, 0) / laneTimeNs;
     if (share < LEAST_SHARE) return;
     const calls = yield* stage(sumByCall(trace, table, times), 0.9, 1);
@@ -82,6 +83,11 @@ export function* findSuspects(
     suspects.push({ pattern, share, wholeShare: wholeNs / laneTimeNs, borne, causes, calls });
   }
   const progress = (done: number) => 0.1 + (0.9 * done) / costly.length;
-  for (const [done, pattern] of costly.entries()) yield* stage(examine(pattern), progress(done), progress(done + 1));
+  for (const [done, pattern] of costly.entries()) {
+    const times = ofPattern(table, allTimes, pattern);
+    yield* stage(examine(pattern, times), progress(done), progress(done + 1));
+    discard(times);
+  }
+  discard(allTimes);
   return suspects.sort((a, b) => b.share - a.share);
 }
