@@ -6,7 +6,9 @@ export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '\uf
 /** Columns two spaces apart: the first `leftColumns` flush left, and the rest flush right. */
 export function table(rows: string[][], leftColumns = 1): string[] {
   const cells = rows.map((row) => row.map(printable));
-  const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column].length)));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column].length), 0),
+  );
   const pad = (cell: string, column: number) =>
     column < leftColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
   return cells.map((row) => row.map(pad).join('  ').trimEnd());

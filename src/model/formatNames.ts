@@ -14,5 +14,6 @@ const FORMAT_NAMES: Record<string, string> = {
   predicted: 'Prediction',
 };
 
-/** A trace's `format` as people write it. */
-export const formatName = (format: string): string => FORMAT_NAMES[format] ?? format;
+/** A trace's `format` as people write it. That of a .strobe file or a link may be any text. */
+export const formatName = (format: string): string =>
+  Object.hasOwn(FORMAT_NAMES, format) ? FORMAT_NAMES[format] : format;

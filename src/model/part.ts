@@ -30,7 +30,7 @@ export function readPart(given: string): Part {
   if (kind === 'loop' && !second) return { kind, loop: index };
   if (kind === 'phase' && !second) return { kind, phase: index };
   const [startNs, endNs, ...more] = text.split('..').map(parseTime);
-  if (startNs !== undefined && endNs !== undefined && startNs < endNs && more.length === 0 && Number.isFinite(endNs))
+  if (startNs !== undefined && endNs !== undefined && startNs < endNs && more.length === 0)
     return { kind: 'range', startNs, endNs };
   throw new Error(`A part is ${PART_FORMS}.`);
 }

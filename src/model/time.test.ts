@@ -35,6 +35,7 @@ test.each([
   ['15', undefined],
   ['-1s', undefined],
   ['1,5s', undefined],
+  ['1e999s', undefined],
   ['1constructor', undefined],
 ])('%j is read as %s', (text, ns) => expect(parseTime(text)).toBe(ns));
 

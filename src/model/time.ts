@@ -58,6 +58,7 @@ export function parseTime(text: string): number | undefined {
   const [, number, unit] = /^\s*(\d+\.?\d*(?:e[+-]?\d+)?|\.\d+)\s*([a-zµμ]+)\s*$/.exec(text.toLowerCase()) ?? [];
   if (!Object.hasOwn(NS_PER_UNIT, unit)) return undefined;
   const ns = Number(number) * NS_PER_UNIT[unit];
+  if (!Number.isFinite(ns)) return undefined;
   // 1.1 × 1e9 is not whole in floating point, but was meant to be.
   return Math.abs(ns - Math.round(ns)) < 1e-4 ? Math.round(ns) : ns;
 }

@@ -5,6 +5,11 @@ export const TRAFFIC_KINDS = ['p2p', 'collective', 'oneSided'] as const;
 
 export type TrafficKind = (typeof TRAFFIC_KINDS)[number];
 
+export const isSize = (bytes: number): boolean => bytes >= 0 && bytes <= 2 ** 64;
+
+/** A size that no message can have counts as an unknown one does. */
+export const asSize = (bytes: number): number => (isSize(bytes) ? bytes : 0);
+
 /** By pair of world ranks, in the direction of the data: sparse, in order of source and then target. */
 export interface TrafficTotals {
   kind: TrafficKind;

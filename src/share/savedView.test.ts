@@ -60,6 +60,7 @@ test.each([
   [{ ...HEAD, names: [{ action: 'colour', pattern: 'a', colour: 'url(x)' }] }, /names\.0\.colour.*#rrggbb/],
   [{ ...HEAD, messages: { tags: '9-5' } }, /messages\.tags/],
   [{ ...HEAD, names: new Array(300).fill({ action: 'hide', pattern: 'a' }) }, /damaged at names/],
+  [{ ...HEAD, names: [{ action: 'hide' }] }, /damaged at names.0.pattern. It is missing/],
 ])('a file that is no view is refused with its cause', (file, cause) => {
   expect(() => readSavedView(typeof file === 'string' ? file : JSON.stringify(file))).toThrow(cause);
 });

@@ -124,7 +124,7 @@ export function readSavedView(text: string): SavedView {
   if (!v.is(HEAD, json)) throw new Error(`This is no saved view: it lacks "format": "${FORMAT}" or a version.`);
   if (json.version > VERSION) throw new Error('This view was saved by a newer Strobe, and this one cannot read it.');
   const { success, output, issues } = v.safeParse(SAVED_VIEW, json, { abortEarly: true });
-  if (!success)
-    throw new Error(`This view is damaged at ${v.getDotPath(issues[0])}. ${issues[0].message.slice(0, 200)}.`);
-  return output;
+  if (success) return output;
+  const cause = issues[0].input === undefined ? 'It is missing' : issues[0].message.slice(0, 200);
+  throw new Error(`This view is damaged at ${v.getDotPath(issues[0])}. ${cause}.`);
 }

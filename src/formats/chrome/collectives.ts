@@ -5,6 +5,7 @@ import { pushTo } from '../../model/lists';
 import { COLLECTIVE_OPERATIONS, OTHER_COLLECTIVE } from '../../model/mpi';
 import { type Arguments, argumentsOf } from '../../model/spanArguments';
 import { COLLECTIVE_SCHEMA, type Communicator, type LaneBatch, type Name, NONE } from '../../model/trace';
+import { asSize } from '../../model/traffic';
 import { COLLECTIVES_DIFFER } from './faults';
 
 const ELEMENT_BYTES: [RegExp, number][] = [
@@ -45,12 +46,13 @@ interface Call {
 
 /** Files from before 2024 name no groups. Calls of one kernel are then taken to be of one group. */
 function callOf(lane: number, span: number, kernel: string, args: Arguments): Call {
-  const name = String(args['Collective name'] ?? '');
-  const elementBytes = ELEMENT_BYTES.find(([pattern]) => pattern.test(String(args.dtype)))?.[1] ?? 0;
-  const [sentBytes, receivedBytes] = ['In', 'Out'].map(
-    (way) => elementBytes * (Number(args[`${way} msg nelems`]) || 0),
+  const plain = (key: string) => (args[key] instanceof Object ? JSON.stringify(args[key]) : args[key]);
+  const name = String(plain('Collective name') ?? '');
+  const elementBytes = ELEMENT_BYTES.find(([pattern]) => pattern.test(String(plain('dtype'))))?.[1] ?? 0;
+  const [sentBytes, receivedBytes] = ['In', 'Out'].map((way) =>
+    asSize(elementBytes * Number(plain(`${way} msg nelems`))),
   );
-  const [number, about, ranks] = ['Name', 'Description', 'Ranks'].map((key) => args[`Process Group ${key}`]);
+  const [number, about, ranks] = ['Name', 'Description', 'Ranks'].map((key) => plain(`Process Group ${key}`));
   const kind = /^(?:void )?[a-z]+(?:Dev)?Kernel_([A-Za-z]+)/.exec(kernel)?.[1] ?? kernel;
   const group =
     number === undefined ? `NCCL ${kind}` : `${about && about !== 'undefined' ? about : 'Group'} ${number}\n${ranks}`;

@@ -7,6 +7,7 @@ import { COLLECTIVE_OPERATIONS, OTHER_COLLECTIVE } from '../../model/mpi';
 import type { Arrangement, FlowMessage } from '../../model/sliceSink';
 import { type ArgumentValue, argumentsOf, parseArguments } from '../../model/spanArguments';
 import { COLLECTIVE_SCHEMA, COUNTER_ROLES, type LaneBatch, MESSAGE_KINDS, NAME_ROLES, NONE } from '../../model/trace';
+import { asSize } from '../../model/traffic';
 import { hasAt } from '../linux/scan';
 import type { LaneKey } from './vocabulary';
 
@@ -95,7 +96,7 @@ export function exportedMessage({ communicators }: ExportHeader, text: string): 
   if (kind === NONE) return undefined;
   return {
     kind,
-    bytes: Math.max(0, numberOf(args.bytes)),
+    bytes: asSize(numberOf(args.bytes)),
     tag: numberOf(args.tag),
     communicator: rowOf(args.communicator, communicators),
     sendNs: numberOf(args.sendNs),
@@ -121,8 +122,8 @@ export function addExportedCollectives({ communicators }: ExportHeader, batches:
       table.operation[row] = operation === NONE ? OTHER_COLLECTIVE : operation;
       table.communicator[row] = rowOf(facts.communicator, communicators);
       table.root[row] = rowOf(facts.rootLane, batches);
-      table.sentBytes[row] = numberOf(facts.sent);
-      table.receivedBytes[row] = numberOf(facts.received);
+      table.sentBytes[row] = asSize(numberOf(facts.sent));
+      table.receivedBytes[row] = asSize(numberOf(facts.received));
     }
     batch.collectives = table;
   }

@@ -84,3 +84,16 @@ it('keeps other recordings and other JSON apart, and takes the steps as iteratio
   const { loops } = await engine.analyse(handle, 'structure', { scope: {} });
   expect(loops.map(({ method, boundariesNs }) => [method, ...boundariesNs])).toEqual([['steps', 0, 1e5, 2e5, 299_000]]);
 });
+
+it.each([-8, 1e300])('takes a collective of %d elements to have no known size', async (count) => {
+  const text = rankFile(0).replaceAll('"In msg nelems": 8', `"In msg nelems": ${count}`);
+  const { batches } = await readTrace({ 'a.json': text });
+  expect(batches.flatMap(({ collectives }) => [...collectives.sentBytes])).toEqual([0, 0, 0]);
+});
+
+it('reads a collective that has objects for arguments', async () => {
+  const text = rankFile(0).replaceAll(/"Half"|"allreduce"|"default_pg"/g, '{"toString":1}');
+  expect(
+    (await readTrace({ 'a.json': text })).batches.flatMap(({ collectives }) => [...collectives.span]),
+  ).toHaveLength(3);
+});

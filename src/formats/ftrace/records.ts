@@ -68,7 +68,7 @@ export class FtraceRecords {
   }
 
   read(): void {
-    const { bytes, fields, sink, context } = this.part;
+    const { bytes, fields } = this.part;
     let next = new Head();
     let line = 0;
     for (let from = firstLineStart(bytes); from < bytes.length; ) {
@@ -85,7 +85,7 @@ export class FtraceRecords {
     }
     this.writeEvent();
     if (!Number.isNaN(this.ns)) this.writeLosses();
-    sink.countLines(context.file, line);
+    this.part.finish(line);
   }
 
   private startEvent(line: number, to: number): void {

@@ -8,7 +8,7 @@ import { EventWriter } from './eventWriter';
 import { BAD_FIELDS, FAR_TIME, UNENDED_LINE } from './faults';
 import { Fields } from './fields';
 import type { Head } from './head';
-import { countNewlines, decode, NEWLINE, SPACE, withFinalNewline } from './scan';
+import { decode, NEWLINE, SPACE, withFinalNewline } from './scan';
 import type { TextContext, TextLabel } from './textPlan';
 import { needsFields, Tracepoints } from './tracepoints';
 
@@ -29,6 +29,7 @@ export class TextPart {
   readonly fields: Fields;
   readonly tracepoints: Tracepoints;
   readonly wantsFields: boolean;
+  private readonly isUnended: boolean;
   private readonly writer: EventWriter;
   private readonly threadNames: ByteTable;
 
@@ -53,7 +54,13 @@ export class TextPart {
     });
     sink.countLines(context.file, label.skippedLines);
     const lastLine = given.subarray(given.lastIndexOf(NEWLINE) + 1);
-    if (!label.isEmbedded && lastLine.some((byte) => byte > SPACE)) this.report(UNENDED_LINE, countNewlines(bytes));
+    this.isUnended = !label.isEmbedded && lastLine.some((byte) => byte > SPACE);
+  }
+
+  /** An unended line is reported only now, so that faults come in the order of the file however it is split. */
+  finish(lines: number): void {
+    if (this.isUnended) this.report(UNENDED_LINE, lines);
+    this.sink.countLines(this.context.file, lines);
   }
 
   report(fault: Fault, line: number): void {

@@ -56,7 +56,7 @@ export class PerfRecords {
   }
 
   read(): void {
-    const { bytes, fields, sink, context } = this.part;
+    const { bytes, fields } = this.part;
     const readHead = this.recordCount === NONE ? readTimedHead : readUntimedHead;
     let next = new Head();
     let line = 0;
@@ -76,7 +76,7 @@ export class PerfRecords {
       from = newline + 1;
     }
     this.writeEvent();
-    sink.countLines(context.file, line);
+    this.part.finish(line);
   }
 
   private startEvent(line: number, to: number): void {

@@ -10,6 +10,7 @@ import {
   type Spans,
   type Trace,
 } from '../../model/trace';
+import { isSize } from '../../model/traffic';
 import { ensure } from './section';
 
 /** What a worker needs of the header. */
@@ -30,7 +31,7 @@ function areBelow(column: Uint8Array, end: number): boolean {
 }
 
 function areSizes(column: Float64Array): boolean {
-  for (let i = 0; i < column.length; i++) if (!(column[i] >= 0 && column[i] <= 2 ** 64)) return false;
+  for (let i = 0; i < column.length; i++) if (!isSize(column[i])) return false;
   return true;
 }
 

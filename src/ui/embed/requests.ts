@@ -59,7 +59,8 @@ function checked<Schema extends v.GenericSchema>(schema: Schema, data: unknown):
   const { output, issues } = v.safeParse(schema, data, { abortEarly: true });
   if (!issues) return output;
   const where = v.getDotPath(issues[0]);
-  throw new Error(`The message cannot be read${where ? ` at "${where}"` : ''}. ${shortTitle(issues[0].message)}.`);
+  const cause = issues[0].input === undefined ? 'It is missing' : shortTitle(issues[0].message);
+  throw new Error(`The message cannot be read${where ? ` at "${where}"` : ''}. ${cause}.`);
 }
 
 function fileOf(path: string, data: BlobPart): DroppedFile {
