@@ -6,6 +6,7 @@ import { matrix } from '../analysis/matrix/matrix';
 import { profile } from '../analysis/profile/profile';
 import { runToEnd } from '../model/task';
 import { NONE, type Trace } from '../model/trace';
+import { orRefusal, Refusal } from './fuzz/outcome';
 
 const ascends = (times: Float64Array): boolean => times.every((ns, row) => ns >= (row > 0 ? times[row - 1] : 0));
 
@@ -53,10 +54,8 @@ export function checkSound(trace: Trace): void {
 
 /** Reading must give a sound trace, or fail with a sentence of its own and not with a slip of the code. */
 export async function traceOrRefusal(reading: Promise<Trace>): Promise<Trace | undefined> {
-  const trace = await reading.catch((error: Error) => {
-    if (error.name !== 'Error') throw error;
-    return undefined;
-  });
-  if (trace) checkSound(trace);
+  const trace = await orRefusal(() => reading);
+  if (trace instanceof Refusal) return undefined;
+  checkSound(trace);
   return trace;
 }

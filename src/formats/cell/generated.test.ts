@@ -1,13 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { cell } from '../../analysis/cell/cell';
-import { findings } from '../../analysis/findings/findings';
 import { runToEnd } from '../../model/task';
 import { readListing, throughStrobe } from '../../testing/cell/listing';
 import { simulateCell } from '../../testing/cell/simulate';
-import { mutate } from '../../testing/mutate';
+import { Dice } from '../../testing/fuzz/mutate/dice';
+import { mutateText } from '../../testing/fuzz/mutate/text';
 import { readTrace } from '../../testing/openHere';
-import { seededRandom } from '../../testing/random';
 import { checkSound, traceOrRefusal } from '../../testing/soundness';
 
 const upTo = (max: number) => fc.integer({ min: 1, max });
@@ -58,28 +57,15 @@ it('gives the same trace for any split', async () => {
   await fc.assert(property, { seed: 2, numRuns: 12 });
 });
 
-const SAMPLES = {
-  listing: simulateCell({ contexts: 3, runs: 2, blocks: 2 }).listing,
-  sputrace: [1, 2, 3, 4, 5, 6]
-    .map(
-      (i) =>
-        `[0.00${i}000000] 7: spu_${i % 2 ? '' : 'un'}bind_context__enter (ctxthread = ${i > 2 ? 8 : 9}, spu = 1)\n`,
-    )
-    .join(''),
-  switchLog: [0, 1, 2, 3, 4, 5].map((i) => `3.00${i}000000 2 ${i % 3} 0 ${i}000\n`).join(''),
-};
-
-it.each(Object.entries(SAMPLES))('gives a result or a plain error for a damaged %s', async (_, text) => {
-  const alphabet = new TextEncoder().encode('0123456789abcdefx-=: \n#');
+it('keeps its measures sound, and its runs in a .strobe file, whatever the damage', async () => {
+  const { listing } = simulateCell({ contexts: 3, runs: 2, blocks: 2 });
   let opened = 0;
   for (let seed = 0; seed < 50; seed++) {
-    const damaged = mutate(new TextEncoder().encode(text), seededRandom(seed), alphabet);
-    const trace = await traceOrRefusal(readTrace({ damaged }));
+    const trace = await traceOrRefusal(readListing(mutateText(listing, new Dice([seed]))));
     if (!trace) continue;
     opened++;
     const report = runToEnd(cell(trace, { scope: {} }));
     for (const measure of Object.values(report?.measures ?? {})) expect(measure).toBeGreaterThanOrEqual(0);
-    runToEnd(findings(trace, { scope: {}, structure: { loops: [], phases: [], flushes: [] } }));
     expect((await throughStrobe(trace)).cell).toEqual(trace.cell);
   }
   expect(opened).toBeGreaterThan(25);

@@ -3,10 +3,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { argumentsOf } from '../../model/spanArguments';
 import { slicesOf } from '../../testing/chrome';
-import { mutate } from '../../testing/mutate';
 import { readTrace } from '../../testing/openHere';
-import { seededRandom } from '../../testing/random';
-import { checkSound, traceOrRefusal } from '../../testing/soundness';
+import { checkSound } from '../../testing/soundness';
 
 const LOOKS_LIKE_RECORDS = [{ a: 1 }, { ph: 'X', name: 'inner', ts: 1, dur: 1 }, { ph: 'B', ts: 2 }];
 const name = fc.constantFrom('a', 'b', 'é"\\', '},{"ph":"X","ts":1},{"', ']}');
@@ -74,15 +72,5 @@ it('reads every whole record of a file that stops anywhere', async () => {
     const trace = await readTrace({ 'a.json': text.slice(0, length) }, { partBytes: 20 });
     expect(slicesOf(trace)).toHaveLength(lines.filter((line) => text.slice(0, length).includes(line)).length);
     expect(trace.diagnostics.map(({ code }) => code)).toEqual(['unfinished-file']);
-  }
-});
-
-it('gives a sound trace or a refusal for a damaged file', async () => {
-  const random = seededRandom(3);
-  const encoder = new TextEncoder();
-  for (const traceEvents of fc.sample(records, { numRuns: 80, seed: 3 })) {
-    const bytes = mutate(encoder.encode(JSON.stringify({ traceEvents })), random, encoder.encode('{}[]",:\\ 0-e.'));
-    const trace = await traceOrRefusal(readTrace({ 'a.json': bytes }, { partBytes: 200 }));
-    if (trace) checkSound(trace);
   }
 });

@@ -2,16 +2,15 @@ import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { listEvents } from '../../testing/ctf/listEvents';
 import { randomTrace } from '../../testing/ctf/randomTrace';
+import { mutateBinary } from '../../testing/fuzz/mutate/binary';
+import { Dice } from '../../testing/fuzz/mutate/dice';
 import { listFaults } from '../../testing/listings';
-import { mutate } from '../../testing/mutate';
 import { readTrace } from '../../testing/openHere';
 import { seededRandom } from '../../testing/random';
 import { traceOrRefusal } from '../../testing/soundness';
 
 const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
 const withoutEnds = (events) => events.map(({ end, ...event }) => event);
-const BINARY = Uint8Array.of(0, 1, 0x7f, 0x80, 0xc1, 0xff);
-const SYNTAX = new TextEncoder().encode('{}[]<>;:=,."0169-_ \x1e');
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -68,22 +67,10 @@ describe('traces with random metadata', () => {
   test('give one sound trace for any size of part when a stream is damaged', async () => {
     for (const seed of seeds(150)) {
       const { files } = randomTrace(seed);
-      files['run/stream_1'] = mutate(files['run/stream_1'], seededRandom(seed, 2), BINARY);
+      files['run/stream_1'] = mutateBinary(files['run/stream_1'], new Dice([seed]));
       const [whole, split] = [await traceOrRefusal(readTrace(files)), await readTrace(files, { partBytes: 1 })];
       expect(split, `seed ${seed}`).toEqual(whole);
     }
-  });
-
-  test('give a sound trace or a plain refusal when the metadata is damaged or cut', async () => {
-    let opened = 0;
-    for (const seed of seeds(300)) {
-      const { files } = randomTrace(seed % 60);
-      const random = seededRandom(seed, 3);
-      const bytes = files['run/metadata'];
-      const damaged = seed % 4 === 0 ? bytes.slice(0, random() * bytes.length) : mutate(bytes, random, SYNTAX);
-      if (await traceOrRefusal(readTrace({ ...files, 'run/metadata': damaged }))) opened++;
-    }
-    expect(opened).toBeGreaterThan(50);
   });
 
   test('put only numbers into generated code', async () => {

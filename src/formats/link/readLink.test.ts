@@ -13,9 +13,6 @@ import type { Trace } from '../../model/trace';
 import { readDataLink } from '../../share/link';
 import { fixturePath } from '../../testing/fixtures';
 import { makeTrace } from '../../testing/makeTrace';
-import { mutate } from '../../testing/mutate';
-import { seededRandom } from '../../testing/random';
-import { traceOrRefusal } from '../../testing/soundness';
 import { ANY_GAPS, ringTrace, windowedTraces } from '../../testing/writtenTraces';
 import { writeLink } from '../../writers/link/writeLink';
 import { storedHeader } from '../../writers/strobe/writeStrobe';
@@ -129,14 +126,6 @@ describe('a link that no Strobe made', () => {
   ])('is refused with the header %j', (change, message) => {
     expect(open(withHeader({}))).toEqual(RING);
     expect(() => open(withHeader(change))).toThrow(message);
-  });
-
-  it('gives a sound trace or a sentence, whatever is under its checksum', async () => {
-    const [data, alphabet] = [unseal(PAYLOAD), Uint8Array.of(0, 1, 127, 128, 255)];
-    for (let seed = 0; seed < 150; seed++) {
-      const payload = seal(mutate(data, seededRandom(seed), alphabet));
-      await traceOrRefusal(Promise.resolve(payload).then(open));
-    }
   });
 });
 

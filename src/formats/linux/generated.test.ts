@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { hasRole, rowsOfRole } from '../../model/system';
 import { listEventLines } from '../../testing/eventLines';
 import { fixturePath } from '../../testing/fixtures';
-import { mutate } from '../../testing/mutate';
+import { Dice } from '../../testing/fuzz/mutate/dice';
+import { mutateText } from '../../testing/fuzz/mutate/text';
 import { readTrace } from '../../testing/openHere';
 import { seededRandom } from '../../testing/random';
 import { traceOrRefusal } from '../../testing/soundness';
@@ -83,11 +84,9 @@ test('the result does not depend on the parts, the workers or the packing', () =
   ));
 
 test.each([0, 1])('damaged text %i gives a sound trace, the same for any parts, or a refusal', async (which) => {
-  const encoder = new TextEncoder();
-  const alphabet = encoder.encode('\n\t -:.=|[]()019');
   for (let seed = 0; seed < 60; seed++) {
-    const random = seededRandom(seed);
-    const trace = mutate(mutate(encoder.encode(FIXTURES[which]), random, alphabet), random, alphabet);
+    const dice = new Dice([seed]);
+    const trace = mutateText(mutateText(FIXTURES[which], dice), dice);
     const whole = await traceOrRefusal(readTrace({ trace }));
     if (whole) expect(await readTrace({ trace }, { partBytes: 1 + 5 * seed }), `seed ${seed}`).toEqual(whole);
   }

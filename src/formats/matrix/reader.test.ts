@@ -1,11 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listFaults, listTotals } from '../../testing/listings';
-import { mutate } from '../../testing/mutate';
 import { readTrace } from '../../testing/openHere';
 import { PajeWriter } from '../../testing/paje';
-import { seededRandom } from '../../testing/random';
-import { traceOrRefusal } from '../../testing/soundness';
 
 const read = (text) => readTrace({ 'm.txt': text });
 const PLAIN = '2 0 300 3\n0 1 100 1\n';
@@ -69,10 +66,4 @@ test.each([
 test('beside a trace, columns of numbers are no run', async () => {
   const files = { 'a.txt': PLAIN, 'b.trace': new PajeWriter().smpiPreamble(1).join('\n') };
   expect((await readTrace(files)).format).toBe('paje');
-});
-
-test('a damaged file gives a sound trace or a plain message', async () => {
-  for (let seed = 0; seed < 100; seed++) {
-    await traceOrRefusal(read(mutate(Buffer.from(PLAIN.repeat(8)), seededRandom(seed), Buffer.from('0.e-,; \n\r#"'))));
-  }
 });

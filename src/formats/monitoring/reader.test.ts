@@ -3,10 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { cutTrace } from '../../model/cut/cutTrace';
 import { runToEnd } from '../../model/task';
 import { listFaults, listTotals } from '../../testing/listings';
-import { mutate } from '../../testing/mutate';
 import { readTrace } from '../../testing/openHere';
 import { seededRandom } from '../../testing/random';
-import { traceOrRefusal } from '../../testing/soundness';
 import { written } from '../../testing/writtenTraces';
 
 const histogram = (counts) => Array.from({ length: 66 }, (_, bin) => counts[bin] ?? 0);
@@ -147,12 +145,5 @@ describe("Strobe's monitor", () => {
     expect(await readTrace(written(trace, 'strobe'))).toEqual(trace);
     expect(runToEnd(cutTrace(trace, { startNs: 0, endNs: 0 }))).toBe(trace);
     expect(() => runToEnd(cutTrace(trace, { startNs: 0, endNs: 5 }))).toThrow('no time axis');
-  });
-
-  test('damaged files of either give a sound trace or a plain message', async () => {
-    for (let seed = 0; seed < 200; seed++) {
-      const bytes = Buffer.from((seed % 2 === 0 ? FILE : OUTPUT).replace(/(,0)+/g, ''));
-      await traceOrRefusal(readTrace({ a: mutate(bytes, seededRandom(seed), Buffer.from('0129,\t\n-EIH')) }));
-    }
   });
 });

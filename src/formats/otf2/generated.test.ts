@@ -2,11 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { arbitraryRun, listPlainSpans } from '../../testing/arbitraryRun';
 import { listFaults, listSpans } from '../../testing/listings';
-import { mutate } from '../../testing/mutate';
 import { readTrace } from '../../testing/openHere';
 import { otf2Archive } from '../../testing/otf2/archive';
 import { BCAST } from '../../testing/otf2/eventFile';
-import { seededRandom } from '../../testing/random';
 import { traceOrRefusal } from '../../testing/soundness';
 
 const arbitraryEncoding = fc.record({
@@ -101,15 +99,6 @@ test.each(['traces.def', 'traces/0.def'])('%s cut off at any byte is refused or 
   for (let size = 1; size < SAMPLE[path].length - 1; size += path === 'traces.def' ? 5 : 1) {
     const trace = await traceOrRefusal(readTrace({ ...SAMPLE, [path]: SAMPLE[path].subarray(0, size) }));
     if (trace) expect(listFaults(trace)['definitions-damaged']).toBe(1);
-  }
-});
-
-test('damaged files give a sound trace or a plain message', async () => {
-  const paths = [...Object.keys(SAMPLE), 'traces.def', 'traces/0.evt'];
-  const alphabet = Uint8Array.of(0, 1, 2, 4, 5, 8, 10, 12, 13, 15, 19, 21, 23, 31, 66, 0xff);
-  for (let seed = 0; seed < 200; seed++) {
-    const path = paths[seed % paths.length];
-    await traceOrRefusal(readTrace({ ...SAMPLE, [path]: mutate(SAMPLE[path], seededRandom(seed), alphabet) }));
   }
 });
 

@@ -2,11 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { arbitraryRun, listPlainSpans } from '../../testing/arbitraryRun';
 import { listCounters, listMessages, listSpans } from '../../testing/listings';
-import { mutate } from '../../testing/mutate';
 import { readTrace } from '../../testing/openHere';
 import { PajeWriter } from '../../testing/paje';
-import { seededRandom } from '../../testing/random';
-import { traceOrRefusal } from '../../testing/soundness';
 
 const arbitraryFile = fc.record({
   run: arbitraryRun,
@@ -72,13 +69,3 @@ test('the trace is the same for any size of part and any number of workers', () 
     ),
     { seed: 2, numRuns: 15 },
   ));
-
-test('a file that is damaged or cut off gives a sound trace or a plain message', async () => {
-  const alphabet = Buffer.from('01239.-e \t\n\r"%#pSLV');
-  for (const [seed, file] of fc.sample(arbitraryFile, { seed: 3, numRuns: 150 }).entries()) {
-    const bytes = Buffer.from(write(file)['run.trace']);
-    const random = seededRandom(seed);
-    const damaged = seed % 5 === 0 ? bytes.subarray(0, random() * bytes.length) : mutate(bytes, random, alphabet);
-    await traceOrRefusal(readTrace({ 'run.trace': damaged }, { partBytes: 2000 }));
-  }
-});

@@ -4,10 +4,8 @@ import { expect, test } from 'vitest';
 import { arbitraryRun, listPlainSpans } from '../../testing/arbitraryRun';
 import { fixturePath } from '../../testing/fixtures';
 import { listCounters, listMessages, listSpans } from '../../testing/listings';
-import { mutate } from '../../testing/mutate';
 import { readTrace } from '../../testing/openHere';
 import { eventLine, headerLines, messageLine, pcfText, stateLine } from '../../testing/paraver';
-import { seededRandom } from '../../testing/random';
 import { traceOrRefusal } from '../../testing/soundness';
 
 const STATE_IDS = { Running: 1, 'I/O': 12 };
@@ -83,20 +81,5 @@ test('a file that is cut off at any byte gives a sound trace, once its header is
   for (let size = 0; size <= PING_PONG.length; size += size < 100 ? 1 : 3) {
     const trace = await traceOrRefusal(readTrace({ 'run.prv': PING_PONG.subarray(0, size) }));
     if (size >= PING_PONG.indexOf('\n')) expect(trace).toBeDefined();
-  }
-});
-
-test('damaged files give a sound trace or a plain message', async () => {
-  const more = '2:0:1:1:1:2000:50000002:7:50100003:1:50100004:1:42000050:7:70000001:3:9:18446744073709551615\n';
-  const files = {
-    'run.prv': Buffer.concat([PING_PONG, Buffer.from(more.repeat(3))]),
-    'run.pcf': readFileSync(fixturePath('paraver/ping-pong.pcf')),
-    'run.row': readFileSync(fixturePath('paraver/ping-pong.row')),
-  };
-  const alphabet = Buffer.from('01239::\n\r -(),#c');
-  for (let seed = 0; seed < 200; seed++) {
-    const path = ['run.pcf', 'run.row'][seed % 10] ?? 'run.prv';
-    const damaged = { ...files, [path]: mutate(files[path], seededRandom(seed), alphabet) };
-    await traceOrRefusal(readTrace(damaged, { partBytes: 400 }));
   }
 });

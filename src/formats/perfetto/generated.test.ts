@@ -3,22 +3,20 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { argumentsOf } from '../../model/spanArguments';
 import { FLOW } from '../../model/trace';
-import { mutate } from '../../testing/mutate';
+import { mutateBinary } from '../../testing/fuzz/mutate/binary';
+import { Dice } from '../../testing/fuzz/mutate/dice';
+import { mutateProtobuf } from '../../testing/fuzz/mutate/protobuf';
 import { readTrace } from '../../testing/openHere';
 import { isInPerfetto, writeBundles } from '../../testing/perfetto/kernel';
 import { listSpans } from '../../testing/perfetto/listing';
-import { traceOf, zlibPacket, zstdPacket } from '../../testing/perfetto/protobuf';
+import { mixedOf, packSome, systemOf } from '../../testing/perfetto/mixed';
+import { traceOf } from '../../testing/perfetto/protobuf';
 import { playProgram } from '../../testing/perfetto/trackEvents';
 import { seededRandom } from '../../testing/random';
 import { traceOrRefusal } from '../../testing/soundness';
 import { listEvents, recordingOf } from '../../testing/system/eventList';
-import { simulate } from '../../testing/system/simulate';
-import { quietProcesses } from '../../testing/system/workloads';
 import { ftraceText } from '../../testing/system/writeFtrace';
 import { isTraceStart } from './packets';
-
-const systemOf = (seed, maxEvents = 900) =>
-  simulate({ seed, maxEvents, processes: () => quietProcesses({ pauseNs: 5e5 }) });
 
 function programOf(seed, steps = 150) {
   const program = { packets: [], slices: [], flows: [], values: [] };
@@ -29,28 +27,6 @@ function programOf(seed, steps = 150) {
     value: (...value) => program.values.push(value.join()),
   });
   return program;
-}
-
-/** Runs of packets as they are, or compressed in either way. */
-function packSome(packets, random) {
-  const result = [];
-  for (let at = 0; at < packets.length; ) {
-    const run = packets.slice(at, at + 1 + Math.floor(20 * random()));
-    result.push(...[run, [zlibPacket(run)], [zstdPacket(run)]][Math.floor(3 * random())]);
-    at += run.length;
-  }
-  return result;
-}
-
-/** Track events, with scheduling among them for an odd seed. */
-function mixedOf(seed, packs) {
-  const random = seededRandom(seed);
-  const [{ packets }, bundles] = [programOf(seed, 80), []];
-  if (seed % 2)
-    writeBundles(systemOf(seed, 500), { isCompact: seed % 4 === 1, eventsPerBundle: 9 }, (one) => bundles.push(one));
-  const all = [];
-  while (packets.length + bundles.length > 0) all.push(...(random() < 0.8 ? packets : bundles).splice(0, 1));
-  return traceOf(packs ? packSome(all, random) : all, seed % 3 === 0);
 }
 
 test('slices, arguments, flows and counters read as they were written, with or without scheduling', () =>
@@ -142,11 +118,10 @@ test('a file that is cut keeps every slice that ended before the cut, and says w
   ));
 
 test.each([false, true])('damaged bytes (compressed: %s) give a sound trace, the same for any parts', async (packs) => {
-  const alphabet = Uint8Array.of(0, 1, 0x0a, 0x0a, 0x12, 0x40, 0x5a, 0x7f, 0x80, 0xff);
   const originals = [0, 1, 2, 3].map((seed) => mixedOf(seed, packs));
   for (let seed = 0; seed < 40; seed++) {
-    const random = seededRandom(seed);
-    const trace = mutate(mutate(originals[seed % 4], random, alphabet), random, alphabet);
+    const dice = new Dice([seed]);
+    const trace = mutateBinary(mutateProtobuf(originals[seed % 4], dice), dice);
     const whole = await traceOrRefusal(readTrace({ trace }));
     if (whole) expect(await readTrace({ trace }, { partBytes: 1 + 37 * seed }), `seed ${seed}`).toEqual(whole);
   }

@@ -1,11 +1,6 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { mutate } from '../../testing/mutate';
-import { seededRandom } from '../../testing/random';
-import { predicted, refused, sentValues, settingsOf } from '../../testing/slicing';
-import { Refused } from '../refusal';
-import { lowerC } from './frontEnd';
+import { predicted, refused, sentValues } from '../../testing/slicing';
 
 const PROGRAMS = ['numbers', 'records', 'control', 'macros', 'library'];
 
@@ -205,21 +200,5 @@ describe('untrusted source', () => {
     const body =
       'struct { int __proto__; } constructor = {3}; int toString = 4; PUT(constructor.__proto__ + toString);';
     expect(sentValues({ 'a.c': program(body) })).toEqual([7]);
-  });
-
-  test('is lowered or refused, however it is damaged', () => {
-    const alphabet = new TextEncoder().encode('(){}[];,.*&#="\'\\\n 0a');
-    const damage = fc.property(fc.constantFrom(...PROGRAMS), fc.nat(), (name, seed) => {
-      const random = seededRandom(seed);
-      const text = new TextDecoder().decode(mutate(new TextEncoder().encode(fixture(`${name}.c`)), random, alphabet));
-      const unit = { path: 'a.c', text: random() < 0.2 ? text.slice(0, random() * text.length) : text };
-      try {
-        const { procedures } = lowerC([unit], [unit, { path: 'show.h', text: fixture('show.h') }], settingsOf());
-        expect(procedures.map((procedure) => procedure.name)).toContain('main');
-      } catch (error) {
-        if (!(error instanceof Refused)) throw error;
-      }
-    });
-    fc.assert(damage, { seed: 8, numRuns: 60 });
   });
 });
