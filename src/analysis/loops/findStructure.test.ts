@@ -99,6 +99,13 @@ describe('boundaries', () => {
   });
 });
 
+it.each([3, 4, 5, 12])('takes two like sweeps and a reduction for one iteration, in a run of %i', (count) => {
+  const sweep = ['MPI_Irecv', 'MPI_Isend', 'MPI_Waitall'].map((call, i) => ({ workNs: (i + 1) * MS, call }));
+  const script = new Script(new Dice(1), 0);
+  script.loop(count, () => script.play([...sweep, ...sweep, { workNs: 1000, call: 'MPI_Allreduce' }]));
+  expect(structureOf(script.finish().trace).loops.map(({ iterations }) => iterations)).toEqual([count]);
+});
+
 describe('the representative part', () => {
   it('is two iterations where that is accurate', () => {
     expect(structureOf(stepping(100).trace).loops[0].representative.iterations).toBe(2);

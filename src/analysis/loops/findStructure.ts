@@ -125,7 +125,7 @@ function whyNone(trace: Trace, { scope, method = 'auto', override }: StructureRe
     return `A period of ${formatDuration(override.periodNs)} does not suit the scope's length.`;
   if (override) return `${markName(trace, override)} does not occur twice on that lane in the scope.`;
   if (trace.batches.every(({ rows }) => rows.length === 0)) {
-    return 'The trace has no calls or states to look in. Loops are not looked for in counters.';
+    return 'The trace has no calls or states, and loops are not looked for in events or counters.';
   }
   if (scope.lanes?.length === 0) return 'No thread of a program has calls or states to look in.';
   return {

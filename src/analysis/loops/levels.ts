@@ -8,8 +8,9 @@ import type { Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { lengthNs, overlapNs } from '../phases/ranges';
 import { shapeOf } from './body';
-import type { Chain } from './chains';
+import { type Chain, type ChainContext, measureChain } from './chains';
 import { type Frame, frameChain } from './framing';
+import { NEARLY_SAME } from './likeness';
 import type { Sequence, Stretch } from './sequence';
 import { isOutput } from './stages';
 import { medianOf } from './statistics';
@@ -37,6 +38,8 @@ const MANY_STEPS = 16;
 const LEAST_SHARE = { ofManyOrWithOutput: 0.3, closedByExtras: 0.55, openedByExtras: 0.72 };
 /** The least share of the calls that a few steps must make. */
 const LEAST_CALL_SHARE = 0.5;
+/** Three to five turns of two parts have this many marks. */
+const MARKS_OF_FEW_TURNS = { least: 6, most: 11 };
 
 /** How many of a chain's marks lie within another chain. */
 const marksWithin = ({ marks }: Chain, other: Chain): number =>
@@ -130,4 +133,16 @@ export function* chooseChain(trace: Trace, sequence: Sequence, limit: Stretch, c
     if (yield* isRhythm(trace, sequence, limit, slower, steps)) chosen = steps;
     else left = left.filter(({ periodNs }) => periodNs > SAME_LEVEL * steps.periodNs);
   }
+}
+
+/** A few turns do not convince by themselves where their halves, twice as many, do. The halves then vouch for them. */
+export function* joinHalves(trace: Trace, context: ChainContext, chain: Chain): Task<Chain> {
+  const { length } = chain.marks;
+  if (length < MARKS_OF_FEW_TURNS.least || length > MARKS_OF_FEW_TURNS.most) return chain;
+  if (!doDifferentJobs(trace, context.sequence, chain)) return chain;
+  const marks = chain.marks.filter((_, i) => i % 2 === 0);
+  const verdicts = Uint8Array.from(marks.subarray(2), (end, i) => context.likeness.judge(marks[i], marks[i + 1], end));
+  if (verdicts.some((verdict) => verdict < NEARLY_SAME)) return chain;
+  const turns = yield* measureChain(context, { ...chain, marks, verdicts }, { from: 0, to: verdicts.length });
+  return { ...turns, bits: chain.bits };
 }

@@ -9,7 +9,7 @@ import { boundaryTimes } from './boundaries';
 import { type Chain, type ChainContext, chainsOf } from './chains';
 import type { Found } from './found';
 import { type Frame, frameChain, plainIteration } from './framing';
-import { chooseChain } from './levels';
+import { chooseChain, joinHalves } from './levels';
 import { Likeness } from './likeness';
 import { markerBatches, marksOf } from './markers';
 import { callRhythms } from './rhythms';
@@ -99,7 +99,8 @@ function* framesIn(search: Search, context: ChainContext, stretch: Stretch): Tas
   if (stretch.to <= stretch.from || startNs[stretch.to - 1] - startNs[stretch.from] < leastNs) return [];
   const chains = yield* chainsIn(search, context, stretch);
   if (chains.length === 0) return [];
-  const stages = yield* splitStages(trace, context, yield* chooseChain(trace, sequence, stretch, chains));
+  const chosen = yield* joinHalves(trace, context, yield* chooseChain(trace, sequence, stretch, chains));
+  const stages = yield* splitStages(trace, context, chosen);
   const shapes: Shape[] = [];
   for (const stage of stages)
     if (stage.regularNs >= leastNs && hasPeriod(stage)) shapes.push(yield* shapeOf(sequence, stage));
