@@ -37,6 +37,7 @@ function rowsInPlaceOfBursts(trace: Trace, lane: number): SpanRow[] | undefined 
   }
   const enough = computes ? 2 * interruptions + 1 : 0;
   const tracks = [...new Set(rows.map(({ track }) => track))]
+    .filter((track) => trace.tracks[track].role !== 'range')
     .map((track) => rows.filter((row) => row.track === track))
     .filter((trackRows) => spanCount(trackRows) > enough)
     .sort((a, b) => spanCount(b) - spanCount(a));

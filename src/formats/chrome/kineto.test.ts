@@ -26,6 +26,15 @@ function rankFile(rank, { steps = 3, startUs = 5e12, baseNs = '17119646460000000
       { ph: 'X', cat: 'kernel', name: NCCL, ...gpu, tid: 20, ts: ts + 50, dur: 30, args: ALLREDUCE },
     ];
   }).flat();
+  traceEvents.push({
+    ph: 'X',
+    cat: 'Trace',
+    name: 'PyTorch Profiler (0)',
+    pid: 'Spans',
+    tid: 'PyTorch Profiler',
+    ts: startUs,
+    dur: 100 * steps - 1,
+  });
   const text = JSON.stringify({ schemaVersion: 1, distributedInfo: { rank, world_size: 2 }, traceEvents }, null, 1);
   return `${text.slice(0, -1)},"baseTimeNanoseconds": ${baseNs}}`;
 }

@@ -105,7 +105,7 @@ export class LanePlanner {
     }
   }
 
-  /** One of PyTorch's files: a lane for its main thread, and below it the other threads, the streams and the profiler. */
+  /** One of PyTorch's files: a lane for its main thread and the profiler's bracket, and below it the other threads and the streams. */
   addRank(file: number, ownRank: number | undefined): void {
     const labels = new Labels(this.notesOfFile.get(file) ?? []);
     const all = this.foundOfFile.get(file) ?? [];
@@ -118,23 +118,16 @@ export class LanePlanner {
     const key = `r${ownRank ?? 0}`;
     const place = { rank, clock: file };
     const name = ownRank === undefined ? labels.of('process_name', main?.pid ?? '') || 'Process' : `Rank ${ownRank}`;
-    const loose = all.filter((found) => !isThread(found));
-    const global = profiler ? loose.filter(({ pid }) => pid === undefined) : [];
-    const parent = this.add({ key, name, kind: rank === NONE ? 'process' : 'rank', parent: NONE, ...place }, [
-      ...(main ? [main] : []),
-      ...loose.filter((found) => !global.includes(found)),
-    ]);
+    const held = all.filter((found) => found === main || found === profiler || !isThread(found));
+    const parent = this.add({ key, name, kind: rank === NONE ? 'process' : 'rank', parent: NONE, ...place }, held);
     const placed = new Set([main, ...onCpu, ...streams]);
     for (const thread of [...onCpu, ...streams, ...threads.filter((other) => !placed.has(other))]) {
-      if (thread === main) continue;
+      if (thread === main || thread === profiler) continue;
       const { pid, tid, isStream } = thread;
       const own = isStream
         ? { name: `GPU ${pid} stream ${tid.replace(/^stream /, '')}`, kind: 'gpu' as const, ...asId(pid) }
         : { name: labels.threadName(thread), kind: 'thread' as const, ...asId(tid) };
-      this.add(
-        { key: `${key}.${pid}.${tid}`, ...own, parent, ...place },
-        thread === profiler ? [thread, ...global] : [thread],
-      );
+      this.add({ key: `${key}.${pid}.${tid}`, ...own, parent, ...place }, [thread]);
     }
   }
 
