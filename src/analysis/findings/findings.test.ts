@@ -281,3 +281,17 @@ describe('together', () => {
     expect(steps.filter((step, i) => !(step >= (steps[i - 1] ?? 0) - 1e-9))).toEqual([]);
   });
 });
+
+test.each([
+  [900, ['Only 100 ns, 9.9% of it, lies between MPI_Init and MPI_Finalize.']],
+  [500, []],
+])('says whether a run whose MPI_Init ends at %i of 1,010 ns is mostly start-up', (initNs, evidence) => {
+  const trace = makeTrace(2, ({ call }) => {
+    for (const rank of [0, 1]) {
+      call(rank, 'MPI_Init', 0, initNs);
+      call(rank, 'MPI_Finalize', 1000, 1010);
+    }
+  });
+  const found = runToEnd(findings(trace, { scope: {}, structure: NO_LOOPS }));
+  expect(found.map((finding) => finding.evidence)).toEqual(evidence);
+});

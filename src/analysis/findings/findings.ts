@@ -15,6 +15,7 @@ import { findLosses } from './losses';
 import { findMisplacement } from './placement/findMisplacement';
 import { findSlowIterations } from './slowIterations';
 import { findSlowRanks } from './slowRank';
+import { findStartUp } from './startUp';
 import { findSystemTrouble } from './system/findSystemTrouble';
 import { findTracerLoss } from './tracer';
 import { findTrafficTrouble } from './traffic/findTrafficTrouble';
@@ -28,6 +29,7 @@ const timed =
 /** A new kind of finding is one line here. Findings of equal cost keep this order. */
 const FINDERS: Finder[] = [
   findLoops, // loop
+  timed(findStartUp), // start-up
   timed(findSlowRanks), // slow-rank
   timed(findSlowIterations), // slow-iterations
   timed(findDrift), // drift

@@ -80,8 +80,10 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
 export function Findings(): ReactNode {
   const structure = useApp((state) => state.structure);
   const { info } = useTrace();
-  const { cutOf } = info;
-  const noLoop = `No loop was found${cutOf ? ' in this cut' : ''}, so there are no iterations to compare. ${structure.value?.reason ?? ''}`;
+  const noLoop =
+    info.counts.spans > 0
+      ? `There are no findings. No loop was found${info.cutOf ? ' in this cut' : ''}, so no iterations were compared.`
+      : 'Findings rest on calls and states, and this trace has none.';
   const answer = useFindings();
   return (
     <Awaited answer={answer}>

@@ -3,7 +3,7 @@ import type { Finding, TraceInfo } from '../../../engine/api';
 import type { TimeRange } from '../../../model/scope';
 
 /** How far the trace can be trusted, and what the run is made of, come before what is wrong with it. */
-const LEADING = ['loop', 'lost-events'];
+const LEADING = ['loop', 'start-up', 'lost-events'];
 
 export const inOrder = (findings: Finding[]): Finding[] =>
   findings.toSorted((a, b) => LEADING.indexOf(b.id) - LEADING.indexOf(a.id));
