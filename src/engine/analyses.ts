@@ -22,6 +22,7 @@ const ANALYSES = {
   fingerprint: async () => (await import('../analysis/fingerprint/fingerprint')).fingerprint,
   shares: async () => (await import('../analysis/shares/shares')).shares,
   overview: async () => (await import('../analysis/shares/overview')).overview,
+  eventDensity: async () => (await import('../analysis/events/eventDensity')).eventDensity,
   profile: async () => (await import('../analysis/profile/profile')).profile,
   callTree: async () => (await import('../analysis/callTree/callTree')).callTree,
   laneTable: async () => (await import('../analysis/profile/laneTable')).laneTable,

@@ -47,7 +47,7 @@ export const isSystemThread = ({ kind, id }: Lane): boolean =>
   id !== undefined && (kind === 'process' || kind === 'thread');
 
 /** CPUs and threads show the same time twice, so a picture of a whole system is one of its CPUs, if it has their work. */
-export function wholeSystemLanes(trace: Pick<Trace, 'tracks' | 'lanes'>): number[] | undefined {
-  if (!hasRole(trace, 'occupant')) return undefined;
-  return trace.lanes.flatMap(({ kind }, lane) => (kind === 'cpu' ? [lane] : []));
+export function wholeSystemLanes(trace: Pick<Trace, 'tracks' | 'lanes' | 'batches'>): number[] | undefined {
+  const cpus = trace.lanes.flatMap(({ kind }, lane) => (kind === 'cpu' ? [lane] : []));
+  return cpus.some((lane) => rowsOfRole(trace, trace.batches[lane], 'occupant').length > 0) ? cpus : undefined;
 }

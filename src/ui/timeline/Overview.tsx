@@ -2,7 +2,7 @@ import { brushX, type D3BrushEvent, select } from 'd3';
 import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import type { Shares } from '../../engine/api';
 import { CATEGORIES, categoryLabels } from '../../model/category';
-import { formatShare } from '../../model/quantities';
+import { counted, formatShare } from '../../model/quantities';
 import { Canvas, pointIn } from '../charts/Canvas';
 import { pixelRatio, unmagnified } from '../charts/magnification';
 import { useSize } from '../charts/useSize';
@@ -12,7 +12,7 @@ import { drawMarks } from '../search/drawMarks';
 import { useLens } from '../state/lens';
 import { currentWindow, setWindow } from '../state/navigation';
 import { useApp, useTrace } from '../state/store';
-import { formatInstant } from '../state/times';
+import { formatDuration, formatInstant } from '../state/times';
 import { useAnalysis } from '../state/useAnalysis';
 import { NoteMarks } from '../story/NoteMarks';
 import { type Palette, usePalette } from '../theme/colours';
@@ -20,6 +20,7 @@ import { workingLanes } from './sides';
 
 const HEIGHT = 46;
 const NARROWEST_BRUSH = 6;
+const DENSITY_BINS = 256;
 
 /** By category, the mean number of lanes that are in it between two fractions of the run. */
 function lanesBetween({ bins, binCount }: Shares, from: number, to: number): number[] {
@@ -49,6 +50,16 @@ function drawStack(context: CanvasRenderingContext2D, shares: Shares, width: num
       tops[i] -= column[category];
     });
   }
+}
+
+function drawDensity(context: CanvasRenderingContext2D, bins: Uint32Array, width: number, palette: Palette): void {
+  const most = Math.max(...bins);
+  const edge = (bin: number) => Math.round((bin * width) / bins.length);
+  context.fillStyle = palette.muted;
+  bins.forEach((count, bin) => {
+    const height = Math.max(2, (HEIGHT * count) / most);
+    if (count > 0) context.fillRect(edge(bin), HEIGHT - height, edge(bin + 1) - edge(bin), height);
+  });
 }
 
 /** The window as a brush. It is moved directly, so that panning does not draw the overview again. */
@@ -102,7 +113,7 @@ function Brush({ width, durationNs }: { width: number; durationNs: number }): Re
   );
 }
 
-/** The whole run: how many lanes are in each category when. */
+/** The whole run: how many lanes are in each category when or, without spans, how many events there are. */
 export function Overview(): ReactNode {
   const { info } = useTrace();
   const palette = usePalette();
@@ -111,8 +122,11 @@ export function Overview(): ReactNode {
   const shares = useAnalysis('overview', isDrawn ? { lanes: workingLanes(info, spes) } : undefined).value;
   const [measure, { width }] = useSize();
   const found = useLens('found');
+  const hasOnlyEvents = info.counts.spans === 0 && info.counts.events > 0 && !info.excerpt;
+  const density = useAnalysis('eventDensity', isDrawn && hasOnlyEvents ? { binCount: DENSITY_BINS } : undefined).value;
   const draw = (context: CanvasRenderingContext2D) => {
     if (shares) drawStack(context, shares, width, palette);
+    if (density) drawDensity(context, density, width, palette);
     if (found) drawMarks(context, found, { width, height: HEIGHT }, palette);
   };
   const tip = (event: MouseEvent) => {
@@ -122,6 +136,9 @@ export function Overview(): ReactNode {
     const lines = CATEGORIES.map(
       (category, i) => lanes[i] > 0 && `${categoryLabels(info)[category]} ${formatShare(lanes[i] / total(lanes))}`,
     );
+    const events = density?.[Math.floor((x / width) * DENSITY_BINS)];
+    if (events !== undefined)
+      lines.push(`${counted(events, 'event')} in ${formatDuration(info.durationNs / DENSITY_BINS)}`);
     return <TipText title={formatInstant((x / width) * info.durationNs, info.durationNs / width)} lines={lines} />;
   };
   return (
