@@ -4,6 +4,7 @@ import { hideTip, showTip } from '../controls/Tooltip';
 import { usePaper } from '../figures/paper';
 import { Canvas, pointIn } from './Canvas';
 import { Figure } from './Figure';
+import { useKeyPointer } from './useKeyPointer';
 import { type Size, useSize } from './useSize';
 
 export type Scale = ScaleContinuousNumeric<number, number>;
@@ -105,10 +106,17 @@ export function Plot({
     : leftOnScreen;
   const width = Math.max(0, size.width - left - right);
   const frame = { width, height, x: scale(x, [0, width]), y: yScale };
-  const dataAt = (event: MouseEvent): [number, number, Frame] => {
-    const [across, down] = pointIn(event);
-    return [frame.x.invert(across), frame.y.invert(down), frame];
-  };
+  const dataOf = ([across, down]: number[]): [number, number, Frame] => [
+    frame.x.invert(across),
+    frame.y.invert(down),
+    frame,
+  ];
+  const dataAt = (event: MouseEvent) => dataOf(pointIn(event));
+  const keys = useKeyPointer(frame, {
+    point: (at, onScreen) => showTip(onScreen, tip?.(...dataOf(at))),
+    pick: (at) => onPick?.(...dataOf(at)),
+    leave: hideTip,
+  });
   return (
     <Figure {...{ label, className }}>
       {title && (
@@ -125,6 +133,7 @@ export function Plot({
           <>
             <Canvas
               {...{ width, height, label }}
+              {...((tip || onPick) && keys.handlers)}
               style={{ left, cursor: onPick ? 'pointer' : undefined }}
               draw={(context) => draw?.(context, frame)}
               onPointerMove={(event) => showTip(event, tip?.(...dataAt(event)))}
@@ -168,6 +177,9 @@ export function Plot({
                   </text>
                 )}
                 {children?.(frame)}
+                {keys.at && (
+                  <path className="key-pointer on-screen" d={`M${keys.at[0]},0V${height}M0,${keys.at[1]}H${width}`} />
+                )}
               </g>
             </svg>
           </>

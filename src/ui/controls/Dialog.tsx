@@ -6,7 +6,12 @@ export const closeDialog = (): void => useApp.setState({ dialog: undefined });
 
 export function Dialog({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
-  useEffect(() => element.current?.showModal(), []);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    element.current?.showModal();
+    // The browser gives the focus back to it after Escape, but not when the dialog is taken out of the page.
+    return () => void (document.activeElement === document.body && opener?.focus());
+  }, []);
   return (
     <dialog ref={element} className="dialog" aria-label={title} onClose={closeDialog}>
       <header>
