@@ -5,6 +5,7 @@ import { traceOf } from '../src/testing/perfetto/protobuf';
 import { playProgram } from '../src/testing/perfetto/trackEvents';
 import { seededRandom } from '../src/testing/random';
 import { App } from './support/app';
+import { audit } from './support/audit';
 import { startHost } from './support/host';
 import { test as base, ENGINE, expect } from './support/test';
 import { MS, pingPong, stencil } from './support/traces';
@@ -104,6 +105,7 @@ test('an "open in Perfetto" button needs only a new address', ENGINE, async ({ p
   await page.evaluate(`openInPerfetto('Posted twice')`);
   await page.evaluate(`strobe.postMessage({ perfetto: { timeStart: 0.048, timeEnd: 0.05 } }, '*')`);
   await first.page.getByRole('checkbox', { name: 'Always trust this site' }).check();
+  await audit(first.page, 'An offer', 'dialog');
   await first.page.getByRole('dialog').getByRole('button', { name: 'Open' }).click();
   await first.expectTrace('4 ranks');
   await first.timeline.expectWindow(48 * MS, 50 * MS);
