@@ -35,7 +35,6 @@ test('a damaged trace opens, with a notice of what was dropped and where', ENGIN
   const lines = pingPong()['ping-pong.prv'].trimEnd().split('\n');
   await app.open({ 'damaged.prv': `${lines.toSpliced(4, 0, '1:x:garbage').slice(0, -1).join('\n')}\n` });
   await expect(app.notice).toContainText(/skipped.*damaged\.prv, line 5/);
-  await app.button('Show 1 more').click();
   await expect(app.notice).toContainText('never left');
   await app.timeline.expectDrawn('Rank 0', 250, 'Compute');
   await app.button('Dismiss').click();

@@ -12,6 +12,7 @@ test.each([
   [999_600_000, '1.00 s'],
   [-1500, '-1.50 µs'],
   [7.2e12, '7,200 s'],
+  [1.8e14, '50.0 h'],
   [Number.NaN, '–'],
 ])('a duration of %d ns is %s', (ns, text) => expect(formatDuration(ns)).toBe(text));
 

@@ -5,13 +5,17 @@ const UNITS = [
   { name: 's', ns: 1e9 },
 ] as const;
 
+const HOUR = { name: 'h', ns: 3600e9 };
+/** Sums over many ranks come to this, and six digits of seconds fit no column. */
+const LEAST_IN_HOURS_NS = 99_999.5e9;
+
 const unitFor = (ns: number) => UNITS.findLast((unit) => Math.abs(ns) >= unit.ns * 0.9995) ?? UNITS[0];
 
 /** Three significant digits in the unit that suits: `12.4 ms`. */
 export function formatDuration(ns: number): string {
   if (!Number.isFinite(ns)) return '–';
   if (ns === 0) return '0';
-  const unit = unitFor(ns);
+  const unit = Math.abs(ns) >= LEAST_IN_HOURS_NS ? HOUR : unitFor(ns);
   const value = ns / unit.ns;
   const whole = Math.abs(value) >= 99.95 || (unit.ns === 1 && Number.isInteger(value));
   return `${whole ? Math.round(value).toLocaleString('en') : value.toPrecision(3)} ${unit.name}`;

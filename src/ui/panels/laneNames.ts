@@ -12,8 +12,13 @@ const LABEL_HEIGHT = 13;
 const LONGEST_LABEL = 12;
 const LONGEST_SAVED_LABEL = 36;
 
-const shortened = (name: string, letters: number): string =>
-  name.length > letters ? `…${name.slice(1 - letters)}` : name;
+/** A thread is known by the start of its name and by its number; any other lane by its end. */
+export function shortened(name: string, letters: number): string {
+  if (name.length <= letters) return name;
+  const [own = '', text, id] = /([^·\s][^·]*) (\d{3,6})$/.exec(name) ?? [];
+  if (!own) return `…${name.slice(1 - letters)}`;
+  return own.length <= letters ? own : `${text.slice(0, letters - id.length - 2)}… ${id}`;
+}
 
 /** `Rank 3.1` for a numbered thread, and `R3 GPU0 s7` for a stream. Any other name is no number, and stays. */
 export const briefLaneName = (name: string): string =>

@@ -37,11 +37,13 @@ function Notice({
 
 /** What a prediction assumes comes as diagnostics too, and none of it should hide behind another. */
 const FIRST_ASSUMPTIONS = 4;
+const FIRST_FAULTS = 2;
 
 function Damage({ diagnostics, timeAxis }: Pick<TraceInfo, 'diagnostics' | 'timeAxis'>): ReactNode {
   const [shown, setShown] = useState<'first' | 'all' | 'none'>('first');
   if (shown === 'none' || diagnostics.length === 0) return null;
-  const listed = shown === 'all' ? diagnostics : diagnostics.slice(0, timeAxis === 'logical' ? FIRST_ASSUMPTIONS : 1);
+  const listed =
+    shown === 'all' ? diagnostics : diagnostics.slice(0, timeAxis === 'logical' ? FIRST_ASSUMPTIONS : FIRST_FAULTS);
   return (
     <Notice onClose={() => setShown('none')}>
       {listed.map(({ code, message }, i) => (

@@ -109,7 +109,7 @@ function Panes(): ReactNode {
       <FoldingPanel
         id="findings"
         flag="findingsOpen"
-        defaultSize={300}
+        defaultSize={innerWidth < 1200 ? 240 : 300}
         minSize={220}
         maxSize="45%"
         groupResizeBehavior="preserve-pixel-size"

@@ -28,7 +28,8 @@ export function describeTrace(info: TraceInfo): string {
     many(rankCount, 'rank'),
     info.timeAxis === 'logical'
       ? 'logical time'
-      : `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
+      : durationNs > 0 &&
+        `${formatDuration(durationNs)}${cutOf ? ` from ${formatDuration(cutOf.startNs)} into the run` : ''}`,
     ...(isSystem
       ? [many(events, 'event')]
       : [

@@ -44,8 +44,9 @@ export const childrenOf = perTrace(({ lanes }) => {
   return (lane: number): number[] => children[lane + 1];
 });
 
-export const showsThreads = ({ lanes, hosts, cell }: TraceInfo, threads: boolean | undefined): boolean =>
-  threads ?? (hosts !== undefined || (!cell && lanes.length <= MOST_LANES_WITH_THREADS));
+/** Threads are folded away to keep many ranks in sight. Where there are not several, the threads are what there is to see. */
+export const showsThreads = ({ lanes, hosts, cell, rankCount }: TraceInfo, threads: boolean | undefined): boolean =>
+  threads ?? (hosts !== undefined || (!cell && (rankCount <= 1 || lanes.length <= MOST_LANES_WITH_THREADS)));
 
 /** Tracks whose spans stand for other lanes, and say little without their labels. */
 const holderTracks = perTrace(

@@ -6,6 +6,7 @@ import { type ClockRepair, type ClockRow, describeTie, formatDrift, formatOffset
 import { formatDuration } from '../../../model/time';
 import { Key } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
+import { Numbered } from '../../controls/Numbered';
 import { Table } from '../../controls/Table';
 import { TipText } from '../../controls/Tooltip';
 import { sheetOf } from '../../figures/sheet';
@@ -152,7 +153,7 @@ export function Offsets({ repair }: { repair: ClockRepair }): ReactNode {
                     title={`${clock.name}: show its pair with the shortest delay`}
                     onClick={() => goToClock(clock)}
                   >
-                    {clock.name}
+                    <Numbered text={clock.name} />
                   </button>
                 </th>
                 {columns.map(([heading, , text]) => (

@@ -23,8 +23,10 @@ const SAVED_AT_ONCE = 1000;
 
 /** Threads have a column where they are not simply the lanes that hold the events. */
 const showsThreads = perTrace(
-  ({ lanes, contents }) =>
-    lanes.some(isSystemThread) && lanes.some((lane, number) => contents[number].hasEvents && !isSystemThread(lane)),
+  ({ lanes, contents, hosts }) =>
+    hosts !== undefined &&
+    lanes.some(isSystemThread) &&
+    lanes.some((lane, number) => contents[number].hasEvents && !isSystemThread(lane)),
 );
 
 const laneWidth = perTrace(({ lanes, contents }) => {
@@ -146,7 +148,9 @@ export function EventTable({
             >
               <thead>
                 <tr aria-rowindex={1}>
-                  <th style={{ width: 116 + 8 * Math.floor(Math.log10(1 + info.durationNs / 1e9)) }}>Time (s)</th>
+                  <th style={{ width: 124 + 8 * Math.floor(Math.log10(Math.max(1, info.durationNs / 1e9))) }}>
+                    Time (s)
+                  </th>
                   <th style={{ width: laneWidth(info) }}>Lane</th>
                   {showsThreads(info) && <th className="event-thread">Thread</th>}
                   <th className="event-name">Name</th>

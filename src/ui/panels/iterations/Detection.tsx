@@ -85,7 +85,7 @@ export function WithLoop({
 }): ReactNode {
   const answer = useApp((state) => state.structure);
   const { loop, index } = useLoop();
-  const { excerpt } = useTrace().info;
+  const { excerpt, counts } = useTrace().info;
   return (
     <Awaited answer={answer}>
       {(structure) =>
@@ -96,7 +96,9 @@ export function WithLoop({
             <strong>No periodic structure</strong>
             <span>{structure.reason}</span>
             <span hidden={excerpt !== undefined}>
-              If you know better, select a span and use it as the iteration marker, or click a peak under Phases.
+              {counts.spans > 0
+                ? 'If you know better, select a span and use it as the iteration marker, or click a peak under Phases.'
+                : 'If an event marks each iteration, select it and use it as the iteration marker.'}
             </span>
           </Placeholder>
         )

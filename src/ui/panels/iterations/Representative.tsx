@@ -17,7 +17,8 @@ export function nameIterations({ firstIteration, iterations }: Part): string {
   return iterations > 1 ? `Iterations ${first}–${formatCount(firstIteration + iterations)}` : `Iteration ${first}`;
 }
 
-const signed = (share: number): string => `${share < 0 ? '−' : '+'}${(100 * Math.abs(share)).toFixed(1)}%`;
+const signed = (share: number): string =>
+  `${share <= -0.0005 ? '−' : share >= 0.0005 ? '+' : '±'}${(100 * Math.abs(share)).toFixed(1)}%`;
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 export const describeRepresentative = ({ startNs, endNs, spans, shareOfSpans, durationError }: Part): string =>

@@ -15,7 +15,10 @@ import './profile.css';
 /** Tracks cover the same time, so a list is of one: by default the calls, if there are any. */
 function listedTrack(info: TraceInfo, chosen: string | undefined): number {
   const ofKind = (wanted: string) =>
-    info.tracks.findIndex(({ kind }, track) => kind === wanted && info.trackOfName.includes(track));
+    info.tracks.findIndex(
+      ({ kind, role }, track) =>
+        kind === wanted && role !== 'hardIrq' && role !== 'softIrq' && info.trackOfName.includes(track),
+    );
   return trackOfName(info, chosen) ?? [ofKind('stack'), ofKind('state')].find((track) => track >= 0) ?? 0;
 }
 
@@ -86,7 +89,7 @@ function Controls(): ReactNode {
         options={[
           { value: 'name', label: 'By name' },
           { value: 'site', label: 'By call site' },
-          { value: 'rank', label: 'By rank' },
+          { value: 'rank', label: info.rankCount > 0 ? 'By rank' : 'By lane' },
           { value: 'argument', label: 'By argument' },
         ]}
         onChange={(profileBy) => setView({ profileBy })}

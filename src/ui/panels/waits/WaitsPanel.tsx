@@ -107,7 +107,7 @@ function Body(): ReactNode {
 export const waitsPanel: PanelSpec = {
   id: 'waits',
   title: 'Waiting',
-  applies: canWait,
+  applies: (info) => canWait(info) && info.counts.spans > 0,
   Body,
   OnTimeline: WaitsOnTimeline,
 };
