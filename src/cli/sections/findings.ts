@@ -15,7 +15,8 @@ function toLines({ title, share, evidence, advice }: Finding, whole: string): st
 }
 
 export const findingsSection: Section = {
-  applies: ({ counts, totals, excerpt }) => counts.spans + counts.events > 0 || (totals ?? excerpt) !== undefined,
+  applies: ({ counts, totals, excerpt, losses = [] }) =>
+    counts.spans + losses.length > 0 || (totals ?? excerpt) !== undefined,
   async compute(subject) {
     const { engine, trace, scope } = subject;
     const found = await engine.analyse(trace.handle, 'findings', { scope, structure: await subject.structure() });
