@@ -60,6 +60,7 @@ export function requestsFor(trace: Trace): Requests {
     fingerprint: () => null,
     shares: () => hasSpans && { scope },
     overview: () => hasSpans && {},
+    eventDensity: () => info.counts.events > 0 && { binCount: 256 },
     profile: () => hasSpans && { scope, by: 'site' },
     callTree: () => track !== undefined && { scope, track },
     laneTable: () => hasSpans && { scope },
