@@ -8,6 +8,7 @@ import { eventLine, headerLines, messageLine, rowText, stateLine, type Thread } 
 import { jittered, seededRandom } from '../../src/testing/random';
 import { CALLS, type CallName, COUNTERS, callerPairs, extraePcf, IO, RUNNING } from './extraeLabels';
 import { neighbour, nodeName, RANKS_PER_NODE } from './grid';
+import { LATE_START_NS, MovableLines } from './movableLines';
 
 const SEED = 2;
 const LATENCY_NS = 12_000;
@@ -23,8 +24,8 @@ class Run {
   private readonly loads: number[];
   private pending: { ns: number; line: string }[] = [];
 
-  constructor(ranks: number) {
-    this.clocks = new Array<number>(ranks).fill(0);
+  constructor(ranks: number, startNs: number) {
+    this.clocks = new Array<number>(ranks).fill(startNs);
     this.loads = this.clocks.map(() => jittered(this.random, 1000, 0.12) / 1000);
   }
 
@@ -130,8 +131,28 @@ function iterate(run: Run, ranks: number): void {
   run.together(600_000, callerPairs('share_particles', 'advance', 8), 'MPI_Allreduce');
 }
 
-/** Writes `trace.prv`, of just over `bytes`, with its .pcf and .row. `ranks` must be an even square. */
-export function writeExtraeParaver(folder: string, ranks: number, bytes: number): void {
+/** Writes the iterations of the next `blockBytes` over and over, and returns how many bytes that was. */
+function repeat(run: Run, ranks: number, file: number, blockBytes: number, bytes: number): number {
+  let written = writeSync(file, run.take(Number.POSITIVE_INFINITY));
+  const startNs = Math.min(...run.clocks);
+  const iterations: Buffer[] = [];
+  for (let size = 0; size < blockBytes; size += iterations[iterations.length - 1].length) {
+    iterate(run, ranks);
+    iterations.push(Buffer.from(run.take(Number.POSITIVE_INFINITY)));
+  }
+  const [block, lengthNs] = [new MovableLines(Buffer.concat(iterations)), Math.max(...run.clocks) - startNs];
+  for (written += writeSync(file, block.bytes); written < bytes; written += writeSync(file, block.bytes)) {
+    block.moveBy(lengthNs);
+    for (let rank = 0; rank < ranks; rank++) run.clocks[rank] += lengthNs;
+  }
+  return written;
+}
+
+/**
+ * Writes `trace.prv`, of just over `bytes`, with its .pcf and .row. `ranks` must be an even square. With `blockBytes`,
+ * only so much of the loop is made up, and is then repeated at later times, which is many times as fast.
+ */
+export function writeExtraeParaver(folder: string, ranks: number, bytes: number, blockBytes?: number): void {
   const all = Array.from({ length: ranks }, (_, rank) => rank);
   const nodes = [...new Set(all.map(nodeName))];
   const header = (endNs: number): string => {
@@ -143,11 +164,12 @@ export function writeExtraeParaver(folder: string, ranks: number, bytes: number)
     };
     return `${headerLines({ endNs: String(endNs).padStart(20, '0'), ...machine }).join('\n')}\n`;
   };
-  const run = new Run(ranks);
+  const run = new Run(ranks, blockBytes ? LATE_START_NS : 0);
   const file = openSync(join(folder, 'trace.prv'), 'w');
   let written = writeSync(file, header(0));
   run.together(20_000_000, callerPairs('setup', 'main'), 'MPI_Init');
   for (let i = 1; i <= 3; i++) run.together(20_000_000 * i, callerPairs('setup', 'main', i), 'MPI_Bcast');
+  if (blockBytes) written += repeat(run, ranks, file, blockBytes, bytes - written);
   while (written < bytes) {
     iterate(run, ranks);
     written += writeSync(file, run.take());

@@ -47,7 +47,7 @@ export class Bytes {
     if (typeof value === 'bigint') view.setBigUint64(at, value, !bigEndian);
     else {
       view.setUint32(at + (bigEndian ? 0 : 4), Math.floor(value / WORD), !bigEndian);
-      view.setUint32(at + (bigEndian ? 4 : 0), value % WORD, !bigEndian);
+      view.setUint32(at + (bigEndian ? 4 : 0), value >>> 0, !bigEndian);
     }
   }
 
@@ -71,6 +71,12 @@ export class Bytes {
     return this;
   }
 
+  /** For a few bytes, which a loop copies faster than a view can be made. */
+  appendShort({ bytes, length }: Bytes): void {
+    const at = this.reserve(length);
+    for (let i = 0; i < length; i++) this.bytes[at + i] = bytes[i];
+  }
+
   /** A view, which holds until the next write. */
   written(): Uint8Array {
     return this.bytes.subarray(0, this.length);
@@ -82,13 +88,14 @@ export class Bytes {
     this.byte(size);
     const at = this.reserve(size);
     for (let i = 0, rest = value; i < size; i++, rest = Math.floor(rest / 256)) {
-      this.bytes[at + (this.bigEndian ? size - 1 - i : i)] = rest % 256;
+      this.bytes[at + (this.bigEndian ? size - 1 - i : i)] = rest & 0xff;
     }
   }
 
-  private byte(value: number): void {
+  byte(value: number): this {
     const at = this.reserve(1);
     this.bytes[at] = value;
+    return this;
   }
 
   private reserve(size: number): number {
@@ -137,12 +144,12 @@ export class ChunkedFile {
       file.append(new Uint8Array(this.chunkStart + this.chunkBytes - file.length));
       this.startChunk();
     }
-    if (ticks !== undefined && ticks !== this.lastTicks) file.u8(5).u64(ticks);
+    if (ticks !== undefined && ticks !== this.lastTicks) file.byte(5).u64(ticks);
     this.lastTicks = ticks;
-    file.u8(id);
+    file.byte(id);
     if (hasLength && isLong) file.u8(0xff).u64(fields.length);
-    else if (hasLength) file.u8(fields.length);
-    file.append(fields.written());
+    else if (hasLength) file.byte(fields.length);
+    file.appendShort(fields);
     this.count++;
   }
 
