@@ -1,9 +1,8 @@
-import { createRequire } from 'node:module';
-import { createDuckDB, DEFAULT_RUNTIME, VoidLogger } from '@duckdb/duckdb-wasm/blocking';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { arrowStreams } from '../../model/arrow';
 import { TABLE_NAMES } from '../../model/tables/schema';
+import { startDuckDB } from '../../testing/duckDb';
 import { makeTrace } from '../../testing/makeTrace';
 import { EXAMPLES, textOf } from '../../ui/panels/sql/examples';
 import { Database } from './database';
@@ -19,13 +18,6 @@ const trace = makeTrace(2, ({ call, lane, sink }) => {
   const mark = sink.defineReading({ event: { name: 'mark', fields: [{ name: 'n', type: 'number' }] } });
   lane(1).read(8, mark, Float64Array.of(3), 1);
 });
-
-async function startDuckDB() {
-  const bundle = { mainModule: createRequire(import.meta.url).resolve('@duckdb/duckdb-wasm/dist/duckdb-eh.wasm') };
-  const duck = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), DEFAULT_RUNTIME);
-  await duck.instantiate(() => {});
-  return duck;
-}
 
 const database = new Database(startDuckDB());
 const rowsOf = async (sql) => (await database.query(sql)).rows;

@@ -4,7 +4,7 @@ import { counterRows, eventRows } from './instantRows';
 import { counting, intervalColumns, labelling, type Piece, rangesOf, repeated, sortedRuns } from './pieces';
 import type { TableChoice, TableName } from './schema';
 import { spanRows } from './spanRows';
-import { collectiveRows, messageRows } from './trafficRows';
+import { collectiveRows, messageRows, receiveRows, sendRows } from './trafficRows';
 
 function* iterationRows(trace: Trace, choice: TableChoice): Generator<Piece<'iterations'>> {
   for (const [loop, boundariesNs] of (choice.boundariesNs ?? []).entries()) {
@@ -39,6 +39,8 @@ function* laneRows({ lanes }: Trace): Generator<Piece<'lanes'>> {
 export const TABLE_ROWS: { [Name in TableName]: (trace: Trace, choice: TableChoice) => Generator<Piece<Name>> } = {
   spans: spanRows,
   messages: messageRows,
+  sends: sendRows,
+  receives: receiveRows,
   collectives: collectiveRows,
   counters: counterRows,
   events: eventRows,

@@ -28,6 +28,17 @@ const ITERATION = {
 const CATEGORY = ['label', 'compute, p2p, collective, wait, io and so on'] as const;
 const COMMUNICATOR = ['label', 'The name of the communicator'] as const;
 
+/** The first three are its key. */
+const ENVELOPE = {
+  send_rank: ['integer', 'The rank that sends'],
+  receive_rank: ['integer', 'The rank that receives'],
+  sequence: ['integer', 'Its number among the messages from the one to the other, in the order of sending'],
+  tag: ['integer', 'Its tag'],
+  communicator: COMMUNICATOR,
+  bytes: ['real', 'Its size'],
+  lane: LANE.lane,
+} as const;
+
 export const TABLE_SCHEMAS = {
   spans: {
     about: 'Calls, states and slices. A lane has a track for each stack or sequence of states.',
@@ -63,6 +74,25 @@ export const TABLE_SCHEMAS = {
       send_span: ['integer', 'The span that sends it, on send_lane'],
       post_span: ['integer', 'The span that posts its receive, on receive_lane'],
       receive_span: ['integer', 'The span that completes its receive, on receive_lane'],
+    },
+  },
+  sends: {
+    about: 'Point-to-point sends between ranks. One joins its receive by send_rank, receive_rank and sequence.',
+    columns: {
+      ...ENVELOPE,
+      send_ns: INTERVAL.start_ns,
+      ...ITERATION,
+      span: ['integer', 'The span that sends'],
+    },
+  },
+  receives: {
+    about: 'Point-to-point receives between ranks, with the keys of their sends.',
+    columns: {
+      ...ENVELOPE,
+      receive_ns: INTERVAL.end_ns,
+      ...ITERATION,
+      span: ['integer', 'The span that completes it'],
+      post_span: ['integer', 'The span that posts it'],
     },
   },
   collectives: {

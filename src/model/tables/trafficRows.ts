@@ -1,6 +1,6 @@
 import { COLLECTIVE_OPERATIONS } from '../mpi';
 import { scopeLanes } from '../scope';
-import { MESSAGE_KINDS, NONE, type Trace } from '../trace';
+import { MESSAGE_KINDS, type Messages, NONE, type Trace } from '../trace';
 import {
   intervalColumns,
   iterationColumns,
@@ -13,6 +13,7 @@ import {
   repeated,
 } from './pieces';
 import type { TableChoice } from './schema';
+import { sequences } from './sequences';
 
 const ranksOf = ({ lanes }: Trace, some: Int32Array): Int32Array => some.map((lane) => lanes[lane]?.rank ?? NONE);
 
@@ -21,7 +22,14 @@ const isOn = ({ scope }: TableChoice, communicator: number): boolean =>
 
 const orElse = (ns: number, otherNs: number): number => (Number.isNaN(ns) ? otherNs : ns);
 
-export function* messageRows(trace: Trace, choice: TableChoice): Generator<Piece<'messages'>> {
+type Take = (column: Int32Array) => Int32Array;
+
+/** Each piece comes with the table that it is from, and the way to take its rows from another column of that. */
+function* messagePieces(
+  trace: Trace,
+  choice: TableChoice,
+  wanted: (messages: Messages) => (row: number) => boolean,
+): Generator<[Piece<'messages'>, Messages, Take]> {
   const communicators = labelling(trace.communicators.map(({ name }) => name));
   const kinds = labelling(MESSAGE_KINDS);
   const ranges = rangesOf(trace, choice);
@@ -31,7 +39,9 @@ export function* messageRows(trace: Trace, choice: TableChoice): Generator<Piece
     if (isRepeat(lane)) continue;
     for (const messages of [sent, unmatched]) {
       const { peer, sendNs, receiveNs, communicator } = messages;
+      const isWanted = wanted(messages);
       const keeps = (row: number) => {
+        if (!isWanted(row)) return false;
         const [fromNs, toNs] = [orElse(sendNs[row], receiveNs[row]), orElse(receiveNs[row], sendNs[row])];
         const isOnLanes = (chosen.has(lane) || chosen.has(peer[row])) && !isRepeat(peer[row]);
         return (
@@ -44,7 +54,7 @@ export function* messageRows(trace: Trace, choice: TableChoice): Generator<Piece
         const others = take(peer);
         const ends = [repeated(lane, others.length), others];
         const [senders, receivers] = messages === sent ? ends : ends.reverse();
-        yield {
+        const piece = {
           send_lane: senders,
           send_rank: ranksOf(trace, senders),
           receive_lane: receivers,
@@ -60,8 +70,41 @@ export function* messageRows(trace: Trace, choice: TableChoice): Generator<Piece
           post_span: take(messages.postSpan),
           receive_span: take(messages.receiveSpan),
         };
+        yield [piece, messages, take];
       }
     }
+  }
+}
+
+export function* messageRows(trace: Trace, choice: TableChoice): Generator<Piece<'messages'>> {
+  for (const [piece] of messagePieces(trace, choice, () => () => true)) yield piece;
+}
+
+/** The messages between ranks that have this end, with their keys. */
+function* endPieces(trace: Trace, choice: TableChoice, end: 'sendNs' | 'receiveNs') {
+  const numbers = sequences(trace);
+  const wanted = (messages: Messages) => {
+    const [own, timeNs] = [numbers.get(messages) as Int32Array, messages[end]];
+    return (row: number) => own[row] !== NONE && !Number.isNaN(timeNs[row]);
+  };
+  for (const [piece, messages, take] of messagePieces(trace, choice, wanted)) {
+    const { send_rank, receive_rank, tag, communicator, bytes } = piece;
+    const sequence = take(numbers.get(messages) as Int32Array);
+    yield { piece, envelope: { send_rank, receive_rank, sequence, tag, communicator, bytes } };
+  }
+}
+
+export function* sendRows(trace: Trace, choice: TableChoice): Generator<Piece<'sends'>> {
+  for (const { piece, envelope } of endPieces(trace, choice, 'sendNs')) {
+    const { send_lane: lane, send_ns, loop, iteration, send_span: span } = piece;
+    yield { ...envelope, lane, send_ns, loop, iteration, span };
+  }
+}
+
+export function* receiveRows(trace: Trace, choice: TableChoice): Generator<Piece<'receives'>> {
+  for (const { piece, envelope } of endPieces(trace, choice, 'receiveNs')) {
+    const { receive_lane: lane, receive_ns, receive_span: span, post_span } = piece;
+    yield { ...envelope, lane, receive_ns, ...iterationColumns(choice, receive_ns), span, post_span };
   }
 }
 

@@ -16,7 +16,7 @@ export interface TablesRequest {
   format: 'tables';
   as: TableFormat;
   choice: TableChoice;
-  /** Which part of a Parquet data set this is. The first has a file even for a table without rows. */
+  /** Which part of a Parquet data set or of the CSV files this is. The first has a file even for a table without rows. */
   part?: number;
 }
 
@@ -24,7 +24,7 @@ export function* writeTables(trace: Trace, { as, choice, part = 0 }: TablesReque
   for (const [done, table] of TABLE_NAMES.entries()) {
     if (part > 0 && (OF_THE_RUN.includes(table) || TABLE_ROWS[table](trace, choice).next().done)) continue;
     const fileName = tableFileName(table, as, part);
-    for (const bytes of WRITERS[as](trace, table, choice)) {
+    for (const bytes of WRITERS[as](trace, table, choice, part)) {
       yield { fileName, bytes };
       yield done / TABLE_NAMES.length;
     }

@@ -17,9 +17,17 @@ import { SchemaList } from './SchemaList';
 import './sql.css';
 
 function useFilledTables(): TableName[] {
-  const { counts, lanes } = useTrace().info;
+  const { counts, lanes, rankCount } = useTrace().info;
   const loops = useApp(({ structure }) => structure.value?.loops.length ?? 0);
-  const rows = { ...counts, counters: counts.counterSamples, iterations: loops, lanes: lanes.length };
+  const ends = rankCount > 0 ? counts.messages : 0;
+  const rows = {
+    ...counts,
+    sends: ends,
+    receives: ends,
+    counters: counts.counterSamples,
+    iterations: loops,
+    lanes: lanes.length,
+  };
   return TABLE_NAMES.filter((name) => rows[name] > 0);
 }
 
