@@ -24,11 +24,15 @@ interface Case {
 }
 
 const CASES: Case[] = [
-  { name: 'paraver', file: 'trace.prv', write: (folder, share) => writeExtraeParaver(folder, RANKS, share * 10e9) },
+  {
+    name: 'paraver',
+    file: 'trace.prv',
+    write: (folder, share) => writeExtraeParaver(folder, RANKS, share * 10e9, 30e6),
+  },
   {
     name: 'otf2',
     file: 'traces.otf2',
-    write: (folder, share) => writeHaloOtf2(folder, RANKS, Math.round((share * 150e6) / RANKS / SPANS_PER_ITERATION)),
+    write: (folder, share) => writeHaloOtf2(folder, RANKS, Math.round((share * 100e6) / RANKS / SPANS_PER_ITERATION)),
   },
 ];
 

@@ -1,5 +1,6 @@
 /** What `import … from 'strobe'` gives. `strobe.d.ts` is the promise, and this file is checked against it. */
 import { findInputs } from '../cli/inputs';
+import { memoryBudget } from '../cli/memory';
 import { startEngine } from '../cli/process';
 import { reportOn, scopeOf } from '../cli/report';
 import { REPORT_KEYS } from '../cli/reportSections';
@@ -8,6 +9,8 @@ import { TABLE_NAMES } from '../model/tables/schema';
 import type * as Api from './strobe';
 
 const MOST_WORKERS = 256;
+const WHY_WHOLE =
+  'The API holds a trace whole. Open a part that "strobe cut" has saved, query what "strobe export" writes, or raise memoryBytes.';
 
 function checkChoice(what: string, given: string, choices: readonly string[]): void {
   if (!choices.includes(given))
@@ -70,15 +73,24 @@ function traceOf(engine: Engine, trace: OpenTrace, run: string | undefined): Api
   };
 }
 
-export const openTrace: typeof Api.openTrace = async (paths, { run, workers, align, signal, onProgress } = {}) => {
+export const openTrace: typeof Api.openTrace = async (paths, options = {}) => {
+  const { run, workers, memoryBytes = memoryBudget(), align, signal, onProgress } = options;
   const list = [paths].flat();
   if (list.length === 0) throw new RangeError('Give the path of a trace.');
   if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1 && workers <= MOST_WORKERS)) {
     throw new RangeError(`workers must be a whole number from 1 to ${MOST_WORKERS}.`);
   }
+  if (!(memoryBytes > 0)) throw new RangeError('memoryBytes must be a number above 0.');
   signal?.throwIfAborted();
   const engine = startEngine();
-  const opened = await engine.open(findInputs(list).inputs, { run, workers, signal, onProgress });
+  const opened = await engine.open(findInputs(list).inputs, {
+    run,
+    workers,
+    memoryBytes,
+    whyWhole: WHY_WHOLE,
+    signal,
+    onProgress,
+  });
   try {
     if (align && opened.info.excerpt) throw new Error('Aligning takes the whole trace, and this is an excerpt.');
     return traceOf(engine, align ? await engine.align(opened) : opened, run);

@@ -14,6 +14,8 @@ export interface OpenOptions {
   align?: boolean;
   /** Threads to read and analyse with; by default one a core, up to 32. */
   workers?: number;
+  /** A trace that would take more is refused. By default 3/4 of what the machine has. */
+  memoryBytes?: number;
   /** Stops the reading. */
   signal?: AbortSignal;
   /** `fraction` is of that stage. */
@@ -29,7 +31,8 @@ export interface Trace {
   close(): void;
 }
 
-export type TableName = 'spans' | 'messages' | 'collectives' | 'counters' | 'events' | 'iterations' | 'lanes';
+export type TableName =
+  'spans' | 'messages' | 'sends' | 'receives' | 'collectives' | 'counters' | 'events' | 'iterations' | 'lanes';
 
 /** An end that is left out is the trace's. */
 export interface TimeWindow {

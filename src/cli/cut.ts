@@ -3,7 +3,6 @@ import {
   describeViolations,
   type Engine,
   type Loop,
-  type LoopMethod,
   mayHavePairs,
   type OpenTrace,
   type TraceInfo,
@@ -17,23 +16,12 @@ import type { TimeRange } from '../model/scope';
 import { formatDuration, formatInstant } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
 import { findInputs } from './inputs';
-import { memoryBudget } from './memory';
+import { openWithin, type PartOptions, warningsOfStream } from './openWithin';
 import { printAndExit, startEngine } from './process';
-import { ALIGN_NEEDS_ALL, askedWindow } from './streamedKeys';
 import { printable, progressLine, table } from './terminal';
 
-export interface CutOptions {
+export interface CutOptions extends PartOptions {
   output: string;
-  from?: number;
-  to?: number;
-  /** From 1, in time order. */
-  loop?: number;
-  method?: LoopMethod;
-  run?: string;
-  workers?: number;
-  /** In bytes. */
-  memory?: number;
-  align?: boolean;
   json?: boolean;
 }
 
@@ -52,8 +40,8 @@ interface ChosenLoop {
 
 export async function chooseLoop(
   engine: Engine,
-  { handle, streamed }: OpenTrace,
-  options: CutOptions,
+  { handle, info, streamed }: OpenTrace,
+  options: PartOptions,
 ): Promise<ChosenLoop> {
   const { loops, reason } =
     streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method: options.method }));
@@ -65,6 +53,11 @@ export async function chooseLoop(
   const number = options.loop ?? lengths.indexOf(Math.max(...lengths)) + 1;
   if (number > loops.length)
     throw new Error(`There is no loop ${number}. The trace has ${counted(loops.length, 'loop')}.`);
+  if (streamed && (info.excerpt?.endNs ?? 0) < Math.floor(loops[number - 1].representative.endNs)) {
+    throw new Error(
+      'The representative iterations do not fit the memory budget. Raise it with --memory, or choose a window with --from and --to.',
+    );
+  }
   return { number, loopCount: loops.length, loop: loops[number - 1] };
 }
 
@@ -107,7 +100,7 @@ function describe(files: { path: string; bytes: number }[], range: TimeRange, in
 }
 
 export async function cut(paths: string[], options: CutOptions): Promise<void> {
-  const { output, from, to, run, workers } = options;
+  const { output, from, to, run } = options;
   const { format, extensions } = OUTPUTS[extname(output) as keyof typeof OUTPUTS];
   const name = basename(output, extname(output));
   const { inputs, files: read } = findInputs(paths);
@@ -116,27 +109,13 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
   const engine = startEngine();
   let text: string;
   try {
-    const recorded = await engine.open(inputs, {
-      run,
-      workers,
-      onProgress: progressLine.show,
-      memoryBytes: memoryBudget(options.memory),
-      window: options.align ? 'none' : askedWindow(options),
-      loop: options.loop,
-      loopMethod: options.method,
-    });
-    if (recorded.streamed && options.align) throw new Error(ALIGN_NEEDS_ALL);
+    const recorded = await openWithin(engine, inputs, options);
     const trace = options.align ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
     const isTimeless = info.timeAxis === 'none';
     if (isTimeless && format !== 'strobe') throw new Error(`${NO_TIME_AXIS}, so it can only be saved as .strobe.`);
     const chosen =
       from === undefined && to === undefined && !isTimeless ? await chooseLoop(engine, trace, options) : undefined;
-    if (trace.streamed && chosen && (info.excerpt?.endNs ?? 0) < Math.floor(chosen.loop.representative.endNs)) {
-      throw new Error(
-        'The representative iterations do not fit the memory budget. Raise it with --memory, or choose a window with --from and --to.',
-      );
-    }
     const range = cutWindow(info, chosen?.loop.representative ?? { startNs: from ?? 0, endNs: to ?? info.durationNs });
     await engine.write(handle, { format, name, range }, (fileName, bytes) => files.append(fileName, bytes));
     const { json, lines } = describe(files.keep(), range, info, chosen);
@@ -144,12 +123,8 @@ export async function cut(paths: string[], options: CutOptions): Promise<void> {
     if (trace.runs.length > 1 && run === undefined) {
       warnings.push(`The input holds ${trace.runs.length} runs, and ${trace.run} was cut. Choose another with --run.`);
     }
-    if (trace.streamed) {
-      const sample = chosen
-        ? ` The iterations were chosen on ${counted(trace.streamed.sampledLanes.length, 'lane')}.`
-        : '';
-      warnings.push(`The trace is past the memory budget, and was streamed. Its clocks were not checked.${sample}`);
-    } else if (!trace.recorded && mayHavePairs(info)) {
+    warnings.push(...warningsOfStream(trace, options, 'Its clocks were not checked.'));
+    if (!trace.streamed && !trace.recorded && mayHavePairs(info)) {
       const clocks = await engine.analyse(handle, 'clocks', { repair: false });
       const advice = options.align
         ? 'These are outliers, so no time was changed.'

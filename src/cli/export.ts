@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { Engine, OpenTrace } from '../engine/api';
+import type { Engine, OpenOptions, OpenTrace } from '../engine/api';
 import { OutputFiles } from '../engine/host/node/index';
 import { cutWindow } from '../model/cut/window';
 import { coveredRange } from '../model/excerpt';
@@ -13,8 +13,10 @@ import { type CutOptions, chooseLoop } from './cut';
 import { type Exported, exportWriterOf, keepsView } from './exportFormats';
 import { viewOfLink, warningsOf, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
+import { openWithin, warningsOfStream } from './openWithin';
 import { printAndExit, startEngine } from './process';
 import { storyOfSample } from './sampleStory';
+import { askedWindow } from './streamedKeys';
 import { printable, progressLine } from './terminal';
 
 export interface ExportOptions extends CutOptions {
@@ -23,6 +25,17 @@ export interface ExportOptions extends CutOptions {
   view?: string;
 }
 
+const WHY_WHOLE =
+  'Choose a part with --representative, or with --from and --to; write the whole as .parquet or .csv; or raise the budget with --memory.';
+
+const wantsLoop = ({ representative, loop, method }: ExportOptions): boolean =>
+  representative || loop !== undefined || method !== undefined;
+
+export const wantsPart = (options: ExportOptions): boolean => wantsLoop(options) || askedWindow(options) !== undefined;
+
+/** For a format that needs all of its trace in memory at once. */
+export const unlessPart = (options: ExportOptions): OpenOptions => (wantsPart(options) ? {} : { whyWhole: WHY_WHOLE });
+
 /** Nothing for the whole trace. */
 export async function choosePart(
   engine: Engine,
@@ -30,26 +43,25 @@ export async function choosePart(
   options: ExportOptions,
 ): Promise<TimeRange | undefined> {
   const { info } = trace;
-  const { from, to, representative, loop, method } = options;
-  const wantsLoop = representative || loop !== undefined || method !== undefined;
-  if (!wantsLoop && from === undefined && to === undefined) return undefined;
+  const { from, to } = options;
+  if (!wantsPart(options)) return undefined;
   if (info.timeAxis === 'none') throw new Error(`${NO_TIME_AXIS}, so it can only be saved whole.`);
-  const wanted = wantsLoop
+  const wanted = wantsLoop(options)
     ? (await chooseLoop(engine, trace, options)).loop.representative
     : { startNs: from ?? 0, endNs: to ?? info.durationNs };
   const { startNs, endNs } = cutWindow(info, wanted);
   return startNs === 0 && endNs === info.durationNs ? undefined : { startNs, endNs };
 }
 
-export function describePart({ startNs, endNs }: TimeRange, runNs: number, isExcerpt: boolean): string {
+export function describePart({ startNs, endNs }: TimeRange, runNs: number, withOfRun?: string): string {
   const lengthNs = endNs - startNs;
   if (lengthNs === runNs) return `The whole trace${runNs > 0 ? `: ${formatDuration(runNs)}` : ''}.`;
   const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
-  return `From ${from} to ${to} of ${formatDuration(runNs)}${isExcerpt ? ", with the whole run's overview, loops and findings" : ''}.`;
+  return `From ${from} to ${to} of ${formatDuration(runNs)}${withOfRun ? `, with the whole run's ${withOfRun}` : ''}.`;
 }
 
 export async function exportTrace(paths: string[], options: ExportOptions): Promise<void> {
-  const { output, workers } = options;
+  const { output } = options;
   const { inputs, files: read } = findInputs(paths);
   const [fileName, write] = [basename(output), exportWriterOf(output)];
   if (!write) throw new RangeError(`${output} has no writer`);
@@ -58,8 +70,8 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
   let text: string;
   try {
     const linked = options.view === undefined ? undefined : await viewOfLink(engine, options.view);
-    const run = options.run ?? linked?.run;
-    const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const [run, align] = [options.run ?? linked?.run, options.align || linked?.aligned];
+    const recorded = await openWithin(engine, inputs, { ...options, run, align }, unlessPart(options));
     const view = linked ?? readFragment(recorded.info.view ?? '').view;
     const seen = options.align || view.aligned ? await engine.align(recorded) : recorded;
     const range = await choosePart(engine, seen, options);
@@ -78,13 +90,15 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
     await write({ info, range, writeStrobe, writeChrome }, (bytes) => files.append(fileName, bytes));
 
     const warnings = await warningsOf(engine, recorded, view, run);
+    warnings.push(...warningsOfStream(recorded, options, keepsView(output) ? 'The file has no findings.' : ''));
     if (range && keepsView(output)) warnings.push(...warningsOfPart(info, view, range, options.method));
     const [file] = files.keep();
     const [part, kept] = [range ?? coveredRange(info), readFragment((keepsView(output) && stored) || '').view];
     const [notes, steps, additions] = [kept.notes.length, kept.story.length, describeAdditions(kept)];
+    const ofRun = recorded.streamed ? 'overview and loops' : 'overview, loops and findings';
     const lines = [
       `Wrote ${printable(file.path)} (${formatBytes(file.bytes)})${additions && `, with ${additions}`}.`,
-      describePart(part, info.durationNs, keepsView(output)),
+      describePart(part, info.durationNs, keepsView(output) ? ofRun : undefined),
       ...warnings.map((warning) => `Warning: ${printable(warning)}`),
     ];
     text = options.json

@@ -34,7 +34,8 @@ export async function warningsOf(
   run: string | undefined,
 ): Promise<string[]> {
   const warnings = [...trace.info.diagnostics.map(({ message }) => message), ...warningsOfRuns(trace, run)];
-  const { fingerprint } = view;
+  // Only a window of a streamed trace is at hand.
+  const fingerprint = trace.streamed ? undefined : view.fingerprint;
   if (fingerprint && likeness(fingerprint, await engine.analyse(trace.handle, 'fingerprint', null)) === 'different')
     warnings.push('The link in --view was made on another trace.');
   return warnings;

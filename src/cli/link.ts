@@ -1,4 +1,4 @@
-import type { Engine, Link, LinkPart, LoopMethod, OpenTrace, Seen, TraceInfo } from '../engine/api';
+import type { Engine, Link, LinkPart, OpenTrace, Seen, TraceInfo } from '../engine/api';
 import { coverage, coveredRange } from '../model/excerpt';
 import { counted, formatCount } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
@@ -11,18 +11,14 @@ import { viewToStore } from '../share/storedView';
 import type { View } from '../share/view';
 import { viewOfLink, warningsOf, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
+import { openWithin, type PartOptions, warningsOfStream } from './openWithin';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine } from './terminal';
 
-export interface LinkOptions {
+export interface LinkOptions extends PartOptions {
   base?: string;
   /** A link of any kind, or its fragment. */
   view?: string;
-  from?: number;
-  to?: number;
-  /** From 1, in time order. */
-  loop?: number;
-  method?: LoopMethod;
   limit: number;
   /** The first and the last of each stretch. */
   ranks?: [number, number][];
@@ -31,9 +27,6 @@ export interface LinkOptions {
   without?: LinkPart[];
   /** Whether more may be left out than was asked. */
   fit: boolean;
-  run?: string;
-  workers?: number;
-  align?: boolean;
   json?: boolean;
 }
 
@@ -46,7 +39,7 @@ interface Part {
 
 async function choosePart(
   engine: Engine,
-  { handle, info }: OpenTrace,
+  { handle, info, streamed }: OpenTrace,
   view: View,
   options: LinkOptions,
 ): Promise<Part> {
@@ -57,7 +50,7 @@ async function choosePart(
     if (hasWindow || options.loop) throw new Error(`${NO_TIME_AXIS}, so --from, --to and --loop do not apply.`);
     return { range: all, what: 'the totals of traffic' };
   }
-  const structure = await engine.analyse(handle, 'structure', { scope: {}, method });
+  const structure = streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method }));
   const seen = { scope: {}, structure };
   if (hasWindow) return { range: { startNs: from ?? 0, endNs: to ?? all.endNs }, what: 'the window', seen };
   const { loops } = structure;
@@ -69,9 +62,10 @@ async function choosePart(
   const window = view.window && !options.loop && !info.excerpt ? overlap(view.window, all) : undefined;
   if (window && lengthOf(window) > 0 && suitsLink(window, view, loop?.representative ?? all, info.durationNs))
     return { range: window, what: 'the view’s window', seen };
-  if (!loop) return { range: all, what: 'the trace, which has no loop,', seen };
+  if (!loop) return { range: all, what: `${streamed ? 'the middle of ' : ''}the trace, which has no loop,`, seen };
   const { startNs, endNs, firstIteration, iterations } = loop.representative;
-  if (!options.loop && coverage(info, loop.representative) !== 'all') return { range: all, what: 'the excerpt', seen };
+  if ((streamed || !options.loop) && coverage(info, loop.representative) !== 'all')
+    return { range: all, what: 'the excerpt', seen };
   const [first, last] = [firstIteration + 1, firstIteration + iterations].map(formatCount);
   const which = iterations === 1 ? `iteration ${first}` : `iterations ${first} to ${last}`;
   return { range: { startNs, endNs }, what: `${which} of ${formatCount(loop.iterations)},`, seen };
@@ -97,14 +91,14 @@ function describe(url: string, { range, leftOut }: Link, part: Part): string[] {
 }
 
 export async function link(paths: string[], options: LinkOptions): Promise<void> {
-  const { base = '', limit, depth, resolution: resolutionNs, without, workers } = options;
+  const { base = '', limit, depth, resolution: resolutionNs, without } = options;
   const { inputs } = findInputs(paths);
   const engine = startEngine();
   let text: string;
   try {
     const linked = options.view === undefined ? undefined : await viewOfLink(engine, options.view);
-    const run = options.run ?? linked?.run;
-    const recorded = await engine.open(inputs, { run, workers, onProgress: progressLine.show });
+    const [run, align] = [options.run ?? linked?.run, options.align || linked?.aligned];
+    const recorded = await openWithin(engine, inputs, { ...options, run, align });
     const stored = linked ?? readFragment(recorded.info.view ?? '').view;
     const trace = options.align || stored.aligned ? await engine.align(recorded) : recorded;
     const { handle, info } = trace;
@@ -123,6 +117,7 @@ export async function link(paths: string[], options: LinkOptions): Promise<void>
       );
     }
     const warnings = await warningsOf(engine, recorded, stored, run);
+    warnings.push(...warningsOfStream(recorded, options, 'The link has no findings.'));
     warnings.push(...warningsOfPart(info, stored, made.range, options.method));
     if (!base) {
       const how =

@@ -13,11 +13,11 @@ function size(text: string): number {
   return bytes;
 }
 
-export const memoryOption = (): Option =>
-  new Option('--memory <size>', 'stream a trace that would take more: 500MB, 2GB (default: 3/4 of what there is)')
+export const memoryOption = (what = 'stream a trace'): Option =>
+  new Option('--memory <size>', `${what} that would take more: 500MB, 2GB (default: 3/4 of what there is)`)
     .env('STROBE_MEMORY')
     .argParser(size);
 
-/** A batch system or a container may allow a process less than the machine has. */
-export const memoryBudget = (given?: number): number =>
-  given ?? DEFAULT_SHARE * Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+/** A batch system or a container may allow a process less than the machine has, which `processes` share. */
+export const memoryBudget = (given?: number, processes = 1): number =>
+  given ?? DEFAULT_SHARE * Math.min(totalmem() / processes, process.constrainedMemory() || Number.POSITIVE_INFINITY);

@@ -14,6 +14,7 @@ import {
   launcherFile,
   METHOD_LABELS,
   nodesOfCores,
+  type OpenTrace,
   type Placement,
   type PlacementMethod,
   placementNotes,
@@ -23,11 +24,14 @@ import {
   WEIGHTS,
 } from '../engine/api';
 import { OutputFiles } from '../engine/host/node/index';
+import { describeCovered } from '../model/describeExcerpt';
 import { caveatsOf, refusalOf } from '../model/excerptLimits';
 import { counted, formatQuantity } from '../model/quantities';
 import { findInputs } from './inputs';
+import { openWithin } from './openWithin';
 import { printAndExit, startEngine } from './process';
 import { scopeOf } from './report';
+import { askedWindow } from './streamedKeys';
 import { printable, progressLine, table } from './terminal';
 import { type TrafficOptions, trafficRequest } from './trafficOptions';
 
@@ -41,6 +45,8 @@ export interface PlaceOptions extends TrafficOptions {
   to?: number;
   run?: string;
   workers?: number;
+  /** In bytes. */
+  memory?: number;
   json?: boolean;
 }
 
@@ -118,8 +124,15 @@ function reportJson(placed: Placement, topology: string | undefined): object {
 
 const usageLines = ({ command, caveats }: LauncherFile): string[] => ['', `  ${command}`, '', ...caveats];
 
+function partWarnings({ info, streamed }: OpenTrace): string[] {
+  if (!streamed || !info.excerpt) return caveatsOf(info, 'placement');
+  return [
+    `The trace is past the memory budget, and was streamed. The placement is for the traffic from ${describeCovered(info, info.excerpt)} alone. With --kinds p2p it is for the messages of the whole run.`,
+  ];
+}
+
 export async function place(paths: string[], options: PlaceOptions): Promise<void> {
-  const { method, output, run, workers, json } = options;
+  const { method, output, run, json } = options;
   const format = options.format ?? (output === undefined ? undefined : 'rankfile');
   const { inputs, files: traceFiles } = findInputs(paths);
   const read = [...traceFiles];
@@ -131,19 +144,20 @@ export async function place(paths: string[], options: PlaceOptions): Promise<voi
   const engine = startEngine();
   let text: string;
   try {
+    // The first pass over a streamed trace sums the point-to-point traffic of the whole run, and no other.
+    const isSurveyed = `${options.kinds}` === 'p2p' && options.communicator === undefined && !askedWindow(options);
     const reading = {
-      run,
-      workers,
       withoutCounters: true,
       eventDetail: 'none',
-      onProgress: progressLine.show,
+      ...(isSurveyed && { window: 'none' as const }),
     } as const;
-    const trace = await engine.open(inputs, reading);
+    const trace = await openWithin(engine, inputs, { ...options, method: undefined }, reading);
+    const matrix = isSurveyed ? trace.streamed?.matrix : undefined;
     const refusal = refusalOf(trace.info, 'placement');
     if (refusal) throw new Error(refusal);
     const traffic = await trafficRequest(engine, trace, scopeOf(options, trace), options);
-    const placed = await engine.analyse(trace.handle, 'placement', { traffic, topology, method });
-    const warnings = [...caveatsOf(trace.info, 'placement'), ...trace.info.diagnostics.map(({ message }) => message)];
+    const placed = await engine.analyse(trace.handle, 'placement', { traffic, matrix, topology, method });
+    const warnings = [...(matrix ? [] : partWarnings(trace)), ...trace.info.diagnostics.map(({ message }) => message)];
     if (trace.runs.length > 1 && run === undefined) {
       warnings.push(
         `The input holds ${trace.runs.length} runs, and ${trace.run} was placed. Choose another with --run.`,

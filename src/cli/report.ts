@@ -1,4 +1,4 @@
-import type { Engine, LoopMethod, OpenTrace, Structure } from '../engine/api';
+import type { Engine, OpenTrace, Structure } from '../engine/api';
 import { excerptWindow } from '../model/cut/excerptOf';
 import type { Scope } from '../model/scope';
 import type { EventDetail } from '../model/sink';
@@ -6,23 +6,15 @@ import { formatDuration } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
 import { limitKeys } from './excerptKeys';
 import { findInputs } from './inputs';
-import { memoryBudget } from './memory';
+import { openWithin, type PartOptions } from './openWithin';
 import { printAndExit, startEngine } from './process';
 import { REPORT_KEYS, type ReportKey, SECTIONS } from './reportSections';
-import { ALIGN_NEEDS_ALL, askedWindow, streamedWarning, windowKeys } from './streamedKeys';
+import { askedWindow, streamedWarning, windowKeys } from './streamedKeys';
 import { progressLine } from './terminal';
 import { type TrafficOptions, trafficRequest } from './trafficOptions';
 
-export interface ReportOptions extends TrafficOptions {
+export interface ReportOptions extends TrafficOptions, PartOptions {
   only?: ReportKey[];
-  from?: number;
-  to?: number;
-  method?: LoopMethod;
-  run?: string;
-  workers?: number;
-  /** In bytes. */
-  memory?: number;
-  align?: boolean;
   json?: boolean;
 }
 
@@ -59,9 +51,9 @@ function withoutTimedKeys(trace: OpenTrace, asked: ReportKey[], wereNamed: boole
 
 /** Reads no more of the trace than the keys need. */
 async function openFor(engine: Engine, paths: string[], options: ReportOptions): Promise<OpenTrace> {
-  const { only, run, workers, align, method } = options;
+  const { only, align } = options;
   const window = askedWindow(options);
-  const needsWindow = !align && windowKeys(only ?? REPORT_KEYS, !window, options.communicator).length > 0;
+  const needsWindow = windowKeys(only ?? REPORT_KEYS, !window, options.communicator).length > 0;
   const asked = (only ?? REPORT_KEYS).map((key) => SECTIONS[key]);
   const withoutCounters = !asked.some(({ needsCounters }) => needsCounters);
   const needs = asked.map(({ needsEvents, needsFieldsOf }) =>
@@ -69,19 +61,13 @@ async function openFor(engine: Engine, paths: string[], options: ReportOptions):
   );
   const detail = (['fields', 'times'] as const).find((each) => needs.includes(each)) ?? 'none';
   const open = (eventDetail: EventDetail) =>
-    engine.open(findInputs(paths).inputs, {
-      run,
-      workers,
+    openWithin(engine, findInputs(paths).inputs, options, {
       withoutCounters,
       eventDetail,
-      memoryBytes: memoryBudget(options.memory),
       window: needsWindow ? window : 'none',
       loopsIn: window,
-      loopMethod: method,
-      onProgress: progressLine.show,
     });
   const trace = await open(detail);
-  if (trace.streamed && align) throw new Error(ALIGN_NEEDS_ALL);
   if (detail === 'fields' || !asked.some(({ needsFieldsOf }) => needsFieldsOf?.(trace.info)))
     return align ? engine.align(trace) : trace;
   engine.close(trace.handle);

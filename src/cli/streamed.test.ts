@@ -47,7 +47,53 @@ test('a streamed cut is the cut of a full load', async () => {
   expect(part).toEqual(whole);
 });
 
+test('a window has the traffic of a full load, with that of its collectives', async () => {
+  const args = ['--only', 'traffic', '--from', '150ms', '--to', '153ms'];
+  const [whole, part] = await Promise.all([strobe('report', ...args), strobe('report', ...args, ...SMALL)]);
+  expect(part.traffic.kinds).toEqual(whole.traffic.kinds);
+});
+
+test('a link carries the iterations, with the loops of the whole run', async () => {
+  const [{ loops }, { url, warnings }] = await Promise.all([
+    strobe('report', '--only', 'loops', '--memory', '1.4MB'),
+    strobe('link', '--memory', '1.4MB'),
+  ]);
+  expect(warnings.join()).toContain('was streamed. The link has no findings');
+  const { stdout } = await promisify(execFile)(process.execPath, [CLI, 'report', url, '--only', 'loops', '--json']);
+  expect(JSON.parse(stdout).loops.map(({ iterations }) => iterations)).toEqual(loops.map((loop) => loop.iterations));
+});
+
+test("ranks are placed for the whole run's messages, or for all the traffic of its iterations", async () => {
+  const place = (...args: string[]) => strobe('place', '--topology', '2x2x4', ...args);
+  const [whole, surveyed, part] = await Promise.all([
+    place('--kinds', 'p2p'),
+    place('--kinds', 'p2p', ...SMALL),
+    place(...SMALL),
+  ]);
+  expect(surveyed).toEqual(whole);
+  expect(part.warnings[0].message).toMatch(/was streamed. The placement is for the traffic from/);
+});
+
+test('the tables of the whole run are written in turns, with the rows of a full load', async () => {
+  const lines = async (name: string, ...args: string[]) => {
+    await strobe('export', '-o', join(folder, name), ...args);
+    return ['spans', 'receives'].map((table) =>
+      readFileSync(join(folder, name, `${table}.csv`), 'utf8')
+        .split('\n')
+        .sort()
+        .join('\n'),
+    );
+  };
+  const [whole, turns] = await Promise.all([lines('whole.csv'), lines('turns.csv', '--memory', '1.4MB')]);
+  expect(turns.map((text, table) => text === whole[table])).toEqual([true, true]);
+});
+
 test('what needs the whole trace is refused', async () => {
-  await expect(strobe('report', '--align', ...SMALL)).rejects.toThrow(/--align takes the whole trace in memory/);
+  await expect(strobe('report', '--align', ...SMALL)).rejects.toThrow(
+    /past the budget of 1 MB. --align takes the whole trace/,
+  );
+  await expect(strobe('diff', ...SMALL)).rejects.toThrow(/past the budget of 1 MB. Runs are compared whole/);
+  for (const name of ['a.strobe', 'a.arrow'])
+    await expect(strobe('export', '-o', join(folder, name), ...SMALL)).rejects.toThrow(/Choose a part with/);
   await expect(strobe('report', '--from', '0s', ...SMALL)).rejects.toThrow(/does not fit the memory budget of 1 MB/);
 });

@@ -2,7 +2,7 @@
 import type { OpenTrace } from '../engine/api';
 import { describeCovered } from '../model/describeExcerpt';
 import type { Diagnostic } from '../model/diagnostics';
-import { formatBytes } from '../model/quantities';
+import { counted, formatBytes } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import type { ReportKey } from './reportSections';
 
@@ -29,14 +29,14 @@ export function streamedWarning(
       info.excerpt &&
       `These cover only ${describeCovered(info, info.excerpt)}: ${partial.join(', ')}.`,
     refused.length > 0 && `These need the whole trace, and are not given: ${refused.join(', ')}.`,
-    streamed.isLoopSearchCut && 'Loops were looked for only in the start of the run: one lane is past the budget.',
-    'Sends and receives were not checked for partners.',
+    `Loops were looked for on ${counted(streamed.sampledLanes.length, 'lane')}.`,
+    streamed.isLoopSearchCut && 'That was only in the start of the run, since one lane is past the budget.',
   ];
   return [{ code: 'streamed', count: 1, message: sentences.filter(Boolean).join(' '), first: {} }];
 }
 
 export const ALIGN_NEEDS_ALL =
-  '--align takes the whole trace in memory, and this one is past the budget. Raise it with --memory, or align a cut.';
+  '--align takes the whole trace in memory. Raise the budget with --memory, or align a cut.';
 
 /** The window that `--from` and `--to` name, if they name one. */
 export const askedWindow = ({ from, to }: { from?: number; to?: number }): TimeRange | undefined =>

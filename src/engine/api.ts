@@ -74,7 +74,7 @@ export { decodeText, utf8Of } from '../io/utf16';
 export { isSourceName, isSourceNotTrace } from '../model/sourceNames';
 export * from '../writers/link/choices';
 export type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryRequest, QueryResult } from './analyses';
-export type { Engine } from './engine';
+export type { Engine, OpenOptions } from './engine';
 export type { FileInput, Input, Progress } from './load';
 export type { LinkRequest } from './makeLink';
 export { inPlainWords, isMishap } from './mishaps';

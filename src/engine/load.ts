@@ -7,7 +7,7 @@ import { type BuildOptions, type Built, buildTrace } from './buildTrace';
 import { download } from './download';
 import { runInSlices, unlessAborted } from './jobs';
 import type { Pool } from './pool';
-import { checkStoredBudget, OverBudget, withinBudget } from './stream/budget';
+import { archiveBytes, checkFileBudget, OverBudget, withinBudget } from './stream/budget';
 import type { Stream, Streamed, StreamOptions } from './stream/results';
 import { joinWork, nowMs, type Work, WorkLog } from './workLog';
 
@@ -103,11 +103,14 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
     );
   const [log, sinceMs] = [new WorkLog(), nowMs()];
   const unpacking = (fraction: number) => onProgress({ stage: 'unpacking', fraction });
-  const sources = await openSources(files, { read: readExtent, onDamage, onProgress: unpacking, signal });
+  const keptBytes = archiveBytes(options.memoryBytes);
+  const sources = await openSources(files, { read: readExtent, onDamage, onProgress: unpacking, signal, keptBytes });
 
   const planned = async () => {
     const runs = await findRuns(sources);
     const run = chooseRun(runs, options);
+    const file = 'stored' in run ? run.stored : sources.find(({ path }) => path === run.path);
+    if (file) checkFileBudget(file, 'stored' in run ? 'strobe' : run.format, options.memoryBytes);
     return { plan: 'stored' in run ? run : await run.plan(faults), run: run.path, runs: runs.map(({ path }) => path) };
   };
   const { plan, run, runs } = await planned().catch((error: Error) => {
@@ -118,7 +121,6 @@ export async function load(inputs: Input[], options: LoadOptions, context: LoadC
   });
   log.note('plan', sinceMs);
   const readStored = async ({ stored }: StoredRun) => {
-    checkStoredBudget(stored, options.memoryBytes);
     const { loadStored } = await import('./loadStored');
     const reading = (fraction: number) => onProgress({ stage: 'reading', fraction });
     return loadStored(stored, faults, { ...context, ...options, onProgress: reading });

@@ -9,12 +9,16 @@ export interface Damage {
 }
 
 const PAUSE_EVERY_MS = 100;
+/** Small files, such as definitions, are read out of turn, and each that was not kept may unpack its archive again. */
+const SMALL_BYTES = 1 << 18;
+const SHARE_FOR_SMALL = 1 / 4;
 
 /** What the files that are opened together share: allowances, cancellation and the report of damage. */
 export class Opening {
   readonly #onDamage: (damage: Damage) => void;
   readonly #signal?: AbortSignal;
   readonly #damagedPlaces = new Set<string>();
+  readonly #forSmallBytes: number;
   #keepableBytes: number;
   #heldZipBytes = 0;
   #entries = 0;
@@ -23,6 +27,7 @@ export class Opening {
   constructor(onDamage: (damage: Damage) => void, keptBytes: number, signal?: AbortSignal) {
     this.#onDamage = onDamage;
     this.#keepableBytes = keptBytes;
+    this.#forSmallBytes = SHARE_FOR_SMALL * keptBytes;
     this.#signal = signal;
   }
 
@@ -45,7 +50,7 @@ export class Opening {
 
   /** Takes `bytes` from the budget for contents in memory, if it has that many left. */
   reserve(bytes: number): boolean {
-    if (bytes > this.#keepableBytes) return false;
+    if (bytes > this.#keepableBytes - (bytes > SMALL_BYTES ? this.#forSmallBytes : 0)) return false;
     this.#keepableBytes -= bytes;
     return true;
   }

@@ -1,6 +1,7 @@
 import { stage, type Task } from '../../model/task';
 import type { Trace } from '../../model/trace';
 import { TRAFFIC_KINDS } from '../../model/traffic';
+import type { Matrix } from '../matrix/matrix';
 import { trafficPairs } from '../traffic/pairs';
 import { type TrafficPairs, type TrafficRequest, unsizedCalls } from '../traffic/results';
 import type { Demand, PlacementMethod } from './machine';
@@ -15,6 +16,8 @@ import { depthsOf, levelNoun, nodesOfCores, type Topology } from './topology/top
 export interface PlacementRequest {
   /** By default of all kinds. */
   traffic: Omit<TrafficRequest, 'kinds'> & Partial<TrafficRequest>;
+  /** In place of the trace's messages: those of the streamed run that it is an empty window of. */
+  matrix?: Matrix;
   /** As `readTopologyText` takes it. By default the trace's own nodes. */
   topology?: string;
   method: PlacementMethod;
@@ -106,9 +109,10 @@ export function* placeOn(
 
 /** Where the ranks should sit, given the traffic of a monitoring window. */
 export function* placement(trace: Trace, request: PlacementRequest): Task<Placement> {
-  const { traffic, topology, method, withPairs } = request;
+  const { traffic, matrix, topology, method, withPairs } = request;
   const seats = seating(trace, topology);
-  const pairs = yield* stage(trafficPairs(trace, { ...traffic, kinds: traffic.kinds ?? TRAFFIC_KINDS }), 0, 0.3);
+  const counted: Trace = matrix ? { ...trace, totals: [{ ...matrix, kind: 'p2p', isModelled: false }] } : trace;
+  const pairs = yield* stage(trafficPairs(counted, { ...traffic, kinds: traffic.kinds ?? TRAFFIC_KINDS }), 0, 0.3);
   const weight = weightOf(pairs);
   const placed = yield* stage(placeOn(seats, demandOf(trace, pairs, weight), pairs, { method, weight }), 0.3, 1);
   return withPairs ? { ...placed, pairs } : placed;

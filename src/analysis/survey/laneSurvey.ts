@@ -8,6 +8,10 @@ import { NONE } from '../../model/trace';
 import type { Group } from '../profile/profile';
 import type { GrowingBins } from './growingBins';
 import type { LaneSample } from './laneSample';
+import type { Partners } from './partners';
+
+/** Enough to tell how the tracer counts their bytes. */
+const SAMPLED_COLLECTIVES = 1024;
 
 /** What all lanes add to. */
 export interface Tallies {
@@ -18,6 +22,8 @@ export interface Tallies {
   categories: number[];
   bins: GrowingBins;
   sample: LaneSample;
+  /** Absent once they have outgrown their room. */
+  partners?: Partners;
   flushes: TimeRange[];
   counts: { pairs: number; transfers: number; collectives: number; counterSamples: number; events: number };
 }
@@ -36,6 +42,7 @@ export class LaneSurvey implements Follower, LaneClock {
   /** By the lane that it sends to. */
   readonly sent = new Map<number, { messages: number; bytes: number }>();
   private readonly open: OpenSpans;
+  private collectives = 0;
   /** The region of the innermost open call. */
   private call = NONE;
   /** Up to here its time has been given to a category. */
@@ -109,6 +116,7 @@ export class LaneSurvey implements Follower, LaneClock {
 
   send(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void {
     this.countSend(peer, bytes);
+    this.all.partners?.send(this.lane, peer, communicator, tag, request);
     this.all.sample.logFor(this.lane, ns)?.send(ns, peer, communicator, tag, bytes, request);
   }
 
@@ -117,22 +125,34 @@ export class LaneSurvey implements Follower, LaneClock {
     this.all.sample.logFor(this.lane, sendNs)?.message(sendNs, postNs, receiveNs, peer, tag, bytes, kind);
   }
 
-  cancel(): void {
+  post(_: number, request: number): void {
+    this.all.partners?.post(this.lane, request);
+  }
+
+  receive(_: number, peer: number, communicator: number, tag: number, _bytes: number, request: number): void {
+    this.all.partners?.receive(this.lane, peer, communicator, tag, request);
+  }
+
+  cancel(_: number, request: number): void {
     this.cancels = true;
+    this.all.partners?.cancel(this.lane, request);
   }
 
   transfer(): void {
     this.all.counts.transfers++;
   }
 
-  collective(): void {
+  collective(ns: number, operation: number): void {
     this.all.counts.collectives++;
+    if (this.collectives++ < SAMPLED_COLLECTIVES) this.all.sample.logFor(this.lane, ns)?.collective(ns, operation);
   }
 
-  post(): void {}
-  receive(): void {}
+  describeCollective(ns: number, communicator: number, root: number, sentBytes: number, receivedBytes: number): void {
+    if (this.collectives > SAMPLED_COLLECTIVES) return;
+    this.all.sample.logFor(this.lane, ns)?.describeCollective(ns, communicator, root, sentBytes, receivedBytes);
+  }
+
   completeTransfer(): void {}
-  describeCollective(): void {}
 
   /** Ends what is still open at `ns`, and returns how many of those are calls. */
   finish(ns: number): number {

@@ -9,7 +9,7 @@ import { learnRegions } from '../../model/build/stream/openSpans';
 import type { Outline } from '../../model/build/stream/outline';
 import type { PartRecords } from '../../model/build/tableSink';
 import { CATEGORIES } from '../../model/category';
-import type { FaultLog } from '../../model/diagnostics';
+import { type Fault, FaultLog } from '../../model/diagnostics';
 import type { Digest } from '../../model/excerpt';
 import { fullLaneName } from '../../model/lanes';
 import { joinRanges, type TimeRange } from '../../model/scope';
@@ -22,6 +22,7 @@ import type { Summary } from '../summary/summary';
 import { GrowingBins } from './growingBins';
 import { LaneSample } from './laneSample';
 import { LaneSurvey, type Tallies } from './laneSurvey';
+import { Partners } from './partners';
 
 export interface Surveyed {
   outline: Outline;
@@ -36,6 +37,11 @@ export interface Surveyed {
 }
 
 const BYTES_PER_PAIR = 96;
+
+const PARTNERS_UNCHECKED: Fault = {
+  code: 'partners-unchecked',
+  one: 'Too many messages were pending to look for sends and receives without a partner within the memory budget',
+};
 
 export class Survey {
   readonly sample: LaneSample;
@@ -59,7 +65,7 @@ export class Survey {
     this.dictionary = earlier?.dictionary ?? new Dictionary();
     this.late = earlier?.late ?? new LateRecords(layout.lanes.length, this.dictionary);
     this.sorted = earlier?.late.sorter();
-    this.sample = new LaneSample(layout.lanes, mostBytes);
+    this.sample = new LaneSample(earlier ? [] : layout.lanes, mostBytes);
     this.tallies = {
       regions: [],
       readings: this.dictionary.readings.items,
@@ -67,6 +73,7 @@ export class Survey {
       categories: [],
       bins: new GrowingBins(),
       sample: this.sample,
+      partners: new Partners(layout.lanes),
       flushes: [],
       counts: { pairs: 0, transfers: 0, collectives: 0, counterSamples: 0, events: 0 },
     };
@@ -79,12 +86,14 @@ export class Survey {
       if (minNs <= maxNs) this.lanes[lane].widen(minNs, maxNs);
   }
 
-  /** If some records came late, this pass's sums are void. The survey that this gives must then read the input again. */
-  again(): Survey | undefined {
-    const backward = this.late.backwardLane();
-    if (backward !== undefined)
-      throw this.refuse(`the records of ${fullLaneName(this.layout.lanes, backward)} go back in time`);
-    return this.late.bytes > 0 ? new Survey(this.layout, this.faults, this.mostBytes, this.refuse, this) : undefined;
+  /** Records that came late are missing from the first pass's sums, which then only serve to find the loops. */
+  get isProvisional(): boolean {
+    return !this.sorted && this.late.bytes > 0;
+  }
+
+  /** The survey for the next pass, which knows the late records. */
+  again(): Survey {
+    return new Survey(this.layout, this.faults, this.mostBytes, this.refuse, this);
   }
 
   /** Parts must come in the plan's order. */
@@ -110,22 +119,26 @@ export class Survey {
       const lane = this.lanes[run.lane];
       lane.widen(run.minNs, run.maxNs);
       const numbered = { ...run, renumbering };
-      if (!this.sorted && layout.order !== 'recorded') this.late.note(numbered);
-      const pieces = this.sorted?.(numbered) ?? (this.late.bytes > 0 ? [] : [numbered]);
+      const pieces = this.sorted?.(numbered) ?? (layout.order === 'recorded' ? [numbered] : this.late.note(numbered));
       for (const piece of pieces) follow(piece, dictionary, lane, lane);
       this.recordBytes += run.words.byteLength + run.numbers.byteLength;
     }
     if (this.late.bytes > this.mostBytes)
       throw this.refuse('too many of its records are out of the order of their times');
     this.sample.shed();
+    if ((tallies.partners?.bytes ?? 0) > Math.max(1 << 20, this.mostBytes)) tallies.partners = undefined;
     if (BYTES_PER_PAIR * tallies.counts.pairs > Math.max(1 << 24, 2 * this.mostBytes)) {
       throw this.refuse('so many pairs of ranks exchange messages that its matrix alone is past the budget');
     }
   }
 
   finish(): Surveyed {
-    const { layout, dictionary, lanes, faults, recordBytes } = this;
-    const { bins, counts } = this.tallies;
+    const { layout, dictionary, lanes, recordBytes } = this;
+    const { bins, counts, partners } = this.tallies;
+    const faults = this.isProvisional ? new FaultLog() : this.faults;
+    const backward = this.late.backwardLane();
+    if (backward !== undefined)
+      throw this.refuse(`the records of ${fullLaneName(layout.lanes, backward)} go back in time`);
     if (!(bins.minNs < bins.maxNs)) throw this.refuse('its records span no time');
     const extent = { startNs: bins.minNs, endNs: bins.maxNs };
     const summary = { durationNs: extent.endNs - extent.startNs, spans: 0, messages: 0, messageBytes: 0 };
@@ -143,6 +156,8 @@ export class Survey {
       }
     }
     checkNames(layout.lanes, dictionary, faults);
+    if (partners) partners.report(faults);
+    else faults.report(PARTNERS_UNCHECKED);
     const profile = [...this.groupOfName.values()]
       .filter(({ count }) => count > 0)
       .map(({ name, track, count, totalNs, selfNs, minNs, maxNs, bins: histogram }) => {
@@ -155,7 +170,7 @@ export class Survey {
     });
     const outlined = lanes.map(({ minNs, maxNs, usesMpi, cancels }) => ({ minNs, maxNs, usesMpi, cancels }));
     return {
-      outline: { layout, dictionary, late: this.late, extent, lanes: outlined },
+      outline: { layout, dictionary, late: this.late, pairs: counts.pairs, extent, lanes: outlined },
       summary,
       profile,
       shares: bins.shares(extent),

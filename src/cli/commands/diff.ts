@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PART_FORMS, readPart, SCALING_KINDS } from '../../model/part';
+import { memoryOption } from '../memory';
 import { ALIGN_OPTION, JSON_OPTION, methodOption, usage, workersOption } from './shared';
 
 /** The sign is required, since 0.05 could mean either. */
@@ -28,6 +29,7 @@ export function addDiffCommand(program: Command): void {
     )
     .addOption(methodOption())
     .option(...ALIGN_OPTION)
+    .addOption(memoryOption('refuse a run'))
     .addOption(workersOption())
     .option(...JSON_OPTION)
     .addHelpText(

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { EXPORT_EXTENSIONS, exportWriterOf, tableFormatOf } from '../exportFormats';
+import { memoryOption } from '../memory';
 import {
   ALIGN_OPTION,
   JSON_OPTION,
@@ -42,6 +43,7 @@ export function addExportCommand(program: Command): void {
     .option('--alone', 'for tables: do all the work, even if mpirun or srun started other processes')
     .option(...ALIGN_OPTION)
     .option(...RUN_OPTION)
+    .addOption(memoryOption())
     .addOption(workersOption())
     .option(...JSON_OPTION)
     .addHelpText(

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { LINK_PARTS, type LinkPart } from '../../engine/api';
 import { MOST_LINK_CHARACTERS, USUAL_LINK_CHARACTERS } from '../../share/link';
+import { memoryOption } from '../memory';
 import {
   ALIGN_OPTION,
   JSON_OPTION,
@@ -52,6 +53,7 @@ export function addLinkCommand(program: Command): void {
     .option('--no-fit', 'fail if it is too long, and leave out no more than is asked')
     .option(...ALIGN_OPTION)
     .option(...RUN_OPTION)
+    .addOption(memoryOption())
     .addOption(workersOption())
     .option(...JSON_OPTION)
     .addHelpText(

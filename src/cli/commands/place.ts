@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LAUNCHER_FORMATS, PLACEMENT_METHODS } from '../../engine/api';
+import { memoryOption } from '../memory';
 import { RUN_OPTION, withTraffic, withWindow, workersOption } from './shared';
 
 export function addPlaceCommand(program: Command): void {
@@ -18,6 +19,7 @@ export function addPlaceCommand(program: Command): void {
     )
     .option('--hosts <list>', 'a,b,c or node[01-04] or a host file (default: those of the input, or +n0, +n1, …)')
     .option(...RUN_OPTION)
+    .addOption(memoryOption())
     .addOption(workersOption())
     .option('--json', 'print one JSON object')
     .addHelpText(

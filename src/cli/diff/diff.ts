@@ -11,6 +11,7 @@ import {
 import type { Part, ScalingKind } from '../../model/part';
 import { counted } from '../../model/quantities';
 import { findInputs } from '../inputs';
+import { openWithin } from '../openWithin';
 import { printAndExit, startEngine } from '../process';
 import { progressLine } from '../terminal';
 import { toJson } from './json';
@@ -25,6 +26,8 @@ export interface DiffOptions {
   method?: LoopMethod;
   align?: boolean;
   workers?: number;
+  /** In bytes. */
+  memory?: number;
   json?: boolean;
 }
 
@@ -33,14 +36,17 @@ const SLOWER = 3;
 /** So that a slowdown of just the limit is not above it by rounding. */
 const DUST = 1e-9;
 
+const WHY_WHOLE =
+  'Runs are compared whole. Save a part of each with "strobe cut" and compare those, or raise the budget with --memory.';
+
 interface Run extends OpenTrace {
   structure: Structure;
 }
 
 async function openRuns(engine: Engine, paths: string[], options: DiffOptions, warnings: string[]): Promise<Run[]> {
-  const { workers, align, method } = options;
+  const { workers, memory, align, method } = options;
   const open = async (path: string, run?: string): Promise<Run> => {
-    const read = await engine.open(findInputs([path]).inputs, { run, workers, onProgress: progressLine.show });
+    const read = await openWithin(engine, findInputs([path]).inputs, { run, workers, memory }, { whyWhole: WHY_WHOLE });
     const trace = align ? await engine.align(read) : read;
     warnings.push(...trace.info.diagnostics.map(({ message }) => `${trace.run}: ${message}`));
     const structure =

@@ -23,3 +23,7 @@ export function seatIn(env: NodeJS.ProcessEnv): Seat | undefined {
   }
   return size > 1 ? { index, size } : undefined;
 }
+
+/** How many of the processes are on this node, if the launcher says. */
+export const neighboursIn = (env: NodeJS.ProcessEnv): number =>
+  Math.max(1, Number(env.OMPI_COMM_WORLD_LOCAL_SIZE ?? env.MPI_LOCALNRANKS) || 1);

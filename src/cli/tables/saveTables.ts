@@ -5,10 +5,10 @@ import type { TableChoice } from '../../model/tables/schema';
 
 export async function loopBoundaries(
   engine: Engine,
-  { handle }: OpenTrace,
+  { handle, streamed }: OpenTrace,
   method?: LoopMethod,
 ): Promise<Float64Array[]> {
-  const { loops } = await engine.analyse(handle, 'structure', { scope: {}, method });
+  const { loops } = streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method }));
   return loops.map(({ boundariesNs }) => boundariesNs);
 }
 

@@ -1,5 +1,6 @@
 /** Whether a trace may be loaded whole. `docs/large-traces.md` has the rule. */
 import type { Part, Plan } from '../../formats/reader';
+import { KEPT_BYTES } from '../../io/limits';
 import type { Source } from '../../io/source';
 import { formatName } from '../../model/formatNames';
 import { formatBytes } from '../../model/quantities';
@@ -13,6 +14,10 @@ const MEMORY_PER_BYTE: Record<string, number> = { paraver: 1.2, otf2: 1.5, ctf: 
 
 /** How well a file is packed is judged once this much of it has been unpacked. */
 const FAIR_SAMPLE_BYTES = 1 << 25;
+
+/** How much of an archive's contents may stay in memory. */
+export const archiveBytes = (memoryBytes = Number.POSITIVE_INFINITY): number =>
+  Math.min(KEPT_BYTES, Math.max(KEPT_BYTES / 16, memoryBytes / 6));
 
 export const pastBudget = (title: string, neededBytes: number, memoryBytes: number): string =>
   `${title} would take about ${formatBytes(neededBytes)} of memory, which is past the budget of ${formatBytes(memoryBytes)}`;
@@ -36,18 +41,40 @@ export class OverBudget extends Error {
   }
 }
 
-export function checkStoredBudget({ path, storedSize }: Source, memoryBytes = Number.POSITIVE_INFINITY): void {
-  const neededBytes = MEMORY_PER_BYTE.strobe * storedSize;
-  if (neededBytes > memoryBytes) throw new OverBudget(path, 'strobe', neededBytes, memoryBytes);
+/** For a run in one file that cannot be streamed. It comes before planning, which for some formats reads all of it. */
+export function checkFileBudget(
+  { path, storedSize }: Source,
+  format: string,
+  memoryBytes = Number.POSITIVE_INFINITY,
+): void {
+  const neededBytes = (MEMORY_PER_BYTE[format] ?? 1) * storedSize;
+  if (neededBytes > memoryBytes && !STREAMED_FORMATS.includes(format))
+    throw new OverBudget(path, format, neededBytes, memoryBytes);
+}
+
+/** For one of `size` processes that share a plain input evenly. */
+export function checkShareBudget(
+  plan: Plan<unknown, unknown>,
+  size: number,
+  memoryBytes = Number.POSITIVE_INFINITY,
+): void {
+  const { title, format } = plan.layout;
+  const neededBytes = (MEMORY_PER_BYTE[format] * plan.storedBytes) / size;
+  if (neededBytes <= memoryBytes) return;
+  throw new Error(
+    `${pastBudget(`Each of ${size} shares of ${title}`, neededBytes, memoryBytes)}. Use more nodes, raise --memory, or export it with one process, which takes a few ranks at a time.`,
+  );
 }
 
 /** The same plan, whose parts fail with `OverBudget` as soon as the input is seen to be too large. */
 export function withinBudget(plan: Plan<unknown, unknown>, options: StreamOptions): Plan<unknown, unknown> {
-  const { memoryBytes, mustStream } = options;
+  const { memoryBytes, mustStream, whyWhole } = options;
   if (memoryBytes === undefined) return plan;
   const { title, format } = plan.layout;
   const check = (unpackedBytes: number) => {
     const neededBytes = (MEMORY_PER_BYTE[format] ?? 1) * unpackedBytes;
+    if (whyWhole && neededBytes > memoryBytes && STREAMED_FORMATS.includes(format))
+      throw new Error(`${pastBudget(title, neededBytes, memoryBytes)}. ${whyWhole}`);
     if (mustStream || neededBytes > memoryBytes) throw new OverBudget(title, format, neededBytes, memoryBytes);
   };
   async function* parts(partBytes: number): AsyncIterable<Part<unknown>> {

@@ -7,10 +7,12 @@ import type { Plan } from '../../formats/reader';
 import type { Diagnostic } from '../../model/diagnostics';
 import type { TimeRange } from '../../model/scope';
 
-/** All but the budget apply only to a trace that is streamed. */
+/** All but the first two apply only to a trace that is streamed. */
 export interface StreamOptions {
   /** A trace that would take more is streamed, or refused if its format cannot be. Without it, any is loaded whole. */
   memoryBytes?: number;
+  /** Refuse a trace that could be streamed, with these sentences on why and what to do. */
+  whyWhole?: string;
   /** Stream it even if it is within the budget. */
   mustStream?: boolean;
   /** What to open; by default the representative iterations. With `none` the input is read only once. */
@@ -33,6 +35,8 @@ export interface Streamed {
   profile: ProfileRow[];
   matrix: Matrix;
   structure: Structure;
+  /** As in a digest. */
+  eachRank: boolean;
   /** The lanes that loops were found on. */
   sampledLanes: number[];
   /** Where they were looked for, if not in the whole run. */

@@ -2,13 +2,19 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Scope } from '../../model/scope';
+import { arbitraryOtf2Job } from '../../testing/arbitraryJob';
 import { arbitraryRun } from '../../testing/arbitraryRun';
-import { engineHere, inputsOf } from '../../testing/openHere';
+import { listFaults } from '../../testing/listings';
+import { engineHere, inputsOf, readTrace } from '../../testing/openHere';
 import { otf2Archive } from '../../testing/otf2/archive';
 import { BCAST } from '../../testing/otf2/eventFile';
 import { eventLine, headerLines, stateLine } from '../../testing/paraver';
 import { jittered, seededRandom } from '../../testing/random';
 import { ringTrace, written } from '../../testing/writtenTraces';
+import { readExtent } from '../host/node/readFile';
+import { load } from '../load';
+import { Pool } from '../pool';
+import { serveHere } from '../serve';
 
 const engine = engineHere();
 const ALWAYS = { mustStream: true, memoryBytes: 1e9 };
@@ -133,6 +139,56 @@ test('records that come late are put where sorting would put them', () =>
       );
     }),
     { seed: 4, numRuns: 6 },
+  ));
+
+test('late records cost no third pass', async () => {
+  const inputs = inputsOf(withLateLines(ringParaver(3, 40, [7, 11, 13]), 50));
+  const stages: string[] = [];
+  const context = {
+    pool: new Pool([serveHere('pool', readExtent).port]),
+    shared: false,
+    readExtent,
+    signal: new AbortController().signal,
+  };
+  const onProgress = ({ stage, fraction }) => fraction === 1 && stages.push(stage);
+  const { streamed } = await load(inputs, { ...ALWAYS, partBytes: 1e6 }, { ...context, onProgress });
+  context.pool.close();
+  expect(stages).toEqual(['unpacking', 'surveying', 'windowing']);
+  const whole = await engine.open(inputs, { workers: 1 });
+  expect(streamed.structure).toEqual(await engine.analyse(whole.handle, 'structure', { scope: {} }));
+  engine.close(whole.handle);
+});
+
+test('a send whose receive lies far outside the window, on either side, is not taken for unreceived', () =>
+  fc.assert(
+    fc.asyncProperty(fc.integer({ min: -30, max: 30 }), fc.nat(3), split, (lag, lost, options) => {
+      const files = otf2Archive({ regions: ['main', 'MPI_Send', 'MPI_Recv'], locations: [{}, {}] }, (events, rank) =>
+        events.call(0, 0, 2000, () => {
+          for (let step = 0; step < 100 - rank * lost; step++) {
+            const at = 500 + 10 * (step + rank * lag);
+            const envelope = { peer: 1 - rank, tag: step % 3 };
+            events.call(1 + rank, at, at + 5, () => events[rank ? 'receive' : 'send'](at + 2, envelope));
+          }
+        }),
+      );
+      const window = { startNs: 950, endNs: 1050 };
+      return withBoth(files, { ...options, window, marginNs: 20 }, async (whole, streamed) => {
+        expect(await cutText(streamed, window)).toEqual(await cutText(whole, window));
+        expect(streamed.info.diagnostics).toEqual(whole.info.diagnostics);
+      });
+    }),
+    { seed: 5, numRuns: 12 },
+  ));
+
+test('sends and receives without a partner are counted as in a full load', () =>
+  fc.assert(
+    fc.asyncProperty(arbitraryOtf2Job, async (files) => {
+      fc.pre((await readTrace(files)).durationNs > 0);
+      await withBoth(files, { window: 'none', workers: 1 }, async (whole, streamed) => {
+        expect(listFaults(streamed.info)).toEqual(listFaults(whole.info));
+      });
+    }),
+    { seed: 6, numRuns: 15, endOnFailure: true },
   ));
 
 test('calls of any nesting have the profile of a full load', () =>

@@ -7,9 +7,11 @@ import type { Loop } from '../../analysis/loops/structure';
 import { within } from '../../analysis/phases/ranges';
 import { shares } from '../../analysis/shares/shares';
 import { Survey, type Surveyed } from '../../analysis/survey/survey';
+import { countsEachRank } from '../../analysis/traffic/collectiveSizes';
 import type { Plan } from '../../formats/reader';
 import { builderOf } from '../../model/build/stream/outline';
 import { WindowKeeper, WindowTooLarge } from '../../model/build/stream/windowKeeper';
+import type { PartRecords } from '../../model/build/tableSink';
 import type { TraceBuilder } from '../../model/build/traceBuilder';
 import { excerptOf, excerptWindow } from '../../model/cut/excerptOf';
 import type { FaultLog } from '../../model/diagnostics';
@@ -54,9 +56,10 @@ const scaled = (loop: Loop, factor: number): Loop => ({
   inner: loop.inner.map((inner) => scaled(inner, factor)),
 });
 
-async function sampleLoops(survey: Survey, { outline, summary, flushes }: Surveyed, context: Context) {
+async function sampleLoops(survey: Survey, { outline, summary, flushes, counts }: Surveyed, context: Context) {
   const { sample } = survey;
-  const takeLogs = (lane: number) => sample.logs.splice(lane, 1, undefined).filter((log) => log !== undefined);
+  const takeLogs = (lane: number) =>
+    sample.logs.splice(lane, 1, undefined).flatMap((log) => (log ? [log, outline.late.spansOf(lane)] : []));
   const trace = await build(builderOf(outline, takeLogs), context);
   const lanes = sample.inSearchOrder(outline.layout.lanes);
   const asked = context.loopsIn ?? { startNs: 0, endNs: trace.durationNs };
@@ -71,13 +74,14 @@ async function sampleLoops(survey: Survey, { outline, summary, flushes }: Survey
     shares: hasActivity ? undefined : await runInSlices(shares(trace, { scope: { lanes } }), context.signal),
     structure: { ...found, loops },
     matrix: survey.matrix(trace),
+    eachRank: counts[2] > 0 && countsEachRank(trace),
     isLoopSearchCut: endNs < Math.min(asked.endNs, trace.durationNs),
     sampledLanes: lanes.toSorted((a, b) => a - b),
     ...(lengthOf(range) < trace.durationNs && { loopsIn: range }),
   };
 }
 
-function digestOf({ surveyed, whole: { structure, loopsIn } }: Stream, range: TimeRange): Digest {
+function digestOf({ surveyed, whole: { structure, loopsIn, eachRank } }: Stream, range: TimeRange): Digest {
   const { loops, reason } = structure;
   return {
     v: 1,
@@ -87,6 +91,7 @@ function digestOf({ surveyed, whole: { structure, loopsIn } }: Stream, range: Ti
     ...(loopsIn && { within: packRange(loopsIn) }),
     ...(reason && { reason }),
     findings: [],
+    ...(eachRank && { eachRank }),
     streamed: true,
   };
 }
@@ -120,24 +125,38 @@ function tooLarge({ memoryBytes, longestWindowNs }: Streamed, range: TimeRange, 
   );
 }
 
-async function readWindow({ plan, surveyed, whole }: Stream, range: TimeRange, marginNs: number, context: Context) {
-  const kept = { startNs: range.startNs - marginNs, endNs: range.endNs + marginNs };
+/** Makes the survey that shares a pass with the window. It is asked again if the pass must be. */
+type Recount = () => Survey;
+
+async function readWindow(
+  { plan, surveyed, whole }: Stream,
+  kept: TimeRange,
+  context: Context,
+  survey?: Survey,
+): Promise<Trace> {
   const keeper = new WindowKeeper(surveyed.outline, kept, KEPT_SHARE * whole.memoryBytes);
-  await readParts(plan, keeper, during('windowing', context));
+  const addPart = (part: PartRecords) => {
+    survey?.addPart(part);
+    keeper.addPart(part);
+  };
+  await readParts(plan, { addPart }, during('windowing', context));
   return keeper.trim(await build(keeper.builder(), context));
 }
 
-async function excerptIn(stream: Stream, context: Context): Promise<Trace> {
-  const { window, signal } = context;
-  const { whole, surveyed } = stream;
+/** A trace of the records around `range`. */
+interface Kept {
+  trace: Trace;
+  range?: TimeRange;
+}
+
+async function readWanted(stream: Stream, context: Context, recount?: Recount): Promise<Kept> {
+  const { window } = context;
+  const { plan, whole, surveyed } = stream;
   const run = { durationNs: whole.summary.durationNs };
   if (window === 'none') {
-    const range = { startNs: 0, endNs: 0 };
-    const empty = await build(
-      builderOf(surveyed.outline, () => []),
-      context,
-    );
-    return { ...empty, excerpt: { ...range, leftOut: [], digest: digestOf(stream, range) } };
+    if (recount) await readParts(plan, recount(), during('surveying', context));
+    const empty = builderOf(surveyed.outline, () => []);
+    return { trace: await build(empty, context) };
   }
   const wanted = window ?? defaultWindow(whole, context.loop);
   // A cut starts on a whole nanosecond.
@@ -147,8 +166,8 @@ async function excerptIn(stream: Stream, context: Context): Promise<Trace> {
   let marginNs = context.marginNs ?? marginOf(whole, range);
   for (let tries = 1; ; tries++) {
     try {
-      const trace = await readWindow(stream, range, marginNs, context);
-      return await runInSlices(excerptOf(trace, { range }, digestOf(stream, range)), signal);
+      const kept = { startNs: range.startNs - marginNs, endNs: range.endNs + marginNs };
+      return { trace: await readWindow(stream, kept, context, recount?.()), range };
     } catch (error) {
       if (!(error instanceof WindowTooLarge)) throw error;
       if (window || error.byChannels || tries === TRIES) throw tooLarge(whole, range, error.byChannels);
@@ -158,9 +177,12 @@ async function excerptIn(stream: Stream, context: Context): Promise<Trace> {
   }
 }
 
-async function openWindow(stream: Stream, context: Context): Promise<Opened> {
+async function asExcerpt(stream: Stream, { trace, range }: Kept, { signal }: Context): Promise<Opened> {
   const { whole, surveyed, diagnostics } = stream;
-  const excerpt = await excerptIn(stream, context);
+  const nothing = { startNs: 0, endNs: 0 };
+  const excerpt = range
+    ? await runInSlices(excerptOf(trace, { range }, digestOf(stream, range)), signal)
+    : { ...trace, excerpt: { ...nothing, leftOut: [], digest: digestOf(stream, nothing) } };
   // An excerpt has only the names that it uses, and the profile needs those of the whole run.
   const names = [...excerpt.names];
   const numbers = new Map(names.map((name, number) => [name, number]));
@@ -171,36 +193,36 @@ async function openWindow(stream: Stream, context: Context): Promise<Opened> {
   return { trace: { ...excerpt, names, diagnostics }, tiles: [], stream, streamed: { ...whole, profile } };
 }
 
-async function surveyRun(plan: Plan<unknown, unknown>, faults: FaultLog, neededBytes: number, context: Context) {
-  const { memoryBytes = neededBytes } = context;
-  const refuse = (why: string) =>
-    new Error(
-      `${pastBudget(plan.layout.title, neededBytes, memoryBytes)}, and it cannot be streamed: ${why}. To open it, ${RAISE_BUDGET}.`,
-    );
-  const keptBytes = KEPT_SHARE * memoryBytes;
-  let survey = new Survey(plan.layout, faults, keptBytes, refuse);
-  await readParts(plan, survey, during('surveying', context));
-  const again = survey.again();
-  if (again) {
-    survey = again;
-    await readParts(plan, survey, during('surveying', context));
-  }
-  const surveyed = survey.finish();
-  const { summary, profile, recordBytes } = surveyed;
-  // With its margins a window is a quarter longer, and the run is not even.
-  const longestWindowNs = Math.max(1, summary.durationNs * Math.min(1, (0.7 * keptBytes) / recordBytes));
-  const { shares: own, ...sampled } = await sampleLoops(survey, surveyed, context);
-  const whole = { memoryBytes, neededBytes, summary, profile, longestWindowNs, ...sampled };
-  return { plan, surveyed: { ...surveyed, shares: own ?? surveyed.shares }, whole, diagnostics: faults.diagnostics() };
-}
-
 export async function streamTrace(
   plan: Plan<unknown, unknown>,
   faults: FaultLog,
   neededBytes: number,
   context: Context,
 ): Promise<Opened> {
-  return openWindow(await surveyRun(plan, faults, neededBytes, context), context);
+  const { memoryBytes = neededBytes } = context;
+  const refuse = (why: string) =>
+    new Error(
+      `${pastBudget(plan.layout.title, neededBytes, memoryBytes)}, and it cannot be streamed: ${why}. To open it, ${RAISE_BUDGET}.`,
+    );
+  const keptBytes = KEPT_SHARE * memoryBytes;
+  const survey = new Survey(plan.layout, faults, keptBytes, refuse);
+  await readParts(plan, survey, during('surveying', context));
+  const surveyed = survey.finish();
+  const { shares: own, ...sampled } = await sampleLoops(survey, surveyed, context);
+  // With its margins a window is a quarter longer, and the run is not even.
+  const fitting = Math.min(1, (0.7 * keptBytes) / surveyed.recordBytes);
+  const longestWindowNs = Math.max(1, fitting * surveyed.summary.durationNs);
+  const streamOf = ({ summary, profile, shares, ...rest }: Surveyed): Stream => ({
+    plan,
+    surveyed: { ...rest, summary, profile, shares: own ?? shares },
+    whole: { memoryBytes, neededBytes, summary, profile, longestWindowNs, ...sampled },
+    diagnostics: faults.diagnostics(),
+  });
+  const [first, recounts] = [streamOf(surveyed), [] as Survey[]];
+  const recount = () => recounts[recounts.push(survey.again()) - 1];
+  const kept = await readWanted(first, context, survey.isProvisional ? recount : undefined);
+  const exact = recounts.at(-1)?.finish();
+  return asExcerpt(exact ? streamOf(exact) : first, kept, context);
 }
 
 /** Another window of a trace that was surveyed before. */
@@ -210,7 +232,8 @@ export async function loadWindow(
   context: LoadContext,
 ): Promise<Loaded> {
   const [log, sinceMs] = [new WorkLog(), nowMs()];
-  const opened = await openWindow(stream, { ...context, ...options, log });
+  const reading = { ...context, ...options, log };
+  const opened = await asExcerpt(stream, await readWanted(stream, reading), reading);
   const done = await unlessAborted(
     context.pool.tellAll((worker) => worker.takeLog()),
     context.signal,

@@ -5,10 +5,9 @@ import { takeRows } from '../../model/cut/takeRows';
 import { ownerOf } from '../../model/lanes';
 import { pushTo } from '../../model/lists';
 import { MESSAGE_SCHEMA, type Messages, NONE, type Trace } from '../../model/trace';
-import type { Team } from './team';
 
 /** Some of a lane's sends, with what `LooseEnds` says of them. */
-interface Sends {
+export interface Sends {
   lane: number;
   sent: Messages;
   postNs: Float64Array;
@@ -29,26 +28,29 @@ function setSends({ batch, ends }: BuiltLane, { sent, postNs, cancelledSends }: 
   Object.assign(ends, { postNs, cancelledSends });
 }
 
-/** Moves each send to the process that has its receiver, where it can be matched as in a whole trace. `built` is by lane. */
-export async function moveSends(built: BuiltLane[], takers: Int32Array, team: Team): Promise<void> {
+/** By share: the sends to its ranks, which it can match as in a whole trace. `built` is by lane. */
+export function takeSends(built: BuiltLane[], takers: Int32Array, shares: number): Sends[][] {
   const arena = new Arena(false);
-  const outgoing = Array.from({ length: team.size }, (): Sends[] => []);
+  const outgoing = Array.from({ length: shares }, (): Sends[] => []);
   for (const own of built) {
     const { peer } = own.batch.sent;
     const cancelled = new Set(own.ends.cancelledSends);
     const byTaker = new Map<number, number[]>();
     for (let row = 0; row < peer.length; row++) pushTo(byTaker, takers[peer[row]], row);
     for (const [taker, rows] of byTaker) outgoing[taker].push(sendsAt(own, rows, cancelled, arena));
-    setSends(own, sendsAt(own, [], cancelled, arena));
   }
-  for (const sends of (await team.swap(outgoing)).flat()) setSends(built[sends.lane], sends);
+  return outgoing;
 }
 
-/**
- * Tells all members of a collective its root, where only the root recorded it. `recorded` has, by lane, the roots
- * before any was filled in.
- */
-export async function spreadRoots({ lanes, batches }: Trace, recorded: Int32Array[], team: Team): Promise<void> {
+/** In place of the share's own sends. */
+export function putSends(built: BuiltLane[], incoming: Sends[]): void {
+  const arena = new Arena(false);
+  for (const own of built) setSends(own, sendsAt(own, [], new Set(), arena));
+  for (const sends of incoming) setSends(built[sends.lane], sends);
+}
+
+/** The communicator, instance and root of the collectives whose root is in this share. `recorded` is by lane. */
+export function rootClaims({ lanes, batches }: Pick<Trace, 'lanes' | 'batches'>, recorded: Int32Array[]): Int32Array {
   const claims: number[] = [];
   for (const [lane, { collectives }] of batches.entries()) {
     const owner = ownerOf(lanes, lane);
@@ -56,9 +58,14 @@ export async function spreadRoots({ lanes, batches }: Trace, recorded: Int32Arra
       if (root === owner) claims.push(collectives.communicator[row], collectives.instance[row], root);
     });
   }
+  return Int32Array.from(claims);
+}
+
+/** Tells all members of a collective its root, where only the root recorded it. */
+export function fillRoots({ batches }: Trace, recorded: Int32Array[], claims: Int32Array[]): void {
   /** By communicator + 1, then by instance. */
   const roots: number[][] = [];
-  for (const told of await team.tellAll(Int32Array.from(claims))) {
+  for (const told of claims) {
     for (let at = 0; at < told.length; at += 3) {
       roots[told[at] + 1] ??= [];
       roots[told[at] + 1][told[at + 1]] = told[at + 2];

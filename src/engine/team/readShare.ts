@@ -1,12 +1,13 @@
 /** Each process decodes a stretch of the input, and then hands every record to the process that builds its lane. */
 import { readerOf } from '../../formats/registry';
 import { HEAD_BYTES, type ReadExtent } from '../../io/source';
-import { LaneLog, type LaneRun } from '../../model/build/laneLog';
+import type { LaneRun } from '../../model/build/laneLog';
 import { type PartRecords, TableSink } from '../../model/build/tableSink';
 import type { TraceBuilder } from '../../model/build/traceBuilder';
 import { ownerOf } from '../../model/lanes';
 import { pushTo } from '../../model/lists';
 import type { PlannedLane } from '../../model/sink';
+import { LaneTotals } from './laneTotals';
 import { packedRefusal, type SharedPlan } from './planShares';
 import { type Team, takerOf } from './team';
 
@@ -46,29 +47,6 @@ async function readStretch({ plan, run }: SharedPlan, { index, size }: Team, rea
     inSink = 0;
   }
   return [...parts, sink.finishPart()];
-}
-
-class LaneTotals {
-  readonly weights: Float64Array;
-  readonly minNs: Float64Array;
-  readonly maxNs: Float64Array;
-
-  constructor(laneCount: number) {
-    this.weights = new Float64Array(laneCount);
-    this.minNs = new Float64Array(laneCount).fill(Number.POSITIVE_INFINITY);
-    this.maxNs = new Float64Array(laneCount).fill(Number.NEGATIVE_INFINITY);
-  }
-
-  add(lane: number, weight: number, minNs: number, maxNs: number): void {
-    this.weights[lane] += weight;
-    this.minNs[lane] = Math.min(this.minNs[lane], minNs);
-    this.maxNs[lane] = Math.max(this.maxNs[lane], maxNs);
-  }
-
-  /** Those that have records. */
-  lanes(): number[] {
-    return [...this.weights.keys()].filter((lane) => this.minNs[lane] <= this.maxNs[lane]);
-  }
 }
 
 function surveyOf({ plan }: SharedPlan, parts: PartRecords[]): Survey {
@@ -134,11 +112,6 @@ export async function readShare(
     const runsOfPart = new Map(incoming[sender].map(({ part, runs }) => [part, runs]));
     for (const [part, rest] of survey.parts.entries()) builder.addPart({ ...rest, runs: runsOfPart.get(part) ?? [] });
   }
-  const empty = { ...new LaneLog().extent(), words: new Int32Array(0), numbers: new Float64Array(0) };
-  const elsewhere = all.lanes().filter((lane) => takers[lane] !== team.index);
-  builder.addPart({
-    ...new TableSink(0).finishPart(),
-    runs: elsewhere.map((lane) => ({ ...empty, lane, minNs: all.minNs[lane], maxNs: all.maxNs[lane] })),
-  });
+  builder.addPart(all.extentsWhere((lane) => takers[lane] !== team.index));
   return takers;
 }

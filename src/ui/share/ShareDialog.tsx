@@ -31,7 +31,7 @@ function waysToShare(info: TraceInfo): Way[] {
     info.timeAxis === 'none'
       ? ['the traffic between ranks', 'its amounts, and the names of files and hosts']
       : [
-          'a part of the run, its overview and its findings',
+          `a part of the run, its overview and its ${info.isStreamed ? 'loops' : 'findings'}`,
           `the times${fields}, and the names of functions, files and hosts`,
         ];
   const ways: (Way | false | undefined)[] = [

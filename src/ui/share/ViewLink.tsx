@@ -11,7 +11,9 @@ function OfRecordedTrace(): ReactNode {
   const [{ info }, address, view] = [useTrace(), usePublicAddress(), useSharedView()];
   const { value: fingerprint, error } = useAnalysis('fingerprint', null);
   if (error) return <p className="share-warning">{error}</p>;
-  return <LinkBox link={fingerprint && linkTo(address ?? '', [], { ...view, of: titleOfTrace(info), fingerprint })} />;
+  // That of a streamed trace would be of its open window, so the receiver's file is told by its name.
+  const named = { ...view, of: titleOfTrace(info), fingerprint: info.isStreamed ? undefined : fingerprint };
+  return <LinkBox link={fingerprint && linkTo(address ?? '', [], named)} />;
 }
 
 /** The receiver's file is compared as it is read, before any clocks are aligned. */

@@ -15,10 +15,12 @@ export function waitingView(): View {
   return (trace ? useUnfitView.getState().view : view.of !== undefined && view) || DEFAULT_VIEW;
 }
 
-/** By content where the view has a fingerprint, and else by name. */
+/** By content where the view has a fingerprint, and else by name, as when only a window of the trace is at hand. */
 export async function fitOf(view: View, trace: OpenTrace): Promise<ReturnType<typeof likeness>> {
   const { handle, info } = trace.recorded ?? trace;
-  if (view.fingerprint) return likeness(view.fingerprint, await engine.analyse(handle, 'fingerprint', null));
+  if (view.fingerprint && info.isStreamed && view.fingerprint.rankCount !== info.rankCount) return 'different';
+  if (view.fingerprint && !info.isStreamed)
+    return likeness(view.fingerprint, await engine.analyse(handle, 'fingerprint', null));
   return view.of === undefined || view.of === titleOfTrace(info) ? 'same' : 'different';
 }
 

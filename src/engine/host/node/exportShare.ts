@@ -1,15 +1,14 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { InputFile, ReadExtent } from '../../../io/source';
+import type { InputFile } from '../../../io/source';
 import { cutWindow } from '../../../model/cut/window';
 import { type Diagnostic, FaultLog } from '../../../model/diagnostics';
 import type { TimeRange } from '../../../model/scope';
-import { writeTables } from '../../../writers/tables/writeTables';
+import { checkShareBudget } from '../../stream/budget';
 import { buildShare } from '../../team/buildShare';
 import { findLoops } from '../../team/findLoops';
 import { planShares } from '../../team/planShares';
 import type { WrittenFile } from './drafts';
 import { FileTeam, type Seat } from './fileTeam';
-import { readExtent } from './readFile';
+import { readInTurn, writePart } from './writePart';
 
 export interface ShareOptions {
   output: string;
@@ -18,6 +17,8 @@ export interface ShareOptions {
   to?: number;
   /** Look for loops. */
   iterations?: boolean;
+  /** For this process. */
+  memoryBytes?: number;
   patienceMs?: number;
 }
 
@@ -33,9 +34,6 @@ export interface SharedExport {
   runs: string[];
 }
 
-/** Signals and heartbeats get their turn between reads. */
-const readInTurn: ReadExtent = (extent) => nextTurn().then(() => readExtent(extent));
-
 /** Writes one process's part of a Parquet data set. The first process returns once the set is whole, and says what it has. */
 export async function exportShare(
   seat: Seat,
@@ -44,6 +42,7 @@ export async function exportShare(
 ): Promise<SharedExport | undefined> {
   const { output, from, to } = options;
   const shared = await planShares(inputs, readInTurn, options.run);
+  checkShareBudget(shared.plan, seat.size, options.memoryBytes);
   const team = await FileTeam.meet(seat, output, inputs, options.patienceMs);
   try {
     const trace = await buildShare(shared, team, readInTurn);
@@ -52,10 +51,7 @@ export async function exportShare(
     const range = startNs === 0 && endNs === durationNs ? undefined : { startNs, endNs };
     const boundariesNs = options.iterations ? await findLoops(trace, team) : [];
     const choice = { scope: { ranges: range && [range] }, boundariesNs };
-    for (const step of writeTables(trace, { format: 'tables', as: 'parquet', choice, part: team.index })) {
-      if (typeof step === 'number') await nextTurn();
-      else team.output.append(step.fileName, step.bytes);
-    }
+    await writePart(trace, { format: 'tables', as: 'parquet', choice, part: team.index }, team.output);
     const reports = await team.tellFirst({ files: team.output.files, tallies: shared.faults.tallies() });
     if (!reports) return undefined;
     team.output.keep();

@@ -1,24 +1,16 @@
 /** A `Team` that talks through files in a draft, and so needs no MPI library and no network of its own. */
 import { appendFileSync, existsSync, readdirSync, renameSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
 import type { InputFile } from '../../../io/source';
 import type { Team } from '../../team/team';
 import { explained } from './drafts';
+import { bytesOf, framed, itemsIn, numbersAt, WORD } from './itemFiles';
 import { Meeting, neverCame, PATIENCE_MS, pollFor } from './meeting';
 import { OutputFolder, placeOfFolder } from './outputFolder';
-import { readExtent } from './readFile';
 
 export type Seat = Pick<Team, 'index' | 'size'>;
 
 const HEARTBEATS_PER_PATIENCE = 30;
-const WORD = Float64Array.BYTES_PER_ELEMENT;
-
-const bytesOf = (numbers: number[]): Uint8Array => new Uint8Array(Float64Array.from(numbers).buffer);
-
-async function numbersAt(file: string, offset: number, count: number): Promise<Float64Array> {
-  return new Float64Array((await readExtent({ file, offset, size: count * WORD })).buffer);
-}
 
 /**
  * In each round a process posts one file. It has a section for each receiver, which is items that follow their lengths,
@@ -137,9 +129,9 @@ export class FileTeam implements Team {
       for (const items of sections) {
         let end = offsets[offsets.length - 1];
         for (const item of items) {
-          const bytes = serialize(item);
-          appendFileSync(unfinished, Buffer.concat([bytesOf([bytes.length]), bytes]));
-          end += WORD + bytes.length;
+          const bytes = framed(item);
+          appendFileSync(unfinished, bytes);
+          end += bytes.length;
         }
         offsets.push(end);
       }
@@ -169,13 +161,7 @@ export class FileTeam implements Team {
     for (let sender = 0; sender < this.size; sender++) {
       const file = this.fileOf(this.round, sender);
       const [first, end] = await numbersAt(file, statSync(file).size - WORD * (sectionCount + 1 - section), 2);
-      const items: Item[] = [];
-      for (let offset = first; offset < end; ) {
-        const [size] = await numbersAt(file, offset, 1);
-        items.push(deserialize(await readExtent({ file, offset: offset + WORD, size })));
-        offset += WORD + size;
-      }
-      bySender.push(items);
+      bySender.push(await itemsIn(file, first, end));
     }
     return bySender;
   }

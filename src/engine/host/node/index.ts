@@ -12,9 +12,12 @@ export { findSources } from './findSources';
 export { OutputFiles } from './outputFiles';
 export { OutputFolder } from './outputFolder';
 
-/** It brings the readers, the builder and the writers onto this thread, so it is loaded on first use. */
+/** These bring the readers, the builder and the writers onto this thread, so they are loaded on first use. */
 export const exportShare: typeof import('./exportShare').exportShare = async (...args) =>
   (await import('./exportShare')).exportShare(...args);
+
+export const exportInTurns: typeof import('./exportInTurns').exportInTurns = async (...args) =>
+  (await import('./exportInTurns')).exportInTurns(...args);
 
 /** Readers make few objects, and by default each thread would set 48 MB aside for them. */
 const READER_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 6 };

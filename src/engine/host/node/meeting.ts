@@ -25,6 +25,8 @@ export const neverCame = (index: number, size: number): Error =>
     `Process ${index} of ${size} did not join. All must run this command at once, with an output on a file system that they share. Add --alone if only this one runs it.`,
   );
 
+export const meetingAt = (place: string): string => join(dirname(place), `.${basename(place)}.meeting`);
+
 export class Meeting {
   private readonly folder: string;
   private readonly stopWatching: () => void;
@@ -34,7 +36,7 @@ export class Meeting {
     private readonly path: string,
     place: string,
   ) {
-    this.folder = join(dirname(place), `.${basename(place)}.meeting`);
+    this.folder = meetingAt(place);
     // Without it, the folders above a mistyped output would be made.
     explained(path, () => readdirSync(dirname(place)));
     explained(path, () => mkdirSync(this.folder, { recursive: true }));

@@ -12,6 +12,8 @@ import { dirname, join, resolve, sep } from 'node:path';
 import type { InputFile } from '../../../io/source';
 import { isTableFile } from '../../../model/tables/files';
 import { beforeAnyEnd, draftName, explained, type WrittenFile } from './drafts';
+import { startJanitor } from './janitor';
+import { meetingAt } from './meeting';
 
 /** The first entry that no export writes. */
 function strangerIn(folder: string, prefix = ''): string | undefined {
@@ -43,6 +45,7 @@ export class OutputFolder {
   readonly draft: string;
   private readonly place: string;
   private readonly sizes = new Map<string, number>();
+  private readonly dismissJanitor?: () => void;
   /** Leaves the draft to another process. */
   readonly leave: () => void;
 
@@ -56,6 +59,8 @@ export class OutputFolder {
     this.draft = join(dirname(this.place), joined ?? draftName());
     if (!joined) explained(path, () => mkdirSync(this.draft));
     this.leave = beforeAnyEnd(() => this.discard());
+    if (!joined)
+      this.dismissJanitor = startJanitor(this.draft, this.discarded, join(this.draft, 'old'), meetingAt(this.place));
   }
 
   /** What the draft is called while it is being removed. */
@@ -97,8 +102,9 @@ export class OutputFolder {
       // At one stroke, or other processes would go on adding to it.
       renameSync(this.draft, this.discarded);
       rmSync(this.discarded, { recursive: true, force: true, maxRetries: 3 });
+      this.dismissJanitor?.();
     } catch {
-      // Another process was first; and what went wrong before is the better thing to report.
+      // Another process was first, and the janitor finishes what that one may not; and what went wrong before is the better thing to report.
     }
   }
 

@@ -1,6 +1,19 @@
 import type { Dictionary } from '../dictionary';
-import { KIND_BITS, KIND_MASK, MESSAGE, NUMBERS_OF_KIND, READ, WORDS_OF_KIND } from '../laneLog';
+import {
+  ENTER,
+  KIND_BITS,
+  KIND_MASK,
+  LaneLog,
+  LEAVE,
+  MESSAGE,
+  NUMBERS_OF_KIND,
+  READ,
+  SITE,
+  SPAN,
+  WORDS_OF_KIND,
+} from '../laneLog';
 import type { NumberedRun } from '../recordOrder';
+import { follow } from './follower';
 
 /** Where a record starts and ends in its run. */
 type Visitor = (ns: number, word: number, number: number, endWord: number, endNumber: number) => void;
@@ -32,10 +45,11 @@ export class LateRecords {
     this.movesOn = new Uint8Array(laneCount);
   }
 
-  note(run: NumberedRun): void {
+  /** Returns the rest of the run, in pieces. */
+  note(run: NumberedRun): NumberedRun[] {
     const { clocksNs, movesOn } = this;
     const { lane, ordered, headNs, tailNs } = run;
-    if (Number.isNaN(headNs)) return;
+    if (Number.isNaN(headNs)) return [run];
     if (clocksNs[lane] === Number.NEGATIVE_INFINITY) clocksNs[lane] = headNs;
     const moveTo = (ns: number) => {
       if (ns > clocksNs[lane]) movesOn[lane] = 1;
@@ -43,16 +57,31 @@ export class LateRecords {
     };
     if (ordered && headNs >= clocksNs[lane]) {
       moveTo(tailNs);
-      return;
+      return [run];
     }
     const late = this.late.get(lane) ?? [];
     this.late.set(lane, late);
-    this.eachRecord(run, (ns, ...edges) => {
+    const rest: NumberedRun[] = [];
+    let [fromWord, fromNumber] = [0, 0];
+    this.eachRecord(run, (ns, word, number, endWord, endNumber) => {
       if (ns >= clocksNs[lane]) return moveTo(ns);
-      const { words, numbers } = piece(run, ...edges);
+      const { words, numbers } = piece(run, word, number, endWord, endNumber);
       late.push({ ...run, words: words.slice(), numbers: numbers.slice() });
       this.bytes += BYTES_PER_RECORD;
+      if (word > fromWord) rest.push(piece(run, fromWord, fromNumber, word, number));
+      [fromWord, fromNumber] = [endWord, endNumber];
     });
+    return [...rest, piece(run, fromWord, fromNumber)];
+  }
+
+  /** A lane's late records that make up its spans. */
+  spansOf(lane: number): LaneLog {
+    const log = new LaneLog();
+    for (const record of this.late.get(lane) ?? []) {
+      if ([ENTER, LEAVE, SPAN, SITE].includes(record.words[0] & KIND_MASK))
+        follow(record, this.dictionary, { ns: Number.NEGATIVE_INFINITY, stepsBack: 0 }, log);
+    }
+    return log;
   }
 
   /** A lane that is written backwards throughout, which is not read as sorting would have it. */

@@ -11,6 +11,8 @@ export interface Outline {
   layout: Layout;
   dictionary: Dictionary;
   late: LateRecords;
+  /** How many pairs of lanes exchange messages. */
+  pairs: number;
   /** In the reader's times, as are the lanes'. */
   extent: TimeRange;
   lanes: { minNs: number; maxNs: number; usesMpi: boolean; cancels: boolean }[];

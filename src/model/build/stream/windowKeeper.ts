@@ -2,13 +2,14 @@ import { Arena } from '../../columns';
 import { takeRows } from '../../cut/takeRows';
 import { ownerOf } from '../../lanes';
 import type { TimeRange } from '../../scope';
-import { COLLECTIVE_SCHEMA, MESSAGE_SCHEMA, type Messages, type Trace } from '../../trace';
+import { COLLECTIVE_SCHEMA, type Trace } from '../../trace';
 import { LaneLog } from '../laneLog';
 import { threadsByOwner } from '../matchMessages';
 import type { NumberedRun } from '../recordOrder';
 import type { PartRecords } from '../tableSink';
 import type { TraceBuilder } from '../traceBuilder';
 import { Channels } from './channels';
+import { standIns, withFarEnds } from './farEnds';
 import { follow, type LaneClock, logBytes } from './follower';
 import { learnRegions } from './openSpans';
 import { builderOf, type Outline } from './outline';
@@ -21,6 +22,8 @@ export class WindowTooLarge extends Error {
 }
 
 const BYTES_PER_POST = 32;
+/** The room for each far receive that a pair of ranks remembers, on both sides of the window and for several tags. */
+const BYTES_PER_FAR_TIME = 512;
 
 /** The second pass over a streamed trace. It keeps the records of a stretch of time, or fails with `WindowTooLarge`. */
 export class WindowKeeper {
@@ -45,7 +48,7 @@ export class WindowKeeper {
       originNs,
       regions: [],
       readings: dictionary.readings.items,
-      channels: new Channels(),
+      channels: new Channels(Math.max(4, Math.min(4096, Math.floor(mostBytes / (BYTES_PER_FAR_TIME * outline.pairs))))),
     };
     this.lanes = outline.lanes.map(
       ({ cancels }, lane) => new WindowLane(this.rules, ownerOf(layout.lanes, lane), cancels),
@@ -72,17 +75,11 @@ export class WindowKeeper {
   builder(): TraceBuilder {
     const { lanes } = this;
     for (const lane of lanes) lane.finish();
-    // Stand-ins, stamped before the run, take the places of the ends that were not kept.
-    const beforeNs = this.rules.originNs - 1;
-    const standIns = lanes.map(() => new LaneLog());
-    for (const { sender, receiver, communicator, tag, strays } of this.rules.channels.uneven()) {
-      for (let i = 0; i < strays; i++) standIns[sender].send(beforeNs, receiver, communicator, tag, 0, Number.NaN);
-      for (let i = 0; i > strays; i--) standIns[receiver].receive(beforeNs, sender, communicator, tag, 0, Number.NaN);
-    }
+    const before = standIns(this.rules, lanes.length);
     const takeLogs = (lane: number) => {
       const { log } = lanes[lane];
       lanes[lane].log = new LaneLog();
-      return standIns[lane].wordCount > 0 ? [standIns[lane], log] : [log];
+      return before[lane].wordCount > 0 ? [before[lane], log] : [log];
     };
     return builderOf(this.outline, takeLogs, (threads, communicator) =>
       threads.reduce((sum, lane) => sum + (lanes[lane].collectivesBefore.get(communicator) ?? 0), 0),
@@ -93,14 +90,14 @@ export class WindowKeeper {
   trim(trace: Trace): Trace {
     const arena = new Arena(false);
     const whole = this.wholeInstances(trace);
-    const batches = trace.batches.map((batch) => {
+    const batches = withFarEnds(trace, this.rules, (lane) => this.outline.lanes[lane].cancels, arena).map((batch) => {
       const { communicator, instance } = batch.collectives;
       const rows = Int32Array.from(instance.keys()).filter((row) => {
         const { first = 0, end = Number.POSITIVE_INFINITY } = whole[communicator[row]] ?? {};
         return instance[row] >= first && instance[row] < end;
       });
       const collectives = takeRows(COLLECTIVE_SCHEMA, batch.collectives, rows, arena);
-      return { ...batch, sent: withoutStandIns(batch.sent, arena), collectives };
+      return { ...batch, collectives };
     });
     return { ...trace, batches };
   }
@@ -121,13 +118,4 @@ export class WindowKeeper {
     }
     return whole;
   }
-}
-
-/** A message that was sent before the records that were kept is left out; one received before them has no receive. */
-function withoutStandIns(sent: Messages, arena: Arena): Messages {
-  const { sendNs, receiveNs } = sent;
-  for (let row = 0; row < receiveNs.length; row++) if (receiveNs[row] < 0) receiveNs[row] = Number.NaN;
-  if (!(sendNs[0] < 0)) return sent;
-  const rows = Int32Array.from(sendNs.keys()).filter((row) => sendNs[row] >= 0);
-  return takeRows(MESSAGE_SCHEMA, sent, rows, arena);
 }

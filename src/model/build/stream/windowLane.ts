@@ -2,7 +2,7 @@ import type { TimeRange } from '../../scope';
 import { NONE } from '../../trace';
 import type { MergedReading } from '../dictionary';
 import { LaneLog } from '../laneLog';
-import { type Channels, IN_FLIGHT, KEPT_RECEIVES, KEPT_SENDS } from './channels';
+import { type Channels, IN_FLIGHT, KEPT_RECEIVES, KEPT_SENDS, LATER_RECEIVES, LATER_SENDS } from './channels';
 import type { Follower } from './follower';
 import { OpenSpans, type RegionFacts } from './openSpans';
 
@@ -36,6 +36,7 @@ class LastCollective {
 /** A send is cancelled soon after it is made. */
 const SENDS_REMEMBERED = 1024;
 const [BEFORE, INSIDE, AFTER] = [0, 1, 2];
+const SENDS_BY_PLACE = [IN_FLIGHT, KEPT_SENDS, LATER_SENDS];
 
 /**
  * Keeps one lane's records in a stretch of time. Of those outside it keeps the ends of the spans that reach in, the
@@ -114,11 +115,10 @@ export class WindowLane implements Follower {
 
   send(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void {
     const place = this.placeAt(ns);
-    if (place === AFTER) return;
-    this.rules.channels.add(this.owner, peer, communicator, tag, place === BEFORE ? IN_FLIGHT : KEPT_SENDS, 1);
+    this.rules.channels.add(this.owner, peer, communicator, tag, SENDS_BY_PLACE[place], 1);
     if (place === INSIDE) this.log.send(ns, peer, communicator, tag, bytes, request);
     const { recentSends } = this;
-    if (!recentSends) return;
+    if (!recentSends || place === AFTER) return;
     const at = 4 * (this.sendCount++ % SENDS_REMEMBERED);
     recentSends[at] = request;
     recentSends[at + 1] = place === BEFORE ? peer : NONE;
@@ -136,11 +136,14 @@ export class WindowLane implements Follower {
   receive(ns: number, peer: number, communicator: number, tag: number, bytes: number, request: number): void {
     const place = this.placeAt(ns);
     const wasPosted = this.posted.size > 0 && this.posted.delete(request);
-    if (place === AFTER && !wasPosted) return;
-    if (place !== BEFORE) this.log.receive(ns, peer, communicator, tag, bytes, request);
+    const isKept = place === INSIDE || (place === AFTER && wasPosted);
+    if (isKept) this.log.receive(ns, peer, communicator, tag, bytes, request);
     if (peer === NONE) return;
-    if (place === BEFORE) this.rules.channels.add(peer, this.owner, communicator, tag, IN_FLIGHT, -1);
-    else this.rules.channels.add(peer, this.owner, communicator, tag, KEPT_RECEIVES, 1);
+    const { channels } = this.rules;
+    if (isKept) channels.add(peer, this.owner, communicator, tag, KEPT_RECEIVES, 1);
+    else if (place === BEFORE)
+      channels.noteEarlier(channels.add(peer, this.owner, communicator, tag, IN_FLIGHT, -1), ns);
+    else channels.noteLater(channels.add(peer, this.owner, communicator, tag, LATER_RECEIVES, 1), ns);
   }
 
   cancel(ns: number, request: number): void {

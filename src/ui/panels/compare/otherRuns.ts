@@ -1,8 +1,10 @@
 /** The other runs of the open input. Each is read when it is first needed, and closed with the open trace. */
+
 import { create } from 'zustand';
 import type { OpenTrace } from '../../../engine/api';
 import { currentOpening, inputsOf } from '../../state/session';
 import { currentView, engine, ignoreFailure, useApp } from '../../state/store';
+import { memoryBudget } from '../../stream/budget';
 
 interface Held {
   opening: Promise<OpenTrace>;
@@ -37,6 +39,8 @@ async function read(run: string, signal: AbortSignal): Promise<OpenTrace> {
     const trace = await engine.open(await inputsOf(source, signal), {
       run,
       forTimeline: true,
+      memoryBytes: memoryBudget(),
+      whyWhole: 'Runs are compared whole. Compare cuts of them, or raise the memory budget.',
       signal,
       onProgress: ({ fraction }) => useReading.setState({ run, fraction }),
     });
