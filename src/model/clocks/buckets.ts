@@ -18,6 +18,9 @@ export function buckets(keys: ArrayLike<number>, keyCount: number): Buckets {
 
 /** Sorts `rows` in place by their `values`, ties as they came. */
 export function sortBy(rows: Int32Array, values: ArrayLike<number>): Int32Array {
+  let sorted = 1;
+  while (sorted < rows.length && values[rows[sorted - 1]] <= values[rows[sorted]]) sorted++;
+  if (sorted >= rows.length) return rows;
   const keys = new Float64Array(rows.length);
   for (let i = 0; i < rows.length; i++) keys[i] = values[rows[i]];
   const order = stableOrder(keys);

@@ -1,4 +1,4 @@
-import { firstAbove } from '../search';
+import { firstAboveNear } from '../search';
 
 /** Recorded times, which ascend strictly, and what they become, which never descends. */
 export interface Knots {
@@ -33,7 +33,7 @@ export class Correction {
     if (ns >= fromNs[final]) return toNs[final] + (this.onLine(ns) - this.onLine(fromNs[final]));
     let knot = this.last;
     if (ns >= fromNs[knot + 1]) knot++;
-    if (ns < fromNs[knot] || ns >= fromNs[knot + 1]) knot = firstAbove(fromNs, ns) - 1;
+    if (ns < fromNs[knot] || ns >= fromNs[knot + 1]) knot = firstAboveNear(fromNs, ns, 0, fromNs.length, knot) - 1;
     this.last = knot;
     const slope = (toNs[knot + 1] - toNs[knot]) / (fromNs[knot + 1] - fromNs[knot]);
     return Math.min(toNs[knot + 1], toNs[knot] + slope * (ns - fromNs[knot]));

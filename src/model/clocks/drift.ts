@@ -78,7 +78,36 @@ function* measureLinks(problem: Problem): Task<Link[]> {
 const LEAST_SPREAD = 1e-9;
 const MOST_STEPS = 2000;
 
-const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, value, i) => sum + value * b[i], 0);
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/** `into` becomes `a + factor × b`. It may be either of them. */
+function combine(into: Float64Array, a: Float64Array, factor: number, b: Float64Array): void {
+  for (let i = 0; i < into.length; i++) into[i] = a[i] + factor * b[i];
+}
+
+function laplacian(
+  into: Float64Array,
+  values: Float64Array,
+  lower: Int32Array,
+  higher: Int32Array,
+  weights: Float64Array,
+): void {
+  into.fill(0);
+  for (let i = 0; i < weights.length; i++) {
+    const force = weights[i] * (values[higher[i]] - values[lower[i]]);
+    into[higher[i]] += force;
+    into[lower[i]] -= force;
+  }
+}
+
+function scale(into: Float64Array, sums: Float64Array, diagonal: Float64Array, reference: number): void {
+  for (let clock = 0; clock < into.length; clock++) into[clock] = sums[clock] / (diagonal[clock] || 1);
+  into[reference] = 0;
+}
 
 /** Conjugate gradients on the logarithms of the rates, which add up along a path. The reference's stays 0. */
 function* reconcile(links: Link[], clockCount: number, reference: number): Task<Float64Array> {
@@ -91,32 +120,20 @@ function* reconcile(links: Link[], clockCount: number, reference: number): Task<
     residual[lower[i]] += weights[i] * Math.log1p(slope);
     residual[higher[i]] -= weights[i] * Math.log1p(slope);
   });
-  const laplacian = (values: Float64Array) => {
-    const sums = new Float64Array(clockCount);
-    for (let i = 0; i < weights.length; i++) {
-      const force = weights[i] * (values[higher[i]] - values[lower[i]]);
-      sums[higher[i]] += force;
-      sums[lower[i]] -= force;
-    }
-    return sums;
-  };
-  const scaled = (sums: Float64Array) =>
-    sums.map((sum, clock) => (clock === reference ? 0 : sum / (diagonal[clock] || 1)));
-  const logs = new Float64Array(clockCount);
-  let direction = scaled(residual);
+  const [logs, direction, response, steepest] = Array.from({ length: 4 }, () => new Float64Array(clockCount));
+  scale(direction, residual, diagonal, reference);
   let error = dot(residual, direction);
   // The error is in squared spreads, so that this much is far below what the pairs can tell.
   for (let step = 0; step < MOST_STEPS && error > 1e-6; step++) {
-    const response = laplacian(direction);
+    laplacian(response, direction, lower, higher, weights);
     const length = error / dot(direction, response);
     if (!Number.isFinite(length)) break;
-    for (let clock = 0; clock < clockCount; clock++) {
-      logs[clock] += length * direction[clock];
-      residual[clock] -= length * response[clock];
-    }
-    const [before, steepest] = [error, scaled(residual)];
+    combine(logs, logs, length, direction);
+    combine(residual, residual, -length, response);
+    scale(steepest, residual, diagonal, reference);
+    const before = error;
     error = dot(residual, steepest);
-    direction = direction.map((old, clock) => steepest[clock] + (error / before) * old);
+    combine(direction, steepest, error / before, direction);
     yield step / MOST_STEPS;
   }
   return logs.map(Math.exp);

@@ -49,9 +49,13 @@ export function lowerHull(points: Int32Array, xs: ArrayLike<number>, ys: ArrayLi
 
 /** The point on which a line of this slope comes to rest from below. */
 function touching({ x, y }: Hull, slope: number): number {
-  let at = 0;
-  while (at + 1 < x.length && y[at + 1] - y[at] < slope * (x[at + 1] - x[at])) at++;
-  return at;
+  let low = 0;
+  for (let high = x.length - 1; low < high; ) {
+    const at = (low + high) >>> 1;
+    if (y[at + 1] - y[at] < slope * (x[at + 1] - x[at])) low = at + 1;
+    else high = at;
+  }
+  return low;
 }
 
 /** Where `holds` stops being true on the way from `from` to `to`. */
@@ -68,7 +72,8 @@ function bisect(from: number, to: number, holds: (slope: number) => boolean): nu
 /** The middle of the steepest and the flattest line between the hulls, or of the best ones if none passes. */
 function twoWaySlope(there: Hull, back: Hull): Slope {
   const roundTrip = (slope: number) => {
-    const [a, b] = [touching(there, slope), touching(back, -slope)];
+    const a = touching(there, slope);
+    const b = touching(back, -slope);
     return there.y[a] + back.y[b] + slope * (back.x[b] - there.x[a]);
   };
   const best = bisect(

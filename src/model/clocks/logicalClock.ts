@@ -52,6 +52,12 @@ function smooth(
   return { fromNs: fromNs.subarray(knot), toNs: toNs.subarray(knot) };
 }
 
+function largestShift({ fromNs, toNs }: Knots, line: Correction): number {
+  let most = 0;
+  for (let knot = 0; knot < toNs.length; knot++) most = Math.max(most, toNs[knot] - line.onLine(fromNs[knot]));
+  return most;
+}
+
 /** Causes that went ahead within one instant may have been moved again since. */
 function dropViolated({ orders, dropped }: Problem, newNs: Float64Array, wrong: Pair[]): void {
   for (let order = 0; order < orders.count; order++) {
@@ -82,7 +88,7 @@ export function* logicalClock(problem: Problem, lines: Correction[]): Task<Logic
   const result: LogicalClock = { corrections: [...lines], largestShiftNs: new Float64Array(clockCount), wrong };
   for (const [each, line] of lines.entries()) {
     const knots = smooth(endsOf(each), orders.ns, lineNs, newNs, limitNs);
-    const shiftNs = knots.toNs.reduce((most, ns, knot) => Math.max(most, ns - line.onLine(knots.fromNs[knot])), 0);
+    const shiftNs = largestShift(knots, line);
     result.largestShiftNs[each] = shiftNs;
     if (shiftNs > 0) result.corrections[each] = new Correction(line.offsetNs, line.rate, knots);
     yield 0.8 + (0.2 * each) / clockCount;
