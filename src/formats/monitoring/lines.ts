@@ -23,6 +23,17 @@ const SIZE_BINS = 66;
 
 type Letter = 'E' | 'I' | 'M' | 'S' | 'R';
 
+const [COMMA, ZERO] = [...',0'].map((sign) => sign.charCodeAt(0));
+
+/** It is most of a line, and nearly all its counts are 0, so it is not split into strings. */
+function addHistogram(sizes: number[], counts: string): void {
+  for (let at = 0, bin = 0; at < counts.length; at++, bin++) {
+    const first = at;
+    while (at < counts.length && counts.charCodeAt(at) !== COMMA) at++;
+    if (at > first + 1 || counts.charCodeAt(first) !== ZERO) sizes[bin] += Number(counts.slice(first, at));
+  }
+}
+
 /** What all lines of a run add up to. */
 export class MonitorLines {
   /** From the rank that wrote the line to its peer. */
@@ -57,7 +68,8 @@ export class MonitorLines {
     [this.file, this.line, this.openReports] = [file, 0, Number(this.isStrobes)];
     const decoder = new TextDecoder();
     for await (const bytes of stretches) {
-      const lines = decoder.decode(bytes).split(/\r\n?|\n/);
+      const text = decoder.decode(bytes);
+      const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
       if (lines.at(-1) === '') lines.pop();
       for (const line of lines) this.readLine(this.untangle(line).trim());
     }
@@ -113,20 +125,18 @@ export class MonitorLines {
     return true;
   }
 
-  private readPair([, kind, ...fields]: RegExpExecArray): void {
-    const [me, peer, bytes, messages] = [Number(fields[0]), Number(fields[1]), Number(fields[2]), Number(fields[3])];
-    const letter = kind.toUpperCase() as Letter | 'C';
+  private readPair(pair: RegExpExecArray): void {
+    const [me, peer, bytes, messages] = [Number(pair[2]), Number(pair[3]), Number(pair[4]), Number(pair[5])];
+    const letter = pair[1].toUpperCase() as Letter | 'C';
     this.reporters.add(me);
     this.highestRank = Math.max(this.highestRank, me, peer);
     // C is the logical traffic of the very collectives whose real messages are in I.
     if (letter === 'C') this.hasCollectives = true;
     else this.tallies[letter].add(Math.min(me, LIMITS.lanes.most), Math.min(peer, LIMITS.lanes.most), messages, bytes);
-    const rest = fields[4];
+    const rest = pair[6];
     if (HISTOGRAM.test(rest) && letter !== 'C') {
       this.sizes[letter] ??= new Array<number>(SIZE_BINS).fill(0);
-      const sizes = this.sizes[letter];
-      for (const [bin, count] of rest.split(',').entries())
-        if (count.length > 0 && count !== '0') sizes[bin] += Number(count);
+      addHistogram(this.sizes[letter], rest);
     } else if (rest !== '' || letter === 'E') {
       // Another rank's line may have run into this one.
       const isMerged = /msgs sent/i.test(rest);
