@@ -163,6 +163,12 @@ it('names and orders lanes by metadata, wherever it stands', async () => {
 describe('files', () => {
   const [a, b] = [JSON.stringify(x('a', 0, 1)), JSON.stringify(x('b', 1, 1))];
 
+  it('takes an id that is written as a float for its whole number', async () => {
+    const record = (id, ts) => `{"ph":"X","name":"a","pid":${id},"tid":${id},"ts":${ts},"dur":1}`;
+    const { lanes } = await readTrace({ 'a.json': `[${record('7.0', 0)},${record('7', 1)}]` });
+    expect(lanes.map(({ name }) => name)).toEqual(['Process 7']);
+  });
+
   it.each([
     ['a list', `[${a},${b}]`, []],
     ['gzip', gzipSync(`[${a},${b}]`), []],

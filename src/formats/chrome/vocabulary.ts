@@ -123,7 +123,9 @@ export class Vocabulary {
   }
 
   private textOf(id: number): string {
-    return id === ABSENT ? '0' : Number.isInteger(id) ? String(id) : this.texts[id - 0.5].text;
+    if (id === ABSENT) return '0';
+    // A column that has been through pandas is written as floats.
+    return Number.isInteger(id) ? String(id) : this.texts[id - 0.5].text.replace(/^(-?\d+)\.0+$/, '$1');
   }
 
   private lane(pid: number, tid: number): FoundLane {
