@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { runStrobe } from '../testing/cli';
+import { CLI, runProgram, runStrobe } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 
 const PING_PONG = 'paraver/ping-pong.prv';
@@ -13,6 +13,16 @@ async function json(...args) {
 }
 
 describe.concurrent('strobe', () => {
+  test.each([
+    ['process.exit(3)', 'A worker stopped: it ended with code 3.'],
+    ['new ArrayBuffer(2 ** 50)', 'There is not enough memory for this.'],
+  ])('a worker that meets %s fails the command in one line', async (end, words) => {
+    const preload = `import { isMainThread } from 'node:worker_threads'; if (!isMainThread) ${end}`;
+    const args = ['--import', `data:text/javascript,${encodeURIComponent(preload)}`, CLI, 'report', PING_PONG];
+    const { status, stderr } = await runProgram(process.execPath, args, { cwd: fixturePath('') });
+    expect([status, stderr.trim().split('\n')]).toEqual([1, [expect.stringContaining(`strobe: ${words}`)]]);
+  });
+
   test.each([
     [['--help'], /open.*report/s],
     [['report', '--help'], /--only.*--from.*--json.*Examples/s],

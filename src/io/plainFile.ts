@@ -15,7 +15,10 @@ export async function openPlainFile(input: InputFile, readExtent: ReadExtent, op
       if (bytes.length < extent.size) throw new Error('it has become shorter since it was chosen.');
       return bytes;
     } catch (cause) {
-      throw new Error(`Cannot read ${path}: ${cause instanceof Error ? cause.message : cause}`, { cause });
+      const why = cause instanceof Error ? cause.message : String(cause);
+      // A host that names the file itself has said it all.
+      const isNamed = why.includes(`${path} `);
+      throw new Error(isNamed ? why : `Cannot read ${path}: ${why}`, { cause });
     }
   };
   const slices = { extent: { file, offset: 0, size, version }, read };

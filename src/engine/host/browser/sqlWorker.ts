@@ -19,7 +19,9 @@ async function startDuckDB(): Promise<DuckDBBindings> {
 }
 
 // DuckDB neither answers nor fails if its WebAssembly cannot be fetched or started.
-self.onunhandledrejection = ({ reason }) => {
+self.onunhandledrejection = (event) => {
+  event.preventDefault();
+  const { reason } = event;
   throw new Error(`DuckDB could not be loaded (${reason?.message ?? reason})`);
 };
 
