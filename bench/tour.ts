@@ -8,7 +8,7 @@ import { photograph } from './photograph';
 const STEPS = [
   { name: 'waits', sample: 'waits', step: 3, colorScheme: 'dark' },
   { name: 'wake-path', sample: 'kernel', step: 4, colorScheme: 'light' },
-  { name: 'placement', sample: 'placement', step: 3, colorScheme: 'dark' },
+  { name: 'placement', sample: 'placement', step: 2, colorScheme: 'dark' },
   { name: 'cell', sample: 'antipatterns', step: 2, colorScheme: 'light' },
   { name: 'prediction', sample: 'slicing', step: 1, colorScheme: 'dark' },
 ] as const;
@@ -42,6 +42,7 @@ export async function takeTour(page: Page, app: string): Promise<void> {
       const { view } = (await lesson()).default.steps[step];
       await page.goto(`${app}?trace=${url}#v=${FRAGMENT_VERSION}&${view}`);
       await page.waitForSelector('[data-state=ready]');
+      await press('Not now');
       await save(name, colorScheme);
     }
 }
