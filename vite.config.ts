@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import { type Plugin, runnerImport, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 import { defineConfig } from 'vitest/config';
+import { noteLicences, writeLicences } from './packaging/licences.ts';
 import { ISOLATION_HEADERS } from './src/share/isolation.ts';
 import { SAMPLE_STORIES_FILE } from './src/share/sampleStories.ts';
 import { markApp, VIEWER_FILE } from './src/share/viewerFile.ts';
@@ -25,14 +26,14 @@ const app: UserConfig = {
   base: './',
   // $STROBE_PUBLIC_URL is the address that links are made with.
   envPrefix: 'STROBE_PUBLIC_',
-  plugins: [react(), sampleStories],
+  plugins: [react(), sampleStories, writeLicences()],
   resolve: { alias: { '@duckdb/duckdb-wasm/blocking': BLOCKING_DUCKDB } },
   server: { headers: ISOLATION_HEADERS },
   // Left to find the worker's libraries as they are first used, the dev server would reload the page under a drop.
   optimizeDeps: { entries: ['index.html', 'src/engine/host/browser/{worker,slicerWorker,sqlWorker}.ts'] },
   preview: { headers: ISOLATION_HEADERS },
   // One classic script, because a page opened from disk can start no other kind of worker.
-  worker: { format: 'iife' },
+  worker: { format: 'iife', plugins: () => [noteLicences()] },
   build: { chunkSizeWarningLimit: 1000 },
 };
 
@@ -65,7 +66,7 @@ const viewer: UserConfig = {
 const cli: UserConfig = {
   publicDir: false,
   ssr: { noExternal: true, external: ['open', 'send'] },
-  plugins: [{ name: 'make-executable', closeBundle: () => chmodSync('dist-cli/strobe.js', 0o755) }],
+  plugins: [writeLicences(), { name: 'make-executable', closeBundle: () => chmodSync('dist-cli/strobe.js', 0o755) }],
   build: {
     ssr: true,
     target: 'node20',

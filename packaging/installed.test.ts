@@ -1,7 +1,7 @@
 /** Packs what `npm run build` made, installs it in an empty project, and uses it from there. */
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -33,6 +33,14 @@ afterAll(() => rmSync(project, { recursive: true }));
 test('what is bundled is not installed again', () => {
   for (const name of ['@duckdb', 'react', 'vite'])
     expect(readdirSync(join(project, 'node_modules'))).not.toContain(name);
+});
+
+test.each([
+  ['dist', ['react', '@duckdb/duckdb-wasm', 'fzstd', '@fontsource-variable/inter']],
+  ['dist-cli', ['commander', 'fzstd']],
+])('%s has the licences of what it bundles, in workers too', (folder, libraries) => {
+  const text = readFileSync(join(installed, folder, 'licences.txt'), 'utf8');
+  for (const name of libraries) expect(text).toMatch(new RegExp(`^${name} \\d`, 'm'));
 });
 
 test('strobe report reads a trace', async () => {
