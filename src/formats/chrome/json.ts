@@ -151,11 +151,11 @@ const ESCAPE_OR_CONTROL = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})?|[\0-\x1f]/g;
 const mend = (json: string): string =>
   json.replace(ESCAPE_OR_CONTROL, (found) => (found.length > 1 ? found : JSON.stringify(found).slice(1, -1)));
 
-/** The text between two quotes, and whether it broke JSON's rules. */
+/** The text between two quotes, or of a value that stands in for one, and whether it broke JSON's rules. */
 export function decodeString(bytes: Uint8Array, from: number, to: number): { text: string; isMended: boolean } {
   const raw = decoder.decode(bytes.subarray(from, to));
-  const json = mend(raw);
-  return { text: json.includes('\\') ? JSON.parse(`"${json}"`) : raw, isMended: json !== raw };
+  const text = raw.replace(ESCAPE_OR_CONTROL, (found) => (found.length > 1 ? JSON.parse(`"${found}"`) : found));
+  return { text, isMended: mend(raw) !== raw };
 }
 
 /** A compact value with its strings made sound. */

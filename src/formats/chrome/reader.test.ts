@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { argumentsOf } from '../../model/spanArguments';
 import { arrowsOf, codesOf, slicesOf } from '../../testing/chrome';
 import { readTrace } from '../../testing/openHere';
+import { written } from '../../testing/writtenTraces';
 
 const x = (name, ts, dur, more = {}) => ({ ph: 'X', name, pid: 1, tid: 1, ts, dur, ...more });
 const at = (ph, name, ts, more = {}) => ({ ph, name, pid: 1, tid: 1, ts, ...more });
@@ -233,4 +234,15 @@ describe('what is not a slice', () => {
       ['values', 'Total Source'],
     ]);
   });
+});
+
+it.each([1.7e15, 9e29])('keeps records that are %d µs apart, also through a .strobe file', async (us) => {
+  const trace = await read(x('unstamped', 0, 1), x('stamped', us, us));
+  expect(codesOf(trace)).toEqual(['times-far-apart 1']);
+  expect((await readTrace(written(trace, 'strobe'))).durationNs).toBe(2000 * us);
+});
+
+it.each(['pid', 'tid'])('takes a %s that is an object for a text', async (key) => {
+  const trace = await read(x('work', 0, 1, { [key]: { of: 'a\tb' } }), x('other', 0, 1));
+  expect(trace.lanes.map(({ name }) => name).join()).toContain('{"of":"a\tb"}');
 });

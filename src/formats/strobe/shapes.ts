@@ -12,8 +12,8 @@ import { ensure } from './section';
 
 const MOST_LANE_DEPTH = 64;
 const MOST_SIZE_BINS = 66;
-/** Two times that are each exact may lie this far apart. */
-const LONGEST_NS = 2 * Number.MAX_SAFE_INTEGER;
+/** Past what any reader gives. That of Chrome JSON keeps times of up to 30 digits, and rounds them. */
+const LONGEST_NS = 1e34;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const reference = v.pipe(v.number(), v.safeInteger(), v.minValue(NONE));
