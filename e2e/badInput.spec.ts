@@ -31,6 +31,11 @@ test('an address that is not found is named, with the answer', ENGINE, async ({ 
   await expect(app.error).toContainText(/missing\.prv.*404/);
 });
 
+test('a list of files at no address is named', async ({ app, page, host }) => {
+  await page.goto(`${host.url}?files=http://`);
+  await expect(app.error).toContainText('http:// is not an address');
+});
+
 test('a damaged trace opens, with a notice of what was dropped and where', ENGINE, async ({ app }) => {
   const lines = pingPong()['ping-pong.prv'].trimEnd().split('\n');
   await app.open({ 'damaged.prv': `${lines.toSpliced(4, 0, '1:x:garbage').slice(0, -1).join('\n')}\n` });

@@ -50,10 +50,12 @@ const FILE_LIST = v.array(
 
 /** `strobe open` lists its files, so that they are read where they lie and not downloaded whole. */
 async function listedFiles(address: string, signal?: AbortSignal): Promise<FileInput[]> {
+  if (!URL.canParse(address, location.href)) throw new Error(`${address} is not an address.`);
   const list = new URL(address, location.href);
   const response = await fetch(list, { signal }).catch(() => undefined);
   const files = v.safeParse(FILE_LIST, await response?.json().catch(() => undefined));
-  if (!files.success) throw new Error('The list of files cannot be read. Is "strobe open" still running?');
+  if (!files.success || !files.output.every(({ url }) => URL.canParse(url, list.href)))
+    throw new Error('The list of files cannot be read. Is "strobe open" still running?');
   return files.output.map(({ url, ...file }) => ({ ...file, file: new URL(url, list).href }));
 }
 
