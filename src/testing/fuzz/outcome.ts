@@ -6,15 +6,15 @@ const SLIP =
   /Cannot (read|set) propert|Cannot (convert|destructure|mix|use 'in')|is not (a function|iterable|defined$)|Invalid (typed array|array|array buffer|string|DataView) length|Invalid (count|time) value|Invalid code point|out(side the| of) bounds|Maximum call stack|allocation failed|cannot be converted to a BigInt|Reduce of empty|Division by zero$|URI malformed|not correctly encoded/;
 
 /** What a missing value becomes when it is put into a sentence. */
-const HOLE = /\bNaN\b|\[object Object\]|(?<!\b(?:an|is|are|was) )\bundefined\b(?! [a-z]{4})/;
+const HOLE = /\bNaN\b|\[object Object\]|(?<!\b(?:an|is|are|was) )\bundefined\b(?![ -][a-z]{4})/;
 
 /** `quotable` is the text that came from the input, and so may hold anything. */
 export function checkWording(text: string, quotable = ''): void {
   for (const pattern of [SLIP, HOLE]) {
     const found = pattern.exec(text);
     if (!found || quotable.includes(found[0])) continue;
-    const line = text.slice(text.lastIndexOf('\n', found.index) + 1).split('\n', 1)[0];
-    assert.fail(`A slip shows in: ${line.slice(0, 300)}`);
+    const from = Math.max(text.lastIndexOf('\n', found.index) + 1, found.index - 150);
+    assert.fail(`A slip shows in: ${text.slice(from, from + 300).split('\n', 1)[0]}`);
   }
 }
 

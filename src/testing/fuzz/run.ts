@@ -15,6 +15,8 @@ const FAILURES = 'fuzz-failures';
 /** The target that has had the least time goes next. Each run counts for this much more, so quick ones get less. */
 const SECONDS_PER_RUN = 0.005;
 const RUNS_PER_TURN = 10;
+/** The analyses of a trace cost about as much as this many readings. */
+const RUNS_PER_THOROUGH = 12;
 /** Larger inputs are not damaged further. */
 const MOST_KEPT = { bytes: 100_000, inputs: 400 };
 
@@ -54,7 +56,7 @@ async function campaignOf(target: string, seed: number, more?: string) {
   const tally = { runs: 0, cpuSeconds: 0, outcomes: 0, faults: 0 };
   async function tryOne(): Promise<void> {
     const input = mutateInput(dice.pick(kept.length > 0 && dice.oneIn(3) ? kept : seeds), dice);
-    const verdict = await supervisor.judge({ target, input, isThorough: dice.oneIn(4) });
+    const verdict = await supervisor.judge({ target, input, isThorough: dice.oneIn(RUNS_PER_THOROUGH) });
     tally.runs++;
     tally.cpuSeconds += verdict.cpuMs / 1000;
     if ('fault' in verdict) {

@@ -3,7 +3,8 @@ import type { Files } from '../openHere';
 import type { Input } from './mutate/files';
 import * as texts from './seeds/texts';
 import * as traces from './seeds/traces';
-import { trySource } from './trySource';
+import { tryArguments } from './tryArguments';
+import { tryFormat, tryFortranInput, trySource } from './trySource';
 import * as on from './tryText';
 import { tryStreamed, tryTrace } from './tryTrace';
 
@@ -41,7 +42,7 @@ const ofText = (
   ofFiles(
     code,
     async () => (await seeds()).map((text) => ({ text })),
-    ({ text }) => use(text.toString()),
+    (input) => use(Object.values(input).join('')),
     quickRuns,
   );
 
@@ -72,6 +73,12 @@ export const TARGETS: Record<string, Target> = {
   topology: ofText('analysis/placement/topology', texts.topologies, on.tryTopology),
   hwloc: ofText('analysis/placement/topology', texts.hwloc, on.tryHwloc, 40),
   hosts: ofText('analysis/placement', texts.hosts, on.tryHosts),
+  sql: ofText('engine/sql', texts.queries, on.trySql),
+  arguments: ofText('cli/commands', texts.commandLines, tryArguments, 60),
+  colours: ofText('slicer/c', texts.sourceLines, on.tryColours, 20),
   c: ofFiles('slicer/c', () => texts.programs('c', ['halo3d.c', 'particles.c']), trySource),
   fortran: ofFiles('slicer/fortran', () => texts.programs('fortran', ['wavefront.f90']), trySource),
+  cFormat: ofText('slicer/libc', texts.cFormats, tryFormat('a.c'), 10),
+  fortranFormat: ofText('slicer/fortran/library', texts.fortranFormats, tryFormat('a.f90'), 10),
+  fortranInput: ofText('slicer/fortran/library', texts.fortranInputs, tryFortranInput, 10),
 };

@@ -8,6 +8,7 @@ import { readTopologyText } from '../../analysis/placement/topology/text';
 import { describeTopology, expand } from '../../analysis/placement/topology/topology';
 import { resolveRules } from '../../analysis/search/resolveRules';
 import { search } from '../../analysis/search/search';
+import { usedColumns } from '../../engine/sql/usedColumns';
 import { readAlgorithms } from '../../model/collectiveAlgorithms';
 import { parseBytes, parseTags } from '../../model/messageFilter';
 import { readPart, writePart } from '../../model/part';
@@ -19,10 +20,12 @@ import { readFragment, writeFragment } from '../../share/fragment';
 import { CARRIED_TYPE, carriedBytes } from '../../share/htmlFile';
 import { readDataLink } from '../../share/link';
 import { readPerfettoAddress } from '../../share/perfettoAddress';
+import { readPublicAddress } from '../../share/publicAddress';
 import { readSavedView, settingsOf } from '../../share/savedView';
 import { viewOfStep } from '../../share/steps';
 import { DEFAULT_VIEW } from '../../share/view';
 import { readRequest } from '../../ui/embed/requests';
+import { highlighter } from '../../ui/panels/source/highlight';
 import { faultyDefine, wordsOf } from '../../ui/predict/settings';
 import { readTrace } from '../openHere';
 import { checkWording, orRefusal, Refusal } from './outcome';
@@ -53,6 +56,7 @@ export function tryFragment(fragment: string): string {
 export async function tryAddress(text: string): Promise<string> {
   const [, query = '', hash = ''] = /(\?[^#]*)?(#.*)?$/s.exec(text.slice(text.search(/[?#]|$/))) ?? [];
   readPerfettoAddress(query, hash);
+  await unlessRefused(text, readPublicAddress);
   const pasted = readPastedLink(text);
   const data = pasted && readDataLink(pasted.fragment);
   const ofView = tryFragment(data?.fragment ?? pasted?.fragment ?? '');
@@ -115,5 +119,25 @@ export const tryTopology = (text: string): Promise<string> =>
 
 export const tryHwloc = (xml: string): Promise<string> =>
   unlessRefused(xml, topologyOfXml, ({ text }) => tryTopology(text));
+
+export function trySql(sql: string): string {
+  const columns = usedColumns(sql, 'spans');
+  assert(columns.length > 0, 'No column is used');
+  return columns.join();
+}
+
+/** Colouring loses no text. */
+export function tryColours(source: string): string {
+  const lines = source.split('\n');
+  const kinds = (['c', 'fortran', 'fixedFortran'] as const).flatMap((language) => {
+    const piecesOf = highlighter(language, lines);
+    return lines.flatMap((line, row) => {
+      const pieces = piecesOf(row);
+      assert.equal(pieces.map(({ text }) => text).join(''), line);
+      return pieces.map(({ kind }) => kind);
+    });
+  });
+  return [...new Set(kinds)].sort().join();
+}
 
 export const tryHosts = (text: string): Promise<string> => unlessRefused(text, readHosts);

@@ -1,4 +1,5 @@
-/** Does with an input what the page and `strobe report` do by themselves. */
+/** Does with an input what the page and `strobe report` do. */
+import { createHash } from 'node:crypto';
 import { reportOn } from '../../cli/report';
 import type { Engine, Input as EngineInput, OpenTrace } from '../../engine/api';
 import { levelFor } from '../../engine/api';
@@ -11,14 +12,16 @@ import { DEFAULT_VIEW } from '../../share/view';
 import { storedHeader } from '../../writers/strobe/writeStrobe';
 import { engineHere, inputsOf, readTrace } from '../openHere';
 import { checkSound } from '../soundness';
+import { Dice } from './mutate/dice';
 import type { Input } from './mutate/files';
 import { checkWording, orRefusal, Refusal } from './outcome';
+import { tryPanels } from './tryPanels';
 
 const MOST_DRAWN_LANES = 60;
 /** One large rank makes a trace of that many lanes, whose honest cost would pass for a hang. */
 const MOST_ANALYSED_LANES = 5000;
 
-const quotableIn = (input: Input): string => Object.values(input).join('');
+const quotableIn = (input: Input): string => Object.entries(input).join('');
 
 const outcomeOf = ({ format, diagnostics }: Pick<Trace, 'format' | 'diagnostics'>): string =>
   [format, ...diagnostics.map(({ code }) => code).sort()].join(' ');
@@ -47,7 +50,10 @@ export async function openAndReport(inputs: EngineInput[], quotable: string, opt
   if (opened instanceof Refusal) return opened.message;
   try {
     await showFirstScreen(engine, opened);
-    checkWording(await reportOn(engine, opened, {}), quotable + JSON.stringify(opened.info.names));
+    const said = quotable + JSON.stringify(opened.info.names);
+    const dice = new Dice([createHash('sha1').update(quotable).digest().readUInt32LE()]);
+    checkWording(await reportOn(engine, opened, { json: dice.oneIn(4) }), said);
+    await tryPanels(engine, opened, dice, said);
     return outcomeOf(opened.info);
   } finally {
     engine.close(opened.handle);

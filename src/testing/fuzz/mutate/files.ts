@@ -61,7 +61,16 @@ function mutateInside(bytes: Buffer, dice: Dice): Uint8Array {
   return Buffer.from(mutateTextFile(bytes.toString(), dice));
 }
 
+/** As an editor or a transfer may leave it. */
+const RESAVINGS: ((bytes: Buffer) => Buffer)[] = [
+  (bytes) => Buffer.from(`\ufeff${bytes}`, 'utf16le'),
+  (bytes) => Buffer.from(`\ufeff${bytes}`, 'utf16le').swap16(),
+  (bytes) => Buffer.from(`\ufeff${bytes}`.replaceAll('\n', '\r\n')),
+  (bytes) => gzipSync(bytes),
+];
+
 function mutateFile(bytes: Buffer, dice: Dice): Buffer {
+  if (dice.oneIn(40)) return dice.pick(RESAVINGS)(bytes);
   try {
     if (!dice.oneIn(15)) return Buffer.from(mutateInside(bytes, dice));
   } catch {

@@ -7,6 +7,7 @@ import { dataLink } from '../../../share/link';
 import { savedViewOf, writeSavedView } from '../../../share/savedView';
 import { DEFAULT_VIEW, type View } from '../../../share/view';
 import { stories } from '../../../ui/gallery/allStories';
+import { EXAMPLES } from '../../../ui/panels/sql/examples';
 import { writeLink } from '../../../writers/link/writeLink';
 import { fixturePath } from '../../fixtures';
 import { type Files, readTrace } from '../../openHere';
@@ -103,6 +104,33 @@ export const hosts = (): string[] => [
   'a,b node[01-04,07]-ib[1-2]',
   'a slots=4 max_slots=8\n# spare\nb.example.org:4\n',
 ];
+
+export const queries = (): string[] => EXAMPLES.map(({ sql }) => sql);
+
+export const commandLines = (): string[] => [
+  'report a --only summary,waits --from 1.5s --to 2e3ms --memory 1.5GiB --kinds p2p --algorithm allreduce=ring',
+  'link a --base https://example.org/ --ranks 0,4-7 --depth 3 --resolution 1us --without events --limit 2000',
+  'predict a.c -n 8,64 -D N=4 --pin a.c:12=250 --max-steps 1e11 --max-memory 500MB -o a.strobe',
+  'diff a b --before iteration:2.7 --after 1s..2s --fail-above 5.5%',
+  ...['cut a -o b.prv --loop 2', 'export a -o b.csv --workers 2', 'open a --port 8000', 'place a --topology 2x4'],
+];
+
+export const sourceLines = (): string[] =>
+  ['c/macros.c', 'fortran/cards.f'].map((name) => fixtureText(name).slice(0, 1500));
+
+export const cFormats = (): string[] => [
+  '%5d %8lf %10s\n%5d %8.3f %10s\n42 1.5e3 word\n-7 .5 other\n',
+  '%x:%g,%[^,]%%\n%#x:%g,%.2s%%\n0x1f:2,a b%\n',
+  '%i %*c%le%n\n%-+*e %p\n077 inf\n',
+];
+
+export const fortranFormats = (): string[] => [
+  '(i4, 1x, f8.3, t20, a5)\n  42    1.500      word\n',
+  "(ss, 2(i3.2, :, 1p, es12.4e2, /), 'it''s', tl2, a)\n  7  1.5000E+00\nword\n",
+  '(bz, z4, g10.3, *(a))\n  1F       2.5word\n',
+];
+
+export const fortranInputs = (): string[] => [fixtureText('fortran/files.in')];
 
 /** The fixtures of one language, each alone or with its input, and the samples. */
 export function programs(folder: string, samples: string[]): Files[] {
