@@ -159,25 +159,35 @@ test('late records cost no third pass', async () => {
   engine.close(whole.handle);
 });
 
-test('a send whose receive lies far outside the window, on either side, is not taken for unreceived', () =>
+test('a send whose receive lies far outside the window, on either side, is not taken for unreceived, unless cancelled', () =>
   fc.assert(
-    fc.asyncProperty(fc.integer({ min: -30, max: 30 }), fc.nat(3), split, (lag, lost, options) => {
-      const files = otf2Archive({ regions: ['main', 'MPI_Send', 'MPI_Recv'], locations: [{}, {}] }, (events, rank) =>
-        events.call(0, 0, 2000, () => {
-          for (let step = 0; step < 100 - rank * lost; step++) {
-            const at = 500 + 10 * (step + rank * lag);
-            const envelope = { peer: 1 - rank, tag: step % 3 };
-            events.call(1 + rank, at, at + 5, () => events[rank ? 'receive' : 'send'](at + 2, envelope));
-          }
-        }),
-      );
-      const window = { startNs: 950, endNs: 1050 };
-      return withBoth(files, { ...options, window, marginNs: 20 }, async (whole, streamed) => {
-        expect(await cutText(streamed, window)).toEqual(await cutText(whole, window));
-        expect(streamed.info.diagnostics).toEqual(whole.info.diagnostics);
-      });
-    }),
-    { seed: 5, numRuns: 12 },
+    fc.asyncProperty(
+      fc.integer({ min: -30, max: 30 }),
+      fc.nat(3),
+      fc.boolean(),
+      split,
+      (lag, lost, cancels, options) => {
+        const files = otf2Archive({ regions: ['main', 'MPI_Send', 'MPI_Recv'], locations: [{}, {}] }, (events, rank) =>
+          events.call(0, 0, 2000, () => {
+            for (let step = 0; step < 100 - rank * lost; step++) {
+              const at = 500 + 10 * (step + rank * lag);
+              const envelope = { peer: 1 - rank, tag: step % 3 };
+              events.call(1 + rank, at, at + 5, () => events[rank ? 'receive' : 'send'](at + 2, envelope));
+              if (!cancels || rank > 0) continue;
+              // Each is cancelled three steps after it is made, so some are across an edge.
+              if (step % 4 === 3) events.cancel(at + 6, 1);
+              if (step % 4 === 0) events.call(1, at + 6, at + 8, () => events.send(at + 7, envelope, 1));
+            }
+          }),
+        );
+        const window = { startNs: 950, endNs: 1050 };
+        return withBoth(files, { ...options, window, marginNs: 20 }, async (whole, streamed) => {
+          expect(await cutText(streamed, window)).toEqual(await cutText(whole, window));
+          expect(streamed.info.diagnostics).toEqual(whole.info.diagnostics);
+        });
+      },
+    ),
+    { seed: 5, numRuns: 16 },
   ));
 
 test('sends and receives without a partner are counted as in a full load', () =>

@@ -37,12 +37,12 @@ function rowsWhere(table: Messages, keeps: (row: number) => boolean, arena: Aren
 
 /**
  * For a trace that was built with the stand-ins. A send gets the time of its far receive, but not its call; a receive
- * whose send is far is left out. `cancels` tells the lanes whose sends cannot be counted off.
+ * whose send is far is left out. `cancelled` has, by lane, the numbers of the kept sends that meet no receive.
  */
 export function withFarEnds(
   { lanes, batches, names }: Trace,
   rules: WindowRules,
-  cancels: (lane: number) => boolean,
+  cancelled: Set<number>[],
   arena: Arena,
 ): LaneBatch[] {
   const { originNs } = rules;
@@ -61,16 +61,17 @@ export function withFarEnds(
     if (isPast && !isMpi[batches[receiver].spans.name[receiveSpan[row]]]) receiveSpan[row] = NONE;
   }
 
+  const sendsSeen = new Int32Array(lanes.length);
   for (const [owner, threads] of threadsByOwner(lanes)) {
     const sends = mergeByTime(threads, (lane) => batches[lane].sent.sendNs);
-    const isCounted = channels.size > 0 && !threads.some(cancels);
     for (const [i, row] of sends.row.entries()) {
-      const { sent } = batches[sends.lane[i]];
+      const lane = sends.lane[i];
+      const { sent } = batches[lane];
       if (sent.kind[row] !== P2P || sent.sendNs[row] < 0) continue;
       forgetFalseCall(sent, row, sent.peer[row]);
       if (sent.receiveNs[row] < 0) sent.receiveNs[row] = Number.NaN;
-      const channel =
-        isCounted && channels.get(keyOf(owner, ownerOf(lanes, sent.peer[row]), sent.communicator[row], sent.tag[row]));
+      if (channels.size === 0 || cancelled[lane].has(sendsSeen[lane]++)) continue;
+      const channel = channels.get(keyOf(owner, ownerOf(lanes, sent.peer[row]), sent.communicator[row], sent.tag[row]));
       if (!channel) continue;
       const farNs = farReceiveNs(channel, channel.sends++) - originNs;
       if (Number.isNaN(sent.receiveNs[row])) sent.receiveNs[row] = farNs;

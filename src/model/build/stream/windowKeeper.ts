@@ -90,7 +90,8 @@ export class WindowKeeper {
   trim(trace: Trace): Trace {
     const arena = new Arena(false);
     const whole = this.wholeInstances(trace);
-    const batches = withFarEnds(trace, this.rules, (lane) => this.outline.lanes[lane].cancels, arena).map((batch) => {
+    const cancelled = this.lanes.map(({ cancelledSends }) => cancelledSends);
+    const batches = withFarEnds(trace, this.rules, cancelled, arena).map((batch) => {
       const { communicator, instance } = batch.collectives;
       const rows = Int32Array.from(instance.keys()).filter((row) => {
         const { first = 0, end = Number.POSITIVE_INFINITY } = whole[communicator[row]] ?? {};

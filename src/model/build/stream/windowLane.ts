@@ -33,8 +33,9 @@ class LastCollective {
   receivedBytes = NONE;
 }
 
-/** A send is cancelled soon after it is made. */
+/** A send is cancelled soon after it is made. Each is remembered as its request, envelope, place and number. */
 const SENDS_REMEMBERED = 1024;
+const SEND = 6;
 const [BEFORE, INSIDE, AFTER] = [0, 1, 2];
 const SENDS_BY_PLACE = [IN_FLIGHT, KEPT_SENDS, LATER_SENDS];
 
@@ -50,6 +51,8 @@ export class WindowLane implements Follower {
   readonly collectivesAfter = new Set<number>();
   /** The requests of pending receives, in the order of posting. */
   readonly posted = new Set<number>();
+  /** Of the kept sends, counted from 0. */
+  readonly cancelledSends = new Set<number>();
   private place = BEFORE;
   private serial = 0;
   private lastKept = Number.POSITIVE_INFINITY;
@@ -63,6 +66,7 @@ export class WindowLane implements Follower {
   private earlySiteNs = Number.NaN;
   private readonly recentSends?: Float64Array;
   private sendCount = 0;
+  private keptSends = 0;
 
   constructor(
     private readonly rules: WindowRules,
@@ -70,7 +74,7 @@ export class WindowLane implements Follower {
     cancels: boolean,
   ) {
     this.open = new OpenSpans(rules.regions);
-    if (cancels) this.recentSends = new Float64Array(4 * SENDS_REMEMBERED).fill(Number.NaN);
+    if (cancels) this.recentSends = new Float64Array(SEND * SENDS_REMEMBERED).fill(Number.NaN);
   }
 
   enter(ns: number, region: number): void {
@@ -118,12 +122,14 @@ export class WindowLane implements Follower {
     this.rules.channels.add(this.owner, peer, communicator, tag, SENDS_BY_PLACE[place], 1);
     if (place === INSIDE) this.log.send(ns, peer, communicator, tag, bytes, request);
     const { recentSends } = this;
-    if (!recentSends || place === AFTER) return;
-    const at = 4 * (this.sendCount++ % SENDS_REMEMBERED);
+    if (!recentSends) return;
+    const at = SEND * (this.sendCount++ % SENDS_REMEMBERED);
     recentSends[at] = request;
-    recentSends[at + 1] = place === BEFORE ? peer : NONE;
+    recentSends[at + 1] = peer;
     recentSends[at + 2] = communicator;
     recentSends[at + 3] = tag;
+    recentSends[at + 4] = place;
+    recentSends[at + 5] = place === INSIDE ? this.keptSends++ : NONE;
   }
 
   post(ns: number, request: number): void {
@@ -152,11 +158,13 @@ export class WindowLane implements Follower {
     const { recentSends } = this;
     if (this.posted.delete(request) || !recentSends) return;
     for (let send = this.sendCount - 1; send >= Math.max(0, this.sendCount - SENDS_REMEMBERED); send--) {
-      const at = 4 * (send % SENDS_REMEMBERED);
+      const at = SEND * (send % SENDS_REMEMBERED);
       if (recentSends[at] !== request) continue;
-      const [, peer, communicator, tag] = recentSends.subarray(at, at + 4);
-      if (peer !== NONE) this.rules.channels.add(this.owner, peer, communicator, tag, IN_FLIGHT, -1);
-      else if (place === AFTER) this.log.cancel(ns, request);
+      const [, peer, communicator, tag, sentIn, number] = recentSends.subarray(at, at + SEND);
+      if (peer === NONE) return;
+      this.rules.channels.add(this.owner, peer, communicator, tag, SENDS_BY_PLACE[sentIn], -1);
+      if (sentIn === INSIDE) this.cancelledSends.add(number);
+      if (sentIn === INSIDE && place === AFTER) this.log.cancel(ns, request);
       recentSends[at + 1] = NONE;
       return;
     }
