@@ -33,6 +33,7 @@ const skewed = (driftPpm: number, wobbleNs: number): Recipe => ({
 
 const RECIPES = {
   'paraver-200mb': { file: 'trace.prv', write: (folder) => writeExtraeParaver(folder, 64, 200e6) },
+  'paraver-10gb': { file: 'trace.prv', write: (folder) => writeExtraeParaver(folder, 64, 10e9, 30e6) },
   'paje-50mb': { file: 'trace.paje', write: (folder) => writeSmpiPaje(folder, 64, 50e6) },
   'perfetto-3m': { file: 'trace.pftrace', write: (folder) => writePerfettoProgram(folder, 3e6) },
   'perfetto-sched': { file: 'trace.pftrace', write: (folder) => writePerfettoSystem(folder, 8e6) },

@@ -1,49 +1,39 @@
-/** Traces far past a cap on memory: `strobe report` and `strobe cut` stream them. Each is deleted once it is measured. */
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+/** Traces far past a cap on memory: `strobe report` and `strobe cut` stream them. */
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { formatBytes, formatQuantity } from '../../src/model/quantities';
-import { writeExtraeParaver } from '../generators/extraeParaver';
-import { SPANS_PER_ITERATION, writeHaloOtf2 } from '../generators/haloOtf2';
 import type { Measurement, Result } from '../measurement';
-import { DATA_FOLDER } from '../traces';
+import { type TraceName, tracePath } from '../traces';
 import { formatSeconds, runCommand, strobeCommand } from '../wallTime';
 
 const CAP_BYTES = 2e9;
 const BUDGET = '1500MB';
-const RANKS = 64;
 /** Each thread's stack and heap count against the cap. */
 const WORKERS = ['--workers', '2'];
 const KEYS = ['--only', 'summary,profile,matrix,loops'];
 
 interface Case {
   name: string;
-  file: string;
-  /** At `share` of its full size. */
-  write(folder: string, share: number): void;
+  large: TraceName;
+  /** One that can also be loaded whole. */
+  small: TraceName;
 }
 
 const CASES: Case[] = [
-  {
-    name: 'paraver',
-    file: 'trace.prv',
-    write: (folder, share) => writeExtraeParaver(folder, RANKS, share * 10e9, 30e6),
-  },
-  {
-    name: 'otf2',
-    file: 'traces.otf2',
-    write: (folder, share) => writeHaloOtf2(folder, RANKS, Math.round((share * 100e6) / RANKS / SPANS_PER_ITERATION)),
-  },
+  { name: 'paraver', large: 'paraver-10gb', small: 'paraver-200mb' },
+  { name: 'otf2', large: 'otf2-100m-spans', small: 'otf2-6m' },
 ];
 
-function withTrace(each: Case, share: number, use: (path: string, folder: string, size: string) => Result[]): Result[] {
-  mkdirSync(DATA_FOLDER, { recursive: true });
-  const folder = mkdtempSync(join(DATA_FOLDER, 'streaming-'));
+/** `folder` is for what the commands write. */
+function withTrace(name: TraceName, use: (path: string, folder: string, size: string) => Result[]): Result[] {
+  const path = tracePath(name);
+  const files = readdirSync(dirname(path), { recursive: true, encoding: 'utf8' });
+  const bytes = files.reduce((sum, file) => sum + statSync(join(dirname(path), file)).size, 0);
+  const folder = mkdtempSync(join(tmpdir(), 'strobe-streaming-'));
   try {
-    each.write(folder, share);
-    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-    const bytes = files.reduce((sum, file) => sum + statSync(join(folder, file)).size, 0);
-    return use(join(folder, each.file), folder, formatBytes(bytes));
+    return use(path, folder, formatBytes(bytes));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -60,7 +50,7 @@ function capped(folder: string, args: string[]) {
 }
 
 const underCap = (each: Case): Result[] =>
-  withTrace(each, 1, (path, folder, size) => {
+  withTrace(each.large, (path, folder, size) => {
     const goal = `under a cap of ${formatBytes(CAP_BYTES)}`;
     const report = capped(folder, ['report', path, ...KEYS]);
     const cut = capped(folder, ['cut', path, '-o', join(folder, 'cut.prv')]);
@@ -84,12 +74,12 @@ const comparable = ({ summary, profile, matrix, loops }: Record<string, unknown>
 });
 
 const againstFull = (each: Case): Result[] =>
-  withTrace(each, 1 / 50, (path, folder, size) => {
+  withTrace(each.small, (path, folder, size) => {
     const ask = (memory: string, ...args: string[]) =>
       JSON.parse(runCommand(strobeCommand(...args, path, '--memory', memory, '--json')));
-    const [full, streamed] = ['100GB', '100MB'].map((memory) => ask(memory, 'report', ...KEYS));
+    const [full, streamed] = ['100GB', '60MB'].map((memory) => ask(memory, 'report', ...KEYS));
     const { startNs, endNs } = (full.loops as Loops)[0].representative;
-    const cuts = ['100GB', '100MB'].map((memory) => {
+    const cuts = ['100GB', '60MB'].map((memory) => {
       ask(memory, 'cut', '--from', `${startNs}ns`, '--to', `${endNs}ns`, '-o', join(folder, `${memory}.prv`));
       // The header has the time of writing.
       return readFileSync(join(folder, `${memory}.prv`), 'utf8').replace(/\(.*?\)/, '');
