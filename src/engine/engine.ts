@@ -1,4 +1,4 @@
-import { proxy, type Remote, transfer, wrap } from 'comlink';
+import { type Remote, transfer } from 'comlink';
 import type { PredictionSettings, SourceFile } from '../model/prediction';
 import type { TimeRange } from '../model/scope';
 import type { TableName } from '../model/tables/schema';
@@ -7,33 +7,15 @@ import type { AnalysisName, AnalysisRequest, AnalysisResult, QueryName, QueryReq
 import { unlessAborted } from './jobs';
 import type { Input, LoadOptions, Progress } from './load';
 import type { LinkRequest } from './makeLink';
-import { crashError, inPlainWords } from './mishaps';
+import { askSlicer, type SlicerOptions, withSlicer } from './predict/askSlicer';
 import type { Counted, NoPrediction, PredictionProgress, SourceInput, SweepPoint } from './predict/results';
-import type { SlicerWorker } from './predict/slicerWorker';
+import { Sessions } from './sessions';
 import type { SqlResult, TableRequest } from './sql/results';
 import { type SqlOptions, SqlSession } from './sql/sqlSession';
 import type { Handle, OpenTrace, Predicted, Store } from './store';
+import type { Host } from './workers';
 import type { Work } from './workLog';
 import type { WriteRequest } from './writeTrace';
-
-export type Role = 'store' | 'pool';
-
-export interface StartedWorker {
-  /** To the `Store` or `PoolWorker` that it runs. */
-  port: MessagePort;
-  end(): void;
-}
-
-/** What differs between the browser and Node. */
-export interface Host {
-  cores: number;
-  canShareMemory: boolean;
-  start(role: Role, onCrash: (cause: string) => void): StartedWorker;
-  /** Starts a `SlicerWorker`. The one-file viewer has none. */
-  startSlicer?(onCrash: (cause: string) => void): StartedWorker;
-  /** Starts a `Database`. Only the served app has one. */
-  startSql?(onCrash: (cause: string) => void): StartedWorker;
-}
 
 export interface OpenOptions extends LoadOptions {
   workers?: number;
@@ -41,65 +23,47 @@ export interface OpenOptions extends LoadOptions {
   onProgress?(progress: Progress): void;
 }
 
-export interface SlicerOptions {
-  /** Aborting ends the slicer's worker. */
-  signal?: AbortSignal;
-  onProgress?(progress: PredictionProgress): void;
-}
-
 type ChunkTaker = (fileName: string, bytes: Uint8Array) => void | Promise<void>;
 
-interface Session {
-  inputs: Input[];
-  options: LoadOptions;
-  aligned?: Promise<OpenTrace>;
-  pool: StartedWorker[];
-  /** Aborts, with the reason, when the trace is closed or lost. */
-  alive: AbortController;
-  /** How many more of its workers may be replaced. None while it opens, since each then holds a part of the trace. */
-  spareWorkers: number;
-}
-
-const MOST_DEFAULT_WORKERS = 32;
-const SPARE_WORKERS = 8;
-
-/**
- * The one API of the page and the CLI. It starts every worker and ends them too: an idle worker would keep the shared
- * memory of a closed trace alive.
- */
+/** The one API of the page and the CLI. */
 export class Engine {
-  private store?: { worker: StartedWorker; remote: Remote<Store> };
-  private readonly sessions = new Map<Handle, Session>();
+  private readonly sessions: Sessions;
   private readonly databases = new Map<Handle, SqlSession>();
-  private lastNumber = 0;
   /** Hears of each handle that a dead worker took with it. */
   onLoss?: (handle: Handle, reason: Error) => void;
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: Host) {
+    this.sessions = new Sessions(host, {
+      onClose: (handle, reason) => {
+        this.databases.get(handle)?.end(reason);
+        this.databases.delete(handle);
+      },
+      onLoss: (handle, reason) => this.onLoss?.(handle, reason),
+    });
+  }
 
   /** Starts the store ahead of need. */
   warmUp(): void {
-    this.remote();
+    this.sessions.remote();
   }
 
   /** If the files are a program's source, it fails with an error that `isSourceNotTrace`. */
   open(inputs: Input[], { workers, signal, onProgress, ...options }: OpenOptions = {}): Promise<OpenTrace> {
-    return this.startSession({ inputs, options }, { workers, signal, onProgress }, (handle, ports, shared, report) =>
-      this.remote().open(handle, transfer({ ...options, inputs, ports, shared }, ports), report),
+    return this.sessions.start({ inputs, options }, { workers, signal, onProgress }, (handle, ports, shared, report) =>
+      this.sessions.remote().open(handle, transfer({ ...options, inputs, ports, shared }, ports), report),
     );
   }
 
   /** Another window of a streamed trace, under a handle of its own. It takes one pass over the input. */
-  openWindow(
+  async openWindow(
     { handle: windowOf }: OpenTrace,
     window: TimeRange,
     { workers, signal, onProgress }: Pick<OpenOptions, 'workers' | 'signal' | 'onProgress'> = {},
   ): Promise<OpenTrace> {
-    const session = this.sessions.get(windowOf);
-    if (!session) return Promise.reject(new Error('That trace is no longer open.'));
+    const session = this.sessions.of(windowOf);
     const [inputs, options] = [session.inputs, { ...session.options, window }];
-    return this.startSession({ inputs, options }, { workers, signal, onProgress }, (handle, ports, shared, report) =>
-      this.remote().open(handle, transfer({ ...options, inputs: [], windowOf, ports, shared }, ports), report),
+    return this.sessions.start({ inputs, options }, { workers, signal, onProgress }, (handle, ports, shared, report) =>
+      this.sessions.remote().open(handle, transfer({ ...options, inputs: [], windowOf, ports, shared }, ports), report),
     );
   }
 
@@ -113,14 +77,14 @@ export class Engine {
     settings: PredictionSettings,
     { signal, onProgress, forTimeline }: SlicerOptions & Pick<LoadOptions, 'forTimeline'> = {},
   ): Promise<Predicted | NoPrediction> {
-    return this.withSlicer(signal, async ({ port: slicerPort, end }, stopped) => {
+    return withSlicer(this.host, signal, async ({ port: slicerPort, end }, stopped) => {
       const follow = (progress: PredictionProgress) => {
         // Its memory is better spent on the trace.
         if (progress.stage === 'building') end();
         onProgress?.(progress);
       };
       const session = { inputs: [], options: { forTimeline } };
-      const { handle, result } = await this.startSession(
+      const { handle, result } = await this.sessions.start(
         session,
         { signal: stopped, onProgress: follow },
         async (handle, ports, shared, report) => {
@@ -128,7 +92,7 @@ export class Engine {
             slicerPort,
             ...ports,
           ]);
-          const result = await this.remote().predict(handle, request, report);
+          const result = await this.sessions.remote().predict(handle, request, report);
           return { handle, result };
         },
       );
@@ -143,7 +107,7 @@ export class Engine {
     settings: PredictionSettings,
     options: SlicerOptions = {},
   ): Promise<Counted | NoPrediction> {
-    return this.askSlicer(inputs, options, async (slicer, report) => slicer.count(settings, report));
+    return askSlicer(this.host, inputs, options, async (slicer, report) => slicer.count(settings, report));
   }
 
   /** The traffic for each number of ranks, one after the other. `onPoint` hears of each as it is known. */
@@ -153,7 +117,7 @@ export class Engine {
     rankCounts: number[],
     options: SlicerOptions & { onPoint?(point: SweepPoint): void } = {},
   ): Promise<SweepPoint[]> {
-    return this.askSlicer(inputs, options, async (slicer, report) => {
+    return askSlicer(this.host, inputs, options, async (slicer, report) => {
       const points: SweepPoint[] = [];
       for (const ranks of rankCounts) {
         points.push(await slicer.summarize({ ...settings, ranks }, report));
@@ -165,13 +129,12 @@ export class Engine {
 
   /** The text files among the inputs, as the slicer would get them. They can be given to it in their place. */
   readSources(inputs: SourceInput[], signal?: AbortSignal): Promise<SourceFile[]> {
-    return this.askSlicer(inputs, { signal }, (slicer) => slicer.files());
+    return askSlicer(this.host, inputs, { signal }, (slicer) => slicer.files());
   }
 
   /** Reads an open trace's input again on that many workers, once they have started, only to time it. */
   async timeOpening(handle: Handle, workers: number, signal?: AbortSignal): Promise<Work> {
-    const session = this.sessions.get(handle);
-    if (!session) throw new Error('That trace is no longer open.');
+    const session = this.sessions.of(handle);
     if (session.inputs.length === 0) throw new Error('A predicted trace has no files to read again.');
     const again = await this.open(session.inputs, { ...session.options, workers, afterStartUp: true, signal });
     this.close(again.handle);
@@ -183,12 +146,10 @@ export class Engine {
    * share their workers and all columns but the times, and closing either closes both.
    */
   async align(trace: OpenTrace): Promise<OpenTrace> {
-    const session = this.sessions.get(trace.handle);
-    if (!session) throw new Error('That trace is no longer open.');
+    const session = this.sessions.of(trace.handle);
     const derive = async () => {
-      const handle = ++this.lastNumber;
-      this.sessions.set(handle, session);
-      const info = await this.ask(handle, (store) =>
+      const handle = this.sessions.derive(trace.handle);
+      const info = await this.sessions.ask(handle, (store) =>
         store.align(trace.handle, handle, this.host.canShareMemory, session.options.forTimeline),
       );
       return info ? { ...trace, handle, info, recorded: trace } : trace;
@@ -204,11 +165,13 @@ export class Engine {
     signal?: AbortSignal,
   ): Promise<AnalysisResult<Name>> {
     signal?.throwIfAborted();
-    const job = ++this.lastNumber;
-    const cancel = () => void this.store?.remote.cancel(job);
+    const job = this.sessions.newNumber();
+    const cancel = () => this.sessions.cancel(job);
     signal?.addEventListener('abort', cancel);
     try {
-      return (await this.ask(handle, (store) => store.analyse(job, handle, name, request))) as AnalysisResult<Name>;
+      return (await this.sessions.ask(handle, (store) =>
+        store.analyse(job, handle, name, request),
+      )) as AnalysisResult<Name>;
     } finally {
       signal?.removeEventListener('abort', cancel);
     }
@@ -220,7 +183,7 @@ export class Engine {
   }
 
   query<Name extends QueryName>(handle: Handle, name: Name, request: QueryRequest<Name>): Promise<QueryResult<Name>> {
-    return this.ask(handle, (store) => store.query(handle, name, request)) as Promise<QueryResult<Name>>;
+    return this.sessions.ask(handle, (store) => store.query(handle, name, request)) as Promise<QueryResult<Name>>;
   }
 
   /** One of the trace's tables, in parts that are each a whole stream in Arrow's IPC format. */
@@ -243,7 +206,7 @@ export class Engine {
   async sql(handle: Handle, query: string, options?: SqlOptions): Promise<SqlResult> {
     const { startSql } = this.host;
     if (!startSql) throw new Error('This copy of Strobe has no SQL.');
-    if (!this.sessions.has(handle)) throw new Error('That trace is no longer open.');
+    this.sessions.of(handle);
     let database = this.databases.get(handle);
     if (!database || database.hasEnded) {
       database = new SqlSession((...args) => this.table(handle, ...args), startSql);
@@ -261,19 +224,8 @@ export class Engine {
   }
 
   /** Calls that are still waiting fail with `reason`. */
-  close(handle: Handle, reason = new Error('That trace is no longer open.')): void {
-    const session = this.sessions.get(handle);
-    if (!session) return;
-    session.alive.abort(reason);
-    for (const worker of session.pool) worker.end();
-    for (const [each, its] of this.sessions) {
-      if (its !== session) continue;
-      this.sessions.delete(each);
-      this.databases.get(each)?.end(reason);
-      this.databases.delete(each);
-      void this.store?.remote.close(each);
-    }
-    if (this.sessions.size === 0) this.endStore();
+  close(handle: Handle, reason?: Error): void {
+    this.sessions.close(handle, reason);
   }
 
   private async takeChunks(
@@ -283,125 +235,17 @@ export class Engine {
     signal: AbortSignal = new AbortController().signal,
   ): Promise<void> {
     signal.throwIfAborted();
-    const job = ++this.lastNumber;
+    const job = this.sessions.newNumber();
     try {
-      await this.ask(handle, (store) => start(store, job));
+      await this.sessions.ask(handle, (store) => start(store, job));
       for (;;) {
-        const next = this.ask(handle, (store) => store.nextChunk(job));
+        const next = this.sessions.ask(handle, (store) => store.nextChunk(job));
         const chunk = await unlessAborted(next, signal);
         if (!chunk) return;
         await onChunk(chunk.fileName, chunk.bytes);
       }
     } finally {
-      void this.store?.remote.cancel(job);
+      this.sessions.cancel(job);
     }
-  }
-
-  /** Starts a pool, and lets `fill` make a trace with it. */
-  private async startSession<Result, Step>(
-    session: Pick<Session, 'inputs' | 'options'>,
-    { workers, signal, onProgress }: { workers?: number; signal?: AbortSignal; onProgress?(progress: Step): void },
-    fill: (handle: Handle, ports: MessagePort[], shared: boolean, report: (progress: Step) => void) => Promise<Result>,
-  ): Promise<Result> {
-    const handle = ++this.lastNumber;
-    const alive = new AbortController();
-    const size = workers ?? Math.min(this.host.cores, MOST_DEFAULT_WORKERS);
-    const pool = Array.from({ length: size }, (_, index) => this.startPoolWorker(handle, index));
-    const own = { ...session, pool, alive, spareWorkers: 0 };
-    this.sessions.set(handle, own);
-    const ports = pool.map(({ port }) => port);
-    const shared = this.host.canShareMemory;
-    // Progress travels on a port of its own, so it can arrive after the result.
-    let isOpening = true;
-    const report = proxy((progress: Step) => void (isOpening && !alive.signal.aborted && onProgress?.(progress)));
-    try {
-      const opening = unlessAborted(fill(handle, ports, shared, report), alive.signal);
-      const opened = await (signal ? unlessAborted(opening, signal) : opening);
-      isOpening = false;
-      own.spareWorkers = SPARE_WORKERS;
-      if (!shared) for (const worker of pool.splice(0)) worker.end();
-      return opened;
-    } catch (error) {
-      this.close(handle);
-      throw inPlainWords(error);
-    }
-  }
-
-  /** The store holds an open trace, so a worker that dies fails only the analyses that it was running. */
-  private startPoolWorker(handle: Handle, index: number): StartedWorker {
-    return this.host.start('pool', (cause) => {
-      const session = this.sessions.get(handle);
-      if (!session) return;
-      if (session.spareWorkers-- === 0) return this.lose(session, crashError(cause));
-      session.pool[index].end();
-      session.pool[index] = this.startPoolWorker(handle, index);
-      const { port } = session.pool[index];
-      void this.store?.remote.replaceWorker(handle, index, transfer(port, [port]), cause);
-    });
-  }
-
-  private lose(session: Session, reason: Error): void {
-    const handles = [...this.sessions].flatMap(([handle, its]) => (its === session ? [handle] : []));
-    for (const handle of handles) this.close(handle, reason);
-    for (const handle of handles) this.onLoss?.(handle, reason);
-  }
-
-  /** `stopped` aborts with `signal`, and if the worker dies. */
-  private async withSlicer<Result>(
-    signal: AbortSignal | undefined,
-    use: (worker: StartedWorker, stopped: AbortSignal) => Promise<Result>,
-  ): Promise<Result> {
-    signal?.throwIfAborted();
-    const crashed = new AbortController();
-    const worker = this.host.startSlicer?.((cause) => crashed.abort(crashError(cause)));
-    if (!worker) throw new Error('This file holds only the viewer. Predicting from source needs the whole app.');
-    try {
-      return await use(worker, AbortSignal.any([crashed.signal, ...(signal ? [signal] : [])]));
-    } catch (error) {
-      throw inPlainWords(error);
-    } finally {
-      worker.end();
-    }
-  }
-
-  private askSlicer<Result>(
-    inputs: SourceInput[],
-    { signal, onProgress }: SlicerOptions,
-    ask: (slicer: Remote<SlicerWorker>, report: (progress: PredictionProgress) => void) => Promise<Result>,
-  ): Promise<Result> {
-    return this.withSlicer(signal, ({ port }, stopped) => {
-      const slicer = wrap<SlicerWorker>(port);
-      let isAsking = true;
-      const report = proxy((progress: PredictionProgress) => void (isAsking && onProgress?.(progress)));
-      const answer = slicer.read(inputs).then(() => ask(slicer, report));
-      return unlessAborted(answer, stopped).finally(() => {
-        isAsking = false;
-      });
-    });
-  }
-
-  private async ask<T>(handle: Handle, call: (store: Remote<Store>) => Promise<T>): Promise<T> {
-    const session = this.sessions.get(handle);
-    if (!session) throw new Error('That trace is no longer open.');
-    // A signal of its own, since Node warns of a leak once more than ten calls listen to one.
-    return unlessAborted(call(this.remote()), AbortSignal.any([session.alive.signal])).catch((error) => {
-      throw inPlainWords(error);
-    });
-  }
-
-  private remote(): Remote<Store> {
-    if (!this.store) {
-      const worker = this.host.start('store', (cause) => {
-        for (const session of new Set(this.sessions.values())) this.lose(session, crashError(cause));
-        this.endStore();
-      });
-      this.store = { worker, remote: wrap<Store>(worker.port) };
-    }
-    return this.store.remote;
-  }
-
-  private endStore(): void {
-    this.store?.worker.end();
-    this.store = undefined;
   }
 }

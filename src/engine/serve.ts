@@ -1,9 +1,9 @@
 import { expose } from 'comlink';
 import type { ReadExtent } from '../io/source';
-import type { Role, StartedWorker } from './engine';
 import { failOnLostMessage } from './mishaps';
 import { PoolWorker } from './poolWorker';
 import { Store } from './store';
+import type { Role, StartedWorker } from './workers';
 
 /** Makes the calling thread answer on `port` as a store or as a worker of a pool. */
 export function serve(role: Role, port: MessagePort, readExtent: ReadExtent): void {

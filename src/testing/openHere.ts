@@ -1,11 +1,12 @@
 /** For tests and benchmarks: the engine and the loader with every worker on the calling thread. */
 import { expose } from 'comlink';
-import { Engine, type StartedWorker } from '../engine/engine';
+import { Engine } from '../engine/engine';
 import { findFiles } from '../engine/host/node/findFiles';
 import { readExtent } from '../engine/host/node/readFile';
 import { type LoadOptions, load } from '../engine/load';
 import { Pool } from '../engine/pool';
 import { serveHere } from '../engine/serve';
+import type { StartedWorker } from '../engine/workers';
 import type { InputFile } from '../io/source';
 import type { Trace } from '../model/trace';
 

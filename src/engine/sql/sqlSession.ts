@@ -1,8 +1,8 @@
 import { type Remote, transfer, wrap } from 'comlink';
 import { TABLE_NAMES, type TableChoice, type TableName } from '../../model/tables/schema';
-import type { StartedWorker } from '../engine';
 import { unlessAborted } from '../jobs';
 import { crashError, isOutOfMemory } from '../mishaps';
+import type { StartedWorker } from '../workers';
 import type { Database } from './database';
 import { MOST_TABLE_ROWS, type SqlProgress, type SqlResult, type TableRequest, tooManyRows } from './results';
 import { usedColumns } from './usedColumns';

@@ -1,5 +1,6 @@
-import { Engine, type StartedWorker } from '../../engine';
+import { Engine } from '../../engine';
 import { failOnLostMessage } from '../../mishaps';
+import type { StartedWorker } from '../../workers';
 import { watchLifeline } from './lifeline';
 import SlicerWorker from './slicerWorker?worker';
 import SqlWorker from './sqlWorker?worker';

@@ -1,5 +1,5 @@
-import type { Role } from '../../engine';
 import { serve } from '../../serve';
+import type { Role } from '../../workers';
 import { holdLifeline } from './lifeline';
 import { readExtent } from './readExtent';
 

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { type ResourceLimits, type TransferListItem, Worker } from 'node:worker_threads';
-import { Engine, type StartedWorker } from '../../engine';
+import { Engine } from '../../engine';
 import { serveHere } from '../../serve';
+import type { StartedWorker } from '../../workers';
 import { letCallbacksIdle } from './idleCallbacks';
 import { readExtent } from './readFile';
 
