@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MOST_PREDICTED_RANKS } from '../../engine/api';
 import type { Pin } from '../../model/prediction';
 import { EXPORT_EXTENSIONS } from '../exportFormats';
+import { memorySize } from '../memory';
 import type { PredictOptions } from '../predict/options';
 
 const MOST_MEMORY_BYTES = 2 ** 32 - 1;
@@ -31,10 +32,8 @@ function steps(text: string): number {
 }
 
 function memoryBytes(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([MG])B?$/i.exec(text) ?? [];
-  const bytes = Math.round(Number(amount) * 2 ** (unit.toUpperCase() === 'G' ? 30 : 20));
-  if (!(bytes >= 2 ** 20 && bytes <= MOST_MEMORY_BYTES + 1))
-    throw new InvalidArgumentError('It must be a size from 1MB to 4GB.');
+  const bytes = memorySize(text);
+  if (bytes > MOST_MEMORY_BYTES + 1) throw new InvalidArgumentError('It can be at most 4GiB.');
   return Math.min(bytes, MOST_MEMORY_BYTES);
 }
 
