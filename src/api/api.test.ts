@@ -43,6 +43,13 @@ test('wrong arguments are named', async () => {
   await expect(trace.analyse('profile', { startNs: 9e9 })).rejects.toThrow('is no window of this trace');
 });
 
+test('a trace past the budget is refused', async () => {
+  await expect(openTrace(WAITS, { memoryBytes: 1000 })).rejects.toThrow(
+    /past the budget of 1 kB. The API holds a trace whole/,
+  );
+  await expect(openTrace(WAITS, { memoryBytes: 0 })).rejects.toThrow('memoryBytes must be');
+});
+
 test('totals give what needs no time, and a closed trace nothing', async () => {
   const totals = await openTrace(sample('monitored-64.tar.gz'));
   expect((await totals.analyse('matrix')).bytes).toHaveLength(64);

@@ -1,22 +1,16 @@
 import { basename, dirname, extname } from 'node:path';
-import {
-  describeViolations,
-  type Engine,
-  type Loop,
-  mayHavePairs,
-  type OpenTrace,
-  type TraceInfo,
-} from '../engine/api';
+import { describeViolations, mayHavePairs, type TraceInfo } from '../engine/api';
 import { OutputFiles } from '../engine/host/node/index';
 import { categoryLabels } from '../model/category';
 import { cutDiagnostics } from '../model/cut/diagnostics';
 import { cutWindow } from '../model/cut/window';
-import { counted, formatBytes, formatCount, formatShare } from '../model/quantities';
+import { formatBytes, formatCount, formatShare } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
-import { formatDuration, formatInstant } from '../model/time';
+import { formatDuration } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
 import { findInputs } from './inputs';
 import { openWithin, type PartOptions, warningsOfStream } from './openWithin';
+import { type ChosenLoop, chooseLoop, describeRange } from './part';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine, table } from './terminal';
 
@@ -31,35 +25,6 @@ const OUTPUTS = {
 } as const;
 
 export const isCutPath = (path: string): boolean => Object.hasOwn(OUTPUTS, extname(path));
-
-interface ChosenLoop {
-  number: number;
-  loopCount: number;
-  loop: Loop;
-}
-
-export async function chooseLoop(
-  engine: Engine,
-  { handle, info, streamed }: OpenTrace,
-  options: PartOptions,
-): Promise<ChosenLoop> {
-  const { loops, reason } =
-    streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method: options.method }));
-  if (loops.length === 0) {
-    const advice = 'Choose a window with --from and --to, or the whole trace with --from 0s.';
-    throw new Error(['The trace has no periodic structure.', reason, advice].filter(Boolean).join(' '));
-  }
-  const lengths = loops.map(({ startNs, endNs }) => endNs - startNs);
-  const number = options.loop ?? lengths.indexOf(Math.max(...lengths)) + 1;
-  if (number > loops.length)
-    throw new Error(`There is no loop ${number}. The trace has ${counted(loops.length, 'loop')}.`);
-  if (streamed && (info.excerpt?.endNs ?? 0) < Math.floor(loops[number - 1].representative.endNs)) {
-    throw new Error(
-      'The representative iterations do not fit the memory budget. Raise it with --memory, or choose a window with --from and --to.',
-    );
-  }
-  return { number, loopCount: loops.length, loop: loops[number - 1] };
-}
 
 function loopLines({ number, loopCount, loop }: ChosenLoop, info: TraceInfo): string[] {
   const { firstIteration, iterations, durationError, shares, shareOfSpans } = loop.representative;
@@ -88,12 +53,11 @@ function describe(files: { path: string; bytes: number }[], range: TimeRange, in
   const { startNs, endNs } = range;
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
   const lengthNs = endNs - startNs;
-  const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
   const lines = [
     `Wrote ${files.map(({ path }) => printable(path)).join(', ')} (${formatBytes(bytes)}).`,
     lengthNs === runNs
       ? `The whole trace${runNs > 0 ? `: ${formatDuration(runNs)}` : ''}.`
-      : `From ${from} to ${to}: ${formatDuration(lengthNs)}, ${formatShare(lengthNs / runNs)} of the trace.`,
+      : `From ${describeRange(range)}: ${formatDuration(lengthNs)}, ${formatShare(lengthNs / runNs)} of the trace.`,
     ...(chosen ? loopLines(chosen, info) : []),
   ];
   return { json: { files, bytes, startNs, endNs, ...(chosen && loopJson(chosen)) }, lines };

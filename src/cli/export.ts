@@ -5,24 +5,22 @@ import { cutWindow } from '../model/cut/window';
 import { coveredRange } from '../model/excerpt';
 import { formatBytes } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
-import { formatDuration, formatInstant } from '../model/time';
+import { formatDuration } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
 import { readFragment } from '../share/fragment';
 import { describeAdditions, viewToStore } from '../share/storedView';
-import { type CutOptions, chooseLoop } from './cut';
+import type { CutOptions } from './cut';
 import { type Exported, exportWriterOf, keepsView } from './exportFormats';
-import { viewOfLink, warningsOf, warningsOfPart } from './givenView';
+import { openWithView, type ViewOptions, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
-import { openWithin, warningsOfStream } from './openWithin';
+import { chooseLoop, describeRange } from './part';
 import { printAndExit, startEngine } from './process';
 import { storyOfSample } from './sampleStory';
 import { askedWindow } from './streamedKeys';
 import { printable, progressLine } from './terminal';
 
-export interface ExportOptions extends CutOptions {
+export interface ExportOptions extends CutOptions, ViewOptions {
   representative?: boolean;
-  /** A link of any kind, or its fragment. */
-  view?: string;
 }
 
 const WHY_WHOLE =
@@ -56,8 +54,7 @@ export async function choosePart(
 export function describePart({ startNs, endNs }: TimeRange, runNs: number, withOfRun?: string): string {
   const lengthNs = endNs - startNs;
   if (lengthNs === runNs) return `The whole trace${runNs > 0 ? `: ${formatDuration(runNs)}` : ''}.`;
-  const [from, to] = [startNs, endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
-  return `From ${from} to ${to} of ${formatDuration(runNs)}${withOfRun ? `, with the whole run's ${withOfRun}` : ''}.`;
+  return `From ${describeRange({ startNs, endNs })} of ${formatDuration(runNs)}${withOfRun ? `, with the whole run's ${withOfRun}` : ''}.`;
 }
 
 export async function exportTrace(paths: string[], options: ExportOptions): Promise<void> {
@@ -69,11 +66,8 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
   const engine = startEngine();
   let text: string;
   try {
-    const linked = options.view === undefined ? undefined : await viewOfLink(engine, options.view);
-    const [run, align] = [options.run ?? linked?.run, options.align || linked?.aligned];
-    const recorded = await openWithin(engine, inputs, { ...options, run, align }, unlessPart(options));
-    const view = linked ?? readFragment(recorded.info.view ?? '').view;
-    const seen = options.align || view.aligned ? await engine.align(recorded) : recorded;
+    const lacks = keepsView(output) ? 'The file has no findings.' : '';
+    const { view, recorded, seen, warnings } = await openWithView(engine, inputs, options, lacks, unlessPart(options));
     const range = await choosePart(engine, seen, options);
     // As on the page: a whole trace is aligned again as it opens, and so keeps both clocks.
     const { handle, info } = range || options.align ? seen : recorded;
@@ -81,7 +75,9 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
     const story = range || options.align || view.story.length > 0 ? undefined : storyOfSample(paths);
     // A view that is left alone keeps the fields that a newer Strobe gave it.
     const stored =
-      linked || range || story ? viewToStore({ ...view, story: story ?? view.story }, recorded, range) : info.view;
+      options.view !== undefined || range || story
+        ? viewToStore({ ...view, story: story ?? view.story }, recorded, range)
+        : info.view;
     const request = { format: 'strobe', name: fileName, range, excerpt: true, view: stored } as const;
     const writeStrobe: Exported['writeStrobe'] = (onChunk) =>
       engine.write(handle, request, (_, bytes) => onChunk(bytes));
@@ -89,8 +85,6 @@ export async function exportTrace(paths: string[], options: ExportOptions): Prom
       engine.write(handle, { format: 'chrome', name: fileName, range }, (_, bytes) => onChunk(bytes));
     await write({ info, range, writeStrobe, writeChrome }, (bytes) => files.append(fileName, bytes));
 
-    const warnings = await warningsOf(engine, recorded, view, run);
-    warnings.push(...warningsOfStream(recorded, options, keepsView(output) ? 'The file has no findings.' : ''));
     if (range && keepsView(output)) warnings.push(...warningsOfPart(info, view, range, options.method));
     const [file] = files.keep();
     const [part, kept] = [range ?? coveredRange(info), readFragment((keepsView(output) && stored) || '').view];

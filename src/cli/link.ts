@@ -2,23 +2,20 @@ import type { Engine, Link, LinkPart, OpenTrace, Seen, TraceInfo } from '../engi
 import { coverage, coveredRange } from '../model/excerpt';
 import { counted, formatCount } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
-import { formatDuration, formatInstant } from '../model/time';
+import { formatDuration } from '../model/time';
 import { NO_TIME_AXIS } from '../model/traffic';
-import { readFragment } from '../share/fragment';
 import { dataLink, payloadRoom } from '../share/link';
 import { lengthOf, overlap, suitsLink } from '../share/parts';
 import { viewToStore } from '../share/storedView';
 import type { View } from '../share/view';
-import { viewOfLink, warningsOf, warningsOfPart } from './givenView';
+import { openWithView, type ViewOptions, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
-import { openWithin, type PartOptions, warningsOfStream } from './openWithin';
+import { describeRange, pickLoop } from './part';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine } from './terminal';
 
-export interface LinkOptions extends PartOptions {
+export interface LinkOptions extends ViewOptions {
   base?: string;
-  /** A link of any kind, or its fragment. */
-  view?: string;
   limit: number;
   /** The first and the last of each stretch. */
   ranks?: [number, number][];
@@ -53,12 +50,7 @@ async function choosePart(
   const structure = streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method }));
   const seen = { scope: {}, structure };
   if (hasWindow) return { range: { startNs: from ?? 0, endNs: to ?? all.endNs }, what: 'the window', seen };
-  const { loops } = structure;
-  const lengths = loops.map(({ startNs, endNs }) => endNs - startNs);
-  const loop = loops[(options.loop ?? lengths.indexOf(Math.max(...lengths)) + 1) - 1];
-  if (!loop && options.loop) {
-    throw new Error(`There is no loop ${options.loop}. The trace has ${counted(loops.length, 'loop')}.`);
-  }
+  const loop = pickLoop(structure.loops, options.loop);
   const window = view.window && !options.loop && !info.excerpt ? overlap(view.window, all) : undefined;
   if (window && lengthOf(window) > 0 && suitsLink(window, view, loop?.representative ?? all, info.durationNs))
     return { range: window, what: 'the view’s window', seen };
@@ -81,9 +73,8 @@ function lanesOfRanks({ lanes, rankCount }: TraceInfo, stretches: [number, numbe
 
 function describe(url: string, { range, leftOut }: Link, part: Part): string[] {
   const lengthNs = range.endNs - range.startNs;
-  const [from, to] = [range.startNs, range.endNs].map((ns) => formatInstant(ns, Math.max(1, lengthNs / 1000)));
   const isPart = range.startNs > part.range.startNs && range.endNs < part.range.endNs;
-  const when = lengthNs > 0 ? ` from ${from} to ${to} (${formatDuration(lengthNs)})` : '';
+  const when = lengthNs > 0 ? ` from ${describeRange(range)} (${formatDuration(lengthNs)})` : '';
   return [
     `${counted(url.length, 'character')}. It carries ${isPart ? 'part of ' : ''}${part.what}${when}.`,
     leftOut.length > 0 ? `Left out: ${leftOut.join('; ')}.` : 'Nothing in it is left out.',
@@ -96,11 +87,8 @@ export async function link(paths: string[], options: LinkOptions): Promise<void>
   const engine = startEngine();
   let text: string;
   try {
-    const linked = options.view === undefined ? undefined : await viewOfLink(engine, options.view);
-    const [run, align] = [options.run ?? linked?.run, options.align || linked?.aligned];
-    const recorded = await openWithin(engine, inputs, { ...options, run, align });
-    const stored = linked ?? readFragment(recorded.info.view ?? '').view;
-    const trace = options.align || stored.aligned ? await engine.align(recorded) : recorded;
+    const opened = await openWithView(engine, inputs, options, 'The link has no findings.');
+    const { view: stored, recorded, seen: trace, warnings } = opened;
     const { handle, info } = trace;
     const lanes = options.ranks && lanesOfRanks(info, options.ranks);
     const part = await choosePart(engine, trace, stored, options);
@@ -116,8 +104,6 @@ export async function link(paths: string[], options: LinkOptions): Promise<void>
         `The link does not fit in ${counted(limit, 'character')}.${has} ${advice}, or send a file from "strobe export".`,
       );
     }
-    const warnings = await warningsOf(engine, recorded, stored, run);
-    warnings.push(...warningsOfStream(recorded, options, 'The link has no findings.'));
     warnings.push(...warningsOfPart(info, stored, made.range, options.method));
     if (!base) {
       const how =

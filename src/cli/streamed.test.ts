@@ -1,13 +1,10 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
+import { runStrobe } from '../testing/cli';
 
-const CLI = fileURLToPath(new URL('../../dist-cli/strobe.js', import.meta.url));
 const TRACE = fileURLToPath(new URL('../../public/samples/lammps-demo.tar.gz', import.meta.url));
 const SMALL = ['--memory', '1MB'];
 
@@ -15,15 +12,8 @@ const folder = mkdtempSync(join(tmpdir(), 'strobe-streamed-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 async function strobe(command: string, ...args: string[]) {
-  const { stdout } = await promisify(execFile)(process.execPath, [
-    CLI,
-    command,
-    TRACE,
-    '--workers',
-    '1',
-    '--json',
-    ...args,
-  ]);
+  const { status, stdout, stderr } = await runStrobe([command, TRACE, '--workers', '1', '--json', ...args]);
+  if (status !== 0) throw new Error(stderr);
   return JSON.parse(stdout);
 }
 
@@ -59,7 +49,7 @@ test('a link carries the iterations, with the loops of the whole run', async () 
     strobe('link', '--memory', '1.4MB'),
   ]);
   expect(warnings.join()).toContain('was streamed. The link has no findings');
-  const { stdout } = await promisify(execFile)(process.execPath, [CLI, 'report', url, '--only', 'loops', '--json']);
+  const { stdout } = await runStrobe(['report', url, '--only', 'loops', '--json']);
   expect(JSON.parse(stdout).loops.map(({ iterations }) => iterations)).toEqual(loops.map((loop) => loop.iterations));
 });
 
@@ -86,6 +76,36 @@ test('the tables of the whole run are written in turns, with the rows of a full 
   };
   const [whole, turns] = await Promise.all([lines('whole.csv'), lines('turns.csv', '--memory', '1.4MB')]);
   expect(turns.map((text, table) => text === whole[table])).toEqual([true, true]);
+});
+
+test('a window is exported as a full load exports it', async () => {
+  const spans = async (name, ...args) => {
+    await strobe('export', '-o', join(folder, name), '--from', '150ms', '--to', '153ms', ...args);
+    const { traceEvents } = JSON.parse(readFileSync(join(folder, name), 'utf8'));
+    return traceEvents.filter(({ ph }) => ph === 'X');
+  };
+  const [whole, part] = await Promise.all([spans('whole.json'), spans('part.json', ...SMALL)]);
+  expect(whole.length).toBeGreaterThan(0);
+  expect(part).toEqual(whole);
+});
+
+test("the iterations are exported with the whole run's loops", async () => {
+  const file = join(folder, 'iterations.strobe');
+  const { warnings, startNs, endNs } = await strobe('export', '-o', file, '--representative', '--memory', '1.4MB');
+  expect(warnings.join()).toContain('was streamed. The file has no findings');
+  const { excerpt, loops } = JSON.parse((await runStrobe(['report', file, '--only', 'loops', '--json'])).stdout);
+  expect(excerpt).toMatchObject({ startNs, endNs });
+  expect(loops[0].endNs - loops[0].startNs).toBeGreaterThan(endNs - startNs);
+});
+
+test('under a launcher, a share past the budget is refused at once', async () => {
+  const cwd = mkdtempSync(join(folder, 'job-'));
+  const trace = join(cwd, 'run.prv');
+  await strobe('cut', '--from', '0s', '-o', trace);
+  const args = ['export', trace, '-o', 'run.parquet', '--memory', '100kB'];
+  const { stderr } = await runStrobe(args, { cwd, env: { PMI_RANK: '0', PMI_SIZE: '2' } });
+  expect(stderr).toMatch(/Each of 2 shares of .* past the budget of 100 kB/);
+  expect(readdirSync(cwd)).toEqual(['run.pcf', 'run.prv', 'run.row']);
 });
 
 test('what needs the whole trace is refused', async () => {

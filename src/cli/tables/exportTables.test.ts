@@ -1,14 +1,12 @@
-/** Drives the built command, so `npm run build` comes first. */
-import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
+import { CLI, runProgram, runStrobe } from '../../testing/cli';
 import { rowsOfArrow, rowsOfCsv, rowsOfDataSet } from '../../testing/exportedTables';
 import { fixturePath } from '../../testing/fixtures';
 
-const CLI = fileURLToPath(new URL('../../../dist-cli/strobe.js', import.meta.url));
 const PROGRAM = fileURLToPath(new URL('../../../public/samples/halo3d.c', import.meta.url));
 const LOOPING = fixturePath('otf2/waits');
 
@@ -18,15 +16,8 @@ afterAll(() => rmSync(root, { recursive: true }));
 function emptyFolder() {
   const cwd = mkdtempSync(join(root, 'case-'));
   const after = (setUp: string, ...args: string[]) =>
-    new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-      execFile(
-        'sh',
-        ['-c', `${setUp}; exec "$@"`, 'sh', process.execPath, CLI, ...args],
-        { cwd },
-        (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
-      );
-    });
-  const strobe = (...args: string[]) => after(':', ...args);
+    runProgram('sh', ['-c', `${setUp}; exec "$@"`, 'sh', process.execPath, CLI, ...args], { cwd });
+  const strobe = (...args: string[]) => runStrobe(args, { cwd });
   const json = async (...args: string[]) => JSON.parse((await strobe(...args, '--json')).stdout);
   return { cwd, after, strobe, json };
 }
@@ -70,8 +61,9 @@ describe.concurrent('tables', () => {
   });
 
   test('under a launcher, what needs one process is refused unless --alone', async () => {
-    const { after } = emptyFolder();
-    const launched = (...args) => after('export PMI_RANK=1 PMI_SIZE=2', 'export', LOOPING, '-o', ...args);
+    const { cwd } = emptyFolder();
+    const launched = (...args) =>
+      runStrobe(['export', LOOPING, '-o', ...args], { cwd, env: { PMI_RANK: '1', PMI_SIZE: '2' } });
     expect((await launched('a.csv')).stderr).toContain('Only .parquet');
     expect((await launched('a.parquet', '--align')).stderr).toContain('--align needs the whole trace');
     expect((await launched('a.csv', '--alone')).status).toBe(0);
