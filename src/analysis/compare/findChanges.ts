@@ -71,9 +71,9 @@ function timeFinding(changes: Changes): ChangeFinding[] {
   const subject = isOne || unit === 'the part' ? after.stretch.label : unit;
   const size =
     before.ranks === after.ranks ? '' : ` on ${counted(after.ranks, 'rank')} than on ${formatCount(before.ranks)}`;
-  const spread = hasSpread(before, after)
-    ? `Iterations vary by ${formatDuration(before.durationNs.spread)} in A and ${formatDuration(after.durationNs.spread)} in B.`
-    : 'Each was measured once.';
+  const [inA, inB] = [before, after].map(({ durationNs }) => formatDuration(durationNs.spread));
+  const variation = `Iterations vary by ${inA === inB ? inA : `${inA} in A and ${inB} in B`}.`;
+  const spread = hasSpread(before, after) ? variation : 'Each was measured once.';
   const medians =
     time.of === 'mean'
       ? [`The median went ${fromTo({ before: before.periodNs, after: after.periodNs }, formatDuration)}.`]

@@ -89,6 +89,10 @@ class StartUp {
     };
   }
 
+  initEndNs(): number | undefined {
+    return Number.isFinite(this.between.startNs) ? this.between.startNs : undefined;
+  }
+
   window(): TimeRange | undefined {
     return this.between.startNs < this.between.endNs ? this.between : undefined;
   }
@@ -140,6 +144,7 @@ export function* efficiency(trace: Trace, { scope, boundariesNs }: EfficiencyReq
     startUpShare: allNs > 0 ? (startUp.ns - finalizeNs) / allNs : 0,
     untracedShare: allNs > 0 ? 1 - (tracedNs + endedNs) / allNs : 0,
     initToFinalize: startUp.window(),
+    initEndNs: startUp.initEndNs(),
     iterations: boundariesNs && {
       runNs: iterations.endNs.map((ns, i) => ns - iterations.startNs[i]),
       ...spreads((tally) => tally.byIteration()),

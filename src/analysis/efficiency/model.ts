@@ -41,6 +41,8 @@ export interface Efficiency extends Times {
   untracedShare: number;
   /** From the earliest exit of MPI_Init to the latest entry of MPI_Finalize, if the trace has both. */
   initToFinalize?: TimeRange;
+  /** When the first rank leaves MPI_Init, also in a trace that stops before MPI_Finalize. */
+  initEndNs?: number;
   iterations?: Times<Float64Array>;
 }
 

@@ -77,9 +77,19 @@ test('a share in which the representative differs from its loop is named, apart 
   const structure = trueStructure(run.boundariesNs);
   const shares = [{ category: 'blocked', part: 0.7, loop: 0.48 }];
   Object.assign(structure.loops[0].representative, { durationError: 0.009, shares });
-  expect(runToEnd(findings(run.trace, { scope: {}, structure }))[0].evidence).toContain(
+  const [{ evidence, advice }] = runToEnd(findings(run.trace, { scope: {}, structure }));
+  expect(evidence).toContain(
     'for its duration within 0.9%, but “Blocked” is 70% of the time there and 48% in the loop.',
   );
+  expect(advice).toContain('shares of time from the whole loop');
+});
+
+test("a system's loop is said to be its thread's, and not the run's", () => {
+  const run = generateRun({ iterations: 20, noise: 0 });
+  const structure = trueStructure(run.boundariesNs);
+  structure.loops[0].evidence = 'player 7 repeats draw.';
+  const [{ evidence }] = runToEnd(findings({ ...run.trace, hosts: [] }, { scope: {}, structure }));
+  expect(evidence).toMatch(/^player 7 repeats draw\. The loop goes on for \d+% of the run\./);
 });
 
 describe('slow-rank', () => {
@@ -294,4 +304,18 @@ test.each([
   });
   const found = runToEnd(findings(trace, { scope: {}, structure: NO_LOOPS }));
   expect(found.map((finding) => finding.evidence)).toEqual(evidence);
+});
+
+test('a run that stops before MPI_Finalize can be mostly start-up too', () => {
+  const trace = makeTrace(2, ({ call }) => {
+    for (const rank of [0, 1]) {
+      call(rank, 'MPI_Init', 0, 950);
+      call(rank, 'MPI_Barrier', 990, 1000);
+    }
+  });
+  expect(runToEnd(findings(trace, { scope: {}, structure: NO_LOOPS }))[0]).toMatchObject({
+    title: 'Most of the run is start-up',
+    evidence: 'Only 50 ns, 5.0% of it, lies after MPI_Init.',
+    view: { range: { startNs: 950, endNs: 1000 } },
+  });
 });

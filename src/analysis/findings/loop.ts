@@ -4,6 +4,7 @@ import { counted, formatShare } from '../../model/quantities';
 import { formatDuration } from '../../model/time';
 import type { Trace } from '../../model/trace';
 import type { Representative } from '../loops/structure';
+import { isSystemTrace } from '../phases/programLanes';
 import { type Inquiry, timeWithin } from './finder';
 import type { Finding } from './finding';
 import { iterationNumber } from './wording';
@@ -17,32 +18,47 @@ const UNTIMED = 'The calls repeat. Time is logical here, so the trace does not s
 
 const offBy = ({ part, loop }: Representative['shares'][number]): number => Math.abs(part - loop);
 
-function standIns(trace: Trace, { firstIteration, iterations, durationError, shares }: Representative): string {
-  const [worst] = [...shares].sort((a, b) => offBy(b) - offBy(a));
-  const shareError = worst ? offBy(worst) : 0;
-  const error = Math.max(LEAST_ERROR, Math.abs(durationError));
+const errorOf = ({ durationError }: Representative): number => Math.max(LEAST_ERROR, Math.abs(durationError));
+
+/** The category in which the part is unlike its loop, if there is one. */
+function unlikeShare(part: Representative): Representative['shares'][number] | undefined {
+  const [worst] = part.shares.toSorted((a, b) => offBy(b) - offBy(a));
+  return worst && offBy(worst) > Math.max(errorOf(part), MOST_UNNAMED_ERROR) ? worst : undefined;
+}
+
+function standIns(trace: Trace, part: Representative): string {
+  const { firstIteration, iterations, shares } = part;
   const first = iterationNumber(firstIteration);
   const last = iterationNumber(firstIteration + iterations - 1);
   const subject = iterations === 1 ? `Iteration ${first} stands` : `Iterations ${first}–${last} stand`;
-  if (shareError <= Math.max(error, MOST_UNNAMED_ERROR))
-    return `${subject} for it within ${formatShare(Math.max(error, shareError))}.`;
-  const share = `“${categoryLabels(trace)[worst.category]}” is ${formatShare(worst.part)} of the time there and ${formatShare(worst.loop)} in the loop`;
-  return `${subject} for its duration within ${formatShare(error)}, but ${share}.`;
+  const unlike = unlikeShare(part);
+  if (!unlike) return `${subject} for it within ${formatShare(Math.max(errorOf(part), ...shares.map(offBy)))}.`;
+  const share = `“${categoryLabels(trace)[unlike.category]}” is ${formatShare(unlike.part)} of the time there and ${formatShare(unlike.loop)} in the loop`;
+  return `${subject} for its duration within ${formatShare(errorOf(part))}, but ${share}.`;
+}
+
+function adviceFor(part: Representative, isFirst: boolean): string | undefined {
+  const those = part.iterations === 1 ? 'that iteration' : 'those iterations';
+  if (unlikeShare(part)) return `Read the order of events from ${those}, and shares of time from the whole loop.`;
+  return isFirst ? `Study or share ${those} in place of the whole loop.` : undefined;
 }
 
 export function findLoops({ trace, loops, ranges, runNs }: Inquiry): Finding[] {
   const whole = runNs < trace.durationNs ? 'the scope' : 'the run';
   const isTimed = trace.timeAxis !== 'logical';
-  return loops.map(({ loop, index }) => {
+  return loops.map(({ loop, index }, place) => {
     const { startNs, endNs, iterations } = loop.representative;
     const part = `${formatShare(timeWithin(ranges, loop) / runNs)} of ${whole}`;
-    const extent = loops.length > 1 || index > 0 ? `Loop ${index + 1} takes ${part}.` : `${part} repeats.`;
+    const number = loops.length > 1 || index > 0 ? `Loop ${index + 1}` : undefined;
+    // One thread's loop goes on beside whatever else a system does, so the finding says whose it is.
+    const ofSystem = `${loop.evidence} ${number ?? 'The loop'} goes on for ${part}.`;
+    const extent = isSystemTrace(trace) ? ofSystem : number ? `${number} takes ${part}.` : `${part} repeats.`;
     return {
       id: 'loop',
       title: `${counted(loop.iterations, 'iteration')}${isTimed ? ` of ${formatDuration(loop.periodNs)}` : ''}`,
       share: 0,
       evidence: isTimed ? `${extent} ${standIns(trace, loop.representative)}` : UNTIMED,
-      advice: `Study or share ${iterations === 1 ? 'that iteration' : 'those iterations'} in place of the whole loop.`,
+      advice: adviceFor(loop.representative, place === 0),
       view: {
         label: iterations === 1 ? 'Show it' : 'Show them',
         window: { startNs, endNs },

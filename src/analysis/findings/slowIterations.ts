@@ -3,7 +3,7 @@ import { hasGpuWork } from '../../model/gpu';
 import { formatCount } from '../../model/quantities';
 import { stage, type Task } from '../../model/task';
 import { formatDuration } from '../../model/time';
-import type { Trace } from '../../model/trace';
+import { NONE, type Trace } from '../../model/trace';
 import { hasExtraCalls, isCause } from '../iterations/differences';
 import type { Difference } from '../iterations/iterationResults';
 import { median } from '../iterations/robust';
@@ -50,7 +50,8 @@ function scatteredAdvice(trace: Trace, [main]: Difference[], isFirst: boolean): 
     return 'No rank computes much longer there: look for a busy network, or a rank that lost its core inside MPI.';
   if (isSystemTrace(trace))
     return 'See what input the thread has there. If the trace has no scheduler events, it may also have lost its CPU.';
-  return 'If the program has no more to do there, something else took the core: pin the ranks, and keep other work off the nodes.';
+  const whom = trace.lanes.some(({ rank }) => rank !== NONE) ? 'ranks' : 'processes';
+  return `If the program has no more to do there, something else took the core: pin the ${whom}, and keep other work off the nodes.`;
 }
 
 function* rhythmFinding(inquiry: Inquiry, study: LoopStudy, rhythm: SlowRhythm): Task<Finding | undefined> {
