@@ -40,3 +40,30 @@ test('the arrows point within a plot, and Enter picks', async ({ app, page }) =>
   await page.keyboard.press('Tab');
   await expect(app.tooltip).toHaveCount(0);
 });
+
+test('Tab starts at the top of a new trace, and passes over findings that are folded away', async ({ app, page }) => {
+  await app.open(stencil());
+  await page.keyboard.press('Tab');
+  await expect(app.button('Strobe')).toBeFocused();
+
+  await page.keyboard.press('ControlOrMeta+b');
+  await expect(page.locator('[inert] aside')).toHaveCount(1);
+  await tabTo(page, page.getByRole('separator', { name: 'Width of the findings' }));
+  await page.keyboard.press('Tab');
+  await expect(page.locator('aside :focus')).toHaveCount(0);
+});
+
+test('the arrows move within a long table, and Tab leaves it', async ({ app, page }) => {
+  const calls = Array.from({ length: 200 }, (_, i) => ({ ph: 'X', name: `f${i}`, pid: 1, ts: 300 * i, dur: 250 - i }));
+  await app.open({ 'many.json': JSON.stringify(calls) }, { tab: 'profile' });
+  await tabTo(page, app.button('f0'));
+  for (let i = 1; i <= 30; i++) {
+    await page.keyboard.press('ArrowDown');
+    await expect(app.button(`f${i}`)).toBeFocused();
+  }
+  await page.keyboard.press('ArrowUp');
+  await expect(app.button('f29')).toBeInViewport();
+  await app.expectView({ selection: undefined });
+  await page.keyboard.press('Tab');
+  await expect(page.getByRole('separator', { name: 'Width of the findings' })).toBeFocused();
+});

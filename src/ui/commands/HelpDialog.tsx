@@ -20,6 +20,12 @@ const PRESENTING: [string, string[]][] = [
   ['Stop', ['Esc']],
 ];
 
+const PANEL: [string, string[]][] = [
+  ['Point, or go to a row', ['←', '→', '↑', '↓']],
+  ['Choose', ['Enter']],
+  ['Go on', ['Tab']],
+];
+
 const FLAME_GRAPH: [string, string[]][] = [
   ['Move', ['←', '→', '↑', '↓']],
   ['Zoom in', ['Enter', 'click']],
@@ -62,6 +68,7 @@ export default function HelpDialog(): ReactNode {
         <Sheet title="Pointer" entries={GESTURES} />
         <Sheet title="Page" entries={entries('Page')} />
         <Sheet title="While presenting" entries={PRESENTING} />
+        <Sheet title="In a plot or a table" entries={PANEL} />
         <Sheet title="In a flame graph" entries={FLAME_GRAPH} />
       </div>
       <footer>

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, type TableHTMLAttributes, useEffect, useRef } from 'react';
 import { type SheetSource, savables, saveTable } from '../figures/saving';
+import { moveInTable } from './tableKeys';
 
 interface Savable {
   label: string;
@@ -36,7 +37,7 @@ export function Table({ label, sheet, ...table }: Savable & TableHTMLAttributes<
   return (
     <>
       <SaveAsCsv {...{ label, sheet }} />
-      <table aria-label={label} {...table} />
+      <table aria-label={label} onKeyDown={moveInTable} {...table} />
     </>
   );
 }

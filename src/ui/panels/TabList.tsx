@@ -5,6 +5,9 @@ import { Menu } from '../controls/Menu';
 import type { PanelSpec } from './panel';
 import { showPanel } from './shown';
 
+/** Of the end of a row that has more tabs. `panels.css` draws it. */
+const FADE_WIDTH = 32;
+
 /** How many tabs are not wholly in sight, at each end. */
 function countHidden(list: HTMLElement): [before: number, after: number] {
   const { left, right } = list.getBoundingClientRect();
@@ -22,7 +25,10 @@ export function TabList({ panels, open }: { panels: PanelSpec[]; open: string })
     const observer = new ResizeObserver(() => {
       // The first tabs are the most used, so they come back as soon as there is room.
       list.scrollLeft = 0;
-      list.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+      // `scrollIntoView` would also make the page's first Tab start from here, past the timeline.
+      const tab = list.querySelector('[aria-selected=true]')?.getBoundingClientRect();
+      const room = list.getBoundingClientRect();
+      if (tab) list.scrollLeft = ((tab.right - room.right) * list.offsetWidth) / room.width + FADE_WIDTH;
       setHidden(countHidden(list));
     });
     for (const part of [list, ...list.children]) observer.observe(part);

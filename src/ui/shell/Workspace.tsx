@@ -41,7 +41,7 @@ function FoldingPanel({ flag, lentSize, children, ...props }: FoldingProps): Rea
     useApp.setState({ [flag]: !isFolded });
   };
   return (
-    <Panel {...props} collapsible panelRef={panel} onResize={onResize}>
+    <Panel {...props} inert={!isOpen && !props.collapsedSize} collapsible panelRef={panel} onResize={onResize}>
       <Contained>{content}</Contained>
     </Panel>
   );
