@@ -35,6 +35,8 @@ export function describeTrace(info: TraceInfo): string {
       : [
           many(spans, 'span'),
           many(messages, cell ? 'mailbox word' : counts.flows === counts.messages ? 'flow' : 'message'),
+          spans === 0 && many(events, 'event'),
+          spans === 0 && many(counts.counterSamples, 'counter sample'),
         ]),
   ];
   return (info.isStreamed ? 'Streamed: ' : excerpt ? 'Excerpt of a run: ' : '') + parts.filter(Boolean).join(' · ');

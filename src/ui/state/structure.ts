@@ -129,3 +129,7 @@ export function goToIteration(loop: number, iteration: number): void {
   setView({ loop, scope: { kind: 'iteration', loop, iteration } });
   showRange(range, 0.12);
 }
+
+/** What stands in the place of loops. Events or counters alone may well repeat, but are not searched. */
+export const withoutLoops = ({ counts, excerpt }: TraceInfo): string =>
+  counts.spans > 0 || excerpt ? 'No periodic structure' : 'No calls or states to find loops in';

@@ -5,12 +5,17 @@ import { trackOfName } from '../state/lookups';
 import { perTrace, useApp, useTrace } from '../state/store';
 import { type ColourBy, colourOfName, usePalette } from './colours';
 
-const hasOneCategory = perTrace(({ names }) => new Set(names.map(({ category }) => category)).size <= 1);
+/** The names of a run without ranks are its author's own, and few of them may be understood. */
+const categoriesSayLittle = perTrace(
+  ({ names, rankCount }) =>
+    new Set(names.map(({ category }) => category)).size <= 1 ||
+    (rankCount === 0 && names.filter(({ category }) => category === 'unknown').length > names.length / 2),
+);
 
-/** By category, unless that would paint everything alike, or all the threads on a CPU. */
+/** By category, unless that would paint nearly everything alike, or all the threads on a CPU. */
 export function colourByOf(info: TraceInfo, { colourBy, track }: View): ColourBy {
   const showsValues = info.tracks[trackOfName(info, track) ?? -1]?.kind === 'values';
-  return colourBy ?? (showsValues || hasOneCategory(info) || info.hosts ? 'name' : 'category');
+  return colourBy ?? (showsValues || categoriesSayLittle(info) || info.hosts ? 'name' : 'category');
 }
 
 export function useColourBy(): ColourBy {

@@ -6,6 +6,7 @@ import { Menu } from '../controls/Menu';
 import { Numbered } from '../controls/Numbered';
 import { useIsPhone } from '../phone/isPhone';
 import { useTrace, useView } from '../state/store';
+import { NODE_COLUMN } from './geometry';
 import { canChangePlaces, laneMenu, moveLane, toggleOpen } from './laneActions';
 import { rowAt, rowHeight, rowTop, type Scrolled } from './layout';
 
@@ -110,7 +111,6 @@ function nodeBlocks({ layout }: Scrolled, first: number, last: number): { node: 
   return blocks.filter(({ node }) => node !== NONE);
 }
 
-const NODE_COLUMN = 76;
 const LONGEST_HOST_NAME = 9;
 
 /** Hosts differ in the end of their first word: `graphene-12.nancy.grid5000.fr` is `…hene-12`. */

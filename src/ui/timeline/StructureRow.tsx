@@ -6,7 +6,7 @@ import { hideTip, showTip, TipText } from '../controls/Tooltip';
 import { showRange } from '../state/navigation';
 import { chooseScope, PHASE_LABELS } from '../state/scope';
 import { currentView, useApp, useTrace, useView } from '../state/store';
-import { describeLoop } from '../state/structure';
+import { describeLoop, withoutLoops } from '../state/structure';
 import { formatDuration } from '../state/times';
 
 export interface Stretch extends TimeRange {
@@ -62,7 +62,7 @@ export function StructureRow(): ReactNode {
       <section className="axis-plot structure" aria-label="Structure" aria-busy={pending}>
         {!value?.loops.length && (
           <span className="structure-none" title={value?.reason}>
-            {error ?? (value ? 'No periodic structure' : <span className="working">Looking for loops…</span>)}
+            {error ?? (value ? withoutLoops(info) : <span className="working">Looking for loops…</span>)}
           </span>
         )}
         {value &&

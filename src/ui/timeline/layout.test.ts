@@ -1,6 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { NONE } from '../../model/trace';
 import { bandsOf, layOut, READABLE_ROW, rowAt, rowHeight, rowTop, TALLEST_ROW, usualRowHeight } from './layout';
+
+// The page's store starts the browser's engine as it is imported.
+vi.mock('../../engine/host/browser/index', () => ({ browserEngine: () => undefined }));
 
 const ROOM = 300;
 
@@ -51,4 +54,12 @@ test('pinned rows that would fill the room scroll with the others, so that every
   const screen = scrolled(40, { pinned: 20, wanted: 20, scrollTop: 500 });
   expect(rowAt(screen, ROOM - 1)).toBe(39);
   expect(bandsOf(screen, 0).at(-1).lanes).toEqual([39]);
+});
+
+test('threads with names of their own keep their labels, and numbered ones fit like ranks', () => {
+  const heightFor = (rankCount, ...names) =>
+    usualRowHeight({ rankCount, lanes: names.map((name) => ({ kind: 'thread', name })) });
+  expect(heightFor(0, 'Main', 'Compositor', 'Worker 1', 'Worker 2')).toBeGreaterThanOrEqual(READABLE_ROW);
+  expect(heightFor(1, 'Rank 0', 'Thread 1', 'Thread 2', 'Thread 3')).toBeUndefined();
+  expect(heightFor(2, 'Rank 0', 'autograd', 'GPU 0 stream 7', 'Rank 1')).toBeUndefined();
 });

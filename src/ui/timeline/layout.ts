@@ -1,9 +1,11 @@
 /** Where the rows are. Lengths are CSS pixels. */
 
 import type { TraceInfo } from '../../engine/api';
+import { isContainer } from '../../model/lanes';
 import { firstAbove } from '../../model/search';
 import { NONE } from '../../model/trace';
 import { pixelRatio } from '../charts/magnification';
+import { perTrace } from '../state/store';
 import type { Row } from './rows';
 
 export const TALLEST_ROW = 44;
@@ -41,10 +43,20 @@ export const FITTING_ROW = 0.001;
 /** As the links of a simulated platform. More of them than this would crush the other lanes. */
 const MOST_FITTED_METERS = 16;
 
-/** Ranks are alike, and best seen all at once. A system's threads and a platform's parts keep their labels, and scroll. */
-export function usualRowHeight({ hosts, lanes }: TraceInfo): number | undefined {
+/** Lanes whose names differ only in their numbers, as ranks' do, have the same job. */
+const hasUnlikeLanes = perTrace(
+  ({ lanes }) => new Set(lanes.flatMap((lane) => (isContainer(lane) ? [] : lane.name.replace(/\d+/g, '')))).size > 2,
+);
+
+/** Ranks are alike, and best seen all at once. Named threads and a platform's parts keep their labels, and scroll. */
+export function usualRowHeight(info: TraceInfo): number | undefined {
+  const { hosts, lanes, rankCount, cell } = info;
   const meters = () => lanes.filter(({ kind, rank }) => kind === 'metric' && rank === NONE).length;
-  return hosts || meters() > Math.max(MOST_FITTED_METERS, lanes.length / 2) ? READABLE_ROW + 2 : undefined;
+  const keepsLabels =
+    hosts ||
+    (rankCount <= 1 && !cell && hasUnlikeLanes(info)) ||
+    meters() > Math.max(MOST_FITTED_METERS, lanes.length / 2);
+  return keepsLabels ? READABLE_ROW + 2 : undefined;
 }
 
 /** With no `wanted` height, lanes share the room. Opening one scrolls the others rather than crushing them. */

@@ -61,17 +61,19 @@ function Card({ finding, name }: { finding: Finding; name: string }): ReactNode 
             Save as a cut
           </button>
         )}
-        <button type="button" className="link" onClick={() => void addFinding(trace, finding).catch(ignoreFailure)}>
-          Add as a step
-        </button>
-        <button
-          type="button"
-          className="link"
-          aria-label="Share this finding"
-          onClick={() => openShare(info, finding, name)}
-        >
-          Share
-        </button>
+        <span className="finding-links">
+          <button type="button" className="link" onClick={() => void addFinding(trace, finding).catch(ignoreFailure)}>
+            Add as a step
+          </button>
+          <button
+            type="button"
+            className="link"
+            aria-label="Share this finding"
+            onClick={() => openShare(info, finding, name)}
+          >
+            Share
+          </button>
+        </span>
       </p>
     </li>
   );

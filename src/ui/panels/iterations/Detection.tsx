@@ -1,4 +1,5 @@
 /** How loops are found, and what the panels show when there are none. */
+
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOOP_METHODS, type Loop, type LoopMethod, type Structure } from '../../../engine/api';
@@ -6,7 +7,7 @@ import { counted } from '../../../model/quantities';
 import { Awaited, Placeholder } from '../../controls/Contained';
 import { Select } from '../../controls/Select';
 import { setView, useApp, useTrace, useView } from '../../state/store';
-import { describeLoop, redetect, useLoop } from '../../state/structure';
+import { describeLoop, redetect, useLoop, withoutLoops } from '../../state/structure';
 import { formatDuration } from '../../state/times';
 
 const METHOD_LABELS: Record<LoopMethod, string> = {
@@ -85,7 +86,8 @@ export function WithLoop({
 }): ReactNode {
   const answer = useApp((state) => state.structure);
   const { loop, index } = useLoop();
-  const { excerpt, counts } = useTrace().info;
+  const { info } = useTrace();
+  const { excerpt, counts } = info;
   return (
     <Awaited answer={answer}>
       {(structure) =>
@@ -93,7 +95,7 @@ export function WithLoop({
           children(loop, index, structure)
         ) : (
           <Placeholder>
-            <strong>No periodic structure</strong>
+            <strong>{withoutLoops(info)}</strong>
             <span>{structure.reason}</span>
             <span hidden={excerpt !== undefined}>
               {counts.spans > 0

@@ -148,7 +148,11 @@ export function NameTable({ all, track, scope, argument }: Props): ReactNode {
             <tr>
               {heading('Name')}
               {(Object.keys(COLUMNS) as Column[]).map((column) => heading(column, column === 'Count' ? 84 : 70))}
-              {!chosen && <th style={{ width: SPARK.width + 28 }}>Durations (log)</th>}
+              {!chosen && (
+                <th className="spark-column" style={{ width: SPARK.width + 28 }}>
+                  Durations (log)
+                </th>
+              )}
             </tr>
           </thead>
           {table.rows((index) => {
@@ -184,7 +188,7 @@ export function NameTable({ all, track, scope, argument }: Props): ReactNode {
                   </td>
                 ))}
                 {!chosen && (
-                  <td>
+                  <td className="spark-column">
                     <Spark {...{ row, low, high }} colour={rowColour(row)} />
                   </td>
                 )}

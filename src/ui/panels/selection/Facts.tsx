@@ -5,17 +5,21 @@ import { selectSpan } from '../../state/selection';
 import { setView, useTrace } from '../../state/store';
 import { formatDuration } from '../../state/times';
 
+const LONG_LABEL = 24;
+
 /** Facts without a value are left out. */
 export function Facts({ title, facts }: { title: ReactNode; facts: [label: string, value: ReactNode][] }): ReactNode {
   const known = facts.filter(([, value]) => value !== undefined && value !== false);
   return (
     known.length > 0 && (
-      <section className="facts">
+      <section className={known.some(([label]) => label.length > LONG_LABEL) ? 'facts long-labels' : 'facts'}>
         <h3>{title}</h3>
         <dl>
           {known.map(([label, value]) => (
             <div key={label}>
-              <dt className="clip">{label}</dt>
+              <dt className="clip" title={label}>
+                {label}
+              </dt>
               <dd>{value}</dd>
             </div>
           ))}

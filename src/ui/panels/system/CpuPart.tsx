@@ -27,16 +27,17 @@ interface ThreadRow extends LabelledRow {
 const formatWait = (ns: number): string => (Number.isNaN(ns) ? '–' : formatDuration(ns));
 
 const TURNS = amountColumn<ThreadRow>('Turns', ({ turns }) => turns, formatCount, {
-  spare: 1,
+  spare: 3,
   hint: 'How often it got a CPU',
 });
 
 const THREAD_COLUMNS: Column<ThreadRow>[] = [
   amountColumn('Running', ({ runningNs }) => runningNs, formatDuration, { width: 80, hasBar: true }),
-  amountColumn('CPU', ({ share }) => share, formatShare, { width: 50, hint: 'Its share of one CPU' }),
+  amountColumn('CPU', ({ share }) => share, formatShare, { width: 50, spare: 2, hint: 'Its share of one CPU' }),
   amountColumn('Runnable', ({ runnableNs }) => runnableNs, formatWait, { width: 78, hint: 'Waiting for a CPU' }),
   amountColumn('Blocked', ({ blockedNs }) => blockedNs, formatWait, {
     width: 70,
+    spare: 1,
     hint: 'Waiting to be woken. A wait that outlasts the trace is left out.',
   }),
 ];

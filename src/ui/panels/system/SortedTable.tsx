@@ -70,7 +70,7 @@ interface Props<Row> {
 }
 
 const LEAST_LABEL_WIDTH = 110;
-const GOOD_LABEL_WIDTH = 135;
+const GOOD_LABEL_WIDTH = 150;
 
 const widthOf = <Row,>(columns: Column<Row>[], labelWidth: number): number =>
   columns.reduce((sum, { width = LEAST_LABEL_WIDTH }) => sum + width, labelWidth);

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { fullLaneName } from '../../../model/lanes';
-import { formatDuration } from '../../../model/time';
+import { formatDuration, formatInstant } from '../../../model/time';
 import { Keys } from '../../charts/legends';
 import { type Frame, Plot } from '../../charts/Plot';
 import { TipText } from '../../controls/Tooltip';
@@ -53,7 +53,7 @@ export function RankBars<Row extends { lane: number }>({ title, note, rows, part
           return Array.from({ length: Math.ceil(rankCount / step) }, (_, i) => i * step);
         },
       }}
-      y={{ domain: [0, 1.05 * topNs], format: formatDuration }}
+      y={{ domain: [0, 1.05 * topNs], format: (ns) => formatInstant(ns, topNs / 100) }}
       draw={(context, frame) => {
         const room = frame.width / rankCount;
         const width = room >= 4 ? Math.min(WIDEST_BAR, 0.8 * room) : Math.max(1, room);
