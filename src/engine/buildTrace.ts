@@ -53,12 +53,19 @@ const NO_RECORDS: Fault = { code: 'no-records', one: 'The trace holds no records
 
 /** Large enough to drown the cost of a message, and small enough to stay in the cache and keep all workers busy. */
 const PART_BYTES = { least: 1 << 18, most: 1 << 22, perWorker: 4 };
+/** Each lane in each part has a fixed cost, which would grow with the square of the ranks if parts did not grow too. */
+const INTERLEAVED_BYTES = { perLane: 1 << 13, most: 1 << 26 };
 /** Below this, memory matters less than the time that packing takes. */
 const PACK_AFTER_BYTES = 1 << 29;
 const GROUPS_PER_WORKER = 6;
 
 const sizeOf = ({ piece: { content } }: Part<unknown>): number =>
   content instanceof Uint8Array ? content.length : content.size;
+
+function partBytesOf(plan: Plan<unknown, unknown>, context: BuildContext, mostBytes = PART_BYTES.most): number {
+  const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * (context.cutFor ?? context.pool.size)));
+  return context.partBytes ?? Math.max(PART_BYTES.least, Math.min(mostBytes, even));
+}
 
 /** Thousands of ranks make thousands of small parts, which go to a worker together. */
 async function* bundles(parts: AsyncIterable<Part<unknown>>, leastBytes: number): AsyncIterable<Part<unknown>[]> {
@@ -83,12 +90,11 @@ export async function readParts(
   context: BuildContext,
   packAfterBytes = Number.POSITIVE_INFINITY,
 ): Promise<Reader[]> {
-  const { pool, signal, log, onProgress, withoutCounters, eventDetail, cutFor = pool.size } = context;
+  const { pool, signal, log, onProgress, withoutCounters, eventDetail } = context;
   const { format, lanes } = plan.layout;
   const setUp = { format, context: plan.context, laneCount: lanes.length, withoutCounters, eventDetail };
   void log.time('plan', () => pool.tellAll((worker) => worker.startReading(setUp)), BRIEFING);
-  const even = Math.ceil(plan.storedBytes / (PART_BYTES.perWorker * cutFor));
-  const partBytes = context.partBytes ?? Math.max(PART_BYTES.least, Math.min(PART_BYTES.most, even));
+  const partBytes = partBytesOf(plan, context);
   const readers: Reader[] = [];
   let doneBytes = 0;
   let givenBytes = 0;
@@ -185,7 +191,10 @@ export async function buildTrace(
   // The logs of slices and of systems are read before their lanes are built.
   const mayPack = !plan.layout.slices && !plan.layout.hosts;
   const { packAfterBytes = PACK_AFTER_BYTES } = context;
-  const readers = await readParts(plan, builder, context, mayPack ? packAfterBytes : undefined);
+  const lanes = plan.isInterleaved ? plan.layout.lanes.length : 0;
+  const forLanes = Math.min(INTERLEAVED_BYTES.most, INTERLEAVED_BYTES.perLane * lanes);
+  const partBytes = partBytesOf(plan, context, Math.max(PART_BYTES.most, forLanes));
+  const readers = await readParts(plan, builder, { ...context, partBytes }, mayPack ? packAfterBytes : undefined);
   const revised = plan.revise?.(builder.sliceMerge.notes);
   if (revised) {
     faults.restore(before);

@@ -15,6 +15,8 @@ export interface Plan<Context, Label> {
   context: Context;
   /** What the parts' `storedBytes` add up to. */
   storedBytes: number;
+  /** Whether a part tends to have records of every lane, as in one file that is sorted by time. */
+  isInterleaved?: boolean;
   /** Parts of about `partBytes`. Each lane's records come in the order of the parts. */
   parts(partBytes: number): AsyncIterable<Part<Label>>;
   /** For a trace of slices whose parts are cut by a guess: if their notes show that it was wrong, a surer plan. */

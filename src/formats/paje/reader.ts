@@ -94,6 +94,7 @@ async function plan(source: Source, faults: FaultLog): Promise<Plan<PajeContext,
     },
     context: { file, scale, defs, defOfId, types, typeNames, containerNames, laneOfContainer, endWith, isRank },
     storedBytes: source.storedSize,
+    isInterleaved: true,
     async *parts(partBytes) {
       for await (const piece of cutLines(source, partBytes)) yield { piece, label: null };
     },

@@ -92,6 +92,7 @@ async function plan(prv: Source, sources: Source[], faults: FaultLog): Promise<P
       numericTypes: findNumericTypes(preamble, (type) => pcf.eventTypes.has(type)),
     },
     storedBytes: prv.storedSize,
+    isInterleaved: true,
     async *parts(partBytes) {
       for await (const piece of cutLines(prv, partBytes)) yield { piece, label: null };
     },

@@ -155,17 +155,18 @@ export class TableSink implements Sink {
       const words = packs ? new Int32Array(buffer, 0, 0) : new Int32Array(buffer, wordOffset, log.wordCount);
       numbers.set(log.numbers.subarray(0, log.numberCount));
       words.set(log.words.subarray(0, words.length));
-      const packed = packs && packWords(log.words, log.wordCount, new Int16Array(buffer, wordOffset, halfCounts[i]));
+      const halves = packs ? new Int16Array(buffer, wordOffset, halfCounts[i]) : undefined;
+      const packed = halves && packWords(log.words, log.wordCount, halves);
       const text = log.textLength > 0 ? new Uint8Array(buffer, textOffset, log.textLength) : undefined;
       text?.set(log.text.subarray(0, log.textLength));
       textOffset += log.textLength;
       numberOffset += numbers.byteLength;
       wordOffset += 2 * halfCounts[i];
-      const extent = log.extent();
+      const { ordered, headNs, tailNs, minNs, maxNs } = log.extent();
       log.reset();
       this.spareLogs.push(log);
       this.logs[lanes[i]] = undefined;
-      return { lane: lanes[i], words, numbers, text, ...extent, ...(packed && { packed }) };
+      return { lane: lanes[i], words, numbers, text, packed, ordered, headNs, tailNs, minNs, maxNs };
     });
   }
 }
