@@ -22,3 +22,9 @@ test('the GPU tab splits the time, and leads from an operator to its kernel', as
   await app.findings.getByRole('button', { name: 'Show the longest gap' }).click();
   await expect(app.panel.getByRole('rowheader').first()).toContainText('DataLoader');
 });
+
+test('idle time stays in sight on a projector', async ({ app, page }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  await app.open(simulateTraining({ ranks: 2, steps: 4 }).files);
+  await expect(app.panel.getByRole('columnheader', { name: 'Idle' })).toBeInViewport({ ratio: 0.99 });
+});

@@ -74,18 +74,19 @@ function GpuTable({ gpus }: Pick<GpuTime, 'gpus'>): ReactNode {
   const columns = [
     {
       title: 'Split',
+      spare: 1,
       cell: ({ split }) => <SplitBar split={split} />,
       saved: GPU_STATES.map((state) => [`${GPU_STATE_WORDS[state].label} (ns)`, ({ split }: Row) => split[state]]),
     } satisfies Column<Row>,
     stateColumn('compute', 84),
-    communicates && stateColumn('overlap', 78),
+    communicates && stateColumn('overlap', 78, { spare: 2 }),
     communicates && stateColumn('communication', 122),
     mean.waitingNs > 0 &&
       shareColumn('Waiting', ({ split, waitingNs }) => waitingNs / tracedNs(split), {
         hint: 'The part of Communication in which a collective waits for its last rank. A straggler has the least.',
-        spare: 1,
+        spare: 3,
       }),
-    stateColumn('copy', 64, { spare: 3 }),
+    stateColumn('copy', 64, { spare: 5 }),
     shareColumn('Idle', ({ split }) => idleNs(split) / tracedNs(split), {
       width: 58,
       hint: 'No stream runs anything: the host is late, or queued work does not start',
@@ -94,11 +95,11 @@ function GpuTable({ gpus }: Pick<GpuTime, 'gpus'>): ReactNode {
     communicates &&
       shareColumn('Hidden', ({ split }) => hiddenShare(split), {
         hint: 'The share of all communication that overlaps compute',
-        spare: 2,
+        spare: 4,
       }),
     amountColumn<Row>('Traced', ({ split }) => tracedNs(split), formatDuration, {
       hint: 'What the shares are of: the scope, from the GPU’s first kernel to its last',
-      spare: 4,
+      spare: 6,
     }),
   ].filter((column) => column !== false);
   const goTo = ({ lane }: Row) => {
