@@ -7,7 +7,7 @@ const DEFAULT_SHARE = 0.75;
 
 /** The parser of every option that takes a size. MB and GB are decimal, MiB and GiB binary. */
 export function memorySize(text: string): number {
-  const [, number, prefix = '', binary] = /^\s*(\d+\.?\d*|\.\d+)\s*([kmgt])(i?)b?\s*$/i.exec(text) ?? [];
+  const [, number, prefix = '', binary] = /^\s*(\d+(?:\.\d*)?|\.\d+)\s*([kmgt])(i?)b?\s*$/i.exec(text) ?? [];
   const bytes = Number(number) * (binary ? 1024 : 1000) ** UNITS[prefix.toLowerCase()];
   if (!(bytes >= LEAST_BYTES))
     throw new InvalidArgumentError('A size needs a unit, as in 500MB or 2GB, and is at least 100kB.');

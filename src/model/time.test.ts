@@ -46,3 +46,5 @@ test('a logical axis is written in ticks, never in units of time', () => {
   expect(formatInstant(1250, 10)).toBe('1.25 ticks');
   expect(timeWording({ timeAxis: 'real' }).formatDuration(2500)).toMatch(/µs$/);
 });
+
+test('a million digits without a unit are no time', () => expect(parseTime('1'.repeat(1e6))).toBeUndefined());

@@ -59,7 +59,7 @@ const NS_PER_UNIT: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3
 
 /** Reads a time with its unit, such as `1.5s` or `200 ms`. */
 export function parseTime(text: string): number | undefined {
-  const [, number, unit] = /^\s*(\d+\.?\d*(?:e[+-]?\d+)?|\.\d+)\s*([a-zµμ]+)\s*$/.exec(text.toLowerCase()) ?? [];
+  const [, number, unit] = /^\s*(\d+(?:\.\d*)?(?:e[+-]?\d+)?|\.\d+)\s*([a-zµμ]+)\s*$/.exec(text.toLowerCase()) ?? [];
   if (!Object.hasOwn(NS_PER_UNIT, unit)) return undefined;
   const ns = Number(number) * NS_PER_UNIT[unit];
   if (!Number.isFinite(ns)) return undefined;

@@ -5,7 +5,7 @@ import { ALIGN_OPTION, JSON_OPTION, methodOption, usage, workersOption } from '.
 
 /** The sign is required, since 0.05 could mean either. */
 function percentage(text: string): number {
-  const [, number] = /^\s*(\d+\.?\d*|\.\d+)\s*%\s*$/.exec(text) ?? [];
+  const [, number] = /^\s*(\d+(?:\.\d*)?|\.\d+)\s*%\s*$/.exec(text) ?? [];
   if (number === undefined) throw new InvalidArgumentError('It must be a percentage, as in 5%.');
   return Number(number) / 100;
 }

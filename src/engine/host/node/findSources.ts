@@ -5,7 +5,7 @@ import { decodeText } from '../../../io/utf16';
 import { isSourceName } from '../../../model/sourceNames';
 import { findFiles } from './findFiles';
 
-const INCLUDE = /^[ \t]*#?[ \t]*include[ \t]*["'<]([^"'>\n]+)["'>]/gim;
+const INCLUDE = /^[ \t]*(?:#[ \t]*)?include[ \t]*["'<]([^"'>\n]+)["'>]/gim;
 const MOST_SCANNED_BYTES = 16e6;
 
 export interface FoundSources {
