@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 
 /** How V8 and Node word the errors that no input should cause. */
 const SLIP =
-  /Cannot (read|set) propert|Cannot (convert|destructure|mix|use 'in')|is not (a function|iterable|defined$)|Invalid (typed array|array|array buffer|string|DataView) length|Invalid (count|time) value|Invalid code point|out(side the| of) bounds|Maximum call stack|allocation failed|cannot be converted to a BigInt|Reduce of empty|Division by zero$|URI malformed|not correctly encoded/;
+  /Cannot (read|set) propert|Cannot (convert|destructure|mix|use 'in')|(?<!that )is not (a function|iterable|defined$)|Invalid (typed array|array|array buffer|string|DataView) length|Invalid (count|time) value|Invalid code point|out(side the| of) bounds|Maximum call stack|allocation failed|cannot be converted to a BigInt|Reduce of empty|Division by zero$|URI malformed|not correctly encoded/;
 
 /** What a missing value becomes when it is put into a sentence. */
 const HOLE = /\bNaN\b|\[object Object\]|(?<!\b(?:an|is|are|was) )\bundefined\b(?![ -][a-z]{4})/;

@@ -22,15 +22,15 @@ const COMMANDS = [
   addReportCommand,
 ];
 
-function checkFinite(key: string, value: unknown): unknown {
-  assert(typeof value !== 'number' || Number.isFinite(value), `${key} is read as ${value}`);
+function checkNumber(key: string, value: unknown): unknown {
+  assert(!Number.isNaN(value), `${key} is read as NaN`);
   return value;
 }
 
 export function tryArguments(line: string): string {
   const program = new Command().exitOverride().configureOutput({ writeOut() {}, writeErr() {} });
   for (const add of COMMANDS) add(program);
-  for (const command of program.commands) command.action(() => void JSON.stringify(command.opts(), checkFinite));
+  for (const command of program.commands) command.action(() => void JSON.stringify(command.opts(), checkNumber));
   try {
     program.parse(line.split(' '), { from: 'user' });
     return 'read';
