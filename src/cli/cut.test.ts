@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { runStrobe } from '../testing/cli';
+import { emptyFolder } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 
 const LOOPING = fixturePath('otf2/waits');
@@ -21,23 +21,16 @@ const NO_LOOP = fixturePath('paraver/ping-pong.prv');
 const root = mkdtempSync(join(tmpdir(), 'strobe-cut-'));
 afterAll(() => rmSync(root, { recursive: true }));
 
-function emptyFolder() {
-  const cwd = mkdtempSync(join(root, 'case-'));
-  const strobe = (...args: string[]) => runStrobe(args, { cwd });
-  const json = async (...args: string[]) => JSON.parse((await strobe(...args, '--json')).stdout);
-  return { cwd, strobe, json };
-}
-
 describe.concurrent('strobe cut', () => {
   test('writes the representative iterations for Paraver, and says how well they stand for the loop', async () => {
-    const { cwd, strobe } = emptyFolder();
+    const { cwd, strobe } = emptyFolder(root);
     const { stdout } = await strobe('cut', LOOPING, '-o', 'a.b.prv');
     expect(stdout).toMatch(/^Wrote a.b.prv, a.b.pcf, a.b.row \(.*B\).*of 10 in loop 1 of 1.*Mean duration.*Compute/s);
     expect(readdirSync(cwd).sort()).toEqual(['a.b.pcf', 'a.b.prv', 'a.b.row']);
   });
 
   test('reports its files and its window as JSON', async () => {
-    const { cwd, json } = emptyFolder();
+    const { cwd, json } = emptyFolder(root);
     const { files, startNs, endNs, loop } = await json('cut', LOOPING, '-o', 'a.strobe');
     expect(files).toEqual([{ path: 'a.strobe', bytes: statSync(join(cwd, 'a.strobe')).size }]);
     expect(loop).toMatchObject({ number: 1, iterations: 10 });
@@ -45,7 +38,7 @@ describe.concurrent('strobe cut', () => {
   });
 
   test('converts a whole trace', async () => {
-    const { strobe, json } = emptyFolder();
+    const { strobe, json } = emptyFolder(root);
     await strobe('cut', LOOPING, '--from', '0s', '-o', 'a.strobe');
     const report = (path: string) => json('report', path, '--only', 'summary,profile,matrix');
     expect(await report('a.strobe')).toEqual(await report(LOOPING));
@@ -60,21 +53,21 @@ describe.concurrent('strobe cut', () => {
     [[LOOPING, '-o', 'a.prv', '--from', '2s', '--to', '1s'], 2, /earlier/],
     [[LOOPING, '-o', 'a.prv', '--from', '2s', '--loop', '1'], 2, /cannot be used with/],
   ])('refusal %# leaves the folder as it was', async (args, status, message) => {
-    const { cwd, strobe } = emptyFolder();
+    const { cwd, strobe } = emptyFolder(root);
     writeFileSync(join(cwd, 'a.prv'), 'earlier');
     expect(await strobe('cut', ...args)).toEqual({ status, stdout: '', stderr: expect.stringMatching(message) });
     expect([readdirSync(cwd), readFileSync(join(cwd, 'a.prv'), 'utf8')]).toEqual([['a.prv'], 'earlier']);
   });
 
   test('writes none of a set if one of its files cannot be written', async () => {
-    const { cwd, strobe } = emptyFolder();
+    const { cwd, strobe } = emptyFolder(root);
     mkdirSync(join(cwd, 'a.row'));
     expect((await strobe('cut', LOOPING, '-o', 'a.prv')).stderr).toContain('Cannot write a.row');
     expect(readdirSync(cwd)).toEqual(['a.row']);
   });
 
   test('replaces an earlier cut, but no input under any name', async () => {
-    const { cwd, strobe } = emptyFolder();
+    const { cwd, strobe } = emptyFolder(root);
     cpSync(fixturePath('paraver'), cwd, { recursive: true });
     symlinkSync('ping-pong.pcf', join(cwd, 'link.pcf'));
     const cutTo = (output: string) => strobe('cut', 'ping-pong.prv', '--from', '0s', '-o', output);

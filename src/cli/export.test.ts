@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
 import { readFragment } from '../share/fragment';
-import { runStrobe } from '../testing/cli';
+import { emptyFolder } from '../testing/cli';
 import { fixturePath } from '../testing/fixtures';
 import { readTrace } from '../testing/openHere';
 
@@ -15,16 +15,9 @@ const FROZEN = fixturePath('strobe/version-1-story.strobe');
 const root = mkdtempSync(join(tmpdir(), 'strobe-export-'));
 afterAll(() => rmSync(root, { recursive: true }));
 
-function emptyFolder() {
-  const cwd = mkdtempSync(join(root, 'case-'));
-  const strobe = (...args: string[]) => runStrobe(args, { cwd });
-  const json = async (...args: string[]) => JSON.parse((await strobe(...args, '--json')).stdout);
-  return { cwd, strobe, json };
-}
-
 describe.concurrent('strobe export', () => {
   test('writes the whole LAMMPS sample as one HTML file of at most 5 MB', async () => {
-    const { cwd, json } = emptyFolder();
+    const { cwd, json } = emptyFolder(root);
     const { files, startNs } = await json('export', LAMMPS, '-o', 'a.html');
     expect([startNs, files]).toEqual([0, [{ path: 'a.html', bytes: statSync(join(cwd, 'a.html')).size }]]);
     expect(files[0].bytes).toBeLessThanOrEqual(5e6);
@@ -32,7 +25,7 @@ describe.concurrent('strobe export', () => {
   });
 
   test('gives a whole sample its story, under any name, and a part of it none', async () => {
-    const { cwd, json } = emptyFolder();
+    const { cwd, json } = emptyFolder(root);
     copyFileSync(LAMMPS, join(cwd, 'mine.tar.gz'));
     await json('export', 'mine.tar.gz', '-o', 'a.strobe');
     const { story } = readFragment((await readTrace(join(cwd, 'a.strobe'))).view ?? '').view;
@@ -41,7 +34,7 @@ describe.concurrent('strobe export', () => {
   });
 
   test('keeps the representative iterations in the run’s own times, with the notes of a link', async () => {
-    const { cwd, strobe } = emptyFolder();
+    const { cwd, strobe } = emptyFolder(root);
     const link = 'https://example.org/#v=1&tab=fold&notes=look_here,5,5,0,,,,0';
     const { stdout } = await strobe('export', LOOPING, '--representative', '--view', link, '-o', 'a.strobe');
     expect(stdout).toMatch(/^Wrote a.strobe \(.*B\), with 1 note\.\nFrom .* of 3.34 s/);
@@ -58,7 +51,7 @@ describe.concurrent('strobe export', () => {
   });
 
   test('passes on the story of a .strobe file, and of a link that carries data', async () => {
-    const { json } = emptyFolder();
+    const { json } = emptyFolder(root);
     const { url } = await json('link', FROZEN);
     for (const input of [[FROZEN], [url], [LOOPING, '--view', url]])
       expect(await json('export', ...input, '-o', 'a.strobe')).toMatchObject({ notes: 2, steps: 2, warnings: [] });
@@ -70,7 +63,7 @@ describe.concurrent('strobe export', () => {
     [['-o', 'a.html', '--from', '9s'], 1, /holds none of the trace/],
     [['-o', 'a.html', '--view', '#v=9'], 1, /--view cannot be used.*newer/],
   ])('refuses %j, and leaves no file', async (options, status, cause) => {
-    const { cwd, strobe } = emptyFolder();
+    const { cwd, strobe } = emptyFolder(root);
     expect(await strobe('export', LOOPING, ...options)).toMatchObject({ status, stderr: expect.stringMatching(cause) });
     expect(readdirSync(cwd)).toEqual([]);
   });

@@ -30,7 +30,6 @@ export {
   cellName,
   levelFor,
   MATCHING_EVENT,
-  MATCHING_SPAN,
   SOLID,
   STARTS,
 } from '../analysis/lod/cells';
@@ -50,7 +49,6 @@ export type { Matrix } from '../analysis/matrix/matrix';
 export {
   type PhaseRegion,
   type Phases,
-  type Scalogram,
   type Series,
   SIGNAL_KINDS,
   type SignalKind,
@@ -58,7 +56,6 @@ export {
 export { availableSignals, SIGNAL_LABELS } from '../analysis/phases/signalChoices';
 export * from '../analysis/placement/results';
 export type { LaneTable } from '../analysis/profile/laneTable';
-export type { Occurrences } from '../analysis/profile/occurrences';
 export { durationBin, type ProfileRow } from '../analysis/profile/profile';
 export type { Found, Match, ResolvedRules } from '../analysis/search/results';
 export type { Shares } from '../analysis/shares/shares';
@@ -81,6 +78,6 @@ export { inPlainWords, isMishap } from './mishaps';
 export { takesNaming } from './namedAnalyses';
 export * from './predict/results';
 export * from './sql/results';
-export type { OpenTrace, Predicted } from './store';
-export type { Streamed, StreamOptions } from './stream/results';
+export type { OpenTrace } from './store';
+export type { Streamed } from './stream/results';
 export { STORE, WORK_STAGES, type Work, type WorkItem, type WorkStage } from './workLog';

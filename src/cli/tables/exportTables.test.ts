@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
-import { CLI, runProgram, runStrobe } from '../../testing/cli';
+import { emptyFolder, runStrobe } from '../../testing/cli';
 import { rowsOfArrow, rowsOfCsv, rowsOfDataSet } from '../../testing/exportedTables';
 import { fixturePath } from '../../testing/fixtures';
 
@@ -13,18 +13,9 @@ const LOOPING = fixturePath('otf2/waits');
 const root = mkdtempSync(join(tmpdir(), 'strobe-tables-'));
 afterAll(() => rmSync(root, { recursive: true }));
 
-function emptyFolder() {
-  const cwd = mkdtempSync(join(root, 'case-'));
-  const after = (setUp: string, ...args: string[]) =>
-    runProgram('sh', ['-c', `${setUp}; exec "$@"`, 'sh', process.execPath, CLI, ...args], { cwd });
-  const strobe = (...args: string[]) => runStrobe(args, { cwd });
-  const json = async (...args: string[]) => JSON.parse((await strobe(...args, '--json')).stdout);
-  return { cwd, after, strobe, json };
-}
-
 describe.concurrent('tables', () => {
   test('agree with the report, and have its iterations', async () => {
-    const { cwd, json } = emptyFolder();
+    const { cwd, json } = emptyFolder(root);
     const { summary, loops } = await json('report', LOOPING, '--only', 'summary,loops');
     const { files, originNs } = await json('export', LOOPING, '-o', 'a.parquet');
     expect(originNs).toBe(summary.originNs);
@@ -38,7 +29,7 @@ describe.concurrent('tables', () => {
   });
 
   test('replace an earlier export, but no other folder and no input', async () => {
-    const { cwd, strobe, json } = emptyFolder();
+    const { cwd, strobe, json } = emptyFolder(root);
     const spans = () => rowsOfCsv(readFileSync(join(cwd, 'a.csv/spans.csv')));
     await json('export', LOOPING, '-o', 'a.csv');
     const whole = spans().length;
@@ -55,13 +46,13 @@ describe.concurrent('tables', () => {
   });
 
   test('can be predicted', async () => {
-    const { cwd, json } = emptyFolder();
+    const { cwd, json } = emptyFolder(root);
     const { summary } = await json('predict', PROGRAM, '-n', '2', '-o', 'a.arrow');
     expect(rowsOfArrow(readFileSync(join(cwd, 'a.arrow/messages.arrow')))).toHaveLength(summary.messages);
   });
 
   test('under a launcher, what needs one process is refused unless --alone', async () => {
-    const { cwd } = emptyFolder();
+    const { cwd } = emptyFolder(root);
     const launched = (...args) =>
       runStrobe(['export', LOOPING, '-o', ...args], { cwd, env: { PMI_RANK: '1', PMI_SIZE: '2' } });
     expect((await launched('a.csv')).stderr).toContain('Only .parquet');
@@ -79,7 +70,7 @@ describe.concurrent('a write that fails', () => {
     ['place', LOOPING, 'a.txt', '--topology', 'package:2 core:8'],
     ['predict', PROGRAM, 'a.csv', '-n', '2'],
   ])('leaves what was there, and nothing else: %s %#', async (command, input, output, ...rest) => {
-    const { cwd, after } = emptyFolder();
+    const { cwd, after } = emptyFolder(root);
     const isFolder = /parquet|csv/.test(output);
     if (isFolder) mkdirSync(join(cwd, output));
     const earlier = join(cwd, output, isFolder ? 'spans.csv' : '');
@@ -90,7 +81,7 @@ describe.concurrent('a write that fails', () => {
   });
 
   test("never takes the place of a program's standard input", async () => {
-    const { cwd, strobe } = emptyFolder();
+    const { cwd, strobe } = emptyFolder(root);
     writeFileSync(join(cwd, 'in.json'), '{}');
     const { stderr } = await strobe('predict', PROGRAM, '-n', '2', '--input', 'in.json', '-o', 'in.json');
     expect(stderr).toContain('in.json is an input');

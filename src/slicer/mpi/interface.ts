@@ -10,9 +10,6 @@ import { GRAPH_ROUTINES } from './routines/graphs';
 import { GRID_ROUTINES } from './routines/grids';
 import { GROUP_ROUTINES } from './routines/groups';
 import { POINT_TO_POINT } from './routines/pointToPoint';
-import type { MpiRoutine } from './signature';
-
-export type { MpiRoutine };
 
 const prefixed = (values: Record<string, number>): Map<string, number> =>
   new Map(Object.entries(values).map(([name, value]) => [`MPI_${name}`, value]));

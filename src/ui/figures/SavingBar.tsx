@@ -7,7 +7,10 @@ export function SavingBar(): ReactNode {
   const { running, error } = useSaving();
   if (!running && !error) return null;
   return (
-    <div className={error ? 'saving-bar' : 'saving-bar working'} role={error ? 'alert' : 'status'}>
+    <div
+      className={error ? 'corner-bar saving-bar' : 'corner-bar saving-bar working'}
+      role={error ? 'alert' : 'status'}
+    >
       <span>{error ?? `Saving ${running?.name}`}</span>
       {!error && <progress aria-label="Rows written" value={running?.fraction} />}
       <button

@@ -33,7 +33,7 @@ export function UndoBar(): ReactNode {
   const what = useStory((state) => state.undo?.what);
   return (
     what && (
-      <div className="undo-bar" role="status">
+      <div className="corner-bar undo-bar" role="status">
         <span>{what}</span>
         <button type="button" className="link" onClick={undo}>
           Undo
