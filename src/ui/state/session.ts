@@ -16,6 +16,7 @@ import { orStoredView } from '../../share/storedView';
 import { DEFAULT_VIEW, type View } from '../../share/view';
 import { hasCarriedTrace } from '../export/carriedTrace';
 import { memoryBudget } from '../stream/budget';
+import { firstOpenLanes } from '../timeline/firstLanes';
 import { titleOfTrace } from './lookups';
 import { takePanes, withPanes } from './panes';
 import { failWithRetry } from './retry';
@@ -206,6 +207,7 @@ export async function openTrace(
     const fresh = { ...DEFAULT_VIEW, run: view.run && recorded.run };
     const own: View = {
       ...(fit === 'different' ? orStoredView(fresh, recorded.info.view).view : view),
+      ...(view === DEFAULT_VIEW && { expanded: firstOpenLanes(recorded.info) }),
       ...choice,
       fingerprint: undefined,
       of: 'files' in source ? titleOfTrace(recorded.info) : undefined,
