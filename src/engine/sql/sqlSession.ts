@@ -20,6 +20,9 @@ type TableReader = (
   signal: AbortSignal,
 ) => Promise<void>;
 
+/** These make something that reads its tables only when a later query uses it. */
+const LASTING = ['view', 'macro', 'function', 'prepare'];
+
 const isSameChoice = (a: TableChoice, b: TableChoice): boolean =>
   JSON.stringify(a.scope) === JSON.stringify(b.scope) &&
   a.boundariesNs?.length === b.boundariesNs?.length &&
@@ -79,7 +82,7 @@ export class SqlSession {
     await this.database.start().catch(({ message }: Error) => this.end(new Error(`SQL could not start. ${message}`)));
     const words = new Set(sql.toLowerCase().split(/\W+/));
     for (const name of TABLE_NAMES.filter((name) => words.has(name) || this.inViews.has(name))) {
-      if (words.has('view') || words.has('macro') || words.has('function')) this.inViews.add(name);
+      if (LASTING.some((word) => words.has(word))) this.inViews.add(name);
       const before = this.loaded.get(name);
       const held = (before && isSameChoice(before, choice) && before.columns) || [];
       const used = usedColumns(this.inViews.has(name) ? '' : sql, name);

@@ -15,6 +15,8 @@ const CLAUSES = new Set(
 
 const isWord = (token = ''): boolean => /^\w/.test(token);
 
+const endsTable = (token = ';'): boolean => CLAUSES.has(token) || [',', ')', ';'].includes(token);
+
 /** `count(*)`, and products with a number or a bracket. Any other star may stand for all columns. */
 const isHarmlessStar = (tokens: string[], at: number): boolean =>
   (tokens[at - 2] === 'count' && tokens[at - 1] === '(') || /^[\d(]/.test(tokens[at + 1] ?? '');
@@ -41,8 +43,8 @@ function usesWholeRows(tokens: string[], table: TableName): boolean {
     if (isInBracketedJoin(tokens, at)) return true;
     const alias = tokens[at + 1] === 'as' ? at + 2 : at + 1;
     introduced.add(at);
-    if (!isWord(tokens[alias]) || CLAUSES.has(tokens[alias])) continue;
-    if (tokens[alias + 1] === '(') return true;
+    if (alias === at + 1 && endsTable(tokens[alias])) continue;
+    if (!isWord(tokens[alias]) || tokens[alias + 1] === '(') return true;
     names.add(tokens[alias]);
     introduced.add(alias);
   }
@@ -65,7 +67,7 @@ export function usedColumns(sql: string, table: TableName): string[] {
   const text = sql.toLowerCase();
   const tokens = (text.match(TOKENS) ?? [])
     .filter((token) => !/^(--|\/\*)/.test(token))
-    .map((token) => token.replace(/^"(.*)"$/, '$1'));
+    .map((token) => (CLAUSES.has(token.slice(1, -1)) ? token : token.replace(/^"(.*)"$/, '$1')));
   const isOneSelect = ['select', 'with'].includes(tokens[0]) && !tokens.slice(0, -1).includes(';');
   const changesTables = tokens.some((token) => ['insert', 'update', 'delete', 'merge'].includes(token));
   const hasStar = tokens.some((token, at) => token === '*' && !isHarmlessStar(tokens, at));
