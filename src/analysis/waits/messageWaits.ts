@@ -1,10 +1,13 @@
 /** Late senders and late receivers, from the times of the calls that send, post and complete each message. */
+import { coveredRange } from '../../model/excerpt';
 import { SPANS_PER_SLICE, type Task } from '../../model/task';
 import { NONE, P2P, type Trace } from '../../model/trace';
 import { isCollectiveKind, LATE_RECEIVER, LATE_SENDER, TESTS, WAITS } from './callKinds';
 import type { FoundWaits } from './foundWaits';
 
-function addSent({ batches }: Trace, found: FoundWaits, lane: number, from: number, to: number): void {
+function addSent(trace: Trace, found: FoundWaits, lane: number, from: number, to: number): void {
+  const { batches } = trace;
+  const coveredFromNs = coveredRange(trace).startNs;
   const { sent, spans: own } = batches[lane];
   const { kinds, missed } = found;
   for (let row = from; row < to; row++) {
@@ -14,6 +17,8 @@ function addSent({ batches }: Trace, found: FoundWaits, lane: number, from: numb
     const receive = sent.receiveSpan[row];
     if (send !== NONE) found.note(lane, send);
     if (receive !== NONE) found.note(peer, receive);
+    // Nobody in a window waits for what was sent before it, by a call that ended too early to be kept.
+    if (send === NONE && sent.sendNs[row] < coveredFromNs) continue;
     if (send === NONE || receive === NONE) {
       missed.unmatched++;
       continue;

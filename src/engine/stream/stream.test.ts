@@ -8,7 +8,7 @@ import { listFaults } from '../../testing/listings';
 import { engineHere, inputsOf, readTrace } from '../../testing/openHere';
 import { otf2Archive } from '../../testing/otf2/archive';
 import { BCAST } from '../../testing/otf2/eventFile';
-import { eventLine, headerLines, stateLine } from '../../testing/paraver';
+import { eventLine, headerLines, messageLine, pcfText, stateLine } from '../../testing/paraver';
 import { jittered, seededRandom } from '../../testing/random';
 import { ringTrace, written } from '../../testing/writtenTraces';
 import { readExtent } from '../host/node/readFile';
@@ -189,6 +189,36 @@ test('a send whose receive lies far outside the window, on either side, is not t
     ),
     { seed: 5, numRuns: 16 },
   ));
+
+test.each([
+  ['sent before', 8500, 9500],
+  ['received after', 900, 1500],
+  ['in flight throughout', 4000, 5000],
+])('a message that is %s a window and its margin still has its partner there', (_, startNs, endNs) => {
+  const [from, to] = [{ task: 1 }, { task: 2 }];
+  const call = (thread, id, fromNs, toNs) => [
+    eventLine(thread, fromNs, [50000001, id]),
+    eventLine(thread, toNs, [50000001, 0]),
+  ];
+  const times = { logicalSend: 1000, physicalSend: 1050, logicalReceive: 8800, physicalReceive: 9000 };
+  const lines = [
+    ...headerLines({ endNs: 10_000, cpusOfNodes: [2], tasks: [from, to].map(() => ({ threads: 1, node: 1 })) }),
+    ...[from, to].map((thread) => stateLine(thread, 0, 10_000, 1)),
+    ...call(from, 1, 1000, 1100),
+    messageLine({ from, to, ...times, bytes: 64, tag: 7 }),
+    ...call(to, 2, 8800, 9000),
+  ];
+  const pcf = pcfText({ 1: 'Running' }, [{ types: { 50000001: 'MPI' }, values: { 1: 'MPI_Send', 2: 'MPI_Recv' } }]);
+  const files = { 'far.prv': `${lines.join('\n')}\n`, 'far.pcf': pcf };
+  const window = { startNs, endNs };
+  return withBoth(files, { window, marginNs: 100 }, async (whole, streamed) => {
+    const scope = { ranges: [window] };
+    const replay = await engine.analyse(streamed.handle, 'idealReplay', { scope });
+    expect(replay).toEqual(await engine.analyse(whole.handle, 'idealReplay', { scope }));
+    expect(replay.doubts).toEqual([]);
+    if (startNs > 1100) expect((await engine.analyse(streamed.handle, 'waits', { scope })).gaps).toEqual([]);
+  });
+});
 
 test('sends and receives without a partner are counted as in a full load', () =>
   fc.assert(

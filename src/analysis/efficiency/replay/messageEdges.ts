@@ -26,7 +26,10 @@ function addLane(trace: Trace, lane: number, calls: Calls, graph: Graph, modes: 
     const isLost = Number.isNaN(sent.receiveNs[row]);
     if (sent.kind[row] !== P2P || (isLost ? sent.sendNs[row] : sent.receiveNs[row]) < range.startNs) continue;
     records.all++;
-    if (isLost || sent.sendSpan[row] === NONE || sent.receiveSpan[row] === NONE) {
+    // An end outside the range holds nothing up within it, so its call, which a streamed window may lack, is not missed.
+    const lacksSend = sent.sendSpan[row] === NONE && sent.sendNs[row] >= range.startNs;
+    const lacksReceive = sent.receiveSpan[row] === NONE && sent.receiveNs[row] <= range.endNs;
+    if (isLost || lacksSend || lacksReceive) {
       records.unmatched++;
       continue;
     }
