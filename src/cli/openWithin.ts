@@ -5,6 +5,8 @@ import { memoryBudget } from './memory';
 import { ALIGN_NEEDS_ALL, askedWindow } from './streamedKeys';
 import { progressLine } from './terminal';
 
+const LOOP_SEARCH_CUT = 'Loops were looked for only in the start of the run, since one lane is past the budget.';
+
 export interface PartOptions {
   from?: number;
   to?: number;
@@ -39,9 +41,15 @@ export function openWithin(
 }
 
 /** For a command that has taken a part of the trace: `lacks` says what streaming cost it. */
-export function warningsOfStream({ streamed }: OpenTrace, options: PartOptions, lacks = ''): string[] {
+export function warningsOfStream(
+  { streamed }: OpenTrace,
+  options: PartOptions,
+  lacks = '',
+  usesLoops = true,
+): string[] {
   if (!streamed) return [];
-  const isSampled = !askedWindow(options) && streamed.structure.loops.length > 0;
+  const isSampled = usesLoops && !askedWindow(options) && streamed.structure.loops.length > 0;
   const sample = isSampled ? `The iterations were chosen on ${counted(streamed.sampledLanes.length, 'lane')}.` : '';
-  return [['The trace is past the memory budget, and was streamed.', lacks, sample].filter(Boolean).join(' ')];
+  const cut = usesLoops && streamed.isLoopSearchCut ? LOOP_SEARCH_CUT : '';
+  return [['The trace is past the memory budget, and was streamed.', lacks, sample, cut].filter(Boolean).join(' ')];
 }

@@ -64,6 +64,16 @@ test("ranks are placed for the whole run's messages, or for all the traffic of i
   expect(part.warnings[0].message).toMatch(/was streamed. The placement is for the traffic from/);
 });
 
+test('tables without iterations say nothing of how those were chosen', async () => {
+  const { warnings } = await strobe('export', '-o', join(folder, 'bare.csv'), '--no-iterations', '--memory', '1.4MB');
+  expect(warnings).toEqual(['The trace is past the memory budget, and was streamed.']);
+});
+
+test('tables say when their iterations cover only the start of the run', async () => {
+  const { warnings } = await strobe('export', '-o', join(folder, 'start.csv'), '--memory', '700kB');
+  expect(warnings.join()).toContain('Loops were looked for only in the start of the run');
+});
+
 test('the tables of the whole run are written in turns, with the rows of a full load', async () => {
   const lines = async (name: string, ...args: string[]) => {
     await strobe('export', '-o', join(folder, name), ...args);

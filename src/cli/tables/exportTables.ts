@@ -44,7 +44,7 @@ async function exportAlone(paths: string[], format: TableFormat, options: Tables
       ...trace,
       ...info,
       loops: boundariesNs.length,
-      streamWarnings: warningsOfStream(trace, options),
+      streamWarnings: warningsOfStream(trace, options, '', options.iterations || !isWhole),
     };
     if (trace.streamed && isWhole) {
       engine.close(trace.handle);
