@@ -1,11 +1,12 @@
 import { tableFromIPC } from 'apache-arrow';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fixturePath } from '../testing/fixtures';
 import { engineHere, inputsOf } from '../testing/openHere';
 import { Engine } from './engine';
 import { findFiles } from './host/node/findFiles';
 import { readExtent } from './host/node/readFile';
 import { serveHere } from './serve';
+import { Store } from './store';
 
 const WAITS = findFiles([fixturePath('otf2/waits')]);
 const PING_PONG = findFiles([fixturePath('paraver/ping-pong.prv')]);
@@ -121,6 +122,14 @@ describe.each([true, false])('with shared memory: %s', (shared) => {
     expect(roles()).toEqual([]);
     expect(await durationOf(engine, await engine.open(PING_PONG))).toBe(2000);
   });
+});
+
+test('aligning that has failed can be tried again', async () => {
+  const { engine } = watchedEngine(false);
+  const trace = await engine.open(PING_PONG);
+  vi.spyOn(Store.prototype, 'align').mockRejectedValueOnce(new Error('No room.'));
+  await expect(engine.align(trace)).rejects.toThrow('No room.');
+  expect(await engine.align(trace)).toBe(trace);
 });
 
 test('a dead worker of an open trace fails its own analysis and is replaced, but not for ever', async () => {

@@ -154,7 +154,10 @@ export class Engine {
       );
       return info ? { ...trace, handle, info, recorded: trace } : trace;
     };
-    session.aligned ??= derive();
+    session.aligned ??= derive().catch((error) => {
+      session.aligned = undefined;
+      throw error;
+    });
     return session.aligned;
   }
 
