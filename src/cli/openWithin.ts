@@ -5,7 +5,7 @@ import { memoryBudget } from './memory';
 import { ALIGN_NEEDS_ALL, askedWindow } from './streamedKeys';
 import { progressLine } from './terminal';
 
-const LOOP_SEARCH_CUT = 'Loops were looked for only in the start of the run, since one lane is past the budget.';
+export const LOOP_SEARCH_CUT = 'Loops were looked for only in the start of the run, since one lane is past the budget.';
 
 export interface PartOptions {
   from?: number;

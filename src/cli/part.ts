@@ -4,7 +4,7 @@ import { counted } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import { formatInstant } from '../model/time';
 import { lengthOf } from '../share/parts';
-import type { PartOptions } from './openWithin';
+import { LOOP_SEARCH_CUT, type PartOptions } from './openWithin';
 
 /** The loop of that number, from 1, or else the longest. */
 export function pickLoop(loops: Loop[], number?: number): Loop | undefined {
@@ -30,7 +30,12 @@ export async function chooseLoop(
   const loop = loops.length > 0 && pickLoop(loops, options.loop);
   if (!loop) {
     const advice = 'Choose a window with --from and --to, or the whole trace with --from 0s.';
-    throw new Error(['The trace has no periodic structure.', reason, advice].filter(Boolean).join(' '));
+    const cut = streamed?.isLoopSearchCut && LOOP_SEARCH_CUT;
+    throw new Error(
+      [cut ? 'No loop was found.' : 'The trace has no periodic structure.', cut, reason, advice]
+        .filter(Boolean)
+        .join(' '),
+    );
   }
   if (streamed && (info.excerpt?.endNs ?? 0) < Math.floor(loop.representative.endNs)) {
     throw new Error(

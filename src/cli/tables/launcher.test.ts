@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seatIn } from './launcher';
+import { neighboursIn, seatIn } from './launcher';
 
 const STEP = { SLURM_PROCID: '1', SLURM_STEP_NUM_TASKS: '2' };
 
@@ -20,3 +20,10 @@ test.each([
 
 test('a number outside the count is refused', () =>
   expect(() => seatIn({ PMI_RANK: '2', PMI_SIZE: '2' })).toThrow('PMI_RANK=2 and PMI_SIZE=2'));
+
+test.each([
+  [{}, 1],
+  [{ SLURM_STEP_TASKS_PER_NODE: '3,16(x200)' }, 16],
+  [{ SLURM_STEP_TASKS_PER_NODE: '1(x2)', OMPI_COMM_WORLD_LOCAL_SIZE: '8' }, 8],
+  [{ MPI_LOCALNRANKS: 'many' }, 1],
+])('%j has %i on a node', (env, count) => expect(neighboursIn(env)).toBe(count));

@@ -24,6 +24,8 @@ export function seatIn(env: NodeJS.ProcessEnv): Seat | undefined {
   return size > 1 ? { index, size } : undefined;
 }
 
-/** How many of the processes are on this node, if the launcher says. */
-export const neighboursIn = (env: NodeJS.ProcessEnv): number =>
-  Math.max(1, Number(env.OMPI_COMM_WORLD_LOCAL_SIZE ?? env.MPI_LOCALNRANKS) || 1);
+/** How many of the processes are on this node, if the launcher says. Slurm lists all nodes, as `4(x2),3`: the fullest counts. */
+export function neighboursIn(env: NodeJS.ProcessEnv): number {
+  const counts = env.OMPI_COMM_WORLD_LOCAL_SIZE ?? env.MPI_LOCALNRANKS ?? env.SLURM_STEP_TASKS_PER_NODE ?? '';
+  return Math.max(1, ...counts.split(',').map((count) => Number.parseInt(count, 10) || 1));
+}
