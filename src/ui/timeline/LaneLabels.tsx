@@ -58,13 +58,14 @@ function LaneLabel({ lane, text, isOpen, isPinned, className, style }: LabelProp
         type="button"
         className="lane-name"
         title={name}
+        aria-label={isPinned ? `${text} pinned` : text}
         aria-expanded={isOpen}
         disabled={isOpen === undefined}
         onClick={() => toggleOpen(info, lane)}
       >
         <Chevron size={11} aria-hidden style={{ visibility: isOpen === undefined ? 'hidden' : undefined }} />
         <Numbered text={text} />
-        {isPinned && <Pin size={10} aria-label="pinned" />}
+        {isPinned && <Pin size={10} aria-hidden />}
       </button>
       <Menu
         align="start"

@@ -149,6 +149,7 @@ export function Offsets({ repair }: { repair: ClockRepair }): ReactNode {
                   <button
                     type="button"
                     className="link"
+                    aria-label={clock.name}
                     disabled={!clock.tightest}
                     title={`${clock.name}: show its pair with the shortest delay`}
                     onClick={() => goToClock(clock)}

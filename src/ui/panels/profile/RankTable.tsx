@@ -137,7 +137,7 @@ export function RankTable({ table, scope }: { table: LaneTable; scope: Scope }):
         </thead>
         {rows((row) => (
           <tr key={lanes[row]}>
-            <th scope="row">
+            <th scope="row" aria-label={fullLaneName(info.lanes, lanes[row])}>
               <Numbered text={fullLaneName(info.lanes, lanes[row])} />
             </th>
             {columns.map(({ name, min, max }, column) => {
