@@ -34,8 +34,10 @@ export function withPage<T>(use: (page: Page) => Promise<T>): Promise<T> {
 export interface Loading {
   /** From the files being given to `ready`. */
   seconds: number;
-  /** The browser reports only tasks of 50 ms and more; 0 if there is none. */
+  /** From then on. The browser reports only tasks of 50 ms and more; 0 if there is none. */
   longestTaskMs: number;
+  /** How long the browser held the page to make the list of files, before it gave it. */
+  handingMs: number;
 }
 
 /** Gives the page all files beside and below `path`, as the user's choice. */
@@ -44,9 +46,13 @@ export async function load(page: Page, path: string): Promise<Loading> {
     const root = document.getElementById('root') as HTMLElement;
     const done = new Promise<Loading>((resolve, reject) => {
       let startMs = 0;
-      let longestTaskMs = 0;
+      let [longestTaskMs, handingMs] = [0, 0];
       const take = (entries: PerformanceEntry[]) => {
-        longestTaskMs = Math.max(longestTaskMs, ...entries.map(({ duration }) => duration));
+        for (const { startTime, duration } of entries) {
+          const beforeMs = startMs > 0 ? Math.min(duration, Math.max(0, startMs - startTime)) : duration;
+          handingMs = Math.max(handingMs, beforeMs);
+          longestTaskMs = Math.max(longestTaskMs, Math.round(duration - beforeMs));
+        }
       };
       const tasks = new PerformanceObserver((list) => take(list.getEntries()));
       tasks.observe({ type: 'longtask' });
@@ -58,7 +64,7 @@ export async function load(page: Page, path: string): Promise<Loading> {
         // The task that drew the first view is reported only once it has ended.
         setTimeout(() => {
           take(tasks.takeRecords());
-          resolve({ seconds, longestTaskMs });
+          resolve({ seconds, longestTaskMs, handingMs });
         });
       }).observe(root, { attributeFilter: ['data-state'] });
     });

@@ -1,10 +1,11 @@
 /** The page on the largest traces that it must hold whole: loading, what starts by itself, frames, and each panel. */
+import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { watchMemory } from '../browserMemory';
 import { type Measurement, megabytes, type Result } from '../measurement';
 import { load, panAndZoom, withPage } from '../page';
-import { type TraceName, tracePath } from '../traces';
-import { formatSeconds } from '../wallTime';
+import { type TraceName, tracePath, writtenOnce } from '../traces';
+import { formatSeconds, runCommand } from '../wallTime';
 
 const PATIENCE_MS = 1_800_000;
 const MOST_BYTES = 6e9;
@@ -55,12 +56,24 @@ const memoryResult = (what: string, bytes: number): Result => ({
   met: bytes > 0 && bytes <= MOST_BYTES,
 });
 
+const asTar = (name: TraceName): string =>
+  writtenOnce(`${name}-tar`, {
+    file: 'trace.tar',
+    write: (folder) => void runCommand(['tar', '-cf', join(folder, 'trace.tar'), '-C', dirname(tracePath(name)), '.']),
+  });
+
+async function openAsTar(name: TraceName, size: string): Promise<Result[]> {
+  const path = asTar(name);
+  const { seconds } = await withPage((page) => load(page, path));
+  return [{ what: `Page ready on ${size}, from one tar`, strobe: formatSeconds(seconds), goal: '–' }];
+}
+
 function measure(name: TraceName, size: string): Promise<Result[]> {
   const path = tracePath(name);
   return withPage(async (page) => {
     page.setDefaultTimeout(PATIENCE_MS);
     const peakBytes = await watchMemory(page);
-    const { seconds, longestTaskMs } = await load(page, path);
+    const { seconds, longestTaskMs, handingMs } = await load(page, path);
     const longestTask = await watchTasks(page);
     const findingsSeconds = await secondsOf(() => untilIdle(page));
     const isWhole = (await page.getByRole('tab', { name: 'Whole run' }).count()) === 0;
@@ -75,6 +88,15 @@ function measure(name: TraceName, size: string): Promise<Result[]> {
         goal: 'opens whole',
         met: isWhole,
       },
+      ...(handingMs > 1000
+        ? [
+            {
+              what: 'Before that, Chromium holds the page to list the files',
+              strobe: formatSeconds(handingMs / 1000),
+              goal: '–',
+            },
+          ]
+        : []),
       memoryResult('Peak memory of all of Chromium until then', openBytes),
       taskResult('Longest main-thread task until then', openingMs),
       {
@@ -93,4 +115,5 @@ function measure(name: TraceName, size: string): Promise<Result[]> {
 export const largePage: Measurement[] = [
   { name: 'browser/100m-spans', run: () => measure('otf2-100m-spans', '100 M spans') },
   { name: 'browser/16384-ranks', run: () => measure('otf2-16384-ranks', '16,384 ranks') },
+  { name: 'browser/16384-ranks-tar', run: () => openAsTar('otf2-16384-ranks', '16,384 ranks') },
 ];

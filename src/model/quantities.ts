@@ -2,7 +2,12 @@ const compact = (value: number): string =>
   value.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 /** Every digit, grouped: `12,345`. */
-export const formatCount = (count: number): string => count.toLocaleString('en');
+let counts: Intl.NumberFormat | undefined;
+
+export function formatCount(count: number): string {
+  counts ??= new Intl.NumberFormat('en');
+  return counts.format(count);
+}
 
 /** Three digits and an SI prefix: `1.2 M`. */
 export function formatQuantity(value: number): string {
