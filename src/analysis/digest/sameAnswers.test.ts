@@ -41,7 +41,8 @@ function anyAnswers(trace: Trace, scope: Scope) {
 function mpiAnswers(trace: Trace, scope: Scope) {
   const { total, patterns, lanes, gaps } = runToEnd(waits(trace, { scope }));
   const path = runToEnd(criticalPath(trace, { scope }));
-  const { initToFinalize: _, ...times } = runToEnd(efficiency(trace, { scope }));
+  // The ends of start-up are of the whole run, whatever the scope.
+  const { initToFinalize: _, initEndNs: _end, ...times } = runToEnd(efficiency(trace, { scope }));
   const { communicators: __, ...pairs } = runToEnd(
     traffic(trace, { scope, kinds: ['p2p', 'collective'], withWaits: true }),
   );

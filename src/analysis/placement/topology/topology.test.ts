@@ -101,7 +101,7 @@ describe('hwloc XML', () => {
     ['cut short', xml('uneven.xml').slice(0, 2000), /not well-formed/],
     ['of something else', '<svg><g/></svg>', /describes no cores/],
     ['too deep', nest(40), /more than 24 levels/],
-    ['far too deep', nest(50_000), /cannot be read/],
+    ['far too deep', nest(50_000), /more than 24 levels/],
     ['too large', ' '.repeat(16_000_001), /larger than 16 MB/],
   ])('refuses a file that is %s', (_, text, message) => expect(topologyOfXml(text)).rejects.toThrow(message));
 });
