@@ -11,9 +11,11 @@ export const moving = <T>(value: T, owned: unknown = value): T => transfer(value
 
 /**
  * Frees the buffers under `value` now, by posting them to nobody. A thread would keep up to a gigabyte of them as garbage,
- * and Chromium keeps a buffer that came in a message even after `ArrayBuffer.transfer`.
+ * and Chromium keeps a buffer that came in a message even after `ArrayBuffer.transfer`. Under Node the collector does
+ * better by itself: posting them raises the peak by about half.
  */
 export function release(value: unknown): void {
+  if (import.meta.env?.SSR) return;
   const { port1, port2 } = new MessageChannel();
   port1.postMessage(null, ownBuffers(value));
   port1.close();
