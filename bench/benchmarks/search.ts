@@ -19,7 +19,7 @@ const searching = (trace: TraceName, about: string, queries: string[]): Measurem
       if (matches === 0) throw new Error(`${query} finds nothing.`);
       const cost = medianCost(rounds.map(({ searches }) => searches[i].cost));
       return {
-        what: `Searching for \`${query}\`, ${formatCount(matches)} matches: ${about}`,
+        what: `Searching for \`${query}\`, ${formatCount(matches)} found: ${about}`,
         strobe: describeCost(cost),
         peer: `loading it: ${describeCost(read)}`,
         goal: '≤ peer / 5',
