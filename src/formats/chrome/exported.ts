@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { CATEGORIES } from '../../model/category';
 import { CHROME_EXPORT_VERSION, COLLECTIVE_ARGUMENTS, type ExportHeader, laneOfTid } from '../../model/chromeExport';
 import type { Arena } from '../../model/columns';
+import { isLaneTree } from '../../model/laneTree';
 import { COLLECTIVE_OPERATIONS, OTHER_COLLECTIVE } from '../../model/mpi';
 import type { Arrangement, FlowMessage } from '../../model/sliceSink';
 import { type ArgumentValue, argumentsOf, parseArguments } from '../../model/spanArguments';
@@ -65,7 +66,8 @@ export function checkHeader(value: unknown): ExportHeader | undefined {
   const rankCount = lanes.reduce((count, { rank }) => Math.max(count, rank + 1), 0);
   const isSound =
     rankCount <= lanes.length &&
-    lanes.every(({ parent, clock }, lane) => parent < lane && clock < lanes.length) &&
+    isLaneTree(lanes) &&
+    lanes.every(({ clock }) => clock < lanes.length) &&
     communicators.every(({ ranks }) => ranks.every((rank) => rank >= 0 && rank < rankCount));
   return isSound && lanes.length > 0 ? output : undefined;
 }

@@ -1,8 +1,10 @@
 /** Checks the JSON of a file: its shape, and every number that refers to a row. */
+
 import * as v from 'valibot';
 import { CATEGORIES } from '../../model/category';
 import type { CellRun } from '../../model/cell';
 import type { Digest } from '../../model/excerpt';
+import { isLaneTree } from '../../model/laneTree';
 import { LIMITS } from '../../model/limits';
 import type { StoredDirectory, StoredHeader, StoredTotals } from '../../model/strobeFile';
 import { THREAD_STATES, WAKE_CAUSES } from '../../model/system';
@@ -10,7 +12,6 @@ import { COUNTER_ROLES, FIELD_ROLES, LANE_KINDS, type Lane, NAME_ROLES, NONE, TR
 import { TRAFFIC_KINDS } from '../../model/traffic';
 import { ensure } from './section';
 
-const MOST_LANE_DEPTH = 64;
 const MOST_SIZE_BINS = 66;
 /** Past what any reader gives. That of Chrome JSON keeps times of up to 30 digits, and rounds them. */
 const LONGEST_NS = 1e34;
@@ -172,14 +173,6 @@ function parse<Output>(schema: v.GenericSchema<unknown, Output>, json: unknown):
   return result.output;
 }
 
-function isDepthFirst(lanes: Lane[]): boolean {
-  const path: number[] = [];
-  return lanes.every(({ parent }, lane) => {
-    while (path.length > 0 && path.at(-1) !== parent) path.pop();
-    return (path.length > 0 || parent === NONE) && path.push(lane) <= MOST_LANE_DEPTH;
-  });
-}
-
 function arePairsInOrder({ source, target, messages, bytes }: StoredTotals, ranks: number): boolean {
   const isRank = (rank: number) => Number.isInteger(rank) && rank < ranks;
   const place = (pair: number) => (pair < 0 ? -1 : source[pair] * ranks + target[pair]);
@@ -211,7 +204,7 @@ export function parseHeader(json: unknown): StoredHeader {
     startNs <= endNs &&
     endNs <= durationNs;
   ensure(runs.every(isRun), 'a run on an SPE has an impossible lane or time');
-  ensure(isDepthFirst(lanes) && new Set(lanes.map(({ key }) => key)).size === lanes.length, 'its lanes are no tree');
+  ensure(isLaneTree(lanes), 'its lanes are no tree');
   ensure(header.spanCounts.length === lanes.length, 'its span counts are not those of its lanes');
   const { totals = [] } = header;
   ensure(

@@ -147,3 +147,8 @@ describe('limits', () => {
     expect(refused(files).message).toMatch(message);
   });
 });
+
+test.each([25, 400])('a length of %i digits is refused', (count) => {
+  const source = program(`character*${'9'.repeat(count)} word`, 'n = len(word)');
+  expect(refused({ 'a.f90': source }).message).toContain('too many digits');
+});

@@ -23,7 +23,7 @@ function number(scope: Scope, { kind: base, digits, kindOf }: Extract<Term, { di
   // Only its kind can be asked for.
   if (type.kind > 8) return { type };
   if (base === 'real') return scalar(type, constant('f64', Number(digits.replace('d', 'e'))));
-  if (digits.length > 40) fail('An integer has too many digits.');
+  if (!/^-?\d{1,40}$/.test(digits)) fail('An integer has too many digits.');
   const value = BigInt(digits);
   // Programs that write a larger one without a kind are compiled with -fno-range-check, which wraps it.
   return scalar(type, constant(machineType(type), value));
