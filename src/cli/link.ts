@@ -10,7 +10,7 @@ import { viewToStore } from '../share/storedView';
 import type { View } from '../share/view';
 import { openWithView, type ViewOptions, warningsOfPart } from './givenView';
 import { findInputs } from './inputs';
-import { describeRange, pickLoop } from './part';
+import { describeRange, pickLoop, structureOf } from './part';
 import { printAndExit, startEngine } from './process';
 import { printable, progressLine } from './terminal';
 
@@ -34,12 +34,8 @@ interface Part {
   seen?: Seen;
 }
 
-async function choosePart(
-  engine: Engine,
-  { handle, info, streamed }: OpenTrace,
-  view: View,
-  options: LinkOptions,
-): Promise<Part> {
+async function choosePart(engine: Engine, trace: OpenTrace, view: View, options: LinkOptions): Promise<Part> {
+  const { info, streamed } = trace;
   const { from, to, method } = options;
   const all = coveredRange(info);
   const hasWindow = from !== undefined || to !== undefined;
@@ -47,7 +43,7 @@ async function choosePart(
     if (hasWindow || options.loop) throw new Error(`${NO_TIME_AXIS}, so --from, --to and --loop do not apply.`);
     return { range: all, what: 'the totals of traffic' };
   }
-  const structure = streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method }));
+  const structure = await structureOf(engine, trace, method);
   const seen = { scope: {}, structure };
   if (hasWindow) return { range: { startNs: from ?? 0, endNs: to ?? all.endNs }, what: 'the window', seen };
   const loop = pickLoop(structure.loops, options.loop);

@@ -1,10 +1,14 @@
 /** The part of a trace that `cut`, `link` and `export` take. */
-import type { Engine, Loop, OpenTrace } from '../engine/api';
+import type { Engine, Loop, LoopMethod, OpenTrace, Structure } from '../engine/api';
 import { counted } from '../model/quantities';
 import type { TimeRange } from '../model/scope';
 import { formatInstant } from '../model/time';
 import { lengthOf } from '../share/parts';
 import { LOOP_SEARCH_CUT, type PartOptions } from './openWithin';
+
+/** The whole run's loops. Those of a streamed trace were found while it was read. */
+export const structureOf = async (engine: Engine, trace: OpenTrace, method?: LoopMethod): Promise<Structure> =>
+  trace.streamed?.structure ?? engine.analyse(trace.handle, 'structure', { scope: {}, method });
 
 /** The loop of that number, from 1, or else the longest. */
 export function pickLoop(loops: Loop[], number?: number): Loop | undefined {
@@ -20,13 +24,9 @@ export interface ChosenLoop {
   loop: Loop;
 }
 
-export async function chooseLoop(
-  engine: Engine,
-  { handle, info, streamed }: OpenTrace,
-  options: PartOptions,
-): Promise<ChosenLoop> {
-  const { loops, reason } =
-    streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method: options.method }));
+export async function chooseLoop(engine: Engine, trace: OpenTrace, options: PartOptions): Promise<ChosenLoop> {
+  const { info, streamed } = trace;
+  const { loops, reason } = await structureOf(engine, trace, options.method);
   const loop = loops.length > 0 && pickLoop(loops, options.loop);
   if (!loop) {
     const advice = 'Choose a window with --from and --to, or the whole trace with --from 0s.';

@@ -1,9 +1,9 @@
 const compact = (value: number): string =>
   value.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-/** Every digit, grouped: `12,345`. */
 let counts: Intl.NumberFormat | undefined;
 
+/** Every digit, grouped: `12,345`. */
 export function formatCount(count: number): string {
   counts ??= new Intl.NumberFormat('en');
   return counts.format(count);

@@ -2,13 +2,10 @@ import type { Engine, LoopMethod, OpenTrace } from '../../engine/api';
 import type { OutputFolder } from '../../engine/host/node/index';
 import type { TableFormat } from '../../model/tables/files';
 import type { TableChoice } from '../../model/tables/schema';
+import { structureOf } from '../part';
 
-export async function loopBoundaries(
-  engine: Engine,
-  { handle, streamed }: OpenTrace,
-  method?: LoopMethod,
-): Promise<Float64Array[]> {
-  const { loops } = streamed?.structure ?? (await engine.analyse(handle, 'structure', { scope: {}, method }));
+export async function loopBoundaries(engine: Engine, trace: OpenTrace, method?: LoopMethod): Promise<Float64Array[]> {
+  const { loops } = await structureOf(engine, trace, method);
   return loops.map(({ boundariesNs }) => boundariesNs);
 }
 
